@@ -1,0 +1,1 @@
+"""A desk for judging a classifier."""

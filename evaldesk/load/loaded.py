@@ -1,0 +1,76 @@
+"""What reading a source gives."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+from numpy.typing import NDArray
+
+from evaldesk.core.arrays import Ints
+from evaldesk.core.confusion import Confusion
+from evaldesk.core.predictions import Predictions
+from evaldesk.load.source import Reading
+from evaldesk.messages import Message
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """Rows that were left out for one cause."""
+
+    code: str
+    cause: Message  # a noun phrase: "no score"
+    count: int
+    lines: tuple[int, ...]  # the first few, counted from 1 as an editor or a spreadsheet does
+
+
+@dataclass(frozen=True)
+class Notice:
+    """Something that the user should know about a result. The code is for programs."""
+
+    code: str
+    message: Message
+
+
+class RowSource(Protocol):
+    """All columns of the source's table, read when first asked for. `rows` are positions in that table.
+
+    Every method raises InputError if the file has changed since it was evaluated.
+    """
+
+    def prepare(self) -> None:
+        """Do the slow reading now, so that `take` is quick."""
+
+    def take(self, rows: Ints) -> list[tuple[object, ...]]: ...
+
+    def sorted_by(self, column: str, rows: Ints, descending: bool) -> Ints:
+        """The order that sorts `rows`, as positions in `rows`."""
+
+    def containing(self, text: str, rows: Ints) -> Ints:
+        """The positions in `rows` of those with this text in any column, in any letter case."""
+
+    def write(self, path: Path, rows: Ints, extra: Mapping[str, NDArray[Any] | tuple[Sequence[str], Ints]]) -> None:
+        """Write rows as Parquet or CSV, by the suffix. An extra column is an array, or names with codes."""
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    data: Predictions | Confusion  # a Confusion for a saved matrix, in the file's own order of classes
+    positive: str | None  # None among many classes, and where the user must be asked
+    positive_guessed: bool = False  # nothing but the scores or the class sizes suggested it
+    reading: Reading = field(default_factory=Reading)  # as it was read: every guess filled in, and settled
+    columns: tuple[str, ...] = ()
+    unsupported: tuple[str, ...] = ()  # the fields of `reading` that were guessed with no support in the names
+    skipped: tuple[Skipped, ...] = ()
+    notices: tuple[Notice, ...] = ()
+    rows: RowSource | None = None
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The top of a table, for the import dialog. It can be had even where the roles are in doubt."""
+
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    sheets: tuple[str, ...]
+    reading: Reading  # the dialect as detected, and the likeliest roles

@@ -1,0 +1,61 @@
+"""Where data comes from, and what the user has said about reading it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class FileSource:
+    """A file, or a folder of Parquet parts. The stamp makes a changed file another source."""
+
+    path: Path
+    stamp: tuple[int, int] | None
+
+    @classmethod
+    def at(cls, path: str | Path) -> "FileSource":
+        path = Path(path).expanduser().absolute()
+        try:
+            parts = [path, *path.rglob("*")] if path.is_dir() else [path]
+            found = [part.stat() for part in parts]
+        except (OSError, ValueError):
+            return cls(path, None)  # reading it will say what is wrong
+        return cls(path, (max(stat.st_mtime_ns for stat in found), sum(stat.st_size for stat in found)))
+
+    @property
+    def name(self) -> str:
+        return self.path.name
+
+    def changed(self) -> bool:
+        return FileSource.at(self.path) != self
+
+
+@dataclass(frozen=True)
+class MemorySource:
+    """What a file would hold: pasted cells, standard input, or a frame from Python in Arrow's format."""
+
+    name: str
+    data: bytes = field(repr=False)
+
+
+Source = FileSource | MemorySource
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What is left unset is guessed. A column is a name, or a position from 1 where no column has that name."""
+
+    truth: str | None = None
+    scores: tuple[str, ...] = ()
+    predicted: str | None = None
+    class_scores: tuple[str, ...] = ()  # COL or LABEL=COL for each class, or one column of lists
+    confidence: str | None = None  # the probability of whichever class was predicted
+    count: str | None = None
+    settled: bool = False  # the roles above are all that there are: guess no others
+    join: Source | None = None
+    on: str | None = None
+    transposed: bool = False  # a saved matrix's rows are predicted
+    skip_unreadable: bool = False
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None  # one character; a space stands for runs of spaces
+    decimal: str | None = None  # "." or ","

@@ -1,0 +1,90 @@
+"""Translatable text: a template with its values, rendered late in the language then in use."""
+
+import locale
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from functools import cache
+
+from evaldesk.resources import resource
+
+LANGUAGES = {"en": "English", "ja": "日本語"}
+
+_default = "en"
+_override: ContextVar[str | None] = ContextVar("language", default=None)
+
+
+@dataclass(frozen=True)
+class Message:
+    """An English `str.format` template. A value may be a Message, or a list or tuple, which is joined with commas."""
+
+    template: str
+    values: Mapping[str, object] = field(default_factory=dict, hash=False)
+    plural: str | None = None
+
+    def __str__(self) -> str:
+        english = self.plural if self.plural and self.values["n"] != 1 else self.template
+        template = _catalog(current_language()).get(self.template, english)
+        return template.format_map({name: _joined(value) for name, value in self.values.items()})
+
+
+def msg(template: str, /, **values: object) -> Message:
+    """Text to render later. The template must be a literal, so that it can be extracted for translation."""
+    return Message(template, values)
+
+
+def counted(singular: str, plural: str, /, n: int, **values: object) -> Message:
+    """Like `msg`, for a sentence whose grammar follows the number `{n}`."""
+    return Message(singular, {"n": n, **values}, plural)
+
+
+def tr(template: str, /, **values: object) -> str:
+    """Text to show now."""
+    return str(Message(template, values))
+
+
+def _joined(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return ("、" if current_language() == "ja" else ", ").join(map(str, value))
+    return value
+
+
+@cache
+def _catalog(language: str) -> dict[str, str]:
+    if language == "en":
+        return {}
+    from babel.messages.pofile import read_po
+
+    def first(text: object) -> str:
+        return str(text[0] if isinstance(text, list | tuple) else text)
+
+    with resource(f"{language}.po").open("rb") as file:
+        return {first(entry.id): first(entry.string) for entry in read_po(file) if entry.id and first(entry.string)}
+
+
+def current_language() -> str:
+    return _override.get() or _default
+
+
+def set_language(language: str) -> None:
+    """Choose the language of the whole process."""
+    global _default
+    _default = language
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """Use another language for one block, leaving the window's alone."""
+    token = _override.set(language)
+    try:
+        yield
+    finally:
+        _override.reset(token)
+
+
+def system_language() -> str:
+    names = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
+    name = next(filter(None, names), None) or locale.getlocale()[0] or ""
+    return "ja" if name.lower().startswith("ja") else "en"
