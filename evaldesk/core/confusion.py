@@ -96,6 +96,13 @@ class Confusion:
         return int(self.actual_totals.sum())
 
     @cached_property
+    def occupied(self) -> tuple[Ints, Ints, Ints]:
+        """The row, column and count of each cell that is not empty: few, among a thousand classes."""
+        flat = np.flatnonzero(self.counts.ravel() > 0)
+        rows, columns = np.divmod(flat, len(self.classes))
+        return rows, columns, self.counts.ravel()[flat]
+
+    @cached_property
     def class_cells(self) -> Cells:
         """Every class's own 2×2 against the rest, as arrays."""
         tp = self.counts.diagonal()

@@ -67,7 +67,7 @@ class Predictions:
             own, other = table.values[:, index], table.values[:, 1 - index]
             difference = np.subtract(own, other, out=np.zeros_like(own), where=own != other)
             return Score(f"{name} − {table.names[1 - index]}", difference, ScoreKind.LOGIT, label)
-        return Score(name, _softmax_of(table.values, table.values[:, index]), ScoreKind.PROBABILITY, label)
+        return Score(name, softmax_of(table.values, table.values[:, index]), ScoreKind.PROBABILITY, label)
 
     def confusion(self, predicted: Ints) -> Confusion:
         size = len(self.classes)
@@ -89,7 +89,7 @@ class Predictions:
         )
 
 
-def _softmax_of(logits: Floats, chosen: Floats) -> Floats:
+def softmax_of(logits: Floats, chosen: Floats) -> Floats:
     """The softmax of one logit a row, in double precision and without a second table in memory."""
     result = np.empty(len(logits))
     step = max(1, 2**18 // logits.shape[1])

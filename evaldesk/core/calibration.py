@@ -1,0 +1,213 @@
+"""Whether probabilities can be taken at their word: scoring rules, the logistic fits and the calibration curve."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from evaldesk.core.arrays import Floats, Ints
+from evaldesk.core.intervals import wilson, z_for
+from evaldesk.core.sweep import Ranked, Sweep
+from evaldesk.core.terms import Terms
+from evaldesk.core.values import Value, undefined
+from evaldesk.messages import msg
+
+_CHUNK = 2**15  # stays in the processor's cache
+_SUMMARY_POINTS = 2**14
+
+Chunk = tuple[Floats, Floats | None]  # values, and how many rows each stands for
+
+
+def _chunks(side: Ranked, start: int = 0, stop: int | None = None) -> Iterator[Chunk]:
+    stop = len(side.values) if stop is None else stop
+    for first in range(start, stop, _CHUNK):
+        last = min(first + _CHUNK, stop)
+        counts = None if side.before is None else np.diff(side.before[first : last + 1]).astype(np.float64)
+        yield side.values[first:last].astype(np.float64, copy=False), counts
+
+
+def _total(values: Floats, counts: Floats | None) -> float:
+    return float(values.sum() if counts is None else (values * counts).sum())
+
+
+def _mean_loss(sweep: Sweep, terms: Terms, loss: Callable[[Floats, bool], Floats], highest: float) -> Value:
+    weights = terms.class_weights(sweep.positives.total, sweep.negatives.total)
+    sums, squares = np.zeros(2), np.zeros(2)
+    for index, side in enumerate(sweep.sides):
+        for scores, counts in _chunks(side):
+            losses = loss(scores, index == 0)
+            sums[index] += _total(losses, counts)
+            squares[index] += _total(losses * losses, counts)
+    value = float(sums @ weights)
+    if sweep.total < 2:
+        return Value(value)
+    if terms.prevalence is None:
+        variance = (squares.sum() / sweep.total - value**2) / (sweep.total - 1)
+    else:
+        sizes = np.array([side.total for side in sweep.sides])
+        variance = (squares - sums**2 / sizes) @ np.square(weights)
+    half = z_for(terms.level) * math.sqrt(max(0.0, variance))
+    return Value(value, max(0.0, value - half), min(highest, value + half))
+
+
+def brier(sweep: Sweep, terms: Terms) -> Value:
+    return _mean_loss(sweep, terms, lambda scores, positive: np.square(scores - positive), 1.0)
+
+
+def _surely_wrong(sweep: Sweep) -> Value | None:
+    if sweep.positives.below(0.0, inclusive=True) or sweep.negatives.below(1.0) < sweep.negatives.total:
+        return undefined(msg("A wrong answer was given with a probability of exactly 0 or 1."))
+    return None
+
+
+def log_loss(sweep: Sweep, terms: Terms) -> Value:
+    return _surely_wrong(sweep) or _mean_loss(
+        sweep, terms, lambda scores, positive: -np.log(scores) if positive else -np.log1p(-scores), math.inf
+    )
+
+
+def calibration_slope(sweep: Sweep, terms: Terms) -> Value:
+    return _fit(sweep, terms, free_slope=True)
+
+
+def calibration_intercept(sweep: Sweep, terms: Terms) -> Value:
+    return _fit(sweep, terms, free_slope=False)
+
+
+def _logit(scores: Floats) -> Floats:
+    return np.asarray(np.log(scores / (1 - scores)))
+
+
+def _fit(sweep: Sweep, terms: Terms, free_slope: bool) -> Value:
+    """Logistic regression of the truth on logit(score): the slope, or the intercept with the slope fixed at 1."""
+    if wrong := _surely_wrong(sweep):
+        return wrong
+    # A sure answer that is right adds nothing to the likelihood, and its logit is infinite.
+    spans = [(int(side.values.searchsorted(0, "right")), int(side.values.searchsorted(1))) for side in sweep.sides]
+    up, down = (side.values[start:stop] for side, (start, stop) in zip(sweep.sides, spans, strict=True))
+    if not len(up) or not len(down) or (free_slope and (up[0] >= down[-1] or down[0] >= up[-1])):
+        return undefined(msg("The scores of the two classes do not overlap, so the fit has no finite answer."))
+
+    def logits(index: int) -> Iterator[Chunk]:
+        return ((_logit(scores), counts) for scores, counts in _chunks(sweep.sides[index], *spans[index]))
+
+    weights = terms.class_weights(sweep.positives.total, sweep.negatives.total)
+    summaries = [_summary(side, *span) for side, span in zip(sweep.sides, spans, strict=True)]
+    start = np.array([0.0, 0.0 if free_slope else 1.0])
+    # A fit on a summary starts the fit on all rows so near its answer that a pass or two finishes it.
+    rough = _newton(lambda index: [summaries[index]], weights, start, free_slope)
+    exact = rough and _newton(logits, weights, rough[0], free_slope)
+    if not exact:
+        return undefined(msg("The fit did not converge."))
+    (intercept, slope), se = exact
+    value = float(slope if free_slope else intercept)
+    if terms.prevalence is not None:
+        se = _robust_error(logits, weights, exact[0], free_slope)
+    else:
+        se /= math.sqrt(sweep.total)
+    half = z_for(terms.level) * se
+    return Value(value, value - half, value + half)
+
+
+def _summary(side: Ranked, start: int, stop: int) -> Chunk:
+    """Runs of neighbouring scores as one each. They are shorter toward the ends, where logits spread out."""
+    along = (1 - np.cos(np.linspace(0, np.pi, min(_SUMMARY_POINTS, 4 * (stop - start)) + 1))) / 2
+    bounds = np.unique(np.round(start + along * (stop - start)).astype(np.int64))
+    sums = np.add.reduceat(side.values[:stop], bounds[:-1], dtype=np.float64)
+    means = np.clip(sums / np.diff(bounds), side.values[bounds[:-1]], side.values[bounds[1:] - 1])
+    return _logit(means), np.diff(bounds if side.before is None else side.before[bounds]).astype(np.float64)
+
+
+Logits = Callable[[int], Iterable[Chunk]]
+
+
+def _residuals(logits: Logits, index: int, at: Floats) -> Iterator[tuple[Floats, Floats, Floats | None]]:
+    """For one class, each row's logit, and its truth less its fitted probability."""
+    sign = 1.0 if index == 0 else -1.0
+    for x, counts in logits(index):
+        with np.errstate(over="ignore"):
+            yield x, sign / (1 + np.exp(sign * at[0] + sign * at[1] * x)), counts
+
+
+def _moments(x: Floats, values: Floats, counts: Floats | None) -> Floats:
+    weighted = values * x
+    cross = _total(weighted, counts)
+    return np.array([[_total(values, counts), cross], [cross, _total(weighted * x, counts)]])
+
+
+def _derivatives(logits: Logits, weights: tuple[float, float], at: Floats) -> tuple[Floats, Floats]:
+    gradient, information = np.zeros(2), np.zeros((2, 2))
+    for index, weight in enumerate(weights):
+        for x, residual, counts in _residuals(logits, index, at):
+            gradient += weight * np.array([_total(residual, counts), _total(residual * x, counts)])
+            size = np.abs(residual)
+            information += weight * _moments(x, size * (1 - size), counts)
+    return gradient, information
+
+
+def _newton(
+    logits: Logits, weights: tuple[float, float], start: Floats, free_slope: bool
+) -> tuple[Floats, float] | None:
+    """The intercept and slope, and the error of the one in question as if all rows together counted for 1."""
+    free = 2 if free_slope else 1
+    at, step, climb = start.copy(), np.zeros(2), np.zeros(2)
+    for _ in range(300):
+        gradient, information = _derivatives(logits, weights, at)
+        information = information[:free, :free]
+        if np.linalg.det(information) <= 1e-300 or gradient @ step < -0.5 * (climb @ step):
+            if not step.any():
+                return None
+            step /= 2  # the last step went far past the maximum
+            at -= step
+            continue
+        covariance = np.linalg.inv(information)
+        step, climb = np.zeros(2), gradient
+        step[:free] = covariance @ gradient[:free]
+        reach = np.abs(step).max()
+        step /= max(1.0, reach / max(2.0, np.abs(at).max()))
+        at += step
+        if reach < 1e-5 * max(1.0, np.abs(at).max()):
+            return at, math.sqrt(covariance[-1, -1])
+    return None
+
+
+def _robust_error(logits: Logits, weights: tuple[float, float], at: Floats, free_slope: bool) -> float:
+    """The sandwich error, since reweighted rows are not as many observations as their weights say."""
+    free = 2 if free_slope else 1
+    bread = np.linalg.inv(_derivatives(logits, weights, at)[1][:free, :free])
+    filling = np.zeros((2, 2))
+    for index, weight in enumerate(weights):
+        for x, residual, counts in _residuals(logits, index, at):
+            filling += weight**2 * _moments(x, residual * residual, counts)
+    return math.sqrt((bread @ filling[:free, :free] @ bread)[-1, -1])
+
+
+@dataclass(frozen=True, eq=False)
+class CalibrationCurve:
+    predicted: Floats
+    observed: Floats
+    low: Floats
+    high: Floats
+    rows: Ints
+
+
+def calibration_curve(sweep: Sweep, terms: Terms, bins: int = 10) -> CalibrationCurve:
+    """Bins of about equally many rows, never splitting ties, with Wilson's interval for each."""
+    bins = max(2, min(bins, sweep.total // 10))
+    edges = np.unique([sweep.at_rank(sweep.total * index // bins) for index in range(bins)])
+    counts, sums = [], []
+    for side in sweep.sides:
+        bounds = np.append(side.values.searchsorted(edges.astype(side.values.dtype)), len(side.values))
+        counts.append(np.diff(bounds if side.before is None else side.before[bounds]))
+        spans = zip(bounds[:-1], bounds[1:], strict=True)
+        sums.append(np.array([sum(_total(*chunk) for chunk in _chunks(side, *span)) for span in spans]))
+    up, down = terms.class_weights(sweep.positives.total, sweep.negatives.total)
+    rows = counts[0] + counts[1]
+
+    def restated(share: Floats) -> Floats:
+        return share * up / (share * up + (1 - share) * down)
+
+    low, high = wilson(counts[0], rows, terms.level)
+    predicted = (sums[0] * up + sums[1] * down) / (counts[0] * up + counts[1] * down)
+    return CalibrationCurve(predicted, restated(counts[0] / rows), restated(low), restated(high), rows)

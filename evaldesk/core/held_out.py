@@ -1,0 +1,60 @@
+"""What a rule achieves on rows that it was not tuned on."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from evaldesk import progress
+from evaldesk.core.arrays import Ints
+from evaldesk.core.confusion import Cells
+from evaldesk.core.picks import Rule, pick
+from evaldesk.core.sweep import Ranked, Sweep
+from evaldesk.core.terms import Terms
+from evaldesk.errors import InputError
+from evaldesk.messages import msg
+
+FOLDS = 5
+_SEED = 5
+_EXACT_DEAL_LIMIT = 10**9  # of numpy's hypergeometric sampler
+
+
+def held_out_cells(sweep: Sweep, rule: Rule, terms: Terms) -> Cells | None:
+    """Pick on four stratified folds, count on the fifth, and add up the five. None if a fold cannot meet the rule."""
+    if min(side.total for side in sweep.sides) < 2:
+        return None
+    generator = np.random.default_rng(_SEED)
+    dealt = [_deal(side, generator) for side in sweep.sides]
+    # top=N speaks of the whole population, whichever part of the rows is tuned on.
+    terms = replace(terms, population=terms.population or sweep.total)
+    pooled = np.zeros(4, dtype=np.int64)
+    for fold in range(FOLDS):
+        progress.report(msg("Cross-validating…"), fold / FOLDS)
+        (up, held_up), (down, held_down) = (_split(*pair, fold) for pair in zip(sweep.sides, dealt, strict=True))
+        try:
+            threshold = pick(replace(sweep, positives=up, negatives=down).curve(), rule, terms).threshold
+        except InputError:
+            return None
+        pooled += replace(sweep, positives=held_up, negatives=held_down).cells(threshold)
+    return Cells(*map(int, pooled))
+
+
+def _deal(side: Ranked, generator: np.random.Generator) -> Ints:
+    """Each row's fold; or, where rows stand for many, how many of each go to each fold."""
+    left = side.counts
+    if left is None:
+        return generator.permutation(np.resize(np.arange(FOLDS, dtype=np.int8), side.total))
+    folds = []
+    for remaining in range(FOLDS, 0, -1):
+        if side.total < _EXACT_DEAL_LIMIT:
+            folds.append(generator.multivariate_hypergeometric(left, int(left.sum()) // remaining))
+        else:
+            folds.append(generator.binomial(left, 1 / remaining))
+        left = left - folds[-1]
+    return np.array(folds)
+
+
+def _split(side: Ranked, dealt: Ints, fold: int) -> tuple[Ranked, Ranked]:
+    counts = side.counts
+    if counts is None:
+        return Ranked(side.values[dealt != fold]), Ranked(side.values[dealt == fold])
+    return Ranked.counted(side.values, counts - dealt[fold]), Ranked.counted(side.values, dealt[fold])

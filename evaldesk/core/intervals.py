@@ -1,0 +1,62 @@
+"""Interval methods. `docs/metrics.md` gives the coverage of each."""
+
+import math
+from functools import lru_cache
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+
+from evaldesk.core.arrays import Floats
+from evaldesk.core.confusion import Cells
+
+DRAWS = 4000
+_SEED = 20240101
+
+
+def z_for(level: float) -> float:
+    return -NormalDist().inv_cdf((1 - level) / 2)
+
+
+def wilson(hits: Any, trials: Any, level: float) -> tuple[Floats, Floats]:
+    """For numbers or arrays; NaN where there were no trials."""
+    hits, trials = np.asarray(hits, dtype=np.float64), np.asarray(trials, dtype=np.float64)
+    z = z_for(level)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        centre = (hits + z * z / 2) / (trials + z * z)
+        half = z * np.sqrt(hits * (trials - hits) / trials + z * z / 4) / (trials + z * z)
+    seen = trials > 0
+    return np.where(seen & (hits == 0), 0.0, centre - half), np.where(seen & (hits == trials), 1.0, centre + half)
+
+
+def on_logit_scale(value: float, se: float, level: float) -> tuple[float, float]:
+    """Stays within (0, 1), and is wider on the side away from the nearer bound."""
+    centre = math.log(value / (1 - value))
+    half = z_for(level) * se / (value * (1 - value))
+    return (1 + math.tanh((centre - half) / 2)) / 2, (1 + math.tanh((centre + half) / 2)) / 2
+
+
+def exact_lower_bound(hits: int, trials: int, level: float) -> float:
+    """Clopper and Pearson's one-sided bound for a proportion."""
+    from scipy.special import betaincinv
+
+    return float(betaincinv(hits, trials - hits + 1, 1 - level)) if hits else 0.0
+
+
+@lru_cache(maxsize=8)
+def plausible_cells(cells: Cells, draws: int = DRAWS) -> Cells:
+    """Seeded draws from Dirichlet(counts + ½), scaled to the observed total.
+
+    Within each class they are independent Jeffreys draws of recall and of specificity, so restating them at another
+    prevalence gives the intervals of restated metrics.
+    """
+    generator = np.random.default_rng(_SEED)
+    shares = np.array([generator.standard_gamma(count + 0.5, draws) for count in cells])
+    return Cells(*(shares * (float(cells.total) / shares.sum(axis=0))))
+
+
+def from_draws(draws: Floats, value: float, level: float) -> tuple[float, float]:
+    """The central interval, stretched where needed to hold the observed value, as at 0 or 1."""
+    ordered = np.sort(draws)
+    tail = int(len(ordered) * (1 - level) / 2)
+    return min(float(ordered[tail]), value), max(float(ordered[-1 - tail]), value)

@@ -1,0 +1,51 @@
+"""How well scores order the rows, whatever the threshold: ROC AUC and average precision."""
+
+import math
+
+import numpy as np
+
+from evaldesk.core.arrays import Floats
+from evaldesk.core.intervals import on_logit_scale, wilson
+from evaldesk.core.sweep import Sweep
+from evaldesk.core.terms import Terms
+from evaldesk.core.values import Value
+
+
+def roc_auc(sweep: Sweep, terms: Terms) -> Value:
+    """Ties count half. The error is DeLong's, from the share of the other class that each row outranks."""
+    positives, negatives = sweep.positives.total, sweep.negatives.total
+    scores, counts = sweep.positives.distinct()
+    under, through = sweep.negatives.below(scores), sweep.negatives.below(scores, inclusive=True)
+    outranked = (under + (through - under) / 2) / negatives
+    area = min(1.0, float(counts @ outranked) / positives)
+    value = 1 - area if sweep.lower_is_positive else area
+    if min(positives, negatives) < 2:
+        return Value(value)
+
+    # All negatives between two neighbouring positive scores share one placement, so they are taken as a run.
+    above = (positives - np.concatenate([[0], np.cumsum(counts)])) / positives
+    between = np.append(under, negatives) - np.insert(through, 0, 0)
+    tied = (above[:-1] + above[1:]) / 2
+    spread_positive = float(counts @ (outranked - area) ** 2)
+    spread_negative = float(between @ (above - area) ** 2 + (through - under) @ (tied - area) ** 2)
+    se = math.sqrt(spread_positive / (positives - 1) / positives + spread_negative / (negatives - 1) / negatives)
+    if se > 1e-15 and 0 < value < 1:
+        return Value(value, *on_logit_scale(value, se, terms.level), se=se)
+    # Perfect separation, or nothing but ties, has no DeLong error, and yet is no certainty.
+    pairs = min(positives, negatives)
+    low, high = wilson(value * pairs, pairs, terms.level)
+    return Value(value, float(low), float(high), se=se)
+
+
+def average_precision(sweep: Sweep, terms: Terms) -> Value:
+    """The step sum. Its interval is Boyd, Eng and Page's: a proportion of the positives, on the logit scale."""
+    positives = sweep.positives.total
+    scores, counts = sweep.positives.distinct()
+    cells = terms.restated(sweep.cells_at(scores))
+    precision: Floats = cells.tp / cells.flagged
+    value = min(1.0, float(counts @ precision) / positives)
+    if positives < 2:
+        return Value(value)
+    if value > 1 - 1e-12:
+        return Value(value, float(wilson(positives, positives, terms.level)[0]), 1.0)
+    return Value(value, *on_logit_scale(value, math.sqrt(value * (1 - value) / positives), terms.level))

@@ -1,0 +1,75 @@
+"""Many classes at once: each row's answer and how sure it was, so that unsure rows can be set aside."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from evaldesk.core.arrays import Floats, Ints
+from evaldesk.core.confusion import Confusion
+from evaldesk.core.predictions import ClassScores, Predictions, Score, ScoreKind, softmax_of
+from evaldesk.core.sweep import Sweep, in_precision
+
+
+def answers(predictions: Predictions) -> Ints | None:
+    """The class given to each row: the file's own prediction, else the class with the top score."""
+    if predictions.predicted is not None or predictions.class_scores is None:
+        return predictions.predicted
+    return np.asarray(predictions.class_scores.values.argmax(axis=1))
+
+
+def _top_score(table: ClassScores) -> Score:
+    top = table.values.max(axis=1)
+    if table.kind is ScoreKind.LOGIT:
+        return Score("", softmax_of(table.values, top), ScoreKind.PROBABILITY)
+    return Score("", top, table.kind)
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """Rows sorted by cell and then by top score, so that a matrix at any threshold takes one search a cell."""
+
+    classes: tuple[str, ...]
+    top: Score
+    sweep: Sweep  # right answers as the positives, wrong ones as the negatives
+    _ascending: Floats
+    _keys: Ints  # cell × rows + rank of the score
+    _before: Ints | None
+    _cells: Ints
+    _ends: Ints
+
+    @classmethod
+    def of(cls, predictions: Predictions, predicted: Ints) -> "Review":
+        table, size, counts = predictions.class_scores, len(predictions), predictions.counts
+        top = _top_score(table) if table else predictions.scores[0]
+        by_score = np.argsort(top.values)
+        cell = predictions.truth.astype(np.int64) * len(predictions.classes) + predicted
+        keys = np.sort(cell[by_score] * size + np.arange(size))
+        before = None if counts is None else np.concatenate([[0], np.cumsum(counts[by_score][keys % size])])
+        cells = np.flatnonzero(np.bincount(cell))
+        sweep = Sweep.of(top, predictions.truth == predicted, counts)
+        ends = keys.searchsorted((cells + 1) * size)
+        return cls(predictions.classes, top, sweep, top.values[by_score], keys, before, cells, ends)
+
+    def confusion(self, threshold: float) -> Confusion:
+        """Of the rows whose top score reaches the threshold."""
+        rank = self._ascending.searchsorted(in_precision(threshold, self._ascending))
+        starts = self._keys.searchsorted(self._cells * len(self._keys) + rank)
+        size = len(self.classes)
+        counts = np.zeros(size * size, dtype=np.int64)
+        before = self._before
+        counts[self._cells] = self._ends - starts if before is None else before[self._ends] - before[starts]
+        return Confusion(self.classes, counts.reshape(size, size))
+
+
+def top_k_hits(predictions: Predictions, k: int) -> int:
+    """Rows whose true class is among the k highest scores. A tie goes to the earlier class, as for the top one."""
+    assert predictions.class_scores
+    table, hits = predictions.class_scores.values, 0
+    positions = np.arange(table.shape[1])
+    step = max(1, 2**18 // table.shape[1])
+    for start in range(0, len(table), step):
+        block, truth = table[start : start + step], predictions.truth[start : start + step, None]
+        own = np.take_along_axis(block, truth.astype(np.intp), axis=1)
+        within = ((block > own) | ((block == own) & (positions < truth))).sum(axis=1) < k
+        hits += int(within.sum() if predictions.counts is None else predictions.counts[start : start + step] @ within)
+    return hits

@@ -1,0 +1,215 @@
+"""Each class's scores in order, from which the counts at any threshold follow exactly and at once."""
+
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from evaldesk.core.arrays import Floats, Ints, Mask
+from evaldesk.core.confusion import Cells
+from evaldesk.core.predictions import Score, ScoreKind
+
+# A threshold must be finite to be written as JSON, so the largest float stands for infinity.
+FARTHEST = sys.float_info.max
+
+
+@dataclass(frozen=True, eq=False)
+class Ranked:
+    """Ascending scores. `before[i]` is how many rows the first i stand for; None where each stands for one."""
+
+    values: Floats
+    before: Ints | None = None
+
+    @classmethod
+    def of(cls, values: Floats, keep: Mask, counts: Ints | None) -> "Ranked":
+        if counts is None:
+            kept = values[keep]
+            kept.sort()
+            return cls(kept)
+        kept = values[keep]
+        order = np.argsort(kept)
+        return cls.counted(kept[order], counts[keep][order])
+
+    @classmethod
+    def counted(cls, ascending: Floats, counts: Ints) -> "Ranked":
+        present = counts > 0
+        return cls(ascending[present], np.concatenate([[0], np.cumsum(counts[present], dtype=np.int64)]))
+
+    @cached_property
+    def total(self) -> int:
+        return len(self.values) if self.before is None else int(self.before[-1])
+
+    @property
+    def counts(self) -> Ints | None:
+        return None if self.before is None else np.diff(self.before)
+
+    def below(self, limit: Any, inclusive: bool = False) -> Any:
+        index = self.values.searchsorted(in_precision(limit, self.values), "right" if inclusive else "left")
+        return index if self.before is None else self.before[index]
+
+    def distinct(self) -> tuple[Floats, Ints]:
+        """Each score once, with its number of rows."""
+        bounds = np.append(np.flatnonzero(_first_of_each(self.values)), len(self.values))
+        return self.values[bounds[:-1]], np.diff(bounds if self.before is None else self.before[bounds])
+
+    def at_rank(self, rank: Any) -> Any:
+        """The score that has `rank` rows before it."""
+        return self.values[rank if self.before is None else self.before.searchsorted(rank, "right") - 1]
+
+    @cached_property
+    def finite(self) -> Floats:
+        return self.values[self.values.searchsorted(-np.inf, "right") : self.values.searchsorted(np.inf, "left")]
+
+
+def in_precision(limit: Any, like: Floats) -> Floats:
+    """A float32 0.7 widened to float64 is below 0.7, so limits are narrowed to the scores' own type instead."""
+    limit = np.asarray(limit)
+    if limit.ndim == 0 and abs(float(limit)) == FARTHEST:
+        limit = np.copysign(np.inf, limit)
+    with np.errstate(over="ignore"):
+        return np.asarray(limit, dtype=like.dtype)
+
+
+def as_threshold(score: Any) -> float:
+    """A score as the shortest finite decimal that selects the same rows."""
+    return max(-FARTHEST, min(FARTHEST, float(str(score))))
+
+
+def _first_of_each(ascending: Floats) -> Mask:
+    first = np.ones(len(ascending), dtype=bool)
+    np.not_equal(ascending[1:], ascending[:-1], out=first[1:])
+    return first
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """The counts at every threshold that differs, from flagging nothing to flagging everything."""
+
+    thresholds: Floats
+    tp: Ints
+    fp: Ints
+
+    def __len__(self) -> int:
+        return len(self.thresholds)
+
+    def cells(self, where: Any = slice(None)) -> Cells:
+        tp, fp = self.tp[where], self.fp[where]
+        return Cells(tp, self.tp[-1] - tp, fp, self.fp[-1] - fp)
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    positives: Ranked
+    negatives: Ranked
+    kind: ScoreKind
+    lower_is_positive: bool = False
+
+    @classmethod
+    def of(
+        cls, score: Score, is_positive: Mask, counts: Ints | None = None, lower_is_positive: bool = False
+    ) -> "Sweep":
+        """Rows that have no score are left out."""
+        scored = ~np.isnan(score.values)
+        positives = Ranked.of(score.values, is_positive & scored, counts)
+        negatives = Ranked.of(score.values, ~is_positive & scored, counts)
+        return cls(positives, negatives, score.kind, lower_is_positive)
+
+    @property
+    def sides(self) -> tuple[Ranked, Ranked]:
+        return self.positives, self.negatives
+
+    @property
+    def total(self) -> int:
+        return self.positives.total + self.negatives.total
+
+    @property
+    def probabilities(self) -> bool:
+        return self.kind is ScoreKind.PROBABILITY and not self.lower_is_positive
+
+    def flagged(self, side: Ranked, threshold: Any) -> Any:
+        return side.below(threshold, inclusive=True) if self.lower_is_positive else side.total - side.below(threshold)
+
+    def cells_at(self, thresholds: Floats) -> Cells:
+        tp, fp = (self.flagged(side, thresholds) for side in self.sides)
+        return Cells(tp, self.positives.total - tp, fp, self.negatives.total - fp)
+
+    def cells(self, threshold: float) -> Cells:
+        return Cells(*map(int, self.cells_at(np.asarray(threshold))))
+
+    def flags(self, scores: Floats, threshold: float) -> Mask:
+        """Which of these scores are predicted positive."""
+        limit = in_precision(threshold, scores)
+        return scores <= limit if self.lower_is_positive else scores >= limit
+
+    @cached_property
+    def extent(self) -> tuple[float, float]:
+        """The lowest and highest finite scores."""
+        ends = [side.finite[end] for side in self.sides if len(side.finite) for end in (0, -1)]
+        return (as_threshold(min(ends)), as_threshold(max(ends))) if ends else (0.0, 1.0)
+
+    def at_rank(self, rank: int) -> float:
+        """Among both classes together, the score that has `rank` rows before it."""
+        found = []
+        for side in self.sides:
+            low, high = 0, len(side.values)
+            while low < high:
+                middle = (low + high) // 2
+                if sum(int(other.below(side.values[middle], inclusive=True)) for other in self.sides) > rank:
+                    high = middle
+                else:
+                    low = middle + 1
+            found.extend(side.values[low : low + 1])
+        return as_threshold(min(found))
+
+    @cached_property
+    def first_threshold(self) -> float:
+        low, high = self.extent
+        if self.kind is ScoreKind.LOGIT and (low < 0 or high > 1):
+            return 0.0
+        if low >= 0 and high <= 1:
+            return 0.5
+        if low < 0 < high:
+            return 0.0
+        return self.at_rank((self.total - 1) // 2) / 2 + self.at_rank(self.total // 2) / 2
+
+    def _beyond(self, score: Any) -> Any:
+        """The next float past a score, on the side that flags less."""
+        with np.errstate(over="ignore"):
+            return np.nextafter(score, type(score)(-np.inf if self.lower_is_positive else np.inf))
+
+    def step(self, threshold: float, upward: bool) -> float:
+        """The nearest threshold in this direction that gives other counts; the same one where there is none."""
+        here = self.cells(threshold)
+        limit = in_precision(threshold, self.positives.values)
+        near: list[Any] = []
+        for side in self.sides:
+            if upward:
+                start = side.values.searchsorted(limit, "right")
+                near += [*side.values[start : start + 1], *side.values[side.values.searchsorted(limit) :][:1]]
+                if start < len(side.values):
+                    near += [*side.values[side.values.searchsorted(side.values[start], "right") :][:1]]
+            else:
+                stop = side.values.searchsorted(limit, "left")
+                near += [*side.values[:stop][-1:]]
+                if stop:
+                    near += [*side.values[: side.values.searchsorted(side.values[stop - 1])][-1:]]
+        ends = [side.values[0 if self.lower_is_positive else -1] for side in self.sides if len(side.values)]
+        if ends:
+            near.append(self._beyond(min(ends) if self.lower_is_positive else max(ends)))
+        ahead = sorted((score for score in near if (score > limit if upward else score < limit)), reverse=not upward)
+        return next((found for found in map(as_threshold, ahead) if self.cells(found) != here), threshold)
+
+    def curve(self) -> Curve:
+        scores = np.concatenate([side.values for side in self.sides])
+        if not len(scores):
+            return Curve(np.zeros(1), np.zeros(1, dtype=np.int64), np.zeros(1, dtype=np.int64))
+        scores.sort(kind="stable")  # merges the two runs in one pass
+        scores = scores[_first_of_each(scores)]
+        tp, fp = (self.flagged(side, scores) for side in self.sides)
+        if not self.lower_is_positive:
+            scores, tp, fp = scores[::-1], tp[::-1], fp[::-1]
+        if np.isinf(scores[0]) and self._beyond(scores[0]) == scores[0]:
+            return Curve(scores, tp, fp)  # no threshold passes over an infinite score
+        return Curve(np.insert(scores, 0, self._beyond(scores[0])), np.insert(tp, 0, 0), np.insert(fp, 0, 0))

@@ -1,0 +1,32 @@
+"""A result: a number with its interval, or undefined with the reason."""
+
+from dataclasses import dataclass
+from enum import Flag, auto
+
+from evaldesk.messages import Message
+
+
+class Basis(Flag):
+    """How a result departs from the plain data."""
+
+    OBSERVED = 0
+    WHAT_IF = auto()
+    RESTATED = auto()
+    SIMULATED = auto()
+    FILTERED = auto()
+
+
+@dataclass(frozen=True)
+class Value:
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+    undefined: Message | None = None
+    se: float | None = None
+    fraction: tuple[int, int] | None = None  # n and N, for a plain proportion
+    left_out: tuple[str, ...] = ()  # the classes that an average could not include
+    basis: Basis = Basis.OBSERVED
+
+
+def undefined(reason: Message) -> Value:
+    return Value(None, undefined=reason)
