@@ -1,0 +1,160 @@
+"""Counts and numbers as people type and paste them."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+from evaldesk.core.confusion import MAX_CLASSES, MAX_COUNT
+from evaldesk.errors import InputError
+from evaldesk.messages import msg
+
+_PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,4})?", re.ASCII | re.IGNORECASE)
+_GROUPED = re.compile(
+    r"[+-]?[1-9](\d{0,2}(?P<mark>[, '’_])\d{3}((?P=mark)\d{3})*|\d?(,\d\d)+,\d{3})(\.\d+)?",  # 1,234,567 or 12,34,567
+    re.ASCII,
+)
+_GROUPED_BY_POINTS = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?", re.ASCII)
+
+
+def narrow(text: str) -> str:
+    """With full-width characters and the typographic minus made plain, and no spaces around."""
+    return unicodedata.normalize("NFKC", text).replace("−", "-").strip()
+
+
+def exact_number(text: str, decimal: str = ".") -> Decimal | None:
+    """The number written, if it is one. `decimal` only decides what `1,234` and `1.234` mean."""
+    plain = narrow(text)
+    if _GROUPED_BY_POINTS.fullmatch(plain) and (decimal == "," or "," in plain or plain.count(".") > 1):
+        plain = plain.replace(".", "")
+    elif _GROUPED.fullmatch(plain) and not (decimal == "," and plain.count(",") == 1 and "." not in plain):
+        plain = re.sub(r"[, '’_]", "", plain)
+    plain = plain.replace(",", ".")
+    return Decimal(plain) if _PLAIN.fullmatch(plain) else None
+
+
+def parse_count(text: str, decimal: str = ".") -> int:
+    shown = text.strip()
+    # A count has no decimals, so a comma before three digits groups thousands in any country.
+    number = exact_number(text, "." if _GROUPED.fullmatch(narrow(text)) else decimal)
+    if not shown:
+        raise InputError(msg("A count is missing. Give a whole number, 0 or more."))
+    if number is None:
+        raise InputError(msg("“{text}” is not a number. A count is a whole number, 0 or more.", text=shown))
+    if number < 0:
+        raise InputError(msg("“{text}” is negative. A count is a whole number, 0 or more.", text=shown))
+    if number > MAX_COUNT:
+        raise InputError(msg("“{text}” is above the limit of {limit:,} for a count.", text=shown, limit=MAX_COUNT))
+    if number != number.to_integral_value():
+        raise InputError(msg("“{text}” has a fraction. A count is a whole number, 0 or more.", text=shown))
+    return int(number)
+
+
+def parse_number(text: str) -> float:
+    """A typed number. A single comma is a decimal comma."""
+    plain = narrow(text)
+    digits = plain.removesuffix("%")
+    number = exact_number(digits, "," if digits.count(",") == 1 and "." not in digits else ".")
+    if number is not None:
+        value = float(number.scaleb(-2) if digits != plain else number)
+        if math.isfinite(value):
+            return value
+    raise InputError(msg("“{text}” is not a finite number.", text=text.strip()))
+
+
+def parse_counts(text: str) -> list[list[int]]:
+    """A square matrix written as `TP,FN;FP,TN`."""
+    lines = [line for line in re.split(r"[;\n]", narrow(text).replace("、", ",")) if line.strip()]
+    return _square([line.split(",") if "," in line else line.split() for line in lines])
+
+
+def counts_from_python(counts: Any) -> list[list[int]]:
+    """A square matrix from nested lists, an array or a frame."""
+    if isinstance(counts, str):
+        return parse_counts(counts)
+    if hasattr(counts, "to_numpy"):
+        counts = counts.to_numpy()
+    if hasattr(counts, "tolist"):
+        counts = counts.tolist()
+    rows = list(counts) if _is_row(counts) else [None]
+    if not all(map(_is_row, rows)):
+        raise InputError(msg("The counts must be a list of rows, such as [[40, 10], [25, 125]]."))
+    return _square([[str(cell) for cell in row] for row in rows])
+
+
+def parse_block(text: str) -> list[list[int]]:
+    """A rectangle of counts copied from a spreadsheet, without the labels above and beside it."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    rows = [[cell.strip().strip('"') for cell in row] for row in _split_block(lines)]
+    while rows and _is_heading(rows[0]) and len(rows) > 1:
+        labelled = not rows[0][0] or len(rows[0]) < len(rows[1]) or exact_number(rows[0][0]) is None
+        numbered = any(exact_number(cell) is not None for cell in rows[0])
+        rows = rows[1:]
+        if labelled and numbered:  # classes named by numbers: the first column names them too
+            rows = [row[1:] for row in rows]
+    while rows and all(len(row) > 1 and exact_number(row[0]) is None for row in rows):
+        rows = [row[1:] for row in rows]
+    while rows and all(len(row) > 1 and not row[-1] for row in rows):
+        rows = [row[:-1] for row in rows]
+    if not rows or not rows[0]:
+        raise InputError(msg("There are no counts to paste."))
+    _check_even(rows)
+    return [[parse_count(cell) for cell in row] for row in rows]
+
+
+def _split_block(lines: Sequence[str]) -> list[list[str]]:
+    for separator in "\t;":
+        if any(separator in line for line in lines):
+            return [line.split(separator) for line in lines]
+    lines = [re.sub(r"[\[\]]", "", narrow(line)).strip().rstrip(",") for line in lines]
+    spaced = [line.split() for line in lines]
+    if all("," not in word or _GROUPED.fullmatch(word) for row in spaced for word in row):
+        # `125,250` alone is one count; two such lines are a 2×2.
+        square = len(lines) > 1 and all(len(row) == 1 and row[0].count(",") == len(lines) - 1 for row in spaced)
+        if not square:
+            return spaced
+    return [line.split(",") for line in lines]
+
+
+def _is_heading(row: Sequence[str]) -> bool:
+    numbers = [exact_number(cell) for cell in row if cell]
+    if all(number is None for number in numbers):
+        return True
+    names = [exact_number(cell) for cell in row[1:] if exact_number(cell) is not None]
+    counts_up = len(names) > 1 and names[0] in (0, 1) and names == list(range(int(names[0] or 0), 1001))[: len(names)]
+    return counts_up and (not row[0] or bool(re.search(r"(?i)actual|true|pred|実際|予測|\\", row[0])))
+
+
+def _is_row(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
+def _check_even(rows: Sequence[Sequence[str]]) -> None:
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise InputError(
+                msg(
+                    "Every row needs the same number of counts, but row 1 has {first} and row {number} has {found}.",
+                    first=len(rows[0]),
+                    number=number,
+                    found=len(row),
+                )
+            )
+
+
+def _square(rows: Sequence[Sequence[str]]) -> list[list[int]]:
+    _check_even(rows)
+    if len(rows) < 2 or len(rows) != len(rows[0]):
+        raise InputError(
+            msg(
+                "A matrix needs a row and a column for each of at least two classes, as in “40,10;25,125”, "
+                "but this one is {rows}×{columns}.",
+                rows=len(rows),
+                columns=len(rows[0]) if rows else 0,
+            )
+        )
+    if len(rows) > MAX_CLASSES:
+        raise InputError(msg("The matrix has more than the limit of {limit:,} classes.", limit=MAX_CLASSES))
+    return [[parse_count(cell) for cell in row] for row in rows]

@@ -1,0 +1,110 @@
+"""Every column of a table, read only when someone wants to see the rows."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from evaldesk import progress
+from evaldesk.core.arrays import Ints
+from evaldesk.errors import InputError
+from evaldesk.load.source import FileSource, Source
+from evaldesk.messages import msg
+
+_FORMULA = r"^\s*[=+\-@]|^[\t\r]"
+_NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
+
+
+class FrameRows:
+    """A `RowSource` over a frame that is made on first use."""
+
+    def __init__(self, read: Callable[[], pl.DataFrame], sources: Sequence[Source] = ()) -> None:
+        self._read = read
+        self._files = [source for source in sources if isinstance(source, FileSource)]
+        self._kept: pl.DataFrame | None = None
+        self._lock = threading.Lock()
+
+    def prepare(self) -> None:
+        self._frame()
+
+    def take(self, rows: Ints) -> list[tuple[object, ...]]:
+        return self._frame()[_positions(rows)].rows()
+
+    def sorted_by(self, column: str, rows: Ints, descending: bool) -> Ints:
+        values = self._frame().get_column(column).gather(_positions(rows))
+        if values.dtype.is_float():
+            values = values.fill_nan(None)
+        elif not values.dtype.is_numeric() and not values.dtype.is_temporal():
+            values = _as_text(values).str.to_lowercase()
+        order = values.alias("key").to_frame().with_row_index()
+        order = order.sort("key", descending=descending, nulls_last=True, maintain_order=True)
+        return order["index"].to_numpy().astype(np.int64)
+
+    def containing(self, text: str, rows: Ints) -> Ints:
+        positions = _positions(rows)
+        found = np.zeros(len(rows), dtype=bool)
+        frame = self._frame()
+        for number, column in enumerate(frame):
+            progress.report(msg("Searching the rows…"), number / frame.width)
+            cells = _as_text(column.gather(positions)).str.to_lowercase()
+            found |= cells.str.contains(text.lower(), literal=True).fill_null(False).to_numpy()
+        return np.flatnonzero(found)
+
+    def write(self, path: Path, rows: Ints, extra: Mapping[str, NDArray[Any] | tuple[Sequence[str], Ints]]) -> None:
+        frame = self._frame()[_positions(rows)]
+        if any(path.resolve() == file.path.resolve() for file in self._files):
+            raise InputError(msg("“{name}” is the file being evaluated. Choose another name.", name=path.name))
+        for name, values in extra.items():
+            while name in frame.columns:
+                name += "_"
+            if isinstance(values, tuple):
+                column = pl.Series(list(values[0]), dtype=pl.String).gather(_positions(values[1]))
+            else:
+                column = pl.Series(values)
+            frame = frame.with_columns(column.alias(name))
+        try:
+            with path.open("wb") as file:
+                if path.suffix.lower() == ".parquet":
+                    frame.write_parquet(file)
+                else:
+                    _for_spreadsheets(frame).write_csv(file, include_bom=True)
+        except OSError as error:
+            cause = error.strerror or str(error)
+            raise InputError(msg("“{name}” cannot be written: {cause}.", name=path.name, cause=cause)) from error
+
+    def _frame(self) -> pl.DataFrame:
+        for file in self._files:
+            if file.changed():
+                raise InputError(msg("“{name}” has changed since it was opened. Reload it.", name=file.name))
+        with self._lock:
+            if self._kept is None:
+                self._kept = self._read()
+            return self._kept
+
+
+def _positions(rows: Ints) -> pl.Series:
+    return pl.Series(np.asarray(rows, dtype=np.int64))
+
+
+def _as_text(column: pl.Series) -> pl.Series:
+    if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration):
+        return pl.Series(column.name, [None if cell is None else str(cell) for cell in column.to_list()], pl.String)
+    return column.cast(pl.String)
+
+
+def _for_spreadsheets(frame: pl.DataFrame) -> pl.DataFrame:
+    names = _defused(pl.Series(frame.columns, dtype=pl.String))
+    return pl.DataFrame(
+        (column if column.dtype.is_numeric() else _defused(_as_text(column))).alias(name)
+        for name, column in zip(names, frame, strict=True)
+    )
+
+
+def _defused(text: pl.Series) -> pl.Series:
+    """An apostrophe keeps a spreadsheet from running a cell as a formula."""
+    risky = (text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER)).fill_null(False)
+    return ("'" + text).zip_with(risky, text) if risky.any() else text
