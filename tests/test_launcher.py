@@ -1,0 +1,111 @@
+import configparser
+import os
+import plistlib
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from PIL import Image
+
+from evaldesk.errors import InputError
+from evaldesk.gui import launcher
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in programs are shell scripts")
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "APPDATA"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setattr(launcher, "_system", lambda: "linux")
+    monkeypatch.setattr(launcher, "_run_if_present", lambda *command: None)
+    return tmp_path
+
+
+def program(path, body):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+    return str(path)
+
+
+def entry_of(path):
+    parser = configparser.ConfigParser(interpolation=None)
+    parser.read(path, encoding="utf-8")
+    return parser["Desktop Entry"]
+
+
+def test_menu_entry_icon_and_file_type_come_and_go(home):
+    written = launcher.install()
+    assert set(written) == {path for path in home.rglob("*") if path.is_file()}
+    entry = entry_of(home / ".local/share/applications/evaldesk.desktop")
+    assert entry["Exec"].endswith(" -m evaldesk %f")
+    assert {"text/csv", "application/vnd.apache.parquet", "application/x-evaldesk"} < set(entry["MimeType"].split(";"))
+    assert "混同行列" in entry["Comment[ja]"]
+    assert Path(entry["Icon"]) in written
+    types = ElementTree.parse(home / ".local/share/mime/packages/evaldesk.xml")
+    assert types.find("*[@type='application/x-evaldesk']/{*}glob").get("pattern") == "*.evaldesk"
+    assert launcher.install() == written == launcher.remove()
+    assert not [path for path in home.rglob("*") if path.is_file()]
+    assert launcher.remove() == []
+
+
+@pytest.mark.parametrize(("setting", "copies"), [("$HOME/デスクトップ", ["デスクトップ"]), ("$HOME/", [])])
+def test_the_desktop_is_found_by_the_users_setting(home, setting, copies):
+    for folder in ("デスクトップ", "Desktop", ".config"):
+        (home / folder).mkdir()
+    (home / ".config/user-dirs.dirs").write_text(f'XDG_DESKTOP_DIR="{setting}"\n', encoding="utf-8")
+    on_desktop = [path for path in launcher.install() if ".local" not in path.parts]
+    assert on_desktop == [home / folder / "evaldesk.desktop" for folder in copies]
+    assert all(os.access(path, os.X_OK) for path in on_desktop)
+
+
+@pytest.mark.skipif(not shutil.which("gio"), reason="gio is not installed")
+@pytest.mark.parametrize("folder", ["plain", "my 'own' \"files\"", "$cost `x` a\\b", "100%f"])
+def test_the_desktop_starts_it_from_an_awkward_folder(home, monkeypatch, folder):
+    monkeypatch.setattr(sys, "executable", program(home / folder / "python", 'printf "%s\\n" "$0" "$@"'))
+    opened = home / "my scores.csv"
+    environment = {"PATH": os.environ["PATH"], "HOME": str(home), "DBUS_SESSION_BUS_ADDRESS": "disabled:"}
+    printed = subprocess.check_output(["gio", "launch", launcher.install()[0], opened], text=True, env=environment)
+    assert printed.splitlines() == [sys.executable, "-P", "-m", "evaldesk", str(opened)]
+
+
+def test_a_frozen_build_starts_itself(home, monkeypatch):
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    monkeypatch.setattr(sys, "executable", "/opt/evaldesk/evaldesk")
+    assert entry_of(launcher.install()[0])["Exec"] == "/opt/evaldesk/evaldesk %f"
+
+
+def test_a_place_that_cannot_be_written_is_named(home):
+    (home / ".local").touch()
+    with pytest.raises(InputError, match=r"\.local"):
+        launcher.install()
+
+
+def test_macos_gets_an_application(home, monkeypatch):
+    monkeypatch.setattr(launcher, "_system", lambda: "darwin")
+    monkeypatch.setattr(sys, "executable", program(home / "it's here" / "python", 'echo "$@"'))
+    (bundle,) = launcher.install()
+    info = plistlib.loads((bundle / "Contents/Info.plist").read_bytes())
+    started = subprocess.check_output([bundle / "Contents/MacOS" / info["CFBundleExecutable"], "a.csv"], text=True)
+    assert started == "-P -m evaldesk a.csv\n"
+    with Image.open(bundle / "Contents/Resources" / info["CFBundleIconFile"]) as icon:
+        assert icon.size == (256, 256)
+    assert launcher.remove() == [bundle]
+    assert not bundle.exists()
+
+
+def test_windows_gets_a_shortcut_without_a_console(home, monkeypatch):
+    monkeypatch.setattr(launcher, "_system", lambda: "win32")
+    program(home / "bin/powershell", 'echo "$LINK_TARGET $LINK_ARGUMENTS" > "$LINK_PATH"')
+    monkeypatch.setenv("PATH", str(home / "bin"))
+    monkeypatch.setattr(sys, "executable", str(home / "bin/python.exe"))
+    (home / "bin/pythonw.exe").touch()
+    (link,) = launcher.install()
+    assert link.parts[-3:] == ("Start Menu", "Programs", "evaldesk.lnk")
+    assert link.read_text() == f"{home}/bin/pythonw.exe -P -m evaldesk\n"
+    assert launcher.remove() == [link]

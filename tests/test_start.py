@@ -1,0 +1,121 @@
+"""The start script, in a copy of the checkout whose .venv holds a stand-in for Python that logs its calls."""
+
+import os
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+STAND_IN = """#!/bin/sh
+root=$(dirname "$0")/../..
+case "$*" in
+*"pip install"*) echo "install $*" >> "$root/log"; echo noise; test ! -e "$root/offline";;
+*preflight*) echo "[\\"rm\\", \\"$root/lacking\\"]";;
+*" -c "*) ;;
+*) echo "run $(pwd -P) $*" >> "$root/log"; test ! -e "$root/lacking" || exit 2;;
+esac
+"""
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in is a shell script")
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    root = tmp_path / "a checkout"
+    shutil.copytree(ROOT / "packaging", root / "packaging")
+    shutil.copy(ROOT / "pyproject.toml", root)
+    (root / ".venv/bin").mkdir(parents=True)
+    (root / ".venv/bin/python").write_text(STAND_IN)
+    (root / ".venv/bin/python").chmod(0o755)
+    return root
+
+
+def start(checkout, *arguments, **streams):
+    log = checkout / "log"
+    log.write_text("")
+    streams = streams or {"input": "y\n", "capture_output": True}
+    command = [sys.executable, checkout / "packaging/start.py", *arguments]
+    done = subprocess.run(command, cwd=checkout.parent, text=True, timeout=60, **streams)
+    return done, log.read_text().splitlines()
+
+
+def kinds(checkout, *arguments):
+    return [line.split()[0] for line in start(checkout, *arguments)[1]]
+
+
+def test_arguments_and_folder_reach_the_application_and_its_output_stays_clean(checkout):
+    done, (installed, ran) = start(checkout, "report", "data/scores.csv")
+    assert installed.endswith("--constraint packaging/pins.txt --editable .")
+    assert ran == f"run {checkout.parent} -P -m evaldesk report data/scores.csv"
+    assert (done.returncode, done.stdout) == (0, "")
+
+
+def test_it_installs_only_when_something_changed(checkout):
+    assert kinds(checkout) == ["install", "run"]
+    assert kinds(checkout) == ["run"]
+    installed, ran = start(checkout, "--test", "-x")[1]
+    assert installed.endswith(".[test]")
+    assert ran == f"run {checkout} -m pytest -x"
+    assert kinds(checkout) == kinds(checkout, "--test") == ["run"]
+    for changed in ("packaging/pins.txt", "pyproject.toml"):
+        (checkout / changed).write_text("changed")
+        assert kinds(checkout) == ["install", "run"]
+    assert kinds(checkout.rename(checkout.with_name("moved"))) == ["install", "run"]
+
+
+def test_a_failed_installation_is_tried_again(checkout):
+    (checkout / "offline").touch()
+    done, calls = start(checkout)
+    assert (done.returncode, len(calls)) == (1, 1)
+    assert "could not be installed" in done.stderr
+    (checkout / "offline").unlink()
+    assert kinds(checkout) == ["install", "run"]
+
+
+@pytest.mark.parametrize(("arguments", "answer", "status"), [([], b"y\n", 0), ([], b"\n", 2), (["report"], b"y\n", 2)])
+def test_on_a_terminal_it_offers_to_install_what_the_window_lacks(checkout, arguments, answer, status):
+    (checkout / "lacking").touch()
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, answer)
+    done, _ = start(checkout, *arguments, stdin=terminal, stderr=terminal)
+    os.close(keyboard)
+    os.close(terminal)
+    assert done.returncode == status
+    assert (checkout / "lacking").exists() == bool(status)
+
+
+def test_without_a_terminal_it_installs_no_system_package(checkout):
+    (checkout / "lacking").touch()
+    assert start(checkout)[0].returncode == 2
+    assert (checkout / "lacking").exists()
+
+
+def test_an_old_python_is_told_so(monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match=r"needs Python 3\.11"):
+        patch.setattr(sys, "version_info", (3, 9, 0))
+        runpy.run_path(str(ROOT / "packaging/start.py"))
+
+
+def test_a_python_without_venv_is_told_what_to_install(checkout, monkeypatch):
+    shutil.rmtree(checkout / ".venv")
+    (checkout / "ensurepip.py").write_text("raise ImportError")
+    monkeypatch.setenv("PYTHONPATH", str(checkout))
+    done, _ = start(checkout)
+    assert done.returncode == 1
+    assert re.search(r"apt-get install python3\.\d+-venv", done.stderr)
+
+
+def test_every_dependency_is_pinned():
+    def name(requirement):
+        return re.match(r"[\w.-]+", requirement)[0].lower().replace("_", "-")
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    groups = [project["dependencies"], *project["optional-dependencies"].values()]
+    pinned = {name(line) for line in (ROOT / "packaging/pins.txt").read_text().splitlines() if "==" in line}
+    assert {name(requirement) for group in groups for requirement in group} - pinned == set()
