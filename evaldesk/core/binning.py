@@ -70,6 +70,8 @@ def bins_for(sweep: Sweep, count: int | None, on_logit: bool, zoom: tuple[float,
         edges = expit(np.linspace(ends[0], ends[1], count + 1))
     else:
         edges = low + (high - low) * np.arange(count + 1) / count
+    if not ratings and (zoom or not on_logit):
+        edges[0], edges[-1] = low, high  # exactly, or rounding leaves the rows on them outside
 
     def counts(side: Ranked) -> tuple[Ints, int, int]:
         # A score on an edge goes to the side that a threshold there would put it on.
@@ -85,4 +87,5 @@ def bins_for(sweep: Sweep, count: int | None, on_logit: bool, zoom: tuple[float,
 def _logit_range(sweep: Sweep) -> Floats:
     inner = [side.values[side.values.searchsorted(0, "right") : side.values.searchsorted(1)] for side in sweep.sides]
     ends = logit(np.array([values[end] for values in inner if len(values) for end in (0, -1)] or [0.5]))
-    return np.clip([min(ends.min(), -1.0), max(ends.max(), 1.0)], -_LOGIT_LIMIT, _LOGIT_LIMIT)
+    margin = 1e-6  # keeps the extreme scores inside on the way back from the logit
+    return np.array([min(ends.min() - margin, -1.0), max(ends.max() + margin, 1.0)]).clip(-_LOGIT_LIMIT, _LOGIT_LIMIT)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -86,14 +87,20 @@ def _fit(sweep: Sweep, terms: Terms, free_slope: bool) -> Value:
     # A sure answer that is right adds nothing to the likelihood, and its logit is infinite.
     spans = [(int(side.values.searchsorted(0, "right")), int(side.values.searchsorted(1))) for side in sweep.sides]
     up, down = (side.values[start:stop] for side, (start, stop) in zip(sweep.sides, spans, strict=True))
+    if free_slope and sweep.extent[0] == sweep.extent[1]:
+        return undefined(msg("Every row has the same score, so there is no slope."))
     if not len(up) or not len(down) or (free_slope and (up[0] >= down[-1] or down[0] >= up[-1])):
         return undefined(msg("The scores of the two classes do not overlap, so the fit has no finite answer."))
 
-    def logits(index: int) -> Iterator[Chunk]:
-        return ((_logit(scores), counts) for scores, counts in _chunks(sweep.sides[index], *spans[index]))
-
     weights = terms.class_weights(sweep.positives.total, sweep.negatives.total)
     summaries = [_summary(side, *span) for side, span in zip(sweep.sides, spans, strict=True)]
+    # Centring leaves the slope as it is, and keeps it apart from the intercept where the scores hardly vary.
+    centre = float(np.median(np.concatenate([x for x, _ in summaries]))) if free_slope else 0.0
+    summaries = [(x - centre, counts) for x, counts in summaries]
+
+    def logits(index: int) -> Iterator[Chunk]:
+        return ((_logit(scores) - centre, counts) for scores, counts in _chunks(sweep.sides[index], *spans[index]))
+
     start = np.array([0.0, 0.0 if free_slope else 1.0])
     # A fit on a summary starts the fit on all rows so near its answer that a pass or two finishes it.
     rough = _newton(lambda index: [summaries[index]], weights, start, free_slope)
@@ -127,7 +134,8 @@ def _residuals(logits: Logits, index: int, at: Floats) -> Iterator[tuple[Floats,
     sign = 1.0 if index == 0 else -1.0
     for x, counts in logits(index):
         with np.errstate(over="ignore"):
-            yield x, sign / (1 + np.exp(sign * at[0] + sign * at[1] * x)), counts
+            residual = sign / (1 + np.exp(sign * at[0] + sign * at[1] * x))
+        yield x, residual, counts
 
 
 def _moments(x: Floats, values: Floats, counts: Floats | None) -> Floats:
@@ -151,7 +159,7 @@ def _newton(
 ) -> tuple[Floats, float] | None:
     """The intercept and slope, and the error of the one in question as if all rows together counted for 1."""
     free = 2 if free_slope else 1
-    at, step, climb = start.copy(), np.zeros(2), np.zeros(2)
+    at, step, climb = start.copy(), np.zeros(2), np.zeros_like(start)
     for _ in range(300):
         gradient, information = _derivatives(logits, weights, at)
         information = information[:free, :free]
@@ -194,19 +202,23 @@ class CalibrationCurve:
 
 def calibration_curve(sweep: Sweep, terms: Terms, bins: int = 10) -> CalibrationCurve:
     """Bins of about equally many rows, never splitting ties, with Wilson's interval for each."""
+    if not sweep.total or (terms.prevalence is not None and not all(side.total for side in sweep.sides)):
+        return CalibrationCurve(np.zeros(0), np.zeros(0), np.zeros(0), np.zeros(0), np.zeros(0, dtype=np.int64))
     bins = max(2, min(bins, sweep.total // 10))
-    edges = np.unique([sweep.at_rank(sweep.total * index // bins) for index in range(bins)])
+    starts = [sweep.at_rank(sweep.total * index // bins) for index in range(bins)]
+    # A tie that fills a whole bin stands alone, or the few scores after it would vanish in it.
+    after_ties = [sweep.step(start, upward=True) for start, following in pairwise(starts) if start == following]
+    edges = np.unique([edge for edge in starts + after_ties if edge <= sweep.extent[1]])
     counts, sums = [], []
     for side in sweep.sides:
         bounds = np.append(side.values.searchsorted(edges.astype(side.values.dtype)), len(side.values))
         counts.append(np.diff(bounds if side.before is None else side.before[bounds]))
-        spans = zip(bounds[:-1], bounds[1:], strict=True)
-        sums.append(np.array([sum(_total(*chunk) for chunk in _chunks(side, *span)) for span in spans]))
+        sums.append(np.array([sum(_total(*chunk) for chunk in _chunks(side, *span)) for span in pairwise(bounds)]))
     up, down = terms.class_weights(sweep.positives.total, sweep.negatives.total)
     rows = counts[0] + counts[1]
 
     def restated(share: Floats) -> Floats:
-        return share * up / (share * up + (1 - share) * down)
+        return np.asarray(share * up / (share * up + (1 - share) * down))
 
     low, high = wilson(counts[0], rows, terms.level)
     predicted = (sums[0] * up + sums[1] * down) / (counts[0] * up + counts[1] * down)

@@ -64,18 +64,21 @@ def mcnemar_p(fixed: int, broken: int) -> float:
 
 def excess_errors_p(errors: int, rows: int, all_errors: int, all_rows: int) -> float:
     """Fisher's exact one-sided test that a group has more than its share of all errors."""
-    from scipy.special import gammaln
-
+    errors, rows, all_errors, all_rows = map(int, (errors, rows, all_errors, all_rows))  # products pass 64 bits
     if errors * all_rows <= all_errors * rows:
         return 1.0  # at or below its share, which nobody would point out
-    share = rows / all_rows
-    spread = math.sqrt(all_errors * share * (1 - share) * (1 - all_errors / all_rows))
-    if spread > 100 or all_rows > 10**10:  # the normal curve is as good here, and the terms are too many to add
-        return math.erfc((errors - 0.5 - all_errors * share) / spread / math.sqrt(2)) / 2
-
-    def log_choose(n: float, k: Floats | float) -> Floats:
-        return np.asarray(gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1))
-
-    tail = np.arange(errors, min(rows, all_errors, errors + 30 + int(8 * spread)) + 1, dtype=np.float64)
-    terms = log_choose(all_errors, tail) + log_choose(all_rows - all_errors, rows - tail) - log_choose(all_rows, rows)
-    return min(1.0, float(np.exp(terms).sum()))
+    expected = all_errors * rows / all_rows
+    spread = math.sqrt(expected * (all_rows - rows) / all_rows * (all_rows - all_errors) / all_rows)
+    if spread > 100:  # the normal curve is as good here, and the terms are too many to add
+        return math.erfc((errors - 0.5 - expected) / spread / math.sqrt(2)) / 2
+    reach = 200 + int(40 * spread)  # further from the mean than this, a count has no chance to speak of
+    if errors > expected + reach:
+        return 0.0
+    # Each count's chance follows from the last one's, where logarithms of factorials would cancel for huge counts.
+    spare = all_rows - all_errors - rows
+    first, last = max(0, -spare, int(expected) - reach), min(rows, all_errors, errors + reach)
+    k = np.arange(first, last)
+    ratios = (all_errors - k) / (k + 1) * ((rows - k) / (spare + k + 1))
+    logs = np.concatenate([[0.0], np.cumsum(np.log(ratios))])
+    chances = np.exp(logs - logs.max())
+    return float(chances[errors - first :].sum() / chances.sum())

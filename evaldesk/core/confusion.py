@@ -117,7 +117,8 @@ class Confusion:
         return self.cells_of(0)
 
     def reordered(self, order: Sequence[int] | Ints) -> "Confusion":
-        return Confusion(tuple(self.classes[index] for index in order), self.counts[np.ix_(order, order)])
+        places = np.asarray(order)
+        return Confusion(tuple(self.classes[index] for index in order), self.counts[np.ix_(places, places)])
 
     def transposed(self) -> "Confusion":
         return Confusion(self.classes, self.counts.T.copy())

@@ -15,6 +15,7 @@ from evaldesk.messages import msg
 
 FOLDS = 5
 _SEED = 5
+_MOST_REPEATED = 10**6
 _EXACT_DEAL_LIMIT = 10**9  # of numpy's hypergeometric sampler
 
 
@@ -23,19 +24,26 @@ def held_out_cells(sweep: Sweep, rule: Rule, terms: Terms) -> Cells | None:
     if min(side.total for side in sweep.sides) < 2:
         return None
     generator = np.random.default_rng(_SEED)
-    dealt = [_deal(side, generator) for side in sweep.sides]
+    sides = [_as_single_rows(side) for side in sweep.sides]
+    dealt = [_deal(side, generator) for side in sides]
     # top=N speaks of the whole population, whichever part of the rows is tuned on.
     terms = replace(terms, population=terms.population or sweep.total)
     pooled = np.zeros(4, dtype=np.int64)
     for fold in range(FOLDS):
         progress.report(msg("Cross-validating…"), fold / FOLDS)
-        (up, held_up), (down, held_down) = (_split(*pair, fold) for pair in zip(sweep.sides, dealt, strict=True))
+        (up, held_up), (down, held_down) = (_split(*pair, fold) for pair in zip(sides, dealt, strict=True))
         try:
             threshold = pick(replace(sweep, positives=up, negatives=down).curve(), rule, terms).threshold
         except InputError:
             return None
         pooled += replace(sweep, positives=held_up, negatives=held_down).cells(threshold)
     return Cells(*map(int, pooled))
+
+
+def _as_single_rows(side: Ranked) -> Ranked:
+    """Where that is cheap, so that a count column gets the very folds that repeated rows would."""
+    counts = side.counts
+    return side if counts is None or side.total > _MOST_REPEATED else Ranked(np.repeat(side.values, counts))
 
 
 def _deal(side: Ranked, generator: np.random.Generator) -> Ints:

@@ -25,15 +25,17 @@ def wilson(hits: Any, trials: Any, level: float) -> tuple[Floats, Floats]:
     with np.errstate(divide="ignore", invalid="ignore"):
         centre = (hits + z * z / 2) / (trials + z * z)
         half = z * np.sqrt(hits * (trials - hits) / trials + z * z / 4) / (trials + z * z)
-    seen = trials > 0
-    return np.where(seen & (hits == 0), 0.0, centre - half), np.where(seen & (hits == trials), 1.0, centre + half)
+        share = hits / trials
+    # Rounding must leave the observed share inside, and both ends within 0 to 1.
+    return np.clip(centre - half, 0.0, share), np.clip(centre + half, share, 1.0)
 
 
 def on_logit_scale(value: float, se: float, level: float) -> tuple[float, float]:
     """Stays within (0, 1), and is wider on the side away from the nearer bound."""
     centre = math.log(value / (1 - value))
     half = z_for(level) * se / (value * (1 - value))
-    return (1 + math.tanh((centre - half) / 2)) / 2, (1 + math.tanh((centre + half) / 2)) / 2
+    low, high = np.exp(-np.logaddexp(0.0, [half - centre, -half - centre]))
+    return min(float(low), value), max(float(high), value)
 
 
 def exact_lower_bound(hits: int, trials: int, level: float) -> float:

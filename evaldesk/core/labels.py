@@ -6,13 +6,14 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", re.ASCII | re.IGNORECASE)
+_LONGEST_NUMBER = 100  # Python refuses to print an integer of thousands of digits
 
 
 def tidy_label(label: object) -> str:
     """The label as it is shown: without stray spaces, and `1` for `1.0` or `+1`."""
     text = " ".join(str(label).split())
     narrow = unicodedata.normalize("NFKC", text).replace("−", "-")
-    if not _NUMBER.fullmatch(narrow):
+    if len(narrow) > _LONGEST_NUMBER or not _NUMBER.fullmatch(narrow):
         return text
     number = Decimal(narrow)
     return str(int(number)) if number == number.to_integral_value() else f"{number.normalize():f}"

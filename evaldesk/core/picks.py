@@ -2,9 +2,11 @@
 
 import math
 import re
+import unicodedata
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import ROUND_DOWN, Context
 
 import numpy as np
 
@@ -34,7 +36,8 @@ class Rule:
 
     @classmethod
     def parse(cls, text: str, guarantee: bool = False) -> "Rule":
-        plain = re.sub(r"[\s_]", "", text.lower()).replace("≥", ">=").replace("sensitivity", "recall")
+        plain = re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", text).lower())
+        plain = re.sub("[≥≧]", ">=", plain).replace("sensitivity", "recall")
         if plain in OPTIMA:
             return cls(plain, guarantee=guarantee)
         if found := re.fullmatch(r"top=(\d[\d,]{0,20})", plain):
@@ -77,6 +80,8 @@ def metric_along(curve: Curve, key: str, terms: Terms) -> Floats:
 
 def pick(curve: Curve, rule: Rule, terms: Terms) -> Pick:
     """Among equally good thresholds the one that flags fewest rows wins, which is the earliest on the curve."""
+    if not curve.cells(-1).total:
+        raise InputError(msg("No threshold can be picked, since there are no rows."))
     if terms.prevalence is not None and not (curve.tp[-1] and curve.fp[-1]):
         raise InputError(msg("Picking a threshold at another prevalence needs rows of both classes."))
     if rule.key in OPTIMA:
@@ -128,10 +133,15 @@ def _floor(curve: Curve, rule: Rule, terms: Terms) -> Floats:
         target = _hits_needed(rule, trials, terms.level) / trials
     met = values >= target - (_ROUNDING if rule.key == "precision" else 0)
     if not met.any():
-        best = np.format_float_positional(math.floor(np.nanmax(values) * 1e6) / 1e6, trim="-")
+        best = _rounded_down(float(np.nanmax(values)), 6)
         raise InputError(msg("No threshold meets {rule}. The best that can be had is {best}.", rule=rule, best=best))
     other = metric_along(curve, "specificity" if rule.key == "recall" else "recall", terms)
     return np.where(met, np.nan_to_num(other, copy=False), -np.inf)
+
+
+def _rounded_down(value: float, digits: int) -> str:
+    """So that it can be met when it is given back as the target."""
+    return f"{Context(digits, ROUND_DOWN).create_decimal(repr(value)).normalize():f}"
 
 
 def _top(curve: Curve, rule: Rule, terms: Terms) -> Floats:
@@ -146,7 +156,7 @@ def _top(curve: Curve, rule: Rule, terms: Terms) -> Floats:
 
 def cases_needed(target: float, level: float) -> int:
     """The fewest cases that could guarantee a rate, which they do when every one of them is right."""
-    return max(1, math.ceil(math.log(1 - level) / math.log(target) - 1e-9))
+    return max(1, math.ceil(math.log(1 - level) / math.log(target) - 1e-9)) if target else 1
 
 
 def _hits_needed(rule: Rule, trials: int, level: float) -> int:
@@ -160,7 +170,7 @@ def _hits_needed(rule: Rule, trials: int, level: float) -> int:
         "level": f"{level * 100:.10g}%",
         "needed": cases_needed(rule.target, level),
         "trials": trials,
-        "best": f"{math.floor(exact_lower_bound(trials, trials, level) * 1e3) / 1e3:g}",
+        "best": _rounded_down(exact_lower_bound(trials, trials, level), 3),
     }
     raise InputError(
         msg(

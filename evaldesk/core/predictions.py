@@ -65,7 +65,8 @@ class Predictions:
             return Score(name, np.ascontiguousarray(table.values[:, index]), table.kind, label)
         if len(self.classes) == 2:
             own, other = table.values[:, index], table.values[:, 1 - index]
-            difference = np.subtract(own, other, out=np.zeros_like(own), where=own != other)
+            with np.errstate(over="ignore"):
+                difference = np.subtract(own, other, out=np.zeros_like(own), where=own != other)
             return Score(f"{name} − {table.names[1 - index]}", difference, ScoreKind.LOGIT, label)
         return Score(name, softmax_of(table.values, table.values[:, index]), ScoreKind.PROBABILITY, label)
 
@@ -96,7 +97,7 @@ def softmax_of(logits: Floats, chosen: Floats) -> Floats:
     for start in range(0, len(logits), step):
         block = logits[start : start + step].astype(np.float64)
         own = chosen[start : start + step, None]
-        gap = np.subtract(block, own, out=np.zeros_like(block), where=block != own)
         with np.errstate(over="ignore"):
+            gap = np.subtract(block, own, out=np.zeros_like(block), where=block != own)
             result[start : start + step] = 1 / np.exp(gap).sum(axis=1)
     return result

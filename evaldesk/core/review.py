@@ -7,7 +7,7 @@ import numpy as np
 from evaldesk.core.arrays import Floats, Ints
 from evaldesk.core.confusion import Confusion
 from evaldesk.core.predictions import ClassScores, Predictions, Score, ScoreKind, softmax_of
-from evaldesk.core.sweep import Sweep, in_precision
+from evaldesk.core.sweep import Sweep, in_precision, saturated
 
 
 def answers(predictions: Predictions) -> Ints | None:
@@ -48,7 +48,7 @@ class Review:
         cells = np.flatnonzero(np.bincount(cell))
         sweep = Sweep.of(top, predictions.truth == predicted, counts)
         ends = keys.searchsorted((cells + 1) * size)
-        return cls(predictions.classes, top, sweep, top.values[by_score], keys, before, cells, ends)
+        return cls(predictions.classes, top, sweep, saturated(top.values[by_score]), keys, before, cells, ends)
 
     def confusion(self, threshold: float) -> Confusion:
         """Of the rows whose top score reaches the threshold."""

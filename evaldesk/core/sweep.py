@@ -1,6 +1,7 @@
 """Each class's scores in order, from which the counts at any threshold follow exactly and at once."""
 
 import sys
+from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -24,11 +25,10 @@ class Ranked:
 
     @classmethod
     def of(cls, values: Floats, keep: Mask, counts: Ints | None) -> "Ranked":
+        kept = values[keep]
         if counts is None:
-            kept = values[keep]
             kept.sort()
             return cls(kept)
-        kept = values[keep]
         order = np.argsort(kept)
         return cls.counted(kept[order], counts[keep][order])
 
@@ -48,6 +48,11 @@ class Ranked:
     def below(self, limit: Any, inclusive: bool = False) -> Any:
         index = self.values.searchsorted(in_precision(limit, self.values), "right" if inclusive else "left")
         return index if self.before is None else self.before[index]
+
+    def neighbour(self, limit: Any, upward: bool, inclusive: bool) -> Floats:
+        """The nearest score in this direction from a limit, in an array that is empty where there is none."""
+        index = self.values.searchsorted(limit, "left" if upward == inclusive else "right")
+        return self.values[index : index + 1] if upward else self.values[:index][-1:]
 
     def distinct(self) -> tuple[Floats, Ints]:
         """Each score once, with its number of rows."""
@@ -74,7 +79,19 @@ def in_precision(limit: Any, like: Floats) -> Floats:
 
 def as_threshold(score: Any) -> float:
     """A score as the shortest finite decimal that selects the same rows."""
-    return max(-FARTHEST, min(FARTHEST, float(str(score))))
+    short = float(str(score))
+    if type(score)(short) != score:  # a float32's digits are rounded twice on their way back through a float64
+        short = float(score)
+    return max(-FARTHEST, min(FARTHEST, short))
+
+
+def saturated(scores: Floats) -> Floats:
+    """As a threshold the largest float means infinity, so it must as a score too, or nothing could flag it."""
+    if scores.dtype == np.float64:
+        for end in (-FARTHEST, FARTHEST):
+            if (at_end := scores == end).any():
+                scores = np.where(at_end, np.copysign(np.inf, end), scores)
+    return scores
 
 
 def _first_of_each(ascending: Floats) -> Mask:
@@ -111,9 +128,10 @@ class Sweep:
         cls, score: Score, is_positive: Mask, counts: Ints | None = None, lower_is_positive: bool = False
     ) -> "Sweep":
         """Rows that have no score are left out."""
-        scored = ~np.isnan(score.values)
-        positives = Ranked.of(score.values, is_positive & scored, counts)
-        negatives = Ranked.of(score.values, ~is_positive & scored, counts)
+        values = saturated(score.values)
+        scored = ~np.isnan(values)
+        positives = Ranked.of(values, is_positive & scored, counts)
+        negatives = Ranked.of(values, ~is_positive & scored, counts)
         return cls(positives, negatives, score.kind, lower_is_positive)
 
     @property
@@ -141,6 +159,8 @@ class Sweep:
     def flags(self, scores: Floats, threshold: float) -> Mask:
         """Which of these scores are predicted positive."""
         limit = in_precision(threshold, scores)
+        if np.isinf(limit):
+            scores = saturated(scores)
         return scores <= limit if self.lower_is_positive else scores >= limit
 
     @cached_property
@@ -151,17 +171,12 @@ class Sweep:
 
     def at_rank(self, rank: int) -> float:
         """Among both classes together, the score that has `rank` rows before it."""
-        found = []
-        for side in self.sides:
-            low, high = 0, len(side.values)
-            while low < high:
-                middle = (low + high) // 2
-                if sum(int(other.below(side.values[middle], inclusive=True)) for other in self.sides) > rank:
-                    high = middle
-                else:
-                    low = middle + 1
-            found.extend(side.values[low : low + 1])
-        return as_threshold(min(found))
+
+        def rows_through(score: Any) -> int:
+            return sum(int(side.below(score, inclusive=True)) for side in self.sides)
+
+        places = ((side.values, bisect_right(side.values, rank, key=rows_through)) for side in self.sides)
+        return as_threshold(min(values[place] for values, place in places if place < len(values)))
 
     @cached_property
     def first_threshold(self) -> float:
@@ -176,30 +191,30 @@ class Sweep:
 
     def _beyond(self, score: Any) -> Any:
         """The next float past a score, on the side that flags less."""
+        away = type(score)(-np.inf if self.lower_is_positive else np.inf)
+        if score == -away:  # the next float is the largest, which stands for this same infinity
+            return type(score)(0)
         with np.errstate(over="ignore"):
-            return np.nextafter(score, type(score)(-np.inf if self.lower_is_positive else np.inf))
+            return np.nextafter(score, away)
+
+    def _neighbour(self, limit: Any, upward: bool, inclusive: bool = False) -> Any:
+        near = [score for side in self.sides for score in side.neighbour(limit, upward, inclusive)]
+        return (min if upward else max)(near, default=None)
 
     def step(self, threshold: float, upward: bool) -> float:
         """The nearest threshold in this direction that gives other counts; the same one where there is none."""
-        here = self.cells(threshold)
         limit = in_precision(threshold, self.positives.values)
-        near: list[Any] = []
-        for side in self.sides:
-            if upward:
-                start = side.values.searchsorted(limit, "right")
-                near += [*side.values[start : start + 1], *side.values[side.values.searchsorted(limit) :][:1]]
-                if start < len(side.values):
-                    near += [*side.values[side.values.searchsorted(side.values[start], "right") :][:1]]
-            else:
-                stop = side.values.searchsorted(limit, "left")
-                near += [*side.values[:stop][-1:]]
-                if stop:
-                    near += [*side.values[: side.values.searchsorted(side.values[stop - 1])][-1:]]
-        ends = [side.values[0 if self.lower_is_positive else -1] for side in self.sides if len(side.values)]
-        if ends:
-            near.append(self._beyond(min(ends) if self.lower_is_positive else max(ends)))
-        ahead = sorted((score for score in near if (score > limit if upward else score < limit)), reverse=not upward)
-        return next((found for found in map(as_threshold, ahead) if self.cells(found) != here), threshold)
+        flags_more = upward == self.lower_is_positive
+        found = self._neighbour(limit, upward, inclusive=not flags_more)
+        if found is None:
+            return threshold
+        if flags_more:
+            return as_threshold(found)
+        # That score is the last one flagged now, so the line has to pass it.
+        following = self._neighbour(found, upward)
+        if following is None:
+            following = self._beyond(found)
+        return threshold if following == found else as_threshold(following)
 
     def curve(self) -> Curve:
         scores = np.concatenate([side.values for side in self.sides])
@@ -210,6 +225,6 @@ class Sweep:
         tp, fp = (self.flagged(side, scores) for side in self.sides)
         if not self.lower_is_positive:
             scores, tp, fp = scores[::-1], tp[::-1], fp[::-1]
-        if np.isinf(scores[0]) and self._beyond(scores[0]) == scores[0]:
+        if self._beyond(scores[0]) == scores[0]:
             return Curve(scores, tp, fp)  # no threshold passes over an infinite score
         return Curve(np.insert(scores, 0, self._beyond(scores[0])), np.insert(tp, 0, 0), np.insert(fp, 0, 0))
