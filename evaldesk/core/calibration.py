@@ -49,7 +49,9 @@ def _mean_loss(sweep: Sweep, terms: Terms, loss: Callable[[Floats, bool], Floats
         sizes = np.array([side.total for side in sweep.sides])
         variance = (squares - sums**2 / sizes) @ np.square(weights)
     half = z_for(terms.level) * math.sqrt(max(0.0, variance))
-    return Value(value, max(0.0, value - half), min(highest, value + half))
+    # A mean of losses is skewed upward, so its interval is taken on the log scale.
+    factor = math.exp(half / value) if value else 1.0
+    return Value(value, value / factor, min(highest, value * factor))
 
 
 def brier(sweep: Sweep, terms: Terms) -> Value:

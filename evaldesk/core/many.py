@@ -55,6 +55,9 @@ class _Estimate:
     by_hits: Floats
     by_actual: Floats
     by_predicted: Floats
+    trials: float  # what it is worth where the rows show no variance, as when every one is right
+    bias: float = 0.0
+    unseen_variance: float = 0.0
     left_out: tuple[str, ...] = ()
 
 
@@ -69,11 +72,25 @@ def _average(matrix: Confusion, key: str, weighted: bool) -> _Estimate | None:
     trials = np.where(defined, trials, 1.0)
     values = cells.tp / trials
     value = float(values @ weights / weights.sum())
-    by_hits = weights / weights.sum() / trials
+    shares = weights / weights.sum()
+    by_count = shares / trials
     by_weight = (values - value) * defined / weights.sum() if weighted else 0.0
-    left_out = tuple(matrix.classes[index] for index in np.flatnonzero(~defined))
+    # Second-order terms: over many small classes the error averages away, but each class's bias does not.
+    lost = cells.tp * (1 - values)
+    bias = by_count @ ((values * (on_actual**2 * cells.fn + on_predicted**2 * cells.fp) - lost) / trials)
+    if weighted:
+        bias += ((lost - on_actual * values * cells.fn) / trials).sum() / weights.sum()
+    by_hits = by_count * np.sqrt(trials / np.maximum(trials - 1, trials / 2))  # n − 1, as for any sample variance
     return _Estimate(
-        value, by_hits, by_weight - by_hits * values * on_actual, -by_hits * values * on_predicted, left_out
+        value,
+        by_hits,
+        by_weight - by_hits * values * on_actual,
+        -by_hits * values * on_predicted,
+        trials=1 / float(shares @ by_count),
+        bias=float(bias),
+        # A small class often shows no mistake at all, so half of one is allowed for where it would weigh most.
+        unseen_variance=float(by_count.max()) ** 2 / 2,
+        left_out=tuple(matrix.classes[index] for index in np.flatnonzero(~defined)),
     )
 
 
@@ -99,6 +116,7 @@ def _agreement(matrix: Confusion, key: str) -> _Estimate | None:
         np.full(len(actual), total / scale),
         (c.tp.sum() - predicted) / scale - value * log_by_actual,
         -actual / scale - value * log_by_predicted,
+        trials=total / 2,
     )
 
 
@@ -127,7 +145,8 @@ def overall(matrix: Confusion, key: str, level: float) -> Value:
             return undefined(msg("Only one class is in the truth."))
         return undefined(msg("Only one class was predicted."))
     span = 1 - lowest
-    share, variance = (estimate.value - lowest) / span, _variance(matrix, estimate) / span**2
-    trials = share * (1 - share) / variance if variance > 1e-30 and 0 < share < 1 else matrix.total / span
+    share = min(1.0, max(0.0, (estimate.value - estimate.bias - lowest) / span))
+    variance = (_variance(matrix, estimate) + estimate.unseen_variance) / span**2
+    trials = share * (1 - share) / variance if variance > 1e-30 and 0 < share < 1 else estimate.trials
     low, high = (lowest + span * float(end) for end in wilson(share * trials, trials, level))
     return Value(estimate.value, min(low, estimate.value), max(high, estimate.value), left_out=estimate.left_out)

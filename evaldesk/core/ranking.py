@@ -41,11 +41,20 @@ def average_precision(sweep: Sweep, terms: Terms) -> Value:
     """The step sum. Its interval is Boyd, Eng and Page's: a proportion of the positives, on the logit scale."""
     positives = sweep.positives.total
     scores, counts = sweep.positives.distinct()
-    cells = terms.restated(sweep.cells_at(scores))
+    observed = sweep.cells_at(scores)
+    cells = terms.restated(observed)
     precision: Floats = cells.tp / cells.flagged
     value = min(1.0, float(counts @ precision) / positives)
     if positives < 2:
         return Value(value)
     if value > 1 - 1e-12:
-        return Value(value, float(wilson(positives, positives, terms.level)[0]), 1.0)
-    return Value(value, *on_logit_scale(value, math.sqrt(value * (1 - value) / positives), terms.level))
+        low, high = float(wilson(positives, positives, terms.level)[0]), 1.0
+    else:
+        low, high = on_logit_scale(value, math.sqrt(value * (1 - value) / positives), terms.level)
+    if terms.prevalence is not None:
+        # Each negative may now stand for many, so the doubt about the false positive rate is added to the positives'.
+        rates = wilson(observed.fp, sweep.negatives.total, terms.level)
+        best, worst = (float(counts @ (cells.tp / (cells.tp + rate * cells.negatives))) / positives for rate in rates)
+        low = value * math.exp(-math.hypot(math.log(low / value), math.log(worst / value)))
+        high = min(1.0, value + math.hypot(high - value, best - value))
+    return Value(value, low, high)

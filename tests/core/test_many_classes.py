@@ -75,6 +75,21 @@ def test_with_many_rows_an_interval_is_the_delta_methods_by_finite_differences(k
             assert variance == approx(cohens_kappa(counts).var_kappa, rel=1e-3)
 
 
+@pytest.mark.parametrize("key", ["f1_macro", "precision_weighted"])
+def test_an_average_over_many_small_classes_allows_for_their_bias(key):
+    shares, generator, held = np.where(np.eye(200), 0.7, 0.3 / 199).ravel() / 200, np.random.default_rng(0), 0
+    for _ in range(100):
+        counts = generator.multinomial(2000, shares).reshape(200, 200)
+        found = overall(Confusion.of(map(str, range(200)), counts), key, 0.95)
+        held += found.low <= 0.7 <= found.high
+    assert held >= 88
+
+
+def test_a_small_class_without_a_mistake_leaves_a_macro_average_uncertain():
+    for mistakes in (0, 1):
+        assert overall(matrix_of([[500, mistakes, 0], [0, 500, 0], [0, 0, 3]]), "recall_macro", 0.95).low < 0.9
+
+
 def test_a_class_has_the_wilson_intervals_of_its_own_table():
     matrix = matrix_of([[9, 2, 1], [3, 7, 0], [1, 1, 5]])
     for key, trials in (("recall", 12), ("precision", 13), ("f1", 16)):

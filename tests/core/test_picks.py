@@ -146,11 +146,16 @@ def test_the_nearest_threshold_to_a_reachable_matrix_reaches_it(swept):
         assert sweep.cells(nearest_threshold(sweep.curve(), Cells(*(3 * count for count in wanted)))) == wanted
 
 
-def test_cross_validation_counts_each_row_once_and_a_count_column_equals_repeated_rows():
+def test_cross_validating_a_count_column_equals_repeated_rows():
+    (scores, truth), counts = overlapping(300), np.arange(300) % 3
+    counted, repeated = sweep_of(scores, truth, counts), sweep_of(np.repeat(scores, counts), np.repeat(truth, counts))
+    assert held_out_cells(counted, Rule("f1"), Terms()) == held_out_cells(repeated, Rule("f1"), Terms())
+
+
+def test_cross_validation_counts_each_row_once():
     for sample in samples(40, fewest=2):
         found = held_out_cells(sample.sweep, Rule("youden"), Terms())
         assert (found.positives, found.negatives) == (sample.sweep.positives.total, sample.sweep.negatives.total)
-        assert found == held_out_cells(sample.repeated.sweep, Rule("youden"), Terms())
 
 
 @pytest.mark.parametrize("times", [10**7, 10**14])

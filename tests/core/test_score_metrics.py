@@ -63,10 +63,22 @@ def test_huge_counts_change_only_the_interval(key):
     assert (huge.low, huge.value, huge.high) == approx([small.value] * 3, abs=1e-6)
 
 
-def test_the_brier_interval_is_that_of_a_mean():
+def test_the_brier_interval_is_that_of_a_mean_on_the_log_scale():
     for sample in samples(20, probabilities=True, fewest=8):
         losses = (sample.repeated.scores.astype(float) - sample.repeated.truth) ** 2
-        assert of_scores(sample.sweep, "brier", Terms()).high == approx(losses.mean() + Z * stats.sem(losses))
+        expected = losses.mean() * np.exp(np.array([-Z, Z]) * stats.sem(losses) / losses.mean())
+        found = of_scores(sample.sweep, "brier", Terms())
+        assert (found.low, found.high) == approx(expected)
+
+
+def test_restated_average_precision_is_as_uncertain_as_the_negatives_are_few():
+    def low(negatives):
+        sweep = sweep_of([0.9, 0.1], [1, 0], [1000, negatives])
+        return of_scores(sweep, "average_precision", Terms(prevalence=0.01)).low
+
+    # None of 50 negatives is flagged, but 7% of all could be, and then most flagged rows would be negatives.
+    assert low(50) == approx(0.01 / (0.01 + 0.99 * 0.0713), abs=0.001)
+    assert low(10**6) > 0.99
 
 
 @pytest.mark.parametrize(
