@@ -78,8 +78,8 @@ def counts_from_python(counts: Any) -> list[list[int]]:
         counts = counts.to_numpy()
     if hasattr(counts, "tolist"):
         counts = counts.tolist()
-    rows = list(counts) if _is_row(counts) else [None]
-    if not all(map(_is_row, rows)):
+    rows = list(counts) if _is_row(counts) else []
+    if not rows or not all(map(_is_row, rows)):
         raise InputError(msg("The counts must be a list of rows, such as [[40, 10], [25, 125]]."))
     return _square([[str(cell) for cell in row] for row in rows])
 

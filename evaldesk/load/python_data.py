@@ -67,7 +67,7 @@ def frame_of(columns: Mapping[str, object]) -> pl.DataFrame:
         if len(other) != len(series[0]):
             raise InputError(
                 msg(
-                    "The columns must be equally long, but “{first}” has {expected:,} rows and “{other}” has {found:,}.",
+                    "“{first}” has {expected:,} rows and “{other}” has {found:,}, but they must be equally long.",
                     first=series[0].name,
                     expected=len(series[0]),
                     other=other.name,

@@ -1,31 +1,162 @@
-"""A source and a reading to predictions."""
+"""A source, and what the user has said about it, to predictions or a matrix."""
 
-import io
-from dataclasses import replace
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
 
-import numpy as np
 import polars as pl
 
-from evaldesk.core.labels import natural_order, tidy_label
-from evaldesk.core.predictions import Predictions, Score, ScoreKind
-from evaldesk.load.loaded import Loaded
-from evaldesk.load.rows import FrameRows
-from evaldesk.load.source import FileSource, Reading, Source
+from evaldesk import progress
+from evaldesk.errors import Doubt, InputError
+from evaldesk.load.assemble import Assembly
+from evaldesk.load.content import reading_from
+from evaldesk.load.formats import open_source
+from evaldesk.load.join import JoinedTable
+from evaldesk.load.loaded import Loaded, Preview
+from evaldesk.load.matrix import saved_matrix
+from evaldesk.load.roles import Roles, guess_roles, resolved
+from evaldesk.load.rows import FrameRows, with_numbers
+from evaldesk.load.scores import default_positive
+from evaldesk.load.sheets import likely_sheets, several_sheets
+from evaldesk.load.source import Reading, Source
+from evaldesk.load.survey import Survey
+from evaldesk.load.table import Table
+from evaldesk.messages import msg
+
+PREVIEW_ROWS = 50
+
+
+@dataclass(frozen=True)
+class _Opened:
+    table: Table
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
 
 
 def load(source: Source, reading: Reading) -> Loaded:
-    data = source.path.read_bytes() if isinstance(source, FileSource) else source.data
-    if data.startswith(b"PAR1"):
-        frame = pl.read_parquet(io.BytesIO(data))
-    elif data.startswith(b"ARROW1"):
-        frame = pl.read_ipc(io.BytesIO(data))
-    else:
-        frame = pl.read_csv(data, separator="\t" if b"\t" in data[:200] else ",", infer_schema_length=None)
-    truth = reading.truth or frame.columns[0]
-    names = reading.scores or (frame.columns[1],)
-    labels = [tidy_label(label) for label in frame[truth]]
-    classes = tuple(natural_order(set(labels)))
-    scores = tuple(Score(name, frame[name].cast(pl.Float64).to_numpy(), ScoreKind.PROBABILITY) for name in names)
-    predictions = Predictions(classes, np.array([classes.index(label) for label in labels]), scores=scores)
-    settled = replace(reading, truth=truth, scores=names, settled=True)
-    return Loaded(predictions, classes[-1], False, settled, tuple(frame.columns), rows=FrameRows(lambda: frame))
+    with reading_from(source.name):
+        progress.report(msg("Opening “{name}”…", name=source.name))
+        opened = _open(source, reading, ask=True)
+        table = _joined(opened.table, reading)
+        loaded = _as_matrix(table, reading) or _as_predictions(table, reading, source)
+        return replace(loaded, reading=replace(_with_dialect(loaded.reading, opened), settled=True))
+
+
+def preview(source: Source, reading: Reading) -> Preview:
+    with reading_from(source.name):
+        opened = _open(source, reading, ask=False)
+        table = opened.table
+        with suppress(InputError):
+            table = _joined(table, reading)
+        matrix = None
+        with suppress(InputError):
+            matrix = _as_matrix(table, reading)
+        rows = table.sample.head(PREVIEW_ROWS).rows()
+        return Preview(
+            table.columns,
+            tuple(tuple("" if cell is None else str(cell) for cell in row) for row in rows),
+            opened.sheets,
+            _with_dialect(matrix.reading if matrix else _likeliest_roles(table, reading), opened),
+        )
+
+
+def _open(source: Source, reading: Reading, ask: bool) -> _Opened:
+    found = open_source(source, reading)
+    if isinstance(found, Table):
+        return _Opened(found)
+    tables = likely_sheets(found, reading)
+    if ask and len(tables) > 1:
+        raise several_sheets(source.name, tuple(tables))
+    sheet, table = next(iter(tables.items()))
+    return _Opened(table, sheet, found.sheets)
+
+
+def _joined(table: Table, reading: Reading) -> Table:
+    if reading.join is None:
+        if reading.on is not None and not reading.settled:
+            raise InputError(msg("A key to match by needs a second file to join."))
+        return table
+    with reading_from(reading.join.name):
+        progress.report(msg("Opening “{name}”…", name=reading.join.name))
+        return JoinedTable(table, _open(reading.join, Reading(), ask=True).table, reading.on)
+
+
+def _with_dialect(reading: Reading, opened: _Opened) -> Reading:
+    table = opened.table
+    decimal = table.decimal if table.separator else reading.decimal
+    return replace(reading, sheet=opened.sheet, encoding=table.encoding, separator=table.separator, decimal=decimal)
+
+
+def _as_matrix(table: Table, reading: Reading) -> Loaded | None:
+    roles = (reading.truth, reading.scores, reading.predicted, reading.class_scores, reading.confidence, reading.count)
+    return None if any(roles) else saved_matrix(table, reading)
+
+
+def _as_predictions(table: Table, reading: Reading, source: Source) -> Loaded:
+    survey = Survey(table)
+    given = _lists_as_class_scores(survey, resolved(table, reading))
+    roles = Roles(given)
+    guess_roles(survey, roles)
+    frame = _read(table, roles)
+    labels = [name for name in (roles.reading.truth, roles.reading.predicted) if name]
+    if not given.settled and sum(survey.learn(frame[name]) for name in labels):
+        # The sample missed a class, which may change what the other columns are.
+        earlier, roles = roles, Roles(given)
+        guess_roles(survey, roles)
+        frame = frame if roles.reading == earlier.reading else _read(table, roles)
+    progress.report(msg("Checking the rows of “{name}”…", name=table.name))
+    assembly = Assembly(table, frame, roles)
+    predictions = assembly.predictions()
+    positive, guessed = default_positive(predictions)
+    sources: Sequence[Source] = [source] if reading.join is None else [source, reading.join]
+    return Loaded(
+        predictions,
+        positive,
+        guessed,
+        roles.reading,
+        table.columns,
+        tuple(roles.unsupported),
+        (*assembly.sieve.skipped, *table.skipped),
+        (*table.notices, *roles.notices),
+        FrameRows(lambda: _every_column(table), sources),
+    )
+
+
+def _lists_as_class_scores(survey: Survey, reading: Reading) -> Reading:
+    """`predict_proba`'s whole output is often given as the score."""
+    if len(reading.scores) == 1 and survey[reading.scores[0]].listed:
+        return replace(reading, scores=(), class_scores=reading.scores)
+    return reading
+
+
+def _read(table: Table, roles: Roles) -> pl.DataFrame:
+    progress.report(msg("Reading “{name}”…", name=table.name))
+    columns, reading = roles.taken(table), roles.reading
+    return table.read(columns, set(columns) - {reading.truth, reading.predicted, reading.count})
+
+
+def _every_column(table: Table) -> pl.DataFrame:
+    with reading_from(table.name):
+        progress.report(msg("Reading “{name}”…", name=table.name))
+        fractional = [column.name for column in Survey(table).without(()) if column.scalar and column.fractional]
+        return with_numbers(table.read(table.columns, fractional), table.decimal)
+
+
+def _likeliest_roles(table: Table, reading: Reading) -> Reading:
+    """Answer each doubt with its first candidate."""
+    survey, roles = Survey(table), Roles(reading)
+    for _ in range(3):
+        try:
+            roles = Roles(resolved(table, roles.reading))
+            guess_roles(survey, roles)
+        except Doubt as doubt:
+            first = doubt.candidates[:1]
+            if first and doubt.option in ("truth", "predicted", "score"):
+                answer: dict[str, Any] = {"scores": first} if doubt.option == "score" else {doubt.option: first[0]}
+                roles.reading = replace(roles.reading, **answer)
+                continue
+        except InputError:
+            pass
+        break
+    return roles.reading

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from evaldesk import progress
 from evaldesk.core.arrays import Ints
 from evaldesk.errors import InputError
+from evaldesk.load.numbers import to_numbers
 from evaldesk.load.source import FileSource, Source
 from evaldesk.messages import msg
 
@@ -84,6 +85,27 @@ class FrameRows:
             if self._kept is None:
                 self._kept = self._read()
             return self._kept
+
+
+def with_numbers(frame: pl.DataFrame, decimal: str) -> pl.DataFrame:
+    """Columns of text that hold only numbers, as numbers. A code such as `007`, or a long ID, stays text."""
+
+    def typed(column: pl.Series) -> pl.Series:
+        if column.dtype != pl.String or column.null_count() == len(column):
+            return column
+        whole = column.cast(pl.Int64, strict=False)
+        if (whole.cast(pl.String) == column).sum() == len(column) - column.null_count():
+            return whole
+        if (
+            column.str.contains(r"^\s*(0\d|\d{16})").any()
+            or to_numbers(column.head(100), decimal).unreadable is not None
+        ):
+            return column
+        numbers = to_numbers(column, decimal)
+        plain = numbers.unreadable is None and numbers.values.ndim == 1 and not np.isnan(numbers.values).all()
+        return pl.Series(column.name, numbers.values, nan_to_null=True) if plain else column
+
+    return pl.DataFrame(map(typed, frame))
 
 
 def _positions(rows: Ints) -> pl.Series:

@@ -1,0 +1,154 @@
+"""Columns of labels to classes and their codes."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from evaldesk.core.arrays import Ints
+from evaldesk.core.confusion import MAX_CLASSES
+from evaldesk.core.labels import label_key, tidy_label
+from evaldesk.errors import InputError
+from evaldesk.load import words
+from evaldesk.load.numbers import cell_number, to_numbers
+from evaldesk.load.table import Table
+from evaldesk.messages import msg
+
+MISSING = -1
+_MOST_SPELLINGS = 10 * MAX_CLASSES
+_MOST_FRACTIONAL_CLASSES = 20
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\0\u200b\ufeff]")
+
+
+@dataclass(frozen=True)
+class Labels:
+    """A column of labels, as each row's position among its distinct spellings."""
+
+    column: str
+    keys: list[str]  # of the spellings; the last is the empty one
+    names: dict[str, str]  # how each key is shown
+    positions: Ints
+
+    def codes(self, code_of: dict[str, int]) -> Ints:
+        """Each row's class, or MISSING for a key that `code_of` lacks."""
+        return np.array([code_of.get(key, MISSING) for key in self.keys], dtype=np.int16)[self.positions]
+
+
+def label_cells(column: pl.Series) -> pl.Series:
+    """The column as whole numbers or as text. A one-hot list becomes its position."""
+    if column.dtype.is_integer() or column.dtype == pl.String:
+        return column
+    if column.dtype == pl.Boolean:
+        return column.cast(pl.String).str.to_titlecase()
+    if column.dtype.is_float():
+        whole = column.cast(pl.Int64, strict=False)
+        exact = (whole == column).fill_null(False) | column.is_nan().fill_null(True)
+        return whole if exact.all() else column.cast(pl.String)
+    if isinstance(column.dtype, pl.List | pl.Array):
+        table = to_numbers(column, ".").values
+        if table.ndim == 2 and (((table == 1).sum(axis=1) == 1) & ((table != 0).sum(axis=1) == 1)).all():
+            return pl.Series(column.name, table.argmax(axis=1))
+        lists = column.arr.to_list() if isinstance(column.dtype, pl.Array) else column
+        if (lists.list.len() <= 1).all():
+            return label_cells(lists.list.first())
+    if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration):
+        texts = [cell.decode(errors="replace") if isinstance(cell, bytes) else cell for cell in column.to_list()]
+        return pl.Series(column.name, [None if cell is None else str(cell) for cell in texts], dtype=pl.String)
+    return column.cast(pl.String)
+
+
+def spelled(cell: object, decimal: str) -> str:
+    text = _INVISIBLE.sub("", str(cell)).strip()
+    if wrapped := re.fullmatch(r"""tensor\(([^,()]*)(?:,.*)?\)|\[([^,\s\[\]]+)\]|b'(.*)'""", text):
+        text = (wrapped[1] or wrapped[2] or wrapped[3] or "").strip("'\"")
+    if re.fullmatch(r"[+-]?\d+,0+(e\+?0+)?", text, re.IGNORECASE) and (decimal == "," or not text.endswith(",000")):
+        text = text.replace(",", ".")
+    return tidy_label(text) if len(text) < 200 else text
+
+
+def read_labels(table: Table, column: pl.Series) -> Labels:
+    cells = label_cells(column)
+    distinct = cells.unique().drop_nulls().sort()
+    names = [spelled(cell, table.decimal) for cell in distinct.head(_MOST_SPELLINGS)]
+    keys = [label_key(name) for name in names]
+    _check_classes(table, column, set(keys) - words.MISSING, len(distinct))
+    positions = _positions(cells, distinct)
+    shown = dict(zip(keys, names, strict=True))
+    if len(shown) < len(set(names)):  # of several spellings, show the commonest
+        sizes = np.bincount(positions, minlength=len(names) + 1)[:-1]
+        shown = {keys[index]: names[index] for index in np.argsort(sizes, kind="stable")}
+    return Labels(column.name, [*keys, ""], shown, positions)
+
+
+def _positions(cells: pl.Series, distinct: pl.Series) -> Ints:
+    """A null stands after the last spelling."""
+    count = len(distinct)
+    if cells.dtype.is_integer() and count and not cells.null_count() and distinct[-1] - distinct[0] == count - 1:
+        return (cells - distinct[0] if distinct[0] else cells).cast(pl.Int16).to_numpy()
+    if cells.dtype == pl.String:
+        return cells.cast(pl.Enum(distinct)).to_physical().cast(pl.Int16).fill_null(count).to_numpy()
+    return cells.replace_strict(distinct, range(count), default=count, return_dtype=pl.Int16).to_numpy()
+
+
+def _check_classes(table: Table, column: pl.Series, keys: Collection[str], spellings: int) -> None:
+    fractions = sum(bool((cell_number(key, table.decimal) or 0) % 1) for key in keys)
+    if fractions > 1 and len(keys) > min(_MOST_FRACTIONAL_CLASSES, len(column) / 2):
+        raise continuous(table, column.name)
+    if len(keys) > MAX_CLASSES or spellings > _MOST_SPELLINGS:
+        raise too_many(table, column.name)
+
+
+def continuous(table: Table, column: str) -> InputError:
+    return InputError(
+        msg(
+            "In “{name}”, the column “{column}” holds continuous numbers, not classes. "
+            "Labels must name classes: regression cannot be judged here.",
+            name=table.name,
+            column=column,
+        )
+    )
+
+
+def too_many(table: Table, column: str) -> InputError:
+    return InputError(
+        msg(
+            "In “{name}”, the column “{column}” has more than the limit of {limit:,} classes. "
+            "It may be an ID, or a continuous number.",
+            name=table.name,
+            column=column,
+            limit=MAX_CLASSES,
+        )
+    )
+
+
+def missing_keys(
+    truth: Collection[str], predicted: Collection[str], scored: Collection[str] | None, lone_score: bool
+) -> set[str]:
+    """Which labels mean "missing". `NA` or `None` is a class unless the other labels leave no room for one.
+
+    `scored` are the classes with a score column of their own, if any has.
+    `lone_score` says that one score must tell two classes apart.
+    """
+    real = sorted(set(truth) - words.MISSING)
+    numbers = bool(real) and all(cell_number(key) is not None for key in real)
+    closed = numbers or words.named_positive(real) is not None
+    missing = set(words.ERRORS)
+    for key in ({*truth, *predicted} & words.MISSING) - set(scored or ()):
+        both = key in truth and key in predicted
+        crowded = scored is not None or (lone_score and len(real) == 2) or key != "none"
+        if closed or (key not in truth and key != "none") or (len(real) > 1 and not both and crowded):
+            missing.add(key)
+    return missing
+
+
+def translation(foreign: Iterable[str], keys: Collection[str]) -> dict[str, str]:
+    """Keys of classes for labels that say the same in other words: `1` for `True`, `LABEL_2` for `2`."""
+    others = [key for key in foreign if key not in keys]
+    found = {key: number[1] for key in others if (number := re.fullmatch(r"label[ _](\d+)", key)) and number[1] in keys}
+    signs = {words.polarity(key): key for key in keys}
+    own = [key for key in foreign if key not in words.MISSING]
+    if len(keys) == 2 and signs.keys() == {1, -1} and len({words.polarity(key) for key in own} - {0}) == len(own):
+        found |= {key: signs[words.polarity(key)] for key in others if key in own}
+    return found

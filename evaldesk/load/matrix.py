@@ -1,0 +1,130 @@
+"""A saved confusion matrix: bare or labelled, with or without totals, or as four named counts."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from evaldesk.core.confusion import MAX_CLASSES, Cells, Confusion
+from evaldesk.core.labels import label_key
+from evaldesk.errors import InputError
+from evaldesk.load import words
+from evaldesk.load.counts import parse_count
+from evaldesk.load.layout import is_number
+from evaldesk.load.loaded import Loaded, Notice
+from evaldesk.load.matrix_axes import Axis, says_positive_first
+from evaldesk.load.matrix_block import NOTHING, Block, adds_up, find_block, trimmed, values_of
+from evaldesk.load.source import Reading
+from evaldesk.load.table import Grid, Table
+from evaldesk.messages import msg
+
+_CELL_NAMES = {
+    "tp": "tp|truepos(itives?)?|真陽性",
+    "fn": "fn|falseneg(atives?)?|偽陰性",
+    "fp": "fp|falsepos(itives?)?|偽陽性",
+    "tn": "tn|trueneg(atives?)?|真陰性",
+}
+
+
+def saved_matrix(table: Table, reading: Reading) -> Loaded | None:
+    """None if the table is not a matrix."""
+    grid = trimmed(table.grid() or [])
+    if not grid:
+        return None
+    if named := _named_counts(table, grid):
+        return Loaded(named, named.classes[0], reading=replace(reading, transposed=False))
+    block = find_block(grid)
+    if block is None:
+        return None
+    found = _confusion(table, block)
+    if found is None:
+        return None
+    confusion, notices = found
+    transposed = reading.transposed or (block.row_axis is Axis.PREDICTED and not reading.settled)
+    if block.row_axis is None and not transposed:
+        message = msg("The file does not name its axes, so its rows were taken as actual and its columns as predicted.")
+        notices.append(Notice("axes_assumed", message))
+    confusion = confusion.transposed() if transposed else confusion
+    positive, guessed = _positive(confusion, block)
+    return Loaded(confusion, positive, guessed, replace(reading, transposed=transposed), notices=tuple(notices))
+
+
+def _named_counts(table: Table, grid: Grid) -> Confusion | None:
+    for rows in (grid, [list(column) for column in zip(*grid, strict=True)]):
+        for index, row in enumerate(rows[:10]):
+            names = [re.sub(r"\(.*\)|[\W_]", "", cell).casefold() for cell in row[:200]]
+            places = [
+                [at for at, name in enumerate(names) if re.fullmatch(pattern, name)] for pattern in _CELL_NAMES.values()
+            ]
+            if not all(len(found) == 1 for found in places):
+                continue
+            counts = [[later[found[0]] for found in places] for later in rows[index + 1 :]]
+            counts = [cells for cells in counts if any(map(is_number, cells))]
+            if len(counts) > 1:
+                raise InputError(
+                    msg(
+                        "“{name}” has {found} sets of TP, FN, FP and TN. Keep the one to judge.",
+                        name=table.name,
+                        found=len(counts),
+                    )
+                )
+            if counts:
+                return Confusion.from_cells(
+                    ("Positive", "Negative"), Cells(*(_count(table, cell) for cell in counts[0]))
+                )
+    return None
+
+
+def _confusion(table: Table, block: Block) -> tuple[Confusion, list[Notice]] | None:
+    cells, notices = block.cells, []
+    values = values_of(cells, table.decimal)
+    shares = any("%" in cell for row in cells for cell in row)
+    if shares or (values != np.floor(values)).any():
+        sums = [values.sum(axis=1), values.sum(axis=0), values.sum(keepdims=True)]
+        whole = any(np.allclose(total[total > 0], unit, rtol=0.03) for total in sums for unit in (1, 100))
+        if not whole and (block.rows is None or block.rows is block.columns):
+            return None  # as many rows of predictions as there are columns
+        raise InputError(
+            msg(
+                "“{name}” is a matrix of fractions or percentages. The metrics need counts: "
+                "save the matrix without normalising it.",
+                name=table.name,
+            )
+        )
+    if block.rows is None and adds_up(cells) and adds_up([list(column) for column in zip(*cells, strict=True)]):
+        cells = [row[:-1] for row in cells[:-1]]
+        notices.append(
+            Notice("totals_left_out", msg("The last row and column are the sums of the others, so they were left out."))
+        )
+    rows = block.rows or [str(number) for number in range(len(cells))]
+    columns = block.columns or rows
+    classes = {label_key(name): name for name in [*columns, *rows]}
+    if len(classes) > MAX_CLASSES:
+        raise InputError(msg("The matrix has more than the limit of {limit:,} classes.", limit=MAX_CLASSES))
+    order = list(dict.fromkeys(map(label_key, [*rows, *columns] if len(rows) >= len(columns) else [*columns, *rows])))
+    place = {key: index for index, key in enumerate(order)}
+    known = {
+        cell: 0 if cell in NOTHING else _count(table, cell)
+        for cell in dict.fromkeys(cell for row in cells for cell in row)
+    }
+    counts = np.zeros((len(order), len(order)), dtype=np.int64)
+    where = np.ix_([place[label_key(name)] for name in rows], [place[label_key(name)] for name in columns])
+    counts[where] = [[known[cell] for cell in row] for row in cells]
+    return Confusion.of([classes[key] for key in order], counts), notices
+
+
+def _count(table: Table, cell: str) -> int:
+    try:
+        return parse_count(cell, table.decimal)
+    except InputError as error:
+        raise InputError(msg("{place}: {fault}", place=f"“{table.name}”", fault=error.message)) from None
+
+
+def _positive(confusion: Confusion, block: Block) -> tuple[str | None, bool]:
+    if not confusion.binary or block.rows is None:
+        return None, False
+    named = 0 if says_positive_first(block.corner) else words.named_positive(confusion.classes)
+    if named is not None:
+        return confusion.classes[named], False
+    sizes = confusion.actual_totals
+    return confusion.classes[int(sizes[1] < sizes[0])], True

@@ -1,0 +1,77 @@
+"""What the words around a saved matrix say about its axes and its classes."""
+
+import re
+from enum import Enum
+
+from evaldesk.core.labels import tidy_label
+from evaldesk.load.counts import narrow
+
+
+class Axis(Enum):
+    ACTUAL = "actual"
+    PREDICTED = "predicted"
+
+    @property
+    def other(self) -> "Axis":
+        return Axis.PREDICTED if self is Axis.ACTUAL else Axis.ACTUAL
+
+
+_ACTUAL = (
+    r"actual(?:ly)?|truth|true|observed|obs|reference|ref|gold(?: standard)?|ground[ _]truth|real|target|condition"
+)
+_PREDICTED = (
+    r"predict(?:ed|ions?)?|preds?|classified(?: as)?|(?:index )?test(?: result)?|model|output|estimated?|y_?hat"
+)
+_WORD = re.compile(
+    rf"(?<![a-z])(?:(?P<actual>y_test|{_ACTUAL})|(?:{_PREDICTED}))(?![a-z])|(?P<ja>実際|正解|真値|実測)|予測|推定|判定|検査",
+    re.IGNORECASE,
+)
+_NOISE = re.compile(
+    r"(?i)(?<![a-z])(class(es)?|labels?|values?|y|as|is|outcome|status)(?![a-z])|値|クラス|ラベル|結果|の|が"
+)
+_EDGES = " _:：=.()[]（）/\\→↓"
+_ROWS_ARE = re.compile(r"(?i)(?:(?P<rows>\brows?\b|行)|\bcol(?:umn)?s?\b|列)\W*(?:are|is|は|が)?\W*(?:the )?")
+_POSITIVE_FIRST = re.compile(r"[;；]\s*(positive first|陽性が先)\s*$")
+
+
+def _axis(word: re.Match[str]) -> Axis:
+    return Axis.ACTUAL if word["actual"] or word["ja"] else Axis.PREDICTED
+
+
+def axes_in(text: str) -> list[Axis]:
+    """The axes that a text names, in order."""
+    return list(dict.fromkeys(map(_axis, _WORD.finditer(narrow(text)))))
+
+
+def axis_title(text: str) -> Axis | None:
+    """The axis that a cell names, if it says nothing else: `Predicted class`."""
+    axes = axes_in(text)
+    return axes[0] if len(axes) == 1 and not _NOISE.sub("", _WORD.sub("", narrow(text))).strip(_EDGES) else None
+
+
+def rows_by_remark(text: str) -> Axis | None:
+    """What a remark such as `rows: predicted` makes the rows."""
+    for remark in _ROWS_ARE.finditer(text):
+        if word := _WORD.match(text, remark.end()):
+            return _axis(word) if remark["rows"] else _axis(word).other
+    return None
+
+
+def split_headings(headings: list[str]) -> tuple[Axis | None, list[str]]:
+    """`Predicted cat` and `Predicted dog` as an axis and its classes."""
+    found = [_WORD.search(narrow(heading)) for heading in headings]
+    named = [word for word in found if word]
+    if len(named) == len(headings) and len({word[0].casefold() for word in named}) == 1:
+        rests = [(word.string[: word.start()] + word.string[word.end() :]).strip(_EDGES) for word in named]
+        if all(rests):
+            return _axis(named[0]), [_class_name(rest.lstrip("のが")) for rest in rests]
+    return None, [_class_name(heading) for heading in headings]
+
+
+def says_positive_first(corner: str) -> bool:
+    return bool(_POSITIVE_FIRST.search(corner))
+
+
+def _class_name(heading: str) -> str:
+    # An apostrophe keeps a spreadsheet from taking the name for a formula.
+    return tidy_label(re.sub(r"^'(?=[=+\-@])", "", heading))

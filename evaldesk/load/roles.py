@@ -1,0 +1,297 @@
+"""The role of each column: as the user has said, else as the names and the values suggest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from evaldesk.errors import Doubt, InputError
+from evaldesk.load import words
+from evaldesk.load.class_columns import find_class_columns
+from evaldesk.load.loaded import Notice
+from evaldesk.load.source import Reading
+from evaldesk.load.survey import Column, Survey, sums_to_one
+from evaldesk.load.table import Table, quoted
+from evaldesk.load.truth import guess_truth, is_confidence, shares_classes
+from evaldesk.messages import msg
+
+
+@dataclass
+class Roles:
+    """Filled in step by step, so that what was found before a Doubt can still be shown."""
+
+    reading: Reading
+    unsupported: list[str] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
+
+    def taken(self, table: Table) -> list[str]:
+        reading = self.reading
+        listed = [column for _, column in class_entries(table, reading.class_scores)]
+        named = [reading.truth, reading.predicted, reading.confidence, reading.count, *reading.scores, *listed]
+        return list(dict.fromkeys(name for name in named if name is not None))
+
+
+def class_entries(table: Table, entries: Sequence[str]) -> list[tuple[str | None, str]]:
+    """`COL` or `LABEL=COL` as a label and a column. Either may itself hold `=`, as `<=50K` does."""
+    columns = set(table.columns)
+
+    def split(entry: str) -> tuple[str | None, str]:
+        if entry in columns or "=" not in entry:
+            return None, entry if entry in columns else table.find(entry)
+        cuts = [index for index, letter in enumerate(entry) if letter == "="]
+        cut = next((index for index in cuts if entry[index + 1 :] in columns), cuts[-1])
+        return entry[:cut], table.find(entry[cut + 1 :])
+
+    return [split(entry) for entry in entries]
+
+
+def resolved(table: Table, reading: Reading) -> Reading:
+    """With every column called by its exact name."""
+
+    def find(column: str | None) -> str | None:
+        return None if column is None else table.find(column)
+
+    entries = class_entries(table, reading.class_scores)
+    reading = replace(
+        reading,
+        truth=find(reading.truth),
+        scores=tuple(map(table.find, reading.scores)),
+        predicted=find(reading.predicted),
+        class_scores=tuple(column if label is None else f"{label}={column}" for label, column in entries),
+        confidence=find(reading.confidence),
+        count=find(reading.count),
+    )
+    if reading.truth in (*reading.scores, reading.predicted or "", reading.confidence or "", reading.count or ""):
+        raise InputError(
+            msg("The column “{column}” cannot be the truth and have another role too.", column=reading.truth)
+        )
+    return reading
+
+
+def guess_roles(survey: Survey, roles: Roles) -> None:
+    table, given = survey.table, roles.reading
+    if given.truth is None:
+        truth, supported = guess_truth(survey, given, survey.without(roles.taken(table)))
+        roles.reading = replace(given, truth=truth.name)
+        roles.unsupported += [] if supported else ["truth"]
+    else:
+        truth = survey[given.truth]
+    scored = bool(given.scores or given.class_scores or given.confidence)
+    if not given.settled and not truth.fractional:
+        if given.predicted is None:
+            _guess_predicted(survey, roles, truth, scored)
+        if not scored and given.predicted is None:
+            _guess_scores(survey, roles, truth)
+        if given.count is None:
+            _guess_count(survey, roles)
+        if given.scores and roles.reading.predicted:
+            _check_given_score(survey, roles, truth)
+    found = roles.reading
+    if found.confidence and not found.predicted:
+        raise InputError(msg("A confidence needs a column of predicted labels to go with it."))
+    if not (found.scores or found.class_scores or found.predicted or truth.fractional):
+        raise _no_output(survey, truth)
+
+
+def _free(survey: Survey, roles: Roles) -> list[Column]:
+    return survey.without(roles.taken(survey.table))
+
+
+def _guess_predicted(survey: Survey, roles: Roles, truth: Column, scored: bool) -> None:
+    free = _free(survey, roles)
+    named = [
+        column
+        for column in free
+        if words.says_predicted(column.name) and not words.says_score(column.name) and column.label_like
+    ]
+    alike = [column for column in named if shares_classes(column, truth)]
+    has_scores = scored or any(words.score_rank(column.name) and column.fractional for column in free)
+    if not alike and not has_scores:  # reading them will say so, if they have nothing to do with the truth
+        alike = [column for column in named if not column.numeric or len(column.labels) <= max(2, len(truth.labels))]
+    if not alike:
+        # Beside a column that says "truth", a plain `label` is the model's.
+        lesser = [column for column in free if words.truth_rank(column.name) == 2 and column.label_like]
+        sure = words.truth_rank(truth.name) == 3 or any(column.name.casefold() == "label" for column in lesser)
+        alike = [column for column in lesser if sure and shares_classes(column, truth)]
+        alike = [column for column in alike if not has_scores or not survey.same_answer(truth, column)]
+    if alike:
+        roles.reading = replace(roles.reading, predicted=alike[0].name)
+        if not has_scores:
+            _mention_others(roles, alike[0].name, [column.name for column in alike[1:]])
+
+
+def _guess_scores(survey: Survey, roles: Roles, truth: Column) -> None:
+    free = [column for column in _free(survey, roles) if column.numeric and not column.serial]
+    predicted = survey[roles.reading.predicted] if roles.reading.predicted else None
+    labels = truth.labels | (predicted.labels if predicted and predicted.labels.keys() & truth.labels.keys() else {})
+    scalars = [
+        column
+        for column in free
+        if (column.scalar and not words.says_count(column.name)) or column.name in labels.values()
+    ]
+    sets = find_class_columns([column for column in scalars if column.scalar], list(labels.values()))
+    sets = sets or [[column] for column in _lists(free, len(labels))]
+    if sets:
+        roles.reading = replace(roles.reading, class_scores=tuple(column.name for column in sets[0]))
+        _mention_others(roles, sets[0][0].name, [other[0].name for other in sets[1:]])
+        return
+    scalars = [column for column in scalars if column.scalar and not _describes_run(column)]
+    ranks = {column.name: words.score_rank(column.name) for column in scalars}
+    named = [
+        column
+        for column in scalars
+        if ranks[column.name] and (words.says_score(column.name) or not _is_labels(column, truth))
+    ]
+    named.sort(key=lambda column: -ranks[column.name])
+    if named and (ranks[named[0].name] == 2 or named[0].unit_range or not any(map(_is_share, scalars))):
+        _take_named(roles, named, predicted, len(labels))
+    elif predicted is None:
+        _take_unnamed(survey, roles, truth, scalars)
+    elif len(labels) == 2 and len(behind := [column for column in scalars if _explains(column, predicted)]) == 1:
+        roles.reading = replace(roles.reading, scores=(behind[0].name,))
+        roles.unsupported.append("scores")
+
+
+def _describes_run(column: Column) -> bool:
+    return words.says_aside(column.name) and not words.says_score(column.name)
+
+
+def _is_share(column: Column) -> bool:
+    return column.fractional and column.unit_range
+
+
+def _is_labels(column: Column, truth: Column) -> bool:
+    return column.label_like and shares_classes(column, truth) and len(column.labels) <= len(truth.labels) + 1
+
+
+def _lists(free: Sequence[Column], classes: int) -> list[Column]:
+    """Columns of lists that could be scores, and are not embeddings or tokens: probabilities first."""
+    lists = [
+        column
+        for column in free
+        if column.listed
+        and (words.score_rank(column.name) or sums_to_one([column]) or column.values.shape[1] == max(2, classes))
+    ]
+    return sorted(lists, key=lambda column: (not column.unit_range, -words.score_rank(column.name)))
+
+
+def _take_named(roles: Roles, named: Sequence[Column], predicted: Column | None, classes: int) -> None:
+    if predicted and classes > 2:
+        sure = [column for column in named if words.says_confidence(column.name)] or named
+        roles.reading = replace(roles.reading, confidence=sure[0].name)
+        return
+    own = [column for column in named if not predicted or not is_confidence(column, predicted)]
+    if not own or (len(own) < len(named) and words.score_rank(own[0].name) < 2):
+        roles.reading = replace(roles.reading, confidence=next(column.name for column in named if column not in own))
+        return
+    roles.reading = replace(roles.reading, scores=(own[0].name,))
+    _mention_others(roles, own[0].name, [column.name for column in own[1:]])
+
+
+def _take_unnamed(survey: Survey, roles: Roles, truth: Column, scalars: Sequence[Column]) -> None:
+    """With no name to go by, only a lone candidate is taken."""
+    fractional = [column for column in scalars if column.fractional]
+    shares = [column for column in fractional if column.unit_range]
+    alike = [
+        column
+        for column in _free(survey, roles)
+        if not words.says_aside(column.name) and not words.says_count(column.name) and _is_labels(column, truth)
+    ]
+    whole = [
+        column
+        for column in scalars
+        if not column.fractional and len(column.labels) > 1 and not _is_labels(column, truth)
+    ]
+    if len(truth.labels) > 2 and alike:
+        candidates, option = alike, "predicted"
+    elif shares or fractional:
+        candidates, option = shares or [*fractional, *whole], "score"
+    else:
+        candidates, option = (alike, "predicted") if alike else (whole, "score")
+    names = tuple(column.name for column in candidates)
+    if len(names) > 1:
+        raise _several_outputs(survey, names, option)
+    if names:
+        roles.reading = (
+            replace(roles.reading, scores=names) if option == "score" else replace(roles.reading, predicted=names[0])
+        )
+        roles.unsupported.append("scores" if option == "score" else option)
+
+
+def _explains(score: Column, predicted: Column) -> bool:
+    """Whether a threshold on this probability gives the predicted labels."""
+    if not _is_share(score) or len(predicted.labels) != 2:
+        return False
+    pairs = sorted(
+        (value, key) for value, key in zip(score.values.tolist(), predicted.keys, strict=True) if key and value == value
+    )
+    return len(pairs) >= 10 and sum(one[1] != other[1] for one, other in pairwise(pairs)) == 1
+
+
+def _guess_count(survey: Survey, roles: Roles) -> None:
+    """A column called `n` counts rows in a grouped table; beside IDs or repeated rows it is a feature."""
+    free = _free(survey, roles)
+    count = next((column for column in free if words.says_count(column.name) and column.scalar), None)
+    if count is None or count.fractional:
+        return
+    others = [column for column in free if column is not count and not (column.serial and column.unnamed)]
+    grouping = survey.table.sample[[*roles.taken(survey.table), *(column.name for column in others)]]
+    if all(column.label_like for column in others) and not grouping.is_duplicated().any():
+        roles.reading = replace(roles.reading, count=count.name)
+        message = msg("Each row was taken to stand for as many rows as its column “{column}” says.", column=count.name)
+    else:
+        message = msg("Each row was counted once: the column “{column}” was not taken for a count.", column=count.name)
+    roles.notices.append(Notice("count_column", message))
+
+
+def _check_given_score(survey: Survey, roles: Roles, truth: Column) -> None:
+    score, predicted = survey[roles.reading.scores[0]], survey[roles.reading.predicted or ""]
+    if len(truth.labels) == 2 and score.scalar and is_confidence(score, predicted):
+        message = msg(
+            "“{score}” looks like the confidence in the class that “{predicted}” names, not like one class’s score.",
+            score=score.name,
+            predicted=predicted.name,
+        )
+        roles.notices.append(Notice("score_is_confidence", message))
+
+
+def _mention_others(roles: Roles, chosen: str, others: Sequence[str]) -> None:
+    if others:
+        message = msg(
+            "“{chosen}” is being judged. The file also has {others}.", chosen=chosen, others=quoted(others, 10)
+        )
+        roles.notices.append(Notice("other_models", message))
+
+
+def _several_outputs(survey: Survey, names: tuple[str, ...], option: str) -> Doubt:
+    name, columns = survey.table.name, quoted(names)
+    if option == "score":
+        message = msg(
+            "In “{name}”, any of {columns} could be the score. Name it with --score.", name=name, columns=columns
+        )
+        return Doubt(message, msg("Any of {columns} could be the score. Which is it?", columns=columns), option, names)
+    message = msg(
+        "In “{name}”, any of {columns} could be the predicted labels. Name them with --predicted.",
+        name=name,
+        columns=columns,
+    )
+    return Doubt(
+        message, msg("Any of {columns} could be the predicted labels. Which is it?", columns=columns), option, names
+    )
+
+
+def _no_output(survey: Survey, truth: Column) -> Doubt:
+    name, columns = survey.table.name, quoted(survey.table.columns)
+    return Doubt(
+        msg(
+            "“{name}” seems to have no scores or predicted labels among {columns}. "
+            "Name a column with --score or --predicted, or add the file that has them with --join.",
+            name=name,
+            columns=columns,
+        ),
+        msg(
+            "“{name}” seems to have no scores or predicted labels. Which column, or which second file, has them?",
+            name=name,
+        ),
+        "score",
+        tuple(column.name for column in survey.without([truth.name]) if column.numeric),
+    )

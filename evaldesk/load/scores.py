@@ -1,0 +1,147 @@
+"""Numbers to the core's scores: their kind, their classes, and a confidence's complement."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from evaldesk.core.arrays import Floats, Ints
+from evaldesk.core.labels import label_key, tidy_label
+from evaldesk.core.predictions import ClassScores, Predictions, ScoreKind
+from evaldesk.errors import Doubt, InputError
+from evaldesk.load import words
+from evaldesk.load.class_columns import classes_by_name, classes_by_position
+from evaldesk.load.table import quoted
+from evaldesk.messages import msg
+
+_LOOK = 2000  # rows enough to see what the scores add up to
+
+
+def _extent(values: Floats) -> tuple[float, float]:
+    return float(np.fmin.reduce(values, axis=None)), float(np.fmax.reduce(values, axis=None))
+
+
+def kind_of(name: str, values: Floats) -> ScoreKind:
+    low, high = _extent(values)
+    if low >= 0 and high <= 1:
+        return ScoreKind.PROBABILITY
+    return ScoreKind.LOGIT if words.says_logit(name) else ScoreKind.OTHER
+
+
+def label_columns(
+    names: Sequence[str], given: Sequence[str | None], labels: Sequence[str], listed: bool
+) -> tuple[list[str], bool] | None:
+    """The class of each score column, and whether only its position told. None where nothing does."""
+    unlabelled = [name for name, label in zip(names, given, strict=True) if label is None]
+    taken = {label_key(label) for label in given if label is not None}
+    left = [label for label in labels if label_key(label) not in taken]
+    found: list[str] | None = [] if not unlabelled else left if len(left) == len(unlabelled) == 1 else None
+    if found is None and not listed:
+        found = classes_by_name(unlabelled, left)
+    by_position = found is None
+    if found is None and not taken:
+        found = classes_by_position(len(names), labels)
+    if found is None:
+        return None
+    rest = iter(found)
+    return [next(rest) if label is None else tidy_label(label) for label in given], by_position
+
+
+def labels_from_predictions(values: Floats, predicted: Ints, labels: Sequence[str]) -> list[str] | None:
+    """The class of each score column, where the top score always goes with the same predicted label."""
+    usable = (predicted >= 0) & ~np.isnan(values).any(axis=1)
+    usable &= (values == values.max(axis=1, keepdims=True)).sum(axis=1) == 1
+    pairs = np.unique(values[usable].argmax(axis=1) * len(labels) + predicted[usable]).tolist()
+    found = dict(divmod(pair, len(labels)) for pair in pairs)
+    if not len(pairs) == len(found) == len(set(found.values())) >= len(labels) - 1 or values.shape[1] != len(labels):
+        return None
+    unseen = [code for code in range(len(labels)) if code not in found.values()]
+    return [labels[found[index] if index in found else unseen[0]] for index in range(len(labels))]
+
+
+def unmatched(file: str, columns: Sequence[str], labels: Sequence[str]) -> Doubt:
+    names = [*columns] * len(labels) if len(columns) == 1 else columns
+    example = ",".join(f"{label}={column}" for label, column in list(zip(labels, names, strict=False))[:3])
+    return Doubt(
+        msg(
+            "In “{name}”, nothing tells which of the scores in {columns} belongs to which of the classes {classes}. "
+            "Say so, in the order of the scores, as in --class-scores {example}.",
+            name=file,
+            columns=quoted(columns, 10),
+            classes=quoted(labels, 10),
+            example=example + ",…" * (len(labels) > 3),
+        ),
+        msg(
+            "Which of the scores in {columns} belongs to which of the classes {classes}?",
+            columns=quoted(columns, 10),
+            classes=quoted(labels, 10),
+        ),
+        "class_scores",
+        tuple(columns),
+    )
+
+
+def class_table(names: Sequence[str], values: Floats, positions: Sequence[int], classes: Sequence[str]) -> ClassScores:
+    """Put each column at its class's position."""
+    if len(set(positions)) < len(positions):
+        raise InputError(msg("Two of the score columns {columns} belong to the same class.", columns=quoted(names, 10)))
+    low, high = _extent(values)
+    with np.errstate(invalid="ignore", over="ignore"):
+        totals = values[:_LOOK].sum(axis=1)
+    totals = totals[~np.isnan(totals)]
+    logits = words.says_logit(names[0]) and not (abs(totals - 1) < 0.05).all()
+    if low >= 0 and high > 1 and not logits and (abs(totals - 100) < 2).all():
+        values, high = _rounded(values / 100), high / 100
+    kind = ScoreKind.LOGIT if low < 0 or logits else ScoreKind.PROBABILITY if high <= 1 + 1e-6 else ScoreKind.OTHER
+    if kind is ScoreKind.PROBABILITY and high > 1:
+        values = np.minimum(values, 1)
+    if list(positions) == list(range(len(classes))):
+        return ClassScores(tuple(names), values, kind)
+    table = np.full(
+        (len(values), len(classes)), -np.inf if kind is ScoreKind.LOGIT else 0, dtype=values.dtype, order="F"
+    )
+    table[:, positions] = values
+    name_at = dict(zip(positions, names, strict=True))
+    return ClassScores(tuple(name_at.get(index, label) for index, label in enumerate(classes)), table, kind)
+
+
+def as_confidence(name: str, values: Floats) -> Floats:
+    low, high = _extent(values)
+    if low < 0 or high > 100:
+        raise InputError(msg("The confidence in “{column}” must lie between 0 and 1.", column=name))
+    return _rounded(values / 100) if high > 1 else values
+
+
+def confidence_table(name: str, confidence: Floats, predicted: Ints) -> ClassScores:
+    """Of two classes, the predicted one has the confidence, and the other the rest."""
+    rest = _rounded(1 - confidence)
+    table = np.column_stack([np.where(predicted == code, confidence, rest) for code in (0, 1)])
+    return ClassScores((name, name), table, ScoreKind.PROBABILITY)
+
+
+def _rounded(values: Floats) -> Floats:
+    """Take off the error of one operation where a short decimal was meant: 1 − 0.7 is 0.3."""
+    single = values.dtype == np.float32
+    wide = values.astype(np.float64)
+    short = np.round(wide, 5 if single else 13)
+    return np.where(abs(short - wide) <= (3e-8 if single else 1.2e-16), short, wide).astype(values.dtype)
+
+
+def default_positive(predictions: Predictions) -> tuple[str | None, bool]:
+    """The positive class, and whether nothing but the scores or the class sizes suggested it."""
+    classes = predictions.classes
+    if len(classes) != 2:
+        return None, False
+    named = words.named_positive(classes)
+    if named is not None:
+        return classes[named], False
+    score = predictions.scores[0] if predictions.scores else None
+    if score and score.label:
+        return score.label, False
+    sizes = np.bincount(predictions.truth, weights=predictions.counts, minlength=2)
+    if score is None or not sizes.all():
+        # With a column for each class, each has the higher mean in its own: the sizes must decide.
+        return classes[int(sizes[1] <= sizes[0])] if sizes.all() else classes[int(sizes.argmax())], True
+    values = np.clip(score.values.astype(np.float64), -1e250, 1e250)
+    weighted = values if predictions.counts is None else values * predictions.counts
+    means = np.bincount(predictions.truth, weights=weighted, minlength=2) / sizes
+    return classes[int(means[1] >= means[0])], True

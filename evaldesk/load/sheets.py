@@ -1,0 +1,73 @@
+"""Which sheet of a workbook holds the table."""
+
+from contextlib import suppress
+
+from evaldesk.errors import Doubt, InputError
+from evaldesk.load.content import empty
+from evaldesk.load.matrix import saved_matrix
+from evaldesk.load.roles import Roles, guess_roles, resolved
+from evaldesk.load.source import Reading
+from evaldesk.load.survey import Survey
+from evaldesk.load.table import Table, quoted
+from evaldesk.load.workbook import Workbook
+from evaldesk.messages import msg
+
+
+def likely_sheets(book: Workbook, reading: Reading) -> dict[str, Table]:
+    """The sheet that was asked for; else those with something to judge; else the fullest."""
+    if reading.sheet is not None:
+        sheet = _find(book, reading.sheet)
+        return {sheet: book.table(sheet, reading.decimal)}
+    if len(book.sheets) == 1:
+        return {book.sheets[0]: book.table(book.sheets[0], reading.decimal)}
+    tables, sizes, faults = {}, {}, []
+    for sheet in book.sheets:
+        try:
+            tables[sheet] = table = book.table(sheet, reading.decimal)
+            sizes[sheet] = 0
+            sizes[sheet] = table.sample.height * table.sample.width
+        except InputError as error:
+            faults.append(error)
+    if not tables:
+        raise faults[0] if faults else empty(book.name)
+    usable = {sheet: table for sheet, table in tables.items() if _is_usable(table, reading)}
+    fullest = max(sizes, key=lambda sheet: sizes[sheet])
+    return usable or {fullest: tables[fullest]}
+
+
+def several_sheets(name: str, sheets: tuple[str, ...]) -> Doubt:
+    listed = quoted(sheets)
+    return Doubt(
+        msg("In “{name}”, the sheets {sheets} each hold a table. Choose one with --sheet.", name=name, sheets=listed),
+        msg("The sheets {sheets} each hold a table. Which should be judged?", sheets=listed),
+        "sheet",
+        sheets,
+    )
+
+
+def _find(book: Workbook, wanted: str) -> str:
+    alike = [sheet for sheet in book.sheets if sheet.strip().casefold() == wanted.strip().casefold()]
+    numbered = [sheet for number, sheet in enumerate(book.sheets, 1) if str(number) == wanted]
+    if alike or numbered:
+        return wanted if wanted in alike else (alike or numbered)[0]
+    raise InputError(
+        msg(
+            "“{name}” has no sheet “{wanted}”. Its sheets are {sheets}.",
+            name=book.name,
+            wanted=wanted,
+            sheets=quoted(book.sheets),
+        )
+    )
+
+
+def _is_usable(table: Table, reading: Reading) -> bool:
+    with suppress(InputError):
+        if reading.truth is None and saved_matrix(table, reading):
+            return True
+    try:
+        guess_roles(Survey(table), Roles(resolved(table, reading)))
+    except Doubt as doubt:
+        return len(doubt.candidates) > 1 and doubt.option != "join"
+    except InputError:
+        return False
+    return table.sample.height > 2

@@ -1,0 +1,168 @@
+"""Which column holds the true labels."""
+
+import re
+from collections.abc import Sequence
+
+from evaldesk.errors import Doubt
+from evaldesk.load import words
+from evaldesk.load.class_columns import class_in_name, find_class_columns
+from evaldesk.load.classes import continuous, too_many, translation
+from evaldesk.load.source import Reading
+from evaldesk.load.survey import Column, Survey
+from evaldesk.load.table import quoted
+from evaldesk.messages import msg
+
+_MOST_RIVALS = 12  # among more, nothing is read in full to tell them apart
+
+
+def guess_truth(survey: Survey, reading: Reading, free: Sequence[Column]) -> tuple[Column, bool]:
+    """The column, and whether its name supports the guess. Raises Doubt unless it is the only good one."""
+    ranks = {column.name: _rank(column.name) for column in free}
+    named = [column for column in free if ranks[column.name] > 1 and not column.serial]
+    usable = [column for column in named if column.label_like]
+    if usable:
+        best = max(ranks[column.name] for column in usable)
+        rivals = [column for column in usable if ranks[column.name] == best]
+        truth = _choose(survey, reading, free, rivals)
+        if len(rivals) == 1 and _is_pipeline_label(truth, free):
+            others = [
+                column for column in _unnamed_candidates(free) if column is not truth and shares_classes(column, truth)
+            ]
+            if others or _has_pipeline_names(truth):
+                return _choose(survey, reading, free, others), False
+        return truth, True
+    telling = [column for column in named if ranks[column.name] == 3 or len(free) < 4]
+    candidates = _unnamed_candidates(free)
+    if telling and (ranks[telling[0].name] == 3 or not candidates) and not _is_submission(telling[0], free):
+        if telling[0].blank:
+            return telling[0], True  # reading it will say that no row has a label
+        raise (continuous if telling[0].fractional else too_many)(survey.table, telling[0].name)
+    truth = _choose(survey, reading, free, candidates)
+    return truth, ranks[truth.name] > 0
+
+
+def shares_classes(column: Column, other: Column) -> bool:
+    own, others = column.labels.keys() - words.MISSING, other.labels.keys()
+    common = len(own & others) + len(translation(own, others))
+    return common > 0 and (common >= min(len(own), len(others), 2)) and len(own) <= 2 * len(others) + 1
+
+
+def is_confidence(score: Column, predicted: Column) -> bool:
+    """Whether a score is high for whichever of two classes was predicted, and so belongs to neither."""
+    groups: dict[str, list[float]] = {}
+    for key, value in zip(predicted.keys, score.values.tolist(), strict=True):
+        if key is not None and value == value:
+            groups.setdefault(key, []).append(value)
+    if not groups:
+        return False
+    low, high = min(map(min, groups.values())), max(map(max, groups.values()))
+    named = words.says_confidence(score.name)
+    if not (0.5 <= low <= high <= 1 or (named and 50 <= low <= high <= 100)):
+        return False
+    first, *rest = groups.values()
+    overlap = bool(rest) and min(first) <= max(rest[0]) and min(rest[0]) <= max(first)
+    return named or overlap
+
+
+def _rank(name: str) -> int:
+    """A joined column, `answers.label`, counts by either half."""
+    stem, dot, own = name.partition(".")
+    if dot and not words.says_predicted(stem) and not words.score_rank(stem):
+        return max(words.truth_rank(name), words.truth_rank(own))
+    return words.truth_rank(name)
+
+
+def _unnamed_candidates(free: Sequence[Column]) -> list[Column]:
+    return [
+        column
+        for column in free
+        if not (words.says_predicted(column.name) or words.score_rank(column.name) or words.says_count(column.name))
+        and not words.says_aside(column.name)
+        and column.label_like
+    ]
+
+
+def _is_submission(column: Column, free: Sequence[Column]) -> bool:
+    """`id,target` with probabilities: a model's outputs under the name of what they predict."""
+    return column.unit_range and not any(other.fractional for other in free if other is not column)
+
+
+def _is_pipeline_label(label: Column, free: Sequence[Column]) -> bool:
+    """Hugging Face and older PyCaret call the predicted class `label`, and its confidence `score`."""
+    score = next((column for column in free if column.name.casefold() == "score" and column.scalar), None)
+    if label.name.casefold() != "label" or score is None or any(words.says_predicted(column.name) for column in free):
+        return False
+    return len(label.labels) > 2 or is_confidence(score, label)
+
+
+def _has_pipeline_names(label: Column) -> bool:
+    return all(re.fullmatch(r"LABEL_\d+|POSITIVE|NEGATIVE", name) for name in label.labels.values())
+
+
+def _choose(survey: Survey, reading: Reading, free: Sequence[Column], rivals: Sequence[Column]) -> Column:
+    if 1 < len(rivals) <= _MOST_RIVALS:
+        rivals = [column for column in survey.in_full(rivals) if column.label_like]
+    if len(rivals) > 1:
+        rivals = _narrowed(survey, reading, free, rivals)
+    if not rivals:
+        raise _no_truth(survey, free)
+    first = next((column for column in rivals if words.named_positive(list(column.labels)) is not None), rivals[0])
+    if all(column is first or survey.same_answer(first, column) for column in rivals):
+        return first
+    names = tuple(column.name for column in rivals)
+    name, columns = survey.table.name, quoted(names)
+    raise Doubt(
+        msg("In “{name}”, any of {columns} could be the truth. Name it with --truth.", name=name, columns=columns),
+        msg("Any of {columns} could be the truth. Which is it?", columns=columns),
+        "truth",
+        names,
+    )
+
+
+def _narrowed(survey: Survey, reading: Reading, free: Sequence[Column], rivals: Sequence[Column]) -> list[Column]:
+    """Those that fit the model's outputs best."""
+    kept = [column for column in rivals if len(column.labels) > 1] or list(rivals)
+    given = [survey[reading.predicted]] if reading.predicted else []
+    predicted = given or [column for column in free if words.says_predicted(column.name) and column.label_like]
+    if predicted:
+        alike = [column for column in kept if column.labels.keys() & predicted[0].labels.keys()]
+        kept = [column for column in alike or kept if shares_classes(predicted[0], column)] or kept
+        before = survey.table.columns[survey.table.columns.index(predicted[0].name) - 1]
+        if predicted[0].name == "prediction_label" and any(column.name == before for column in kept):
+            return [survey[before]]  # PyCaret puts the truth there, after the features
+    scores = [survey[name] for name in reading.scores] or [
+        column for column in free if column.scalar and column.fractional
+    ]
+    if len(kept) <= _MOST_RIVALS:
+        scored = [column for column in kept if _has_own_scores(column, scores)]
+        if scored:
+            return scored
+    if not predicted and not reading.class_scores and not any(column.listed for column in free):
+        kept = [column for column in kept if len(column.labels) == 2] or kept  # one score tells two classes apart
+    outputs = ["".join(words.tokens(column.name)) for column in [*scores, *predicted] if words.score_rank(column.name)]
+    own = {column.name: "".join(words.tokens(column.name)) for column in kept}
+    return [
+        column for column in kept if len(own[column.name]) > 3 and any(own[column.name] in name for name in outputs)
+    ] or kept
+
+
+def _has_own_scores(column: Column, scores: Sequence[Column]) -> bool:
+    labels = list(column.labels.values())
+    if len(labels) > 2:
+        return any(len(family) == len(labels) for family in find_class_columns(scores, labels))
+    return not column.numeric and any(class_in_name(score.name, labels) for score in scores[:50])
+
+
+def _no_truth(survey: Survey, free: Sequence[Column]) -> Doubt:
+    name, columns = survey.table.name, quoted(survey.table.columns)
+    return Doubt(
+        msg(
+            "“{name}” seems to have no column of true labels among {columns}. "
+            "Add the file that has them with --join, or name the column with --truth.",
+            name=name,
+            columns=columns,
+        ),
+        msg("“{name}” seems to have no column of true labels. Are they in a second file?", name=name),
+        "join",
+        tuple(column.name for column in free if column.label_like),
+    )
