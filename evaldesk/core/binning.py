@@ -85,7 +85,7 @@ def bins_for(sweep: Sweep, count: int | None, on_logit: bool, zoom: tuple[float,
 
 
 def _logit_range(sweep: Sweep) -> Floats:
-    inner = [side.values[side.values.searchsorted(0, "right") : side.values.searchsorted(1)] for side in sweep.sides]
+    inner = [side.values[slice(*side.inside(0, 1))] for side in sweep.sides]
     ends = logit(np.array([values[end] for values in inner if len(values) for end in (0, -1)] or [0.5]))
     margin = 1e-6  # keeps the extreme scores inside on the way back from the logit
     return np.array([min(ends.min() - margin, -1.0), max(ends.max() + margin, 1.0)]).clip(-_LOGIT_LIMIT, _LOGIT_LIMIT)

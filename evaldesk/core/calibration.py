@@ -87,7 +87,7 @@ def _fit(sweep: Sweep, terms: Terms, free_slope: bool) -> Value:
     if wrong := _surely_wrong(sweep):
         return wrong
     # A sure answer that is right adds nothing to the likelihood, and its logit is infinite.
-    spans = [(int(side.values.searchsorted(0, "right")), int(side.values.searchsorted(1))) for side in sweep.sides]
+    spans = [side.inside(0, 1) for side in sweep.sides]
     up, down = (side.values[start:stop] for side, (start, stop) in zip(sweep.sides, spans, strict=True))
     if free_slope and sweep.extent[0] == sweep.extent[1]:
         return undefined(msg("Every row has the same score, so there is no slope."))

@@ -63,9 +63,15 @@ class Ranked:
         """The score that has `rank` rows before it."""
         return self.values[rank if self.before is None else self.before.searchsorted(rank, "right") - 1]
 
+    def inside(self, low: float, high: float) -> tuple[int, int]:
+        """Where the scores strictly between two limits start and stop."""
+        # Searching float32 scores for a plain Python number would first copy them all to float64.
+        start, stop = in_precision([low, high], self.values)
+        return int(self.values.searchsorted(start, "right")), int(self.values.searchsorted(stop))
+
     @cached_property
     def finite(self) -> Floats:
-        return self.values[self.values.searchsorted(-np.inf, "right") : self.values.searchsorted(np.inf, "left")]
+        return self.values[slice(*self.inside(-np.inf, np.inf))]
 
 
 def in_precision(limit: Any, like: Floats) -> Floats:
