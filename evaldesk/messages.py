@@ -29,6 +29,10 @@ class Message:
         template = _catalog(current_language()).get(self.template, english)
         return template.format_map({name: _joined(value) for name, value in self.values.items()})
 
+    def filled(self, **values: object) -> str:
+        """Rendered with values that were not known when the template was written down."""
+        return str(Message(self.template, {**self.values, **values}, self.plural))
+
 
 def msg(template: str, /, **values: object) -> Message:
     """Text to render later. The template must be a literal, so that it can be extracted for translation."""

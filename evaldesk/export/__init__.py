@@ -1,0 +1,1 @@
+"""Writers: images, spreadsheets and reports."""

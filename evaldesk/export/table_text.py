@@ -1,0 +1,131 @@
+"""Tables as text: aligned, CSV, tab-separated cells, Markdown and LaTeX. Users' text stays text in each."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from evaldesk.messages import tr
+from evaldesk.present.table import Cell, Table
+
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+_LATEX = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "−": "$-$",
+    "≥": r"$\geq$",
+    "≤": r"$\leq$",
+    "χ": r"$\chi$",
+    "β": r"$\beta$",
+    "²": "$^2$",
+}
+
+
+def _one_line(text: str) -> str:
+    return " ".join("".join(each if each.isprintable() else " " for each in text).split(" ")).strip()
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def _used_columns(table: Table) -> list[int]:
+    return [column for column in range(len(table.header)) if any(row[column].text for row in table.rows)] or [0]
+
+
+def _texts(table: Table, columns: list[int]) -> list[list[str]]:
+    lines = [table.header, *([cell.text for cell in row] for row in table.rows)]
+    return [[_one_line(line[column]) for column in columns] for line in lines]
+
+
+def aligned(table: Table) -> str:
+    columns = _used_columns(table)
+    lines, right = _texts(table, columns), [table.numeric(column) for column in columns]
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+
+    def fitted(text: str, width: int, to_right: bool) -> str:
+        space = " " * (width - _width(text))
+        return space + text if to_right else text + space
+
+    body = ("  " + "  ".join(map(fitted, line, widths, right)).rstrip() for line in lines)
+    return "\n".join([table.title, *body, *(f"  {note}" for note in table.notes)]) + "\n"
+
+
+def markdown_text(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]|$~#!&<>])", r"\\\1", _one_line(text))
+
+
+def markdown(table: Table) -> str:
+    columns = _used_columns(table)
+    header, *rows = ([markdown_text(text) for text in line] for line in _texts(table, columns))
+    rule = ["---:" if table.numeric(column) else ":---" for column in columns]
+    body = "\n".join("| " + " | ".join(line) + " |" for line in (header, rule, *rows))
+    return "\n\n".join([body, *map(markdown_text, filter(None, (table.basis, *table.notes)))]) + "\n"
+
+
+def latex_text(text: str) -> str:
+    return re.sub(r"-(?=-)", "-{}", "".join(_LATEX.get(character, character) for character in _one_line(text)))
+
+
+def latex(table: Table) -> str:
+    columns = _used_columns(table)
+    header, *rows = (" & ".join(map(latex_text, line)) + r" \\" for line in _texts(table, columns))
+    caption = " ".join(filter(None, (table.title + (f" ({table.basis})." if table.basis else "."), *table.notes)))
+    sides = "".join("r" if table.numeric(column) else "l" for column in columns)
+    lines = [
+        r"% Needs \usepackage{booktabs}",
+        r"\begin{table}[htbp]",
+        r"\centering",
+        rf"\caption{{{latex_text(caption)}}}",
+        rf"\begin{{tabular}}{{{sides}}}",
+        r"\toprule",
+        header,
+        r"\midrule",
+        *rows,
+        r"\bottomrule",
+        r"\end{tabular}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def sheet_rows(table: Table) -> Iterator[list[str | float]]:
+    """The header and the rows with numbers in full, an interval's ends in columns of their own, and the basis."""
+    ranged = [any(row[column].interval for row in table.rows) for column in range(len(table.header))]
+    marked = bool(table.basis) and table.saved_corner is None
+
+    def spread(cell: Cell, has_interval: bool) -> list[str | float]:
+        own = cell.text if cell.number is None else cell.number
+        return [own, *(cell.interval or ("", ""))] if has_interval else [own]
+
+    header: list[str | float] = []
+    for name, has_interval in zip((table.saved_corner or table.header[0], *table.header[1:]), ranged, strict=True):
+        header += [name, tr("{name} low", name=name), tr("{name} high", name=name)] if has_interval else [name]
+    yield header + [tr("Basis")] * marked
+    for row in table.rows:
+        yield [each for pair in zip(row, ranged, strict=True) for each in spread(*pair)] + [table.basis] * marked
+
+
+def defused(value: object) -> object:
+    """An apostrophe keeps a spreadsheet from running a cell as a formula."""
+    risky = isinstance(value, str) and value.lstrip()[:1] in ("=", "+", "-", "@") and not _NUMBER.fullmatch(value)
+    return f"'{value}" if risky else value
+
+
+def delimited_rows(rows: Iterator[list[str | float]] | list[list[object]], separator: str) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows([*map(defused, row)] for row in rows)
+    return text.getvalue()
+
+
+def delimited(table: Table, separator: str = ",") -> str:
+    return delimited_rows(sheet_rows(table), separator)

@@ -1,0 +1,69 @@
+"""Where there are no scores, the histogram's place shows the counts as areas."""
+
+import numpy as np
+
+from evaldesk.messages import tr
+from evaldesk.present import numbers
+from evaldesk.present.departures import marks
+from evaldesk.present.explanations import emphasis
+from evaldesk.present.figure import Axis, Boxes, Canvas, Figure, Mark, Text, row
+from evaldesk.present.names import CELL_NICKNAMES, class_names, short
+from evaldesk.workspace.evaluation import Evaluation
+
+
+def areas_figure(now: Evaluation, canvas: Canvas) -> Figure:
+    return _four_areas(now, canvas) if now.binary else _bar_for_each_class(now, canvas)
+
+
+def _four_areas(now: Evaluation, canvas: Canvas) -> Figure:
+    """Laid out as the histogram is: positives above, and the flagged to the right."""
+    cells, lit, found = now.matrix.cells, emphasis(canvas.focus), list[Mark]()
+    border = cells.negatives / cells.total if cells.total else 0.5
+    names = class_names(now)
+    bands = (("fn", "tp", border, 1.0, names[0]), ("tn", "fp", 0.0, border, names[1]))
+    for side, (passed, flagged, bottom, top, name) in enumerate(bands):
+        rows = getattr(cells, passed) + getattr(cells, flagged)
+        cut = getattr(cells, passed) / rows if rows else 0.0
+        y, anchor_y = (-0.02, 0.0) if side else (1.02, 1.0)
+        for cell, left, right, edge in ((passed, 0.0, cut, 0.0), (flagged, cut, 1.0, 1.0)):
+            count = getattr(cells, cell)
+            if count:
+                area = (row(left), row(right), row(bottom), row(top))
+                found.append(Boxes(cell, *area, np.array([count]), color=cell, alpha=lit[cell] if lit else 1.0))
+            text = f"{cell.upper()} {numbers.count(count)}"
+            text += f" · {CELL_NICKNAMES[cell]}" if canvas.width > 640 else ""
+            found.append(Text(f"count_{cell}", edge, y, text, (edge, anchor_y), bold=True, color=f"{cell}_text"))
+        label = tr("Actually {label}", label=short(name, canvas.width // 40))
+        found.append(Text(f"class_{side}", 0.5, y, label, (0.5, anchor_y), color="muted"))
+    return Figure(
+        "histogram",
+        tr("Counts as areas"),
+        Axis("", (-0.01, 1.01), (), categories=True),
+        Axis("", (-0.16, 1.16), (), categories=True),
+        tuple(found),
+        basis=marks(now, "restated", "population"),
+    )
+
+
+def _bar_for_each_class(now: Evaluation, canvas: Canvas) -> Figure:
+    cells, size = now.matrix.class_cells, len(now.classes)
+    x, zero = np.arange(size, dtype=np.float64), np.zeros(size)
+    right, all_rows = cells.tp.astype(np.float64), cells.positives.astype(np.float64)
+    half = 0.42 if size < 60 else 0.5
+    every = -(-size * 56 // canvas.width)
+    ticks = tuple(
+        (float(index), short(now.classes[index], max(6, canvas.width * every // size // 9)))
+        for index in range(0, size, every)
+    )
+    return Figure(
+        "histogram",
+        tr("Rows of each class"),
+        Axis(tr("Actual"), (-0.6, size - 0.4), ticks),
+        Axis(tr("Rows"), (0.0, 1.35 * max(1.0, float(all_rows.max())))),
+        (
+            Boxes("right", x - half, x + half, zero, right, cells.tp, color="tp", label=tr("right")),
+            Boxes("wrong", x - half, x + half, right, all_rows, cells.fn, color="fp", label=tr("wrong")),
+        ),
+        basis=marks(now),
+        legend="upper right",
+    )

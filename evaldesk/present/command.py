@@ -1,0 +1,133 @@
+"""The command, and the line of Python, that reproduce what is on show."""
+
+import shlex
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from evaldesk.core.confusion import Confusion
+from evaldesk.core.metrics import CLINICAL
+from evaldesk.core.simulation import Simulation
+from evaldesk.core.terms import Terms
+from evaldesk.load.source import FileSource, Source
+from evaldesk.present.numbers import shortest
+from evaldesk.workspace.count_edits import table_of
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.examples import EXAMPLES, FIRST
+from evaldesk.workspace.options import HISTOGRAM_FLAGS, joined
+from evaldesk.workspace.state import Bundled
+
+_REPEATED = ("score", "only", "scenario")
+
+
+def _path(source: Source, folder: Path | None) -> str:
+    if not isinstance(source, FileSource):
+        return "-"
+    path = source.path.relative_to(folder) if folder and source.path.is_relative_to(folder) else source.path
+    return f"./{path}" if str(path).startswith("-") else str(path)
+
+
+def _counts(matrix: Confusion, transposed: bool) -> str:
+    return ";".join(",".join(map(str, row)) for row in (matrix.counts.T if transposed else matrix.counts).tolist())
+
+
+def _source(now: Evaluation, folder: Path | None, transposed: bool) -> dict[str, Any]:
+    workspace, source = now.workspace, now.workspace.source
+    if isinstance(source, Confusion):
+        usual = source.classes == table_of(source.counts.tolist()).classes
+        return {"counts": _counts(source, transposed), "classes": None if usual else joined(source.classes)}
+    if isinstance(source, Simulation):
+        base = EXAMPLES[workspace.example or FIRST].source
+        knobs = [each.name for each in fields(source) if getattr(source, each.name) != getattr(base, each.name)]
+        simulate = ",".join(f"{name}={shortest(getattr(source, name))}" for name in knobs if name != "classes")
+        return {"example": workspace.example or FIRST, "simulate": simulate}
+    read, given = now.loaded.reading, workspace.reading
+    found: dict[str, Any] = (
+        {"example": workspace.example} if isinstance(source, Bundled) else {"source": _path(source, folder)}
+    )
+    return found | {
+        "join": read.join and _path(read.join, folder),
+        "on": read.on,
+        "truth": read.truth,
+        "score": list(read.scores),
+        "class_scores": joined(read.class_scores),
+        "confidence": read.confidence,
+        "predicted": read.predicted,
+        "count": read.count,
+        "skip_unreadable": read.skip_unreadable,
+        "sheet": read.sheet,
+        **{name: getattr(given, name) for name in ("encoding", "separator", "decimal") if not given.settled},
+    }
+
+
+def options_of(now: Evaluation, folder: Path | None = None) -> dict[str, Any]:
+    """Paths within `folder` are given from there, so that a report does not tell where its author keeps things."""
+    workspace, terms, view = now.workspace, now.terms, now.view
+    # For a saved matrix the option says how to read the file, and so is not free to say how to show it.
+    saved_matrix = isinstance(now.loaded.data, Confusion) and not isinstance(workspace.source, Confusion)
+    transposed = workspace.reading.transposed if saved_matrix else view.transposed
+    metrics = [key for key in view.metrics or () if not (view.clinical and key in CLINICAL)]
+    zoom = view.zoom("histogram")
+    found = _source(now, folder, transposed) | {
+        "positive": now.classes[0]
+        if now.binary and (workspace.positive or not isinstance(workspace.source, Confusion))
+        else None,
+        "transposed": transposed,
+        "lower_is_positive": workspace.lower_is_positive,
+        "threshold": None if workspace.rule or (now.models and workspace.threshold is None) else now.threshold,
+        "pick": workspace.rule and str(workspace.rule),
+        "guarantee": bool(workspace.rule and workspace.rule.guarantee),
+        "what_if": _counts(now.matrix, transposed) if now.what_if else None,
+        "test_set": workspace.test_set and _path(workspace.test_set, folder),
+        "cost": terms.costs and ",".join(f"{key}={shortest(cost)}" for key, cost in terms.costs._asdict().items()),
+        "prevalence": terms.prevalence,
+        "population": terms.population,
+        **{name: getattr(terms, name) for name in ("beta", "level") if getattr(terms, name) != getattr(Terms(), name)},
+        "by": workspace.by and workspace.by.column,
+        "period": next(
+            (split.period for split in (workspace.by, *(f.split for f in workspace.filters)) if split and split.period),
+            None,
+        ),
+        "only": [f"{each.split.column}={each.group}" for each in workspace.filters],
+        "scenario": [
+            f"{each.name}={_counts(each.counts, transposed)}"
+            for each in workspace.scenarios
+            if len(each.counts.classes) == len(now.classes) <= 10
+        ],
+        "metrics": ",".join(["clinical"] * view.clinical + metrics),
+        "histogram": ",".join(
+            [word for word, name in HISTOGRAM_FLAGS.items() if getattr(view, name)]
+            + [view.scale] * (view.scale != "auto")
+        ),
+        "bins": view.bins,
+        "zoom": zoom and ",".join(map(shortest, zoom.x)),
+        "shares": None if view.shares == "counts" else view.shares,
+        "order": None if view.order == "given" else view.order,
+    }
+    return {
+        name: value
+        for name, value in found.items()
+        if value is not None and value is not False and value not in ("", [])
+    }
+
+
+def command_line(now: Evaluation, folder: Path | None = None) -> str:
+    """Quoted for a POSIX shell."""
+    words = ["evaldesk", "report"]
+    for name, value in options_of(now, folder).items():
+        flag = "--" + name.replace("_", "-")
+        for each in value if name in _REPEATED else [value]:
+            text = shortest(each) if isinstance(each, float) else str(each)
+            if name == "source" or each is True:
+                words.append(text if name == "source" else flag)
+            else:
+                words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
+    return shlex.join(words)
+
+
+def python_line(now: Evaluation) -> str:
+    options = options_of(now)
+    if len(options.get("score", ())) == 1:
+        options["score"] = options["score"][0]
+    arguments = (repr(value) if name == "source" else f"{name}={value!r}" for name, value in options.items())
+    return f"evaldesk.evaluate({', '.join(arguments)})"

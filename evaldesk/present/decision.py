@@ -1,0 +1,193 @@
+"""What helps to settle a threshold: the picks beside their held-out results, a test set, costs and restating."""
+
+from collections.abc import Callable, Sequence
+
+from evaldesk.core import measure
+from evaldesk.core.confusion import Cells
+from evaldesk.core.intervals import exact_lower_bound
+from evaldesk.core.metrics import MAIN
+from evaldesk.core.picks import Rule
+from evaldesk.core.values import Value
+from evaldesk.errors import InputError
+from evaldesk.messages import msg, tr
+from evaldesk.present import numbers
+from evaldesk.present.curves import two_class_sweep
+from evaldesk.present.departures import marks
+from evaldesk.present.metric_tables import interval_note
+from evaldesk.present.names import CELL_NAMES, class_names, rule_name, source_name, threshold_shown
+from evaldesk.present.table import Cell, Table, count_cell, value_cell
+from evaldesk.present.warnings import constant_costs
+from evaldesk.present.wording import metric_name
+from evaldesk.workspace import stages
+from evaldesk.workspace.caching import Pending
+from evaldesk.workspace.evaluation import Evaluation
+
+
+def usual_rules(now: Evaluation, floor: float = 0.9, top: int | None = None, guarantee: bool = False) -> list[Rule]:
+    """One of each kind, with the rule in use standing for its kind."""
+    top = top or max(1, round((now.terms.population or now.rows_used) / 10))
+    rules = [Rule(key) for key in ("f1", "fbeta", "mcc", "youden", *(["cost"] if now.terms.costs else []))]
+    rules += [Rule("recall", floor, guarantee), Rule("precision", floor), Rule("specificity", floor, guarantee)]
+    used = now.workspace.rule
+    return [used if used and used.key == rule.key else rule for rule in (*rules, Rule("top", top))]
+
+
+def _whole(now: Evaluation) -> Evaluation:
+    return now.unfiltered if now.workspace.filters else now
+
+
+def held_out_values(now: Evaluation, rule: Rule, keys: Sequence[str] = MAIN) -> dict[str, Value] | None:
+    sweep = _whole(now).sweep
+    cells = stages.held_out_cells(sweep, rule, now.terms) if sweep else None
+    return None if cells is None else {key: measure.of_cells(key, cells, now.terms, draws=0) for key in keys}
+
+
+def _judged_by(rule: Rule) -> str:
+    return "precision" if rule.key == "top" else rule.key
+
+
+def picks_table(
+    now: Evaluation, rules: Sequence[Rule] | None = None, waiting: Callable[[Pending], None] | None = None
+) -> Table:
+    """With `waiting`, what is still being worked out is handed to it and shown as an ellipsis."""
+    sweep, rows = two_class_sweep(_whole(now)), []
+    for rule in rules or usual_rules(now):
+        cells, key = [Cell(rule_name(rule, now))], _judged_by(rule)
+        try:
+            threshold = stages.pick(sweep, rule, now.terms).threshold
+            counts = sweep.cells(threshold)
+            cells += [Cell(numbers.threshold_text(threshold, sweep), threshold)]
+            cells += [
+                value_cell(each, measure.of_cells(each, counts, now.terms, draws=0))
+                for each in ("precision", "recall", key)
+            ]
+            held_out = held_out_values(now, rule, [key])
+            cells.append(value_cell(key, held_out[key]) if held_out else Cell(tr("not met"), color="muted"))
+        except InputError as error:
+            cells.append(Cell(tr("not met"), color="muted", tip=str(error.message)))
+        except Pending as pending:
+            if waiting is None:
+                raise
+            waiting(pending)
+            cells.append(Cell("…", color="muted"))
+        rows.append((*cells, *[Cell("")] * (6 - len(cells))))
+    header = (
+        tr("Rule"),
+        tr("Threshold"),
+        metric_name("precision", now),
+        metric_name("recall", now),
+        tr("Tuned"),
+        tr("Held out"),
+    )
+    note = tr(
+        "“Tuned” is the rule's own metric (precision, for a limit on the flagged) on the rows that chose the "
+        "threshold, which flatters. “Held out” is the same under five-fold stratified cross-validation."
+    )
+    return Table("picks", tr("Rules for a threshold"), header, rows, (note,), marks(now, "what_if", "filtered"))
+
+
+def pick_sentences(now: Evaluation) -> list[str]:
+    rule, pick, whole = now.workspace.rule, now.pick, _whole(now)
+    if rule is None or pick is None or whole.sweep is None:
+        return []
+    low, high = (numbers.threshold_text(end, whole.sweep) for end in pick.nearly)
+    found = [
+        tr(
+            "The threshold {threshold} was picked by the rule “{rule}”.",
+            threshold=threshold_shown(now),
+            rule=rule_name(rule, now),
+        )
+    ]
+    if low != high:
+        found.append(tr("Thresholds from {low} to {high} are nearly as good.", low=low, high=high))
+    if rule.guarantee:
+        hits, trials = measure.of_cells(rule.key, whole.observed.cells, now.terms).fraction or (0, 0)
+        found.append(
+            tr(
+                "{metric} is at least {target}, with {level} confidence: "
+                "{hits} of {trials} gives a lower bound of {bound}.",
+                metric=metric_name(rule.key, now),
+                target=f"{rule.target:g}",
+                level=numbers.exact_percent(now.terms.level),
+                hits=numbers.count(hits),
+                trials=numbers.count(trials),
+                bound=numbers.decimal(exact_lower_bound(hits, trials, now.terms.level)),
+            )
+        )
+    return found
+
+
+def held_out_sentences(now: Evaluation) -> list[str]:
+    rule = now.workspace.rule
+    if rule is None:
+        return []
+    values = held_out_values(now, rule)
+    if values is None:
+        return [tr("The rule cannot be cross-validated, since some fold cannot meet it.")]
+    listed = [f"{metric_name(key, now)} {numbers.value_text(key, value)}" for key, value in values.items()]
+    return [
+        tr("On rows that it was not tuned on (five-fold cross-validation) the rule gives: {values}.", values=listed)
+    ]
+
+
+def cost_sentences(now: Evaluation) -> list[str]:
+    if not now.binary or now.terms.costs is None or (cost := now.value("cost").value) is None:
+        return []
+    rows = now.terms.population or now.matrix.total
+    facts = {"cost": numbers.amount(cost), "rows": numbers.count(rows), "each": numbers.decimal(cost / rows)}
+    found = [tr("The total cost is {cost} for {rows} rows: {each} a row.", **facts)]
+    for other, name in zip(constant_costs(now), (tr("flagging everything"), tr("flagging nothing")), strict=True):
+        gap = (other or 0.0) - cost
+        if gap >= 0:
+            found.append(tr("It saves {amount} over {other}.", amount=numbers.amount(gap), other=name))
+        else:
+            found.append(tr("It costs {amount} more than {other}.", amount=numbers.amount(-gap), other=name))
+    return found
+
+
+def restated_sentences(now: Evaluation) -> list[str]:
+    share, observed = now.terms.prevalence, now.matrix.cells
+    if share is None or not (observed.positives and observed.negatives):
+        return []
+    # Enough people that the rarer class comes to a whole number of them.
+    people = now.terms.population or next(
+        10**power for power in range(3, 16) if 10**power * min(share, 1 - share) >= 9.99
+    )
+    expected = now.terms.restated(observed)
+    tp, fn, fp, _ = (round(float(cell) * people / float(expected.total)) for cell in expected)
+    return [
+        tr(
+            "At a prevalence of {share}: of {people} cases, {tp} of the {flagged} flagged really are “{label}”, "
+            "and {fn} are missed.",
+            share=numbers.exact_percent(share),
+            people=numbers.count(people),
+            tp=numbers.count(tp),
+            flagged=numbers.count(tp + fp),
+            fn=numbers.count(fn),
+            label=class_names(now)[0],
+        )
+    ]
+
+
+def test_table(now: Evaluation) -> Table:
+    if now.test is None:
+        raise InputError(msg("There is no test set. Give one with --test-set."))
+    sides = (now.without_what_if, now.test)
+    rows = [(Cell(tr("Rows")), *(count_cell(side.rows_used) for side in sides), Cell(""))]
+    for key in dict.fromkeys((*now.keys_on_show, "roc_auc")):
+        tuned, tested = (side.value(key) for side in sides)
+        change = Cell("" if key == "cost" else numbers.change_text(key, tested, tuned))
+        rows.append((Cell(metric_name(key, now)), value_cell(key, tuned, True), value_cell(key, tested, True), change))
+    for key in Cells._fields:
+        counts = (count_cell(getattr(side.observed.cells, key), f"{key}_text") for side in sides)
+        rows.append((Cell(str(CELL_NAMES[key])), *counts, Cell("")))
+    header = (tr("Metric"), *(source_name(side.workspace) for side in sides), tr("Change"))
+    notes = [
+        tr("Both files are judged at the threshold {threshold}.", threshold=threshold_shown(now)),
+        interval_note(now),
+    ]
+    if now.test.rows_skipped:
+        notes.append(
+            tr("Rows of the test set that were left out: {count}.", count=numbers.count(now.test.rows_skipped))
+        )
+    return Table("test", tr("Test set"), header, rows, tuple(notes), marks(now, "what_if"))

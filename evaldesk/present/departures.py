@@ -1,0 +1,53 @@
+"""Whatever takes the numbers away from the plain data: a chip in the window, and a mark in every export."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from evaldesk.core.values import Basis
+from evaldesk.messages import tr
+from evaldesk.present import numbers
+from evaldesk.present.names import class_names, group_name
+from evaldesk.workspace import edits
+from evaldesk.workspace.edits import Edit
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.state import Workspace
+
+
+@dataclass(frozen=True)
+class Departure:
+    code: str
+    text: str
+    undo: Edit
+
+
+def departures(now: Evaluation) -> list[Departure]:
+    found, workspace = [], now.workspace
+    if now.what_if:
+        found.append(Departure("what_if", tr("What-if: typed counts"), partial(edits.change, what_if=False)))
+    if now.terms.prevalence is not None:
+        text = tr("Restated for a prevalence of {share}", share=numbers.exact_percent(now.terms.prevalence))
+        found.append(Departure("restated", text, partial(edits.change_terms, prevalence=None, population=None)))
+    elif now.terms.population is not None:
+        text = tr("Costs and limits are for {count} rows", count=numbers.count(now.terms.population))
+        found.append(Departure("population", text, partial(edits.change_terms, population=None)))
+    for kept in workspace.filters:
+        text = tr("Only {column}: {group}", column=kept.split.column, group=group_name(kept.group))
+        found.append(Departure("filtered", text, partial(edits.remove_filter, removed=kept)))
+    if now.against_rest:
+        text = tr("“{label}” against the rest", label=class_names(now)[0])
+        found.append(Departure("against_rest", text, partial(edits.set_positive, label=None)))
+    if workspace.test_set:
+        text = tr("Threshold locked for the test set {name}", name=workspace.test_set.name)
+        found.append(Departure("test_set", text, _without_test_set))
+    return found
+
+
+def _without_test_set(now: Evaluation) -> Workspace:
+    return replace(now.workspace, test_set=None)
+
+
+def marks(now: Evaluation, *leaving_out: str) -> str:
+    """A line for an export. `leaving_out` names the departures that do not bear on what is exported."""
+    texts = [tr("Simulated data")] if Basis.SIMULATED in now.basis else []
+    texts += [each.text for each in departures(now) if each.code not in (*leaving_out, "test_set")]
+    return " · ".join(texts)

@@ -1,0 +1,114 @@
+"""The groups of a column, as a table and as a dot plot."""
+
+import numpy as np
+
+from evaldesk.core.values import Value
+from evaldesk.errors import InputError
+from evaldesk.messages import msg, tr
+from evaldesk.present import numbers
+from evaldesk.present.comparison import count_keys, count_value
+from evaldesk.present.departures import marks
+from evaldesk.present.figure import Axis, Canvas, Figure, Line, Mark, Points, Whiskers, padded, row
+from evaldesk.present.metric_tables import interval_note
+from evaldesk.present.names import group_name, short
+from evaldesk.present.table import Cell, LazyRows, Table, count_cell, value_cell
+from evaldesk.present.wording import metric_name
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.groups import Group, Groups, groups_for
+
+
+def groups_of(now: Evaluation) -> Groups:
+    if now.workspace.by is None:
+        raise InputError(msg("Choose a column to split the rows by, with --by or in the Groups tab."))
+    return groups_for(now, now.workspace.by)
+
+
+def plotted_key(now: Evaluation) -> str:
+    chosen = now.view.group_metric
+    return chosen if chosen and chosen in now.keys else "recall" if now.binary else "accuracy"
+
+
+def _remark(now: Evaluation, group: Group) -> Cell:
+    if group.worse_in:
+        return Cell(
+            tr("worse in {metrics}", metrics=[metric_name(key, now) for key in group.worse_in]), color="fp_text"
+        )
+    return Cell(tr("too small to judge") if group.too_small else "", color="muted")
+
+
+def groups_table(now: Evaluation, intervals: bool = True) -> Table:
+    """The first row is all groups together. The window leaves the intervals to the plot beside it."""
+    groups = groups_of(now)
+    keys = list(dict.fromkeys([*(["prevalence", "flagged"] if now.binary else []), *count_keys(now)]))
+
+    def line(place: int) -> tuple[Cell, ...]:
+        group = groups.members[place - 1] if place else None
+        each = group.evaluation if group else groups.overall
+        values = (each.value(key) if intervals else count_value(now, each.matrix, key) for key in keys)
+        cells = (value_cell(key, value, intervals) for key, value in zip(keys, values, strict=True))
+        remark = _remark(now, group) if group else Cell("")
+        name = Cell(group_name(group.name) if group else tr("All"), color=remark.color if remark.text else None)
+        return name, remark, count_cell(each.rows_used), *cells
+
+    header = (groups.split.column, tr("Note"), tr("Rows"), *(metric_name(key, now) for key in keys))
+    notes = (groups_sentence(now), *[interval_note(now)] * intervals)
+    return Table("groups", tr("Groups"), header, LazyRows(len(groups.members) + 1, line), notes, marks(groups.overall))
+
+
+def groups_sentence(now: Evaluation) -> str:
+    members = groups_of(now).members
+    worse = [group_name(group.name) for group in members if group.worse_in]
+    if worse:
+        return tr(
+            "Worse than chance explains, allowing for the {count} groups looked at: {groups}.",
+            count=len(members),
+            groups=worse,
+        )
+    return tr("No group is worse than chance explains, allowing for the {count} groups looked at.", count=len(members))
+
+
+def groups_figure(now: Evaluation, canvas: Canvas) -> Figure:
+    groups, key = groups_of(now), plotted_key(now)
+    members = groups.members
+    values = [group.evaluation.value(key) for group in members]
+    overall = groups.overall.value(key).value
+    found: list[Mark] = []
+    if overall is not None:
+        found.append(Line("overall", row(overall, overall), row(-0.6, len(members) - 0.4), True, color="muted"))
+    kinds = ["worse" if group.worse_in else "small" if group.too_small else "usual" for group in members]
+    for kind, color in (("usual", "series0"), ("small", "faint"), ("worse", "fp")):
+        places = [index for index, value in enumerate(values) if kinds[index] == kind and value.value is not None]
+        middle, low, high = _ends([values[index] for index in places])
+        y = row(*places)
+        found += [
+            Whiskers(f"{kind} intervals", low, y, high, y, color=color),
+            Points(kind, middle, y, kind == "small", 7, color=color),
+        ]
+    _, low, high = _ends([value for value in values if value.value is not None])
+    # In steps, so that the axis holds still through most of a drag.
+    limits = (min(0.0, float(np.floor(low.min(initial=0)))), max(1.0, float(np.ceil(high.max(initial=1)))))
+    ticks = tuple(
+        (float(index), short(group_name(group.name), max(10, canvas.width // 22)))
+        for index, group in enumerate(members)
+    )
+    return Figure(
+        "groups",
+        tr("{metric} by {column}", metric=metric_name(key, now), column=groups.split.column),
+        Axis(metric_name(key, now), padded(limits)),
+        Axis("", (len(members) - 0.4, -0.6), ticks),
+        tuple(found),
+        caption=tr(
+            "{level} intervals. Dashed: all rows. Hollow: too small to judge.",
+            level=numbers.exact_percent(now.terms.level),
+        ),
+        basis=marks(groups.overall),
+    )
+
+
+def _ends(values: list[Value]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    triples = [
+        (each.value, each.value if each.low is None else each.low, each.value if each.high is None else each.high)
+        for each in values
+    ]
+    middle, low, high = np.array(triples, dtype=np.float64).reshape(-1, 3).T
+    return middle, low, high

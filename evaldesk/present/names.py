@@ -1,0 +1,99 @@
+"""What classes, cells, groups, rules and sources are called."""
+
+from evaldesk.core.confusion import Confusion
+from evaldesk.core.grouping import MISSING, OTHER
+from evaldesk.core.picks import Rule
+from evaldesk.core.simulation import Simulation
+from evaldesk.messages import msg, tr
+from evaldesk.present import numbers
+from evaldesk.present.wording import metric_name
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.state import Bundled, Workspace
+
+# Names that evaldesk itself gives, and so may translate. A name from a user's file is never touched.
+_OWN_CLASSES = {
+    "positive": msg("positive"),
+    "negative": msg("negative"),
+    "cat": msg("cat"),
+    "dog": msg("dog"),
+    "sunny": msg("sunny"),
+    "rainy": msg("rainy"),
+    "virus": msg("virus"),
+    "clean": msg("clean"),
+    "malignant": msg("malignant"),
+    "benign": msg("benign"),
+}
+
+EXAMPLE_TITLES = {
+    "cats-dogs": msg("Cats and dogs"),
+    "weather": msg("Two forecasters"),
+    "virus": msg("No file is a virus"),
+    "means": msg("Why F1 is a harmonic mean"),
+    "always-positive": msg("Always positive"),
+    "breast-cancer": msg("Breast cancer (real data)"),
+    "digits": msg("Handwritten digits (real data)"),
+}
+
+CELL_NAMES = {
+    "tp": msg("True positive"),
+    "fn": msg("False negative"),
+    "fp": msg("False positive"),
+    "tn": msg("True negative"),
+}
+CELL_NICKNAMES = {"tp": msg("caught"), "fn": msg("missed"), "fp": msg("false alarm"), "tn": msg("rightly passed")}
+
+
+def class_name(now: Evaluation, label: str) -> str:
+    workspace = now.workspace
+    ours = workspace.example or isinstance(workspace.source, Simulation)
+    ours = ours or (isinstance(workspace.source, Confusion) and label in ("positive", "negative"))
+    return str(_OWN_CLASSES.get(label, label)) if ours else label
+
+
+def class_names(now: Evaluation) -> tuple[str, ...]:
+    if now.against_rest:
+        own = class_name(now, now.classes[0])
+        return own, tr("not {label}", label=own)
+    if len(now.classes) > 2:
+        return now.classes
+    return tuple(class_name(now, label) for label in now.classes)
+
+
+def group_name(name: str) -> str:
+    return {MISSING: tr("(missing)"), OTHER: tr("(other)")}.get(name, name)
+
+
+def short(text: str, most: int) -> str:
+    """Cut in the middle, since long names often differ at their ends."""
+    return text if len(text) <= most else f"{text[: most - most // 3 - 1]}…{text[-(most // 3) :]}"
+
+
+def source_name(workspace: Workspace) -> str:
+    source = workspace.source
+    if workspace.example in EXAMPLE_TITLES:
+        return str(EXAMPLE_TITLES[workspace.example])
+    if isinstance(source, Simulation):
+        return tr("Simulation")
+    if isinstance(source, Confusion):
+        return tr("Typed counts")
+    return source.name if isinstance(source, Bundled) or source.name != "pasted" else tr("Pasted cells")
+
+
+def threshold_shown(now: Evaluation) -> str:
+    return "" if now.threshold is None else numbers.threshold_text(now.threshold, now.sweep)
+
+
+def comparison_sign(now: Evaluation) -> str:
+    return "≤" if now.workspace.lower_is_positive and now.binary else "≥"
+
+
+def rule_name(rule: Rule, now: Evaluation) -> str:
+    if rule.key == "cost":
+        return tr("Lowest cost")
+    if rule.key == "top":
+        return tr("At most {count} flagged", count=numbers.count(rule.target))
+    name = metric_name(rule.key, now)
+    if rule.key not in ("recall", "precision", "specificity"):
+        return tr("Best {metric}", metric=name)
+    floor = f"{name} ≥ {rule.target:g}"
+    return tr("{floor}, guaranteed", floor=floor) if rule.guarantee else floor

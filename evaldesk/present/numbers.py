@@ -1,0 +1,85 @@
+"""Numbers as text. Rounding never makes a value look perfect, or nil, when it is not."""
+
+from evaldesk.core.sweep import Sweep
+from evaldesk.core.values import Value
+from evaldesk.messages import tr
+
+
+def _minus(text: str) -> str:
+    return "−" + text[1:] if text.startswith("-") else text
+
+
+def count(number: float) -> str:
+    return _minus(f"{number if isinstance(number, int) else round(number):,}")
+
+
+def decimal(number: float, places: int = 3, bounds: tuple[float, ...] = (0, 1, -1)) -> str:
+    if abs(number) >= 1000:
+        return count(number)
+    if number and abs(number) < 1e-6:
+        return _minus(f"{number:.1e}")
+    while places < 16 and round(number, places) in bounds and round(number, places) != number:
+        places += 1
+    return _minus(f"{number + 0.0:.{places}f}")
+
+
+def amount(number: float) -> str:
+    """A cost or an expected count: whole where it is whole."""
+    return count(number) if abs(number - round(number)) < 1e-9 * abs(number) or not number else decimal(number, 2)
+
+
+def percent(share: float, places: int = 1) -> str:
+    return decimal(share * 100, places if share * 100 != round(share * 100) else 0, bounds=(0, 100)) + "%"
+
+
+def exact_percent(share: float) -> str:
+    """Of a share that the user gave."""
+    return f"{share * 100:.6g}%"
+
+
+def signed(text: str) -> str:
+    return text if text.startswith("−") else "+" + text
+
+
+def metric_number(key: str, number: float) -> str:
+    return amount(number) if key == "cost" else decimal(number, 2 if abs(number) >= 10 else 3)
+
+
+def value_text(key: str, value: Value) -> str:
+    return tr("undefined") if value.value is None else metric_number(key, value.value)
+
+
+def interval_text(key: str, value: Value) -> str:
+    if value.low is None or value.high is None:
+        return ""
+    ends = (
+        count(end) if key == "cost" and abs(end) >= 100 else metric_number(key, end) for end in (value.low, value.high)
+    )
+    return " – ".join(ends)
+
+
+def change_text(key: str, new: Value, old: Value) -> str:
+    if new.value is None or old.value is None:
+        return ""
+    gap = new.value - old.value
+    return "±0" if abs(gap) < 1e-15 else signed(metric_number(key, gap))
+
+
+def p_text(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {decimal(p)}"
+
+
+def shortest(number: float) -> str:
+    """The number exactly, as it could be typed."""
+    return repr(number + 0.0).removesuffix(".0")
+
+
+def threshold_text(threshold: float, sweep: Sweep | None) -> str:
+    """As few digits as give the same counts when typed back, but no fewer than were typed, up to six."""
+    if sweep:
+        here = sweep.cells(threshold)
+        for digits in range(6, 17):
+            rounded = float(f"{threshold:.{digits}g}")
+            if abs(rounded) < 1e308 and sweep.cells(rounded) == here:
+                return shortest(rounded)
+    return shortest(threshold)

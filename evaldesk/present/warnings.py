@@ -1,0 +1,224 @@
+"""What is wrong, in this data's numbers, and what to read instead."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from evaldesk.core import measure
+from evaldesk.core.confusion import Cells
+from evaldesk.core.sweep import Sweep, as_threshold
+from evaldesk.messages import counted, tr
+from evaldesk.present import numbers
+from evaldesk.present.names import class_names
+from evaldesk.workspace import edits
+from evaldesk.workspace.caching import Pending
+from evaldesk.workspace.edits import Edit
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.groups import FEW
+
+
+@dataclass(frozen=True)
+class Caution:
+    code: str
+    message: str
+    remedy: tuple[str, Edit] | None = None  # a label, and the edit that it makes
+
+
+def warnings_for(now: Evaluation, waiting: Callable[[Pending], None] | None = None) -> list[Caution]:
+    """With `waiting`, a check that is still being worked out is handed to it, and the others are given now."""
+    found: list[Caution] = []
+    for check in (_one_class, _constant, _reversed, _predicted_differs, _few_cases, _guesses, _skipped):
+        try:
+            found.extend(check(now))
+        except Pending as pending:
+            if waiting is None:
+                raise
+            waiting(pending)
+    return found
+
+
+def _one_class(now: Evaluation) -> Iterator[Caution]:
+    matrix, names = now.matrix, class_names(now)
+    total = numbers.count(matrix.total)
+    if np.count_nonzero(matrix.actual_totals) == 1:
+        index = int(matrix.actual_totals.argmax())
+        yield Caution(
+            "one_class_present",
+            tr(
+                "All {total} rows really are “{label}”, so nothing shows whether the classes are told apart. "
+                "Only {metric} can be read.",
+                total=total,
+                label=names[index],
+                metric=tr("specificity") if now.binary and index else tr("recall"),
+            ),
+        )
+    if np.count_nonzero(matrix.predicted_totals) == 1:
+        yield Caution(
+            "one_class_predicted",
+            tr(
+                "All {total} rows are predicted “{label}”, which takes no model. Read balanced accuracy, "
+                "and not accuracy or F1.",
+                total=total,
+                label=names[int(matrix.predicted_totals.argmax())],
+            ),
+        )
+
+
+def constant_costs(now: Evaluation) -> tuple[float | None, float | None]:
+    """Of flagging everything, and of flagging nothing."""
+    cells = now.matrix.cells
+    always = (Cells(cells.positives, 0, cells.negatives, 0), Cells(0, cells.positives, 0, cells.negatives))
+    everything, nothing = (measure.of_cells("cost", each, now.terms, draws=0).value for each in always)
+    return everything, nothing
+
+
+def _constant(now: Evaluation) -> Iterator[Caution]:
+    matrix, prevalence = now.matrix, now.terms.prevalence
+    accuracy = now.value("accuracy").value
+    if accuracy is None:
+        return
+    if prevalence is None:
+        largest = int(matrix.actual_totals.argmax())
+        constant = int(matrix.actual_totals[largest]) / matrix.total
+        beaten = int(matrix.counts.trace()) > int(matrix.actual_totals[largest])
+    else:
+        largest, constant = int(prevalence < 0.5), max(prevalence, 1 - prevalence)
+        beaten = accuracy > constant + 1e-15
+    if now.terms.costs and (cost := now.value("cost").value) is not None:
+        beaten = beaten or all(other is not None and cost < other for other in constant_costs(now))
+    if not beaten:
+        facts = {"label": class_names(now)[largest], "constant": numbers.decimal(constant)}
+        instead = tr("precision, recall and MCC") if now.binary else tr("macro F1 and MCC")
+        yield Caution(
+            "no_better_than_constant",
+            tr(
+                "Accuracy flatters here: it is {accuracy}, and always answering “{label}” scores {constant}. "
+                "Read {instead} instead.",
+                accuracy=numbers.decimal(accuracy),
+                instead=instead,
+                **facts,
+            ),
+        )
+
+
+def _reversed(now: Evaluation) -> Iterator[Caution]:
+    if not now.binary or now.sweep is None or now.what_if:
+        return
+    auc, lower = now.value("roc_auc").value, now.workspace.lower_is_positive
+    if auc is not None and auc < 0.5:
+        yield Caution(
+            "scores_reversed",
+            tr(
+                "The scores run the wrong way for “{label}”: ROC AUC is {auc}, below the 0.5 of guessing. "
+                "Check the positive class and the direction before reading any metric.",
+                label=class_names(now)[0],
+                auc=numbers.decimal(auc, bounds=(0, 0.5)),
+            ),
+            (tr("Reverse the direction"), partial(edits.set_lower_is_positive, lower=not lower)),
+        )
+
+
+def reproducing_threshold(by_own_label: Sweep) -> float | None:
+    """The shortest threshold that gives the file's own predicted labels, if any does."""
+    lower = by_own_label.lower_is_positive
+    flagged, passed = by_own_label.positives.values, by_own_label.negatives.values
+    if not len(flagged):
+        candidates = [by_own_label.step(as_threshold(passed[0 if lower else -1]), upward=not lower)]
+    else:
+        edge = as_threshold(flagged[-1 if lower else 0])
+        other = as_threshold(passed[0 if lower else -1]) if len(passed) else edge
+        candidates = [*(float(f"{edge / 2 + other / 2:.{digits}g}") for digits in range(1, 12)), edge]
+    return next((each for each in candidates if not (cells := by_own_label.cells(each)).fn + cells.fp), None)
+
+
+def _predicted_differs(now: Evaluation) -> Iterator[Caution]:
+    if now.what_if or now.disagreement is None:
+        return
+    cells, sweep = now.disagreement
+    if differing := cells.fn + cells.fp:
+        said = counted(
+            "The file's own predictions, in “{column}”, differ from this threshold's on {n:,} row.",
+            "The file's own predictions, in “{column}”, differ from this threshold's on {n:,} rows.",
+            differing,
+            column=now.loaded.reading.predicted,
+        )
+        threshold = reproducing_threshold(sweep)
+        if threshold is None:
+            yield Caution("predicted_differs", tr("{said} No threshold reproduces them.", said=said))
+        else:
+            shown = numbers.shortest(threshold)
+            yield Caution(
+                "predicted_differs",
+                tr("{said} A threshold of {threshold} reproduces them.", said=said, threshold=shown),
+                (tr("Use {threshold}", threshold=shown), partial(edits.set_threshold, threshold=threshold)),
+            )
+
+
+def _few_cases(now: Evaluation) -> Iterator[Caution]:
+    sizes = now.matrix.actual_totals
+    few = np.flatnonzero(sizes < FEW)
+    if len(few) and now.matrix.total:
+        names = class_names(now)
+        listed = [f"{names[index]} ({sizes[index]})" for index in few[:5]] + ["…"] * (len(few) > 5)
+        yield Caution(
+            "few_cases",
+            tr(
+                "Fewer than {few} rows in: {classes}. One row moves the metrics a long way, so read the intervals "
+                "and not the values.",
+                few=FEW,
+                classes=listed,
+            ),
+        )
+
+
+def _guesses(now: Evaluation) -> Iterator[Caution]:
+    loaded = now.loaded
+    if now.binary and now.workspace.positive is None and loaded.positive_guessed:
+        positive, negative = class_names(now)
+        yield Caution(
+            "positive_guessed",
+            tr(
+                "Nothing in the names says which class is positive, so “{label}” is a guess. "
+                "Precision, recall and F1 depend on it; MCC does not.",
+                label=positive,
+            ),
+            (tr("Make “{label}” positive", label=negative), partial(edits.set_positive, label=now.classes[1])),
+        )
+    read = loaded.reading
+    guessed = {
+        "truth": (read.truth, tr("the truth")),
+        "scores": (next(iter(read.scores), None), tr("the score")),
+        "predicted": (read.predicted, tr("the prediction")),
+    }
+    roles = [
+        tr("“{column}” as {role}", column=guessed[n][0], role=guessed[n][1]) for n in loaded.unsupported if n in guessed
+    ]
+    if roles:
+        message = tr("Guessed from the values alone, since the names do not say: {roles}.", roles=roles)
+        yield Caution("columns_guessed", message)
+    yield from (Caution(notice.code, str(notice.message)) for notice in loaded.notices)
+
+
+def skipped_causes(now: Evaluation, lines: bool = True) -> list[str]:
+    causes = []
+    for skipped in now.loaded.skipped:
+        first = [*map(str, skipped.lines[:5]), *["…"][: skipped.count > min(5, len(skipped.lines))]]
+        facts = {"count": numbers.count(skipped.count), "cause": skipped.cause}
+        if lines and skipped.lines:
+            causes.append(tr("{cause}: {count} (line {lines})", lines=first, **facts))
+        else:
+            causes.append(tr("{cause}: {count}", **facts))
+    return causes
+
+
+def _skipped(now: Evaluation) -> Iterator[Caution]:
+    if now.rows_skipped:
+        message = counted(
+            "{n:,} row was left out, and no metric counts it. {causes}.",
+            "{n:,} rows were left out, and no metric counts them. {causes}.",
+            now.rows_skipped,
+            causes="; ".join(skipped_causes(now)),
+        )
+        yield Caution("rows_skipped", str(message))

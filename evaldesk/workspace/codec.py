@@ -1,0 +1,94 @@
+"""A workspace's dataclasses to and from JSON values, checked against their own annotations.
+
+Field names are therefore the saved format: renaming one needs a new format version and a migration. A new field with
+a default needs neither, since what is absent takes its default.
+"""
+
+import json
+import math
+import re
+import types
+from collections.abc import Callable, Sequence
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+
+from evaldesk.core.class_order import ORDERS
+from evaldesk.core.confusion import Cells, Confusion
+from evaldesk.load.counts import counts_from_python
+from evaldesk.load.source import FileSource
+from evaldesk.workspace.count_edits import table_of
+from evaldesk.workspace.settings import checked_terms, one_of, within
+from evaldesk.workspace.state import MOST_BINS, SCALES, SHARES, Origin, Workspace
+
+Record = TypeVar("Record")
+
+_SOURCE_FIELDS = ("source", "join", "test_set")  # written as places in the list of sources, so each is stored once
+
+
+def encode_matrix(matrix: Confusion) -> dict[str, Any]:
+    return {"classes": list(matrix.classes), "counts": matrix.counts.tolist()}
+
+
+def decode_matrix(entry: dict[str, Any]) -> Confusion:
+    return table_of(counts_from_python(entry["counts"]), _decode(tuple[str, ...], entry["classes"], []))
+
+
+def encode(value: Any, place_of: Callable[[Origin], int]) -> Any:
+    if isinstance(value, Confusion):
+        return encode_matrix(value)
+    if isinstance(value, Cells):
+        return value._asdict()
+    if is_dataclass(value):
+        items = ((field.name, getattr(value, field.name)) for field in fields(value))
+        return {
+            name: place_of(item) if name in _SOURCE_FIELDS and item is not None else encode(item, place_of)
+            for name, item in items
+        }
+    return [encode(item, place_of) for item in value] if isinstance(value, tuple) else value
+
+
+def decode(body: dict[str, Any], origins: Sequence[Origin]) -> Workspace:
+    return decode_fields(Workspace, body, origins)
+
+
+def decode_fields(kind: type[Record], entry: dict[str, Any], origins: Sequence[Origin]) -> Record:
+    hints = get_type_hints(kind)
+    record = kind(**{name: _decode(hints[name], value, origins) for name, value in entry.items() if name in hints})
+    if isinstance(record, Workspace):
+        checked_terms(record.terms)
+        view = record.view
+        for name, allowed in (("scale", SCALES), ("shares", SHARES), ("order", ORDERS)):
+            one_of(name, getattr(view, name), allowed)
+        within("bins", view.bins or 2, 2, MOST_BINS)
+    return record
+
+
+def _decode(kind: Any, value: Any, origins: Sequence[Origin]) -> Any:
+    options = get_args(kind)
+    if isinstance(kind, types.UnionType):
+        if value is None and types.NoneType in options:
+            return None
+        if FileSource in options:
+            origin = origins[value]
+            if not isinstance(origin, kind):
+                raise TypeError(f"source {value} is of the wrong kind")
+            return origin
+        return _decode(options[0], value, origins)
+    if get_origin(kind) is tuple and isinstance(value, list):
+        kinds = [options[0]] * len(value) if options[-1] is ... else options
+        return tuple(_decode(item_kind, item, origins) for item_kind, item in zip(kinds, value, strict=True))
+    if kind is Confusion:
+        return decode_matrix(value)
+    if kind is Cells:
+        return Cells(*(_decode(float, value[name], origins) for name in Cells._fields))
+    if isinstance(kind, type) and is_dataclass(kind):
+        return decode_fields(kind, value, origins)
+    if (type(value) in (int, float) and math.isfinite(value)) if kind is float else type(value) is kind:
+        return value
+    raise TypeError(f"{value!r} is not of the type that belongs there")
+
+
+def readable(document: dict[str, Any]) -> str:
+    """Indented JSON, with each row of numbers on one line."""
+    text = json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False)
+    return re.sub(r"\[\n[-+\d\s,.e]+\]", lambda row: "[" + " ".join(row[0][1:-1].split()) + "]", text) + "\n"

@@ -1,0 +1,279 @@
+"""The options of the command line and of the Python functions, to a workspace."""
+
+import csv
+import io
+import os
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from evaldesk.core.class_order import ORDERS
+from evaldesk.core.many import MANY
+from evaldesk.core.metrics import CLINICAL, MAIN, METRICS
+from evaldesk.core.picks import Rule
+from evaldesk.core.simulation import Simulation
+from evaldesk.core.terms import prevalence_before_sampling
+from evaldesk.errors import InputError
+from evaldesk.load.counts import counts_from_python, parse_count, parse_counts
+from evaldesk.load.source import FileSource, MemorySource, Source
+from evaldesk.messages import msg
+from evaldesk.workspace import saving, scenarios, settings
+from evaldesk.workspace.count_edits import table_of
+from evaldesk.workspace.evaluation import TOP_K, Evaluation
+from evaldesk.workspace.examples import EXAMPLES, FIRST
+from evaldesk.workspace.settings import number, one_of
+from evaldesk.workspace.state import MOST_BINS, PERIODS, SCALES, SHARES, Filter, Split, View, Workspace, Zoom
+
+METRIC_KEYS = tuple(dict.fromkeys((*METRICS, *MANY, *TOP_K, "answered")))
+HISTOGRAM_FLAGS = {"overlaid": "overlaid", "log": "log_counts", "logit": "logit_axis"}
+
+
+@dataclass(frozen=True)
+class Options:
+    """Each is None or False unless given. `docs/reference.md` says what they take."""
+
+    source: Any = None
+    example: str | None = None
+    counts: Any = None
+    classes: Any = None
+    simulate: Any = None
+    truth: Any = None
+    score: Any = None
+    predicted: Any = None
+    class_scores: Any = None
+    confidence: Any = None
+    count: Any = None
+    positive: Any = None
+    lower_is_positive: bool = False
+    join: Any = None
+    on: Any = None
+    transposed: bool = False
+    skip_unreadable: bool = False
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    threshold: Any = None
+    pick: str | None = None
+    guarantee: bool = False
+    test_set: Any = None
+    what_if: Any = None
+    metrics: Any = None
+    beta: Any = None
+    cost: Any = None
+    prevalence: Any = None
+    negatives_kept: Any = None
+    population: Any = None
+    level: Any = None
+    by: Any = None
+    period: str | None = None
+    only: Any = None
+    scenario: Any = None
+    notes: str | None = None
+    histogram: Any = None
+    bins: Any = None
+    zoom: Any = None
+    shares: str | None = None
+    order: str | None = None
+
+
+def workspace_for(options: Options) -> Workspace:
+    """Options given beside a saved workspace or an example override what it has set."""
+    options = _with_columns_as_source(options)
+    workspace = _start(options)
+    workspace = replace(workspace, view=_view(workspace.view, options), **_settings(workspace, options))
+    if options.negatives_kept is not None:
+        cells = Evaluation(workspace).prepared().matrix.cells
+        kept = settings.within("--negatives-kept", number(options.negatives_kept), 1e-9, 1)
+        prevalence = prevalence_before_sampling(cells.positives, cells.negatives, 1 / kept) if cells.total else 0.0
+        workspace = replace(workspace, terms=settings.checked_terms(replace(workspace.terms, prevalence=prevalence)))
+    for name, setting in named(options.scenario, "--scenario NAME=THRESHOLD"):
+        pinned = Evaluation(_scenario(workspace, setting)).prepared()
+        workspace = replace(workspace, scenarios=scenarios.pin(pinned, name).scenarios)
+    return workspace
+
+
+def listed(given: Any) -> list[str]:
+    """From a sequence, or from text with commas, in which a name that has one is quoted as in CSV."""
+    parts = next(csv.reader([given]), []) if isinstance(given, str) else given
+    return [str(part).strip() for part in parts]
+
+
+def joined(names: Iterable[str]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerow(names)
+    return text.getvalue().removesuffix("\r\n")
+
+
+def named(given: Any, form: str) -> list[tuple[str, Any]]:
+    """From a mapping, or from one or several texts such as `NAME=VALUE`."""
+    if isinstance(given, Mapping):
+        return [(str(name), value) for name, value in given.items()]
+    pairs = [str(item).partition("=") for item in ([given] if isinstance(given, str) else given or ())]
+    for name, sign, _ in pairs:
+        if not sign:
+            raise InputError(msg("“{text}” should have the form {form}.", text=name, form=form))
+    return [(name, value) for name, _, value in pairs]
+
+
+def _is_name(given: Any) -> bool:
+    return given is None or isinstance(given, str | int)
+
+
+def _with_columns_as_source(options: Options) -> Options:
+    """Columns that are passed as values become a table of their own, and the options become its names."""
+    if options.source is not None or _is_name(options.truth):
+        return options
+    from evaldesk.load.python_data import from_columns
+
+    columns, names = {}, dict[str, Any]()
+    for role in ("truth", "score", "predicted", "class_scores", "confidence", "count", "by"):
+        given = getattr(options, role)
+        if isinstance(given, Mapping):
+            columns.update({str(name): values for name, values in given.items()})
+            names[role] = [str(name) for name in given]
+        elif not _is_name(given):
+            if role == "score" and _is_table(given):
+                names["score"], role = None, "class_scores"
+            columns[role], names[role] = given, role
+    return replace(options, source=from_columns(columns), **names)
+
+
+def _is_table(values: Any) -> bool:
+    if hasattr(values, "shape"):
+        return len(values.shape) == 2 and values.shape[1] > 1
+    return isinstance(values, list | tuple) and bool(values) and isinstance(values[0], list | tuple)
+
+
+def source_for(given: Any) -> Source:
+    if isinstance(given, Source):
+        return given
+    if isinstance(given, str) and given == "-":
+        return MemorySource("stdin", sys.stdin.buffer.read())
+    if isinstance(given, str | os.PathLike):
+        return FileSource.at(os.fspath(given))
+    from evaldesk.load.python_data import from_frame
+
+    return from_frame(given)
+
+
+def _matrix(given: Any, transposed: bool) -> list[list[int]]:
+    counts = parse_counts(given) if isinstance(given, str) else counts_from_python(given)
+    return [list(row) for row in zip(*counts, strict=True)] if transposed else counts
+
+
+def _start(options: Options) -> Workspace:
+    if sum(given is not None for given in (options.source, options.example, options.counts)) > 1:
+        raise InputError(msg("Give only one of a file, --example and --counts."))
+    if options.counts is not None:
+        counts = _matrix(options.counts, options.transposed)
+        digits = ("1", "0") if len(counts) == 2 and str(options.positive) in ("0", "1") else None
+        return Workspace(table_of(counts, listed(options.classes) if options.classes is not None else digits))
+    if options.source is not None:
+        source = source_for(options.source)
+        if isinstance(source, FileSource) and saving.is_workspace(source.path):
+            return saving.read(source.path).complete()
+        return Workspace(source)
+    return EXAMPLES[one_of("--example", options.example or FIRST, EXAMPLES)]
+
+
+def _reading(workspace: Workspace, options: Options) -> dict[str, Any]:
+    texts = ("truth", "predicted", "confidence", "count", "on", "sheet", "encoding", "separator", "decimal")
+    given: dict[str, Any] = {name: str(getattr(options, name)) for name in texts if getattr(options, name) is not None}
+    if options.score is not None:
+        given["scores"] = tuple(map(str, [options.score] if _is_name(options.score) else options.score))
+    if options.class_scores is not None:
+        table = options.class_scores
+        pairs = [f"{label}={column}" for label, column in table.items()] if isinstance(table, Mapping) else None
+        given["class_scores"] = tuple(pairs or listed(table))
+    if options.join is not None:
+        given["join"] = source_for(options.join)
+    elif options.on is not None and workspace.reading.join is None:
+        raise InputError(msg("--on needs a second file, given with --join."))
+    if options.skip_unreadable:
+        given["skip_unreadable"] = True
+    if options.transposed and options.counts is None:
+        given["transposed"] = True
+    return given
+
+
+def _settings(workspace: Workspace, options: Options) -> dict[str, Any]:
+    changed: dict[str, Any] = {"reading": replace(workspace.reading, **_reading(workspace, options))}
+    if options.simulate is not None:
+        if not isinstance(workspace.source, Simulation):
+            raise InputError(msg("--simulate goes with a simulated example, and not with a file or counts."))
+        knobs: dict[str, Any] = settings.named_numbers("--simulate", options.simulate, settings.SIMULATION_RANGES)
+        knobs.update({name: int(knobs[name]) for name in ("cases", "seed") if name in knobs})
+        changed["source"] = settings.checked_simulation(replace(workspace.source, **knobs))
+    if options.positive is not None:
+        changed["positive"] = str(options.positive)
+    if options.lower_is_positive:
+        changed["lower_is_positive"] = True
+    if options.pick is not None and options.threshold is not None:
+        raise InputError(msg("Give only one of --threshold and --pick."))
+    if options.pick is not None or options.guarantee:
+        changed.update(rule=Rule.parse(options.pick or "f1", options.guarantee), threshold=None, what_if=False)
+    elif options.threshold is not None:
+        changed.update(rule=None, threshold=number(options.threshold), what_if=False)
+    if options.test_set is not None:
+        changed["test_set"] = source_for(options.test_set)
+    if options.what_if is not None:
+        changed.update(typed=table_of(_matrix(options.what_if, options.transposed)), what_if=True)
+    period = options.period and one_of("--period", options.period, PERIODS)
+    if options.by is not None:
+        changed["by"] = Split(str(options.by), period)
+    if options.only is not None:
+        pairs = named(options.only, "--only COLUMN=GROUP")
+        changed["filters"] = tuple(Filter(Split(column, period), str(group)) for column, group in pairs)
+    if options.notes is not None:
+        changed["notes"] = options.notes
+    terms: dict[str, Any] = {
+        name: number(getattr(options, name))
+        for name in ("beta", "level", "prevalence")
+        if getattr(options, name) is not None
+    }
+    if options.population is not None:
+        terms["population"] = parse_count(str(options.population))
+    if options.cost is not None:
+        terms["costs"] = settings.costs_from(options.cost)
+    return {**changed, "terms": settings.checked_terms(replace(workspace.terms, **terms))}
+
+
+def _view(view: View, options: Options) -> View:
+    changed: dict[str, Any] = {"transposed": True} if options.transposed else {}
+    if options.metrics is not None:
+        changed.update(preset(listed(options.metrics)))
+    for word in listed(options.histogram or ()):
+        one_of("--histogram", word, (*HISTOGRAM_FLAGS, *SCALES))
+        changed.update({"scale": word} if word in SCALES else {HISTOGRAM_FLAGS[word]: True})
+    if options.bins is not None:
+        changed["bins"] = int(settings.within("--bins", number(options.bins), 2, MOST_BINS))
+    if options.zoom is not None:
+        ends = sorted(map(number, listed(options.zoom)))
+        if len(ends) != 2 or ends[0] == ends[1]:
+            raise InputError(msg("“{text}” should have the form {form}.", text=options.zoom, form="--zoom LOW,HIGH"))
+        changed["zooms"] = (Zoom("histogram", (ends[0], ends[1])),)
+    for name, allowed in (("shares", SHARES), ("order", ORDERS)):
+        if getattr(options, name) is not None:
+            changed[name] = one_of(f"--{name}", getattr(options, name), allowed)
+    return replace(view, **changed)
+
+
+def preset(words: Iterable[str]) -> dict[str, Any]:
+    """The view's fields for metric keys and preset names."""
+    words = [one_of("--metrics", word.lower(), ("ml", "clinical", *METRIC_KEYS)) for word in words]
+    if words == ["ml"]:
+        return {"metrics": None, "clinical": False}
+    presets = {"ml": MAIN, "clinical": CLINICAL}
+    keys = (key for word in words for key in presets.get(word, (word,)))
+    return {"metrics": tuple(dict.fromkeys(keys)), "clinical": "clinical" in words}
+
+
+def _scenario(workspace: Workspace, setting: Any) -> Workspace:
+    """The workspace at a threshold, under a rule, or with typed counts."""
+    if isinstance(setting, list | tuple) or (isinstance(setting, str) and ";" in setting):
+        return replace(workspace, typed=table_of(_matrix(setting, workspace.view.transposed)), what_if=True)
+    if isinstance(setting, str) and setting[:1].isalpha():
+        return replace(workspace, rule=Rule.parse(setting), threshold=None, what_if=False)
+    return replace(workspace, rule=None, threshold=number(setting), what_if=False)

@@ -1,0 +1,181 @@
+"""The `.evaldesk` format: a workspace as JSON, with what is needed to notice a missing or changed source."""
+
+import base64
+import hashlib
+import json
+import os
+import zlib
+from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from evaldesk import progress
+from evaldesk.core.confusion import Confusion
+from evaldesk.core.simulation import Simulation
+from evaldesk.errors import InputError
+from evaldesk.load.source import FileSource, MemorySource, Source
+from evaldesk.messages import Message, msg
+from evaldesk.version import __version__
+from evaldesk.workspace import codec
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.settings import checked_simulation
+from evaldesk.workspace.state import Bundled, Origin, Workspace
+
+FORMAT = 1
+SUFFIX = ".evaldesk"
+
+
+def is_workspace(path: Path) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+def sha256(source: Source) -> str:
+    return hashlib.sha256(source.data).hexdigest() if isinstance(source, MemorySource) else _file_hash(source)
+
+
+@lru_cache(maxsize=32)
+def _file_hash(source: FileSource) -> str:
+    """Of a folder, the hash of its Parquet parts in order of name."""
+    digest = hashlib.sha256()
+    for path in sorted(source.path.rglob("*.parquet")) if source.path.is_dir() else [source.path]:
+        with path.open("rb") as file:
+            while block := file.read(2**24):
+                progress.report(msg("Taking the fingerprint of “{name}”…", name=source.name))
+                digest.update(block)
+    return digest.hexdigest()
+
+
+def hash_as_read(source: Source) -> str | None:
+    """None where the file on disk is no longer the one that was evaluated."""
+    try:
+        return None if isinstance(source, FileSource) and source.changed() else sha256(source)
+    except OSError:
+        return None
+
+
+def to_json(now: Evaluation, folder: Path) -> str:
+    """`folder` is where the file will lie: sources are found from there."""
+    workspace = replace(now.workspace, reading=now.loaded.reading)
+    sources: dict[Origin, int] = {}
+    body = codec.encode(workspace, lambda origin: sources.setdefault(origin, len(sources)))
+    document = {
+        "format": FORMAT,
+        "written_by": f"evaldesk {__version__}",
+        "result": {"threshold": now.threshold, **codec.encode_matrix(now.matrix)},
+        "workspace": body,
+        "sources": [_encode_source(origin, folder) for origin in sources],
+    }
+    return codec.readable(document)
+
+
+def _encode_source(origin: Origin, folder: Path) -> dict[str, Any]:
+    match origin:
+        case FileSource():
+            try:
+                path = Path(os.path.relpath(origin.path, folder)).as_posix()
+            except ValueError:  # on another drive
+                path = origin.path.as_posix()
+            return {"kind": "file", "path": path, "sha256": hash_as_read(origin)}
+        case MemorySource():
+            packed = base64.b64encode(zlib.compress(origin.data, 1)).decode()
+            return {"kind": "embedded", "name": origin.name, "zlib_base64": packed}
+        case Bundled():
+            return {"kind": "example", "name": origin.name}
+        case Simulation():
+            return {"kind": "simulation", **asdict(origin)}
+        case Confusion():
+            return {"kind": "counts", **codec.encode_matrix(origin)}
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """A source that is not as it was when the workspace was saved."""
+
+    source: FileSource
+    missing: bool
+
+    @property
+    def message(self) -> Message:
+        if self.missing:
+            return msg("The workspace's file “{path}” is missing.", path=self.source.path)
+        return msg("The file “{path}” has changed since the workspace was saved.", path=self.source.path)
+
+
+@dataclass(frozen=True)
+class Saved:
+    workspace: Workspace
+    counts: Confusion  # what was on show
+    troubles: tuple[Trouble, ...]
+
+    def complete(self) -> Workspace:
+        if self.troubles:
+            raise InputError(
+                msg(
+                    "{trouble} Put the file back, or open the workspace in the window, which shows the saved counts "
+                    "and offers to find it.",
+                    trouble=self.troubles[0].message,
+                )
+            )
+        return self.workspace
+
+    def with_file(self, old: FileSource, new: FileSource) -> "Saved":
+        """With another file, chosen by the user, wherever the old one was meant."""
+
+        def swapped(workspace: Workspace) -> Workspace:
+            return replace(
+                workspace,
+                source=new if workspace.source == old else workspace.source,
+                test_set=new if workspace.test_set == old else workspace.test_set,
+                reading=replace(
+                    workspace.reading, join=new if workspace.reading.join == old else workspace.reading.join
+                ),
+                scenarios=tuple(replace(kept, workspace=swapped(kept.workspace)) for kept in workspace.scenarios),
+            )
+
+        return Saved(swapped(self.workspace), self.counts, tuple(t for t in self.troubles if t.source != old))
+
+
+def read(path: Path) -> Saved:
+    try:
+        document = json.loads(path.read_text(encoding="utf-8-sig"))
+        if document["format"] <= FORMAT:
+            return _decode(document, path.absolute().parent)
+    except OSError as error:
+        raise InputError(msg("“{name}” cannot be read: {cause}.", name=path, cause=error.strerror)) from None
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError, zlib.error) as error:
+        damaged = msg("“{name}” is damaged or is no evaldesk workspace: {cause}", name=path.name, cause=str(error))
+        raise InputError(damaged) from None
+    facts = {"name": path.name, "writer": document.get("written_by", "evaldesk"), "format": document["format"]}
+    raise InputError(
+        msg("“{name}” was saved by {writer} in the newer format {format}. Update evaldesk to open it.", **facts)
+    )
+
+
+def _decode(document: dict[str, Any], folder: Path) -> Saved:
+    entries = document["sources"]
+    origins = [_decode_source(entry, folder) for entry in entries]
+    workspace = codec.decode(document["workspace"], origins)
+    troubles = []
+    for source in dict.fromkeys((workspace.source, workspace.reading.join, workspace.test_set)):
+        if isinstance(source, FileSource):
+            saved_hash = entries[origins.index(source)]["sha256"]
+            if source.stamp is None or saved_hash is None or hash_as_read(source) != saved_hash:
+                troubles.append(Trouble(source, missing=source.stamp is None))
+    return Saved(workspace, codec.decode_matrix(document["result"]), tuple(troubles))
+
+
+def _decode_source(entry: dict[str, Any], folder: Path) -> Origin:
+    fields = {name: value for name, value in entry.items() if name != "kind"}
+    match entry["kind"]:
+        case "file":
+            return FileSource.at(os.path.normpath(folder / entry["path"]))
+        case "embedded":
+            return MemorySource(str(entry["name"]), zlib.decompress(base64.b64decode(entry["zlib_base64"])))
+        case "example":
+            return Bundled(Path(entry["name"]).name)
+        case "simulation":
+            return checked_simulation(codec.decode_fields(Simulation, fields, []))
+        case "counts":
+            return codec.decode_matrix(fields)
+    raise ValueError(f"unknown kind of source {entry['kind']!r}")

@@ -1,0 +1,98 @@
+"""The workspace: a reference to the source, and what the user has set. Everything else is derived from it."""
+
+from dataclasses import dataclass, field
+
+from evaldesk.core.confusion import Confusion
+from evaldesk.core.picks import Rule
+from evaldesk.core.simulation import Simulation
+from evaldesk.core.terms import Terms
+from evaldesk.load.source import Reading, Source
+
+SCALES = ("auto", "shared", "per-class")
+SHARES = ("counts", "row", "column", "whole")
+PERIODS = ("day", "week", "month")
+MOST_BINS = 500
+
+
+@dataclass(frozen=True)
+class Bundled:
+    """A file that comes with the application, known by name since its path differs between installations."""
+
+    name: str
+
+
+# A Confusion here is a table typed by hand, with no file behind it.
+Origin = Source | Bundled | Simulation | Confusion
+
+
+@dataclass(frozen=True)
+class Zoom:
+    figure: str
+    x: tuple[float, float]
+    y: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class View:
+    """How things are shown. None of it changes a number."""
+
+    overlaid: bool = False
+    scale: str = "auto"
+    log_counts: bool = False
+    logit_axis: bool = False
+    bins: int | None = None
+    zooms: tuple[Zoom, ...] = ()
+    transposed: bool = False
+    shares: str = "counts"
+    order: str = "given"
+    metrics: tuple[str, ...] | None = None  # None: the main five
+    clinical: bool = False  # the clinical names, and n/N
+    curves: tuple[str, ...] = ("roc", "pr", "thresholds")
+    group_metric: str | None = None
+
+    def zoom(self, figure: str) -> Zoom | None:
+        return next((zoom for zoom in self.zooms if zoom.figure == figure), None)
+
+
+@dataclass(frozen=True)
+class Split:
+    column: str
+    period: str | None = None  # for dates; by default whichever gives a readable number of groups
+
+
+@dataclass(frozen=True)
+class Filter:
+    split: Split
+    group: str
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """A kept workspace. Its counts are kept too, so that it can be compared without its file."""
+
+    name: str
+    workspace: "Workspace"
+    counts: Confusion
+    threshold: float | None
+
+
+@dataclass(frozen=True)
+class Workspace:
+    source: Origin
+    reading: Reading = field(default_factory=Reading)
+    example: str | None = None
+    positive: str | None = None  # None: the guess for two classes, and all classes together for more
+    lower_is_positive: bool = False
+    threshold: float | None = None  # None: what the rule picks, or else the first threshold
+    rule: Rule | None = None
+    typed: Confusion | None = None  # counts typed over the data
+    what_if: bool = False  # the typed counts are on show
+    keep_totals: bool = False
+    terms: Terms = field(default_factory=Terms)
+    test_set: Source | None = None
+    by: Split | None = None
+    filters: tuple[Filter, ...] = ()
+    scenarios: tuple[Scenario, ...] = ()
+    baseline: str | None = None  # the scenario that the others are compared with; by default the first
+    notes: str = ""
+    view: View = field(default_factory=View)
