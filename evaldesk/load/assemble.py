@@ -118,7 +118,7 @@ class Assembly:
         """The rows that will be left out whatever was predicted."""
         reading = self._roles.reading
         first = reading.scores[0] if reading.scores else class_entries(self._table, reading.class_scores[:1])[0][1]
-        values = to_numbers(self._columns[first], self._table.decimal).values
+        values = to_numbers(self._columns[first], self._table.decimal_of(first)).values
         gaps = np.isnan(values) if values.ndim == 1 else np.isnan(values).any(axis=1)
         return np.asarray(gaps if self.sieve.dropped is None else gaps | self.sieve.dropped)
 
@@ -192,8 +192,11 @@ class Assembly:
         return scores.class_table(names, values, [code_of[label_key(label)] for label in labels], self._classes())
 
     def _side_by_side(self, names: list[str]) -> Floats:
-        single = all(self._columns[name].dtype == pl.Float32 for name in names)
-        values = np.empty((len(self._truth.positions), len(names)), np.float32 if single else np.float64, order="F")
+        if all(self._columns[name].dtype in (pl.Float32, pl.Float64) for name in names) and len(set(names)) == len(
+            names
+        ):
+            return pl.DataFrame([self._columns[name] for name in names]).to_numpy()
+        values = np.empty((len(self._truth.positions), len(names)), order="F")
         for index, name in enumerate(names):
             column = self.sieve.numbers(self._columns[name])
             if column.ndim > 1:

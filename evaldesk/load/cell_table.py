@@ -1,5 +1,6 @@
 """A table found among rows of text cells, as a sheet or a delimited file holds them."""
 
+import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
@@ -34,7 +35,13 @@ class CellTable(Table):
         self._kept: Ints | None = None
         self._sifted = False
         cells = (cell for row in self._head for cell in row[:200])
-        self.decimal = decimal or decimal_mark(cells) or ("," if self.separator == ";" else ".")
+        self.decimal = decimal or decimal_mark(cells) or self._likelier_decimal()
+
+    def _likelier_decimal(self) -> str:
+        """Semicolons go with decimal commas, unless a whole column of `1.375` would then be thousands."""
+        columns = [cells for cells in zip(*filter(any, self._head), strict=False) if len(cells) > 3]
+        points = any(all(re.fullmatch(r"-?\d+\.\d{3}", cell) for cell in cells) for cells in columns)
+        return "," if self.separator == ";" and not points else "."
 
     def _find_footer(self, tail: Grid) -> None:
         self._footer = count_footer(self._head, tail)
@@ -88,15 +95,18 @@ class CellTable(Table):
         """A column of numbers without a gap proves that there is none, and saves a pass over the file."""
         return not any(column.dtype.is_numeric() and not column.null_count() for column in body)
 
-    def _is_filler(self) -> pl.Expr:
-        """Blank rows, ruled lines, comments, and the header again where files were put end to end."""
-        cells = [pl.col(name).fill_null("").str.strip_chars(_BLANK) for name in self._cell_of.values()]
+    def _is_filler(self, columns: int | None = None) -> pl.Expr:
+        """Blank rows, ruled lines, comments, and the header again where files were put end to end.
+
+        A sample may be judged by its first few `columns`.
+        """
+        cells = [pl.col(name).fill_null("").str.strip_chars(_BLANK) for name in [*self._cell_of.values()][:columns]]
         filler = pl.all_horizontal(cell == "" for cell in cells)
-        filler |= pl.all_horizontal(cell.str.contains(r"^(:?-{3,}:?|={3,})?$") for cell in cells[:3]) & (cells[0] != "")
+        filler |= pl.all_horizontal(cell.str.contains(r"^([-+:]{3,}|={3,})?$") for cell in cells[:3]) & (cells[0] != "")
         comment = cells[0].str.contains(r"^(#($|[\s#])|//|```)")
         if len(cells) > 1:
             comment |= cells[0].str.starts_with("#") & pl.all_horizontal(cell == "" for cell in cells[1:])
-        header = [self._layout.header[index] for index in self._layout.used]
+        header = [self._layout.header[index] for index in self._layout.used[:columns]]
         if any(header) and not self._layout.numbered:
             again = (cell.str.strip_chars_start("\ufeff") == name for cell, name in zip(cells, header, strict=True))
             filler |= pl.all_horizontal(again)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from evaldesk.core.labels import label_key, tidy_label
 from evaldesk.load import words
@@ -14,6 +15,7 @@ Affix = tuple[str, str]  # what stands before and after the class in a column's 
 _EDGE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|.", re.DOTALL)
 
 
+@lru_cache(maxsize=2**14)
 def _loose(label: str) -> str:
     """Programs write `Not spam` as `not_spam` or `Not.spam` in a column's name."""
     key = label_key(label)
@@ -140,20 +142,18 @@ def classes_by_position(count: int, labels: Sequence[str]) -> list[str] | None:
 def class_in_name(name: str, labels: Sequence[str]) -> str | None:
     """The one class that a score column's name ties it to."""
     matches = [(affix, members[name]) for affix, members in _families([name], labels)]
-    matches = [
-        (affix, label)
-        for affix, label in matches
-        # A digit or a lone letter is too often something else, as in `model_1` or `y_score`.
-        if ((len(label) > 1 or not label.isascii()) and not label.isdigit())
-        or (
-            re.fullmatch(r"(?i)(|p|pr|\W*(pred\w*?|prob\w*?|logit|score)?[\W_]*(class|label)?)[\W_]*", affix[0])
-            and not re.search(r"\w", affix[1])
-            and (affix[0].casefold().strip("_ ") != "score" or label in "01")
-        )
-    ]
+    matches = [(affix, label) for affix, label in matches if _is_telling(label, affix)]
     if not matches:
         return None
     (before, _), label = matches[0]
     negated = re.search(r"(?i)(not|non|no)[\W_]*$|非$", before)
     others = any(label_key(other) not in label_key(label) for _, other in matches)
     return None if negated or others else label
+
+
+def _is_telling(label: str, affix: Affix) -> bool:
+    """A number or a lone letter is too often something else, as in `model_1` or `y_score`."""
+    if not label.isdigit() and (len(label) > 1 or not label.isascii()):
+        return True
+    lead = re.fullmatch(r"(?i)[\W_]*(p|pr|pred\w*?|prob\w*?|logit)?[\W_]*(class|label)?[\W_]*", affix[0])
+    return bool(lead) and not re.search(r"\w", affix[1])

@@ -59,6 +59,14 @@ def label_cells(column: pl.Series) -> pl.Series:
     return column.cast(pl.String)
 
 
+def distinct_of(cells: pl.Series) -> pl.Series:
+    if cells.dtype.is_integer():
+        ends = pl.Series(cells.name, [cells.min(), cells.max()], cells.dtype).unique().drop_nulls().sort()
+        if not len(ends) or ends[-1] - ends[0] <= 1:  # two classes in a row: no need to hash millions of cells
+            return ends
+    return cells.unique().drop_nulls()
+
+
 def spelled(cell: object, decimal: str) -> str:
     text = _INVISIBLE.sub("", str(cell)).strip()
     if wrapped := re.fullmatch(r"""tensor\(([^,()]*)(?:,.*)?\)|\[([^,\s\[\]]+)\]|b'(.*)'""", text):
@@ -70,8 +78,8 @@ def spelled(cell: object, decimal: str) -> str:
 
 def read_labels(table: Table, column: pl.Series) -> Labels:
     cells = label_cells(column)
-    distinct = cells.unique().drop_nulls().sort()
-    names = [spelled(cell, table.decimal) for cell in distinct.head(_MOST_SPELLINGS)]
+    distinct = distinct_of(cells).sort()
+    names = [spelled(cell, table.decimal_of(column.name)) for cell in distinct.head(_MOST_SPELLINGS)]
     keys = [label_key(name) for name in names]
     _check_classes(table, column, set(keys) - words.MISSING, len(distinct))
     positions = _positions(cells, distinct)
@@ -93,7 +101,7 @@ def _positions(cells: pl.Series, distinct: pl.Series) -> Ints:
 
 
 def _check_classes(table: Table, column: pl.Series, keys: Collection[str], spellings: int) -> None:
-    fractions = sum(bool((cell_number(key, table.decimal) or 0) % 1) for key in keys)
+    fractions = sum(bool((cell_number(key, table.decimal_of(column.name)) or 0) % 1) for key in keys)
     if fractions > 1 and len(keys) > min(_MOST_FRACTIONAL_CLASSES, len(column) / 2):
         raise continuous(table, column.name)
     if len(keys) > MAX_CLASSES or spellings > _MOST_SPELLINGS:

@@ -24,7 +24,7 @@ from evaldesk.messages import msg
 _CHUNK = 2**22
 _PACKERS: dict[bytes, Callable[[BinaryIO], Any]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh91AY": bz2.open,
+    **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
     b"\xfd7zXZ\x00": lzma.open,
 }
 _DAMAGE = (PolarsError, PanicException, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError)

@@ -122,9 +122,10 @@ def _is_heading(row: Sequence[str]) -> bool:
     numbers = [exact_number(cell) for cell in row if cell]
     if all(number is None for number in numbers):
         return True
-    names = [exact_number(cell) for cell in row[1:] if exact_number(cell) is not None]
-    counts_up = len(names) > 1 and names[0] in (0, 1) and names == list(range(int(names[0] or 0), 1001))[: len(names)]
-    return counts_up and (not row[0] or bool(re.search(r"(?i)actual|true|pred|実際|予測|\\", row[0])))
+    names = [number for number in map(exact_number, row[1:]) if number is not None]
+    if re.search(r"(?i)\\|^(actual|predicted)$|^(実際|予測)$", row[0]) and all(row[1:]):
+        return True  # a corner that names an axis
+    return not row[0] and len(names) > 1 and sorted(names) in ([*range(len(names))], [*range(1, len(names) + 1)])
 
 
 def _is_row(value: object) -> bool:

@@ -77,7 +77,7 @@ class DelimitedTable(CellTable):
                 cells = self._scan(lines, {}, self._skip).collect()
                 cells = cells.head(cells.height - self._footer)
                 if cells.height + self._footer + self._skip >= lines.count(b"\n") and not _filled(cells[_SPARE]).any():
-                    return cells.filter(~self._is_filler()).select(self._named(self.columns))
+                    return cells.filter(~self._is_filler(20)).select(self._named(self.columns)).rechunk()
         height = self._read_text(self.columns[:1]).height
         rows = np.linspace(0, height - 1, max(200, 50_000 // len(self.columns))).astype(np.int64)
         return self.rows_at(np.unique(np.concatenate([np.arange(min(height, 50)), rows])))
@@ -102,10 +102,14 @@ class DelimitedTable(CellTable):
 
     def _type_of(self, column: str, score: bool) -> pl.DataType | None:
         """The type to try, where the sample gives reason to hope."""
-        cells = self.sample.get_column(column).drop_nulls()
+        cells = self.sample.get_column(column)
+        if score and self.decimal == "." and cells.cast(pl.Float64, strict=False).null_count() == cells.null_count():
+            return pl.Float64()
+        cells = cells.drop_nulls()
         if not score:
-            numbers = cells.cast(pl.Int32, strict=False)
-            return pl.Int32() if (numbers.cast(pl.String) == cells).fill_null(False).all() else None
+            kinds = (pl.Int16(), pl.Int64())
+            exact = (kind for kind in kinds if cells.cast(kind, strict=False).cast(pl.String).equals(cells))
+            return next(exact, None)
         if self.decimal == "," and has_grouping_doubt(cells.filter(cells.str.contains(".", literal=True))):
             return None
         plain = cells.str.replace(",", ".", literal=True) if self.decimal == "," else cells

@@ -16,6 +16,7 @@ from evaldesk.messages import msg
 SPACES = " "
 _SEPARATORS = ("\t", ";", "|", ",", "，", "、", SPACES)  # among equals the first wins
 _WORD = re.compile(r'"((?:[^"\\]|\\.|"")*)"(?=\s|$)|(\[[^\[\]]*\](?=\s|$)|\S+)')
+_WEKA = re.compile(r"\s*(inst#|\d+ +\d+:[^\s\d]\S* +\d+:|\d+ +\d+:\d +\d+:\d )")
 _LONGEST_CELL = 2**30
 
 Record = tuple[int, list[str]]  # the line that a row starts on, from 1, and its cells
@@ -55,10 +56,9 @@ def _tidy_line(line: str, padding: re.Pattern[str]) -> str:
 
 
 def _spaced(lines: Iterable[str]) -> Iterator[list[str]]:
-    weka = False
     for line in lines:
         cells = [bare or inner for inner, bare in _WORD.findall(line)] if '"' in line or "[" in line else line.split()
-        weka = weka or cells[:1] == ["inst#"]
+        weka = _WEKA.match(line)
         # Weka leaves its error column blank, which spaces cannot show, and joins its probabilities with commas.
         yield [part for cell in cells if cell not in ("+", "error") for part in cell.split(",")] if weka else cells
 

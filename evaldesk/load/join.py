@@ -63,6 +63,9 @@ class JoinedTable(Table):
     def lines(self, rows: Ints) -> Ints:
         return self._first.lines(rows)
 
+    def decimal_of(self, column: str) -> str:
+        return (self._second if column in self._added else self._first).decimal
+
     def unusable(self) -> list[tuple[Mask, str, Message]]:
         return [(self._partners.is_null().to_numpy(), "unmatched", msg("no match in “{name}”", name=self._second.name))]
 

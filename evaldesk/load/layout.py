@@ -8,6 +8,7 @@ from functools import cached_property
 
 from evaldesk.load import words
 from evaldesk.load.counts import narrow
+from evaldesk.load.numbers import cell_number
 from evaldesk.load.table import Grid
 
 HEAD_ROWS = 200
@@ -68,15 +69,16 @@ class _Body:
         return {index: Counter(_cell(row, index).casefold() for row in self._all) for index in self.looked}
 
     def recurs(self, row: Sequence[str], index: int) -> bool:
+        """Whether another row has this cell. A header's own repeats, where files were joined, do not count."""
         cell = _cell(row, index).casefold()
-        return bool(cell) and index in self._tallies and self._tallies[index][cell] > self._all.count(list(row))
+        if not cell or index not in self._tallies or self._tallies[index][cell] < 2:
+            return False
+        heading = any(words.names_a_role(name) and not words.polarity(name) for name in row[:_WIDEST_LOOK])
+        return not heading or self._tallies[index][cell] > self._all.count(list(row))
 
     def has_text_for_number(self, row: Sequence[str]) -> list[int]:
         cells = {index: _cell(row, index) for index in self.numeric}
         return [index for index, cell in cells.items() if not is_number(cell) and not words.is_missing(cell)]
-
-    def is_sparse(self, row: Sequence[str]) -> bool:
-        return sum(bool(_cell(row, index)) for index in self.used) <= len(self.used) / 2
 
     def resembles(self, row: Sequence[str]) -> bool:
         """The row could be one of data."""
@@ -98,7 +100,7 @@ def _cell(row: Sequence[str], index: int) -> str:
 def find_layout(rows: Grid) -> Layout:
     """`rows` are the first of the file, with their cells stripped, and not all blank."""
     body = _Body(rows)
-    best: tuple[tuple[int, int, int], int, list[str]] | None = None
+    best: tuple[tuple[int, int], int, list[str]] | None = None
     data_above = 0
     for index, row in enumerate(rows[:_DEEPEST_HEADER]):
         header = _as_header(row, body)
@@ -156,7 +158,7 @@ def _has_row_names(header: Sequence[str], body: _Body) -> bool:
     return distinct(1) or not words.says_id(header[0])
 
 
-def _header_merit(row: Sequence[str], body: _Body, topmost: bool) -> tuple[int, int, int] | None:
+def _header_merit(row: Sequence[str], body: _Body, topmost: bool) -> tuple[int, int] | None:
     """How well a row would serve as the header, or None if it cannot."""
     cells = {index: cell for index in body.looked if (cell := _cell(row, index))}
     if not cells or all(_UNIT.fullmatch(cell) for cell in cells.values()) or re.match("sep=", row[0]):
@@ -175,7 +177,7 @@ def _header_merit(row: Sequence[str], body: _Body, topmost: bool) -> tuple[int, 
         fits = bool(worded) and (bool(roles) or topmost or len(fresh) == len(texts))
     else:
         fits = len(fresh) == len(texts) and len(set(texts.values())) == len(texts)
-    return (min(roles, 2), len(cells), 1) if fits else None
+    return (min(roles, 2), len(cells)) if fits else None
 
 
 def _numbers_are_names(row: Sequence[str], numbers: dict[int, str], body: _Body, roles: int) -> bool:
@@ -209,15 +211,15 @@ def count_footer(head: Grid, tail: Grid) -> int:
     """How many of the last rows are blank, or are summaries and notes. `head` starts at the first row of data."""
     if not any(map(any, head)):
         return len(tail)
-    body = _Body(head if head[-len(tail) :] == tail else head + tail)
+    shared = next((count for count in range(len(tail), 0, -1) if head[-count:] == tail[:count]), 0)
+    body = _Body(head + tail[shared:])
     start = len(tail)
     for index in range(len(tail) - 1, -1, -1):
         row = tail[index]
         apart = index > 0 and not any(tail[index - 1])
         summary = _is_summary(row, body)
-        if (summary and apart and not any(_is_plainly_data(later, body) for later in tail[index:])) or (
-            start == index + 1 and (not any(row) or summary or _is_note(row, body, apart))
-        ):
+        last = start == index + 1 and (not any(row) or summary or _is_note(row, body, apart) or _is_sums(row, body))
+        if last or (summary and apart and not any(_is_plainly_data(later, body) for later in tail[index:])):
             start = index
     return len(tail) - start
 
@@ -237,3 +239,18 @@ def _is_note(row: Sequence[str], body: _Body, apart: bool) -> bool:
     if is_number(lead) or words.is_missing(lead) or body.recurs(row, filled[0]):
         return False
     return (len(filled) == 1 and len(body.used) > 1) or (apart and bool(body.has_text_for_number(row)))
+
+
+def _is_sums(row: Sequence[str], body: _Body) -> bool:
+    """Totals without a name: a third number under two classes, beside a gap or a probability above 1."""
+    others = [other for other in body.rows if other != row]
+    columns = {index: [_cell(other, index) for other in others] for index in body.looked}
+    own = {index: _cell(row, index) for index in body.looked}
+    if len(others) < 4 or not any(
+        set(cells) == {"0", "1"} and is_number(own[index]) and own[index] not in cells
+        for index, cells in columns.items()
+    ):
+        return False
+    gap = any(all(cells) and not own[index] for index, cells in columns.items())
+    shares = [index for index in body.fractional if all(0 <= (cell_number(cell) or 0) <= 1 for cell in columns[index])]
+    return gap or any((cell_number(own[index]) or 0) > 1 for index in shares)

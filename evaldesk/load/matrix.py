@@ -13,9 +13,9 @@ from evaldesk.load.counts import parse_count
 from evaldesk.load.layout import is_number
 from evaldesk.load.loaded import Loaded, Notice
 from evaldesk.load.matrix_axes import Axis, says_positive_first
-from evaldesk.load.matrix_block import NOTHING, Block, adds_up, find_block, trimmed, values_of
+from evaldesk.load.matrix_block import NOTHING, Block, adds_up, find_block, mismatched_block, trimmed, values_of
 from evaldesk.load.source import Reading
-from evaldesk.load.table import Grid, Table
+from evaldesk.load.table import Grid, Table, quoted
 from evaldesk.messages import msg
 
 _CELL_NAMES = {
@@ -35,6 +35,16 @@ def saved_matrix(table: Table, reading: Reading) -> Loaded | None:
         return Loaded(named, named.classes[0], reading=replace(reading, transposed=False))
     block = find_block(grid)
     if block is None:
+        if odd := mismatched_block(grid):
+            raise InputError(
+                msg(
+                    "“{name}” looks like a matrix, but its rows ({rows}) and its columns ({columns}) "
+                    "do not name the same classes.",
+                    name=table.name,
+                    rows=quoted(odd.rows or [], 5),
+                    columns=quoted(odd.columns or [], 5),
+                )
+            )
         return None
     found = _confusion(table, block)
     if found is None:
@@ -91,7 +101,13 @@ def _confusion(table: Table, block: Block) -> tuple[Confusion, list[Notice]] | N
                 name=table.name,
             )
         )
-    if block.rows is None and adds_up(cells) and adds_up([list(column) for column in zip(*cells, strict=True)]):
+    if (
+        block.rows is None
+        and len(cells) > 2
+        and values.any()
+        and adds_up(cells)
+        and adds_up([list(column) for column in zip(*cells, strict=True)])
+    ):
         cells = [row[:-1] for row in cells[:-1]]
         notices.append(
             Notice("totals_left_out", msg("The last row and column are the sums of the others, so they were left out."))

@@ -1,4 +1,4 @@
-"""What the words around a saved matrix say about its axes and its classes."""
+"""What the words around a saved matrix say about its axes and its classes. `plain` headings are only classes."""
 
 import re
 from enum import Enum
@@ -57,11 +57,11 @@ def rows_by_remark(text: str) -> Axis | None:
     return None
 
 
-def split_headings(headings: list[str]) -> tuple[Axis | None, list[str]]:
-    """`Predicted cat` and `Predicted dog` as an axis and its classes."""
+def split_headings(headings: list[str], plain: bool = False) -> tuple[Axis | None, list[str]]:
+    """`Predicted cat` and `Predicted dog` as an axis and its classes. `plain` headings are only classes."""
     found = [_WORD.search(narrow(heading)) for heading in headings]
     named = [word for word in found if word]
-    if len(named) == len(headings) and len({word[0].casefold() for word in named}) == 1:
+    if not plain and len(named) == len(headings) and len({word[0].casefold() for word in named}) == 1:
         rests = [(word.string[: word.start()] + word.string[word.end() :]).strip(_EDGES) for word in named]
         if all(rests):
             return _axis(named[0]), [_class_name(rest.lstrip("のが")) for rest in rests]

@@ -15,6 +15,10 @@ from evaldesk.load.numbers import cell_number
 from evaldesk.load.table import Grid, is_unnamed
 
 NOTHING = ("", "-", ".", "–")  # as pivot tables show 0
+_METRIC = re.compile(
+    r"(?i)(class[. _]|user.?s |producer.?s )?(precision|recall|accuracy|error|rate|support|f1([- _]score)?|kappa|mcc"
+    r"|sensitivity|specificity|ppv|npv|適合率|再現率|正解率|感度|特異度)\W*"
+)
 
 
 @dataclass
@@ -48,15 +52,21 @@ def _is_counts(cells: list[str]) -> bool:
     return any(map(is_number, cells)) and all(cell in NOTHING or cell.isdigit() or is_number(cell) for cell in cells)
 
 
+def mismatched_block(grid: Grid) -> Block | None:
+    """A square of counts under an empty corner, whose rows and columns have different names."""
+    if len(grid) != len(grid[0]) or len(grid) < 3 or grid[0][0] or any(map(words.names_a_role, grid[0])):
+        return None
+    block = _block_at(grid, 1, 1)
+    return block if block and not any(map(is_number, block.rows or [])) else None
+
+
 def _labelled(grid: Grid) -> Block | None:
     """Try each place where the numbers could start, for a header that names the same classes as the rows."""
     for top in range(1, min(len(grid), 12)):
         for left in (1, 2):
             header = grid[top - 1][left:]
-            if len(header) < 1 or not all(header[:2]) or len(set(header) - {""}) < sum(map(bool, header)):
-                continue
-            block = _block_at(grid, top, left)
-            if block and _names_agree(block):
+            block = _block_at(grid, top, left) if header and all(header[:2]) else None
+            if block and _mostly_counts(block.cells) and _names_agree(block):
                 return block
     return None
 
@@ -66,47 +76,74 @@ def _block_at(grid: Grid, top: int, left: int) -> Block | None:
     beside = []
     if not any(body[0][left:]):  # pandas names the rows' axis on a line of its own
         beside, body = body[0][:left], body[1:]
-    rows = list(takewhile(lambda row: row[left - 1] and (_is_counts(row[left:]) or not any(row[left:])), body))
-    rows = [row for row in rows if any(row[left:])]
+    headings = header[left:]
+    rows = list(takewhile(lambda row: _is_matrix_row(row[left - 1 :], headings), body))
     after = body[len(rows) :]
-    if not rows or any(sum(map(is_number, row)) > 1 and not words.is_summary(row[left - 1] or row[0]) for row in after):
+    if not rows or any(sum(map(is_number, row[:5])) > 1 and not _is_margin(row[left - 1] or row[0]) for row in after):
         return None
-    if left == 2 and any(row[0] and not axis_title(row[0]) and not words.is_total(row[0]) for row in rows):
+    if left == 2:
+        beside += [row[0] for row in rows]
+        if any(text and not axis_title(text) and not words.is_total(text) for text in beside):
+            return None
+    names = [row[left - 1] for row in rows]
+    cells = [row[left:] for row in rows]
+    own = _classes_among(names, headings, cells)
+    kept = _classes_among(headings, names, [list(column) for column in zip(*cells, strict=True)])
+    if not own or not kept:
         return None
-    kept = [at for at in range(left, len(header)) if header[at] and not words.is_total(header[at])]
-    own = [row for row in rows if not words.is_total(row[left - 1])]
-    cells = [[row[at] for at in kept] for row in rows if row in own]
-    names, headings = [row[left - 1] for row in own], [header[at] for at in kept]
-    if len(own) < len(rows) and not adds_up([[row[at] for at in kept] for row in rows]):
-        # A class can be called `All` or `Total`: only a last row that holds the sums is no class.
-        last = len(rows) - words.is_total(rows[-1][left - 1]) * adds_up([row[left:] for row in rows])
-        kept = [at for at in range(left, len(header)) if header[at]][:last]
-        if [label_key(header[at]) for at in kept] == [label_key(row[left - 1]) for row in rows[:last]] and last > len(
-            own
-        ):
-            cells = [[row[at] for at in kept] for row in rows[:last]]
-            names = headings = [header[at] for at in kept]
-    if not names or not headings:
-        return None
-    row_axis, names = split_headings(names)
-    column_axis, headings = split_headings(headings)
-    corner = " ".join(filter(None, header[:left]))
+    block = Block([[cells[row][at] for at in kept] for row in own], corner=" ".join(filter(None, header[:left])))
+    names, headings = [names[row] for row in own], [headings[at] for at in kept]
+    same = sorted(names) == sorted(headings)  # then `Test A` and `Test B` are classes, and name no axis
+    row_axis, block.rows = split_headings(names, plain=same)
+    column_axis, block.columns = split_headings(headings, plain=same)
     above = [cell for row in grid[: top - 1] for cell in row if cell]
-    beside += [row[0] for row in rows if left == 2]
-    row_axis = row_axis or next(filter(None, map(axis_title, beside)), None)
-    in_corner = axes_in(corner)
-    column_axis = column_axis or (axis_title(above[-1]) if above else None)
-    remark = next(filter(None, map(rows_by_remark, [corner, *above, *(" ".join(row) for row in after)])), None)
-    if not row_axis and len(in_corner) == 1 and any(beside):
+    remarks = [block.corner, *above, *(" ".join(row) for row in after)]
+    in_corner = axes_in(block.corner)
+    if len(in_corner) == 1 and any(beside):
         column_axis = column_axis or in_corner[0]
-    axis = row_axis or remark or (in_corner[0] if len(in_corner) == 2 else None) or (column_axis and column_axis.other)
-    return Block(cells, names, headings, corner, axis or next(iter(in_corner), None))
+    column_axis = column_axis or (axis_title(above[-1]) if above else None)
+    clues = [
+        row_axis,
+        *map(axis_title, beside),
+        *map(rows_by_remark, remarks),
+        in_corner[0] if len(in_corner) == 2 else None,
+        column_axis and column_axis.other,
+        *in_corner,
+    ]
+    block.row_axis = next(filter(None, clues), None)
+    return block
+
+
+def _mostly_counts(cells: Grid) -> bool:
+    looked = [cell for row in cells[:20] for cell in row[:20]]
+    return sum(cell in NOTHING or cell_number(cell) is not None for cell in looked) >= 0.75 * len(looked)
+
+
+def _is_matrix_row(row: list[str], headings: list[str]) -> bool:
+    name, cells = row[0], row[1:]
+    if name and name in headings:
+        return any(map(is_number, cells)) or not any(cells)
+    return bool(name) and not _METRIC.fullmatch(name) and _is_counts(cells[:2])
+
+
+def _is_margin(name: str) -> bool:
+    return words.is_summary(name) or words.is_total(name) or bool(_METRIC.fullmatch(name))
+
+
+def _classes_among(names: list[str], others: list[str], lines: Grid) -> list[int]:
+    """The rows, or the columns, that are neither totals nor metrics. `ALL` is also a leukaemia: it must add up."""
+    kept = [at for at, name in enumerate(names) if name and (name in others or not _METRIC.fullmatch(name))]
+    for total in [at for at in reversed(kept) if words.is_total(names[at])][:1]:
+        rest = [at for at in kept if at != total]
+        if names[total].casefold() != "all" or (rest and adds_up([lines[at] for at in [*rest, total]])):
+            return rest
+    return kept
 
 
 def adds_up(cells: Grid) -> bool:
     """Whether the last row holds the sums of those above."""
     values = values_of(cells)
-    return len(values) > 2 and bool(np.allclose(values[:-1].sum(axis=0), values[-1], rtol=1e-9))
+    return len(values) > 1 and bool(np.allclose(values[:-1].sum(axis=0), values[-1], rtol=1e-9))
 
 
 def values_of(cells: Grid, decimal: str = ".") -> Floats:
@@ -155,13 +192,13 @@ def _unlabelled(grid: Grid) -> Block | None:
     if not all(is_number(row[0]) for row in body):
         return None
     if header is None and len(body) == len(body[0]) + 1 and body[0] == [str(number) for number in range(len(body[0]))]:
-        header, body = body[0], body[1:]  # as pandas writes an array
-        return Block(body, row_axis=axis)
+        return Block(body[1:], row_axis=axis)  # as pandas writes an array
     if len(body) != len(body[0]):
         return None
     if header is None or all(map(is_unnamed, header)):
         return Block(body, row_axis=axis)
     column_axis, names = split_headings(header)
-    if any(map(words.names_a_role, names)) or len(set(map(label_key, names)) - {""}) < len(names):
+    roles = words.named_positive(names) is None and any(map(words.names_a_role, names))
+    if roles or len(set(map(label_key, names)) - {""}) < len(names):
         return None
     return Block(body, names, names, row_axis=column_axis.other if column_axis else axis)

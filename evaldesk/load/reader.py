@@ -140,7 +140,7 @@ def _every_column(table: Table) -> pl.DataFrame:
     with reading_from(table.name):
         progress.report(msg("Reading “{name}”…", name=table.name))
         fractional = [column.name for column in Survey(table).without(()) if column.scalar and column.fractional]
-        return with_numbers(table.read(table.columns, fractional), table.decimal)
+        return with_numbers(table.read(table.columns, fractional), table.decimal_of)
 
 
 def _likeliest_roles(table: Table, reading: Reading) -> Reading:

@@ -87,12 +87,13 @@ class FrameRows:
             return self._kept
 
 
-def with_numbers(frame: pl.DataFrame, decimal: str) -> pl.DataFrame:
+def with_numbers(frame: pl.DataFrame, decimal_of: Callable[[str], str]) -> pl.DataFrame:
     """Columns of text that hold only numbers, as numbers. A code such as `007`, or a long ID, stays text."""
 
     def typed(column: pl.Series) -> pl.Series:
         if column.dtype != pl.String or column.null_count() == len(column):
             return column
+        decimal = decimal_of(column.name)
         whole = column.cast(pl.Int64, strict=False)
         if (whole.cast(pl.String) == column).sum() == len(column) - column.null_count():
             return whole

@@ -99,7 +99,8 @@ def class_table(names: Sequence[str], values: Floats, positions: Sequence[int], 
     table = np.full(
         (len(values), len(classes)), -np.inf if kind is ScoreKind.LOGIT else 0, dtype=values.dtype, order="F"
     )
-    table[:, positions] = values
+    for source, position in enumerate(positions):
+        table[:, position] = values[:, source]
     name_at = dict(zip(positions, names, strict=True))
     return ClassScores(tuple(name_at.get(index, label) for index, label in enumerate(classes)), table, kind)
 

@@ -39,7 +39,7 @@ class Sieve:
 
     def numbers(self, column: pl.Series, needed: bool = True) -> Floats:
         """Scores, with NaN for the missing ones. Text among them is refused, unless it may be skipped."""
-        numbers = to_numbers(column, self._table.decimal)
+        numbers = to_numbers(column, self._table.decimal_of(column.name))
         if numbers.unreadable is None:
             return numbers.values
         unreadable = numbers.unreadable if self.dropped is None else numbers.unreadable & ~self.dropped
@@ -71,7 +71,7 @@ class Sieve:
         known = {}
         for cell in cells.unique(maintain_order=True):
             try:
-                known[cell] = parse_count(cell, self._table.decimal)
+                known[cell] = parse_count(cell, self._table.decimal_of(cells.name))
             except InputError as error:
                 place = self._table.place((cells == cell).arg_true()[0], cells.name)
                 raise InputError(msg("{place}: {fault}", place=place, fault=error.message)) from None

@@ -10,7 +10,7 @@ from evaldesk.core.arrays import Floats
 from evaldesk.core.confusion import MAX_CLASSES
 from evaldesk.core.labels import label_key
 from evaldesk.load import words
-from evaldesk.load.classes import label_cells, spelled
+from evaldesk.load.classes import distinct_of, label_cells, spelled
 from evaldesk.load.numbers import Numbers, to_numbers
 from evaldesk.load.table import Table, is_unnamed
 
@@ -36,9 +36,7 @@ class Column:
 
     @cached_property
     def _distinct(self) -> pl.Series:
-        return (
-            label_cells(self._cells if self._whole is None else self._whole).unique().drop_nulls().head(_MOST_DISTINCT)
-        )
+        return distinct_of(label_cells(self._cells if self._whole is None else self._whole)).head(_MOST_DISTINCT)
 
     @cached_property
     def _known(self) -> Floats:
@@ -134,7 +132,7 @@ class Column:
 class Survey:
     def __init__(self, table: Table) -> None:
         self.table = table
-        self._columns = {cells.name: Column(cells, table.decimal) for cells in table.sample}
+        self._columns = {cells.name: Column(cells, table.decimal_of(cells.name)) for cells in table.sample}
         self._learnt: set[str] = set(table.columns) if table.small else set()
 
     def __getitem__(self, name: str) -> Column:
@@ -150,7 +148,9 @@ class Survey:
             return False
         self._learnt.add(whole.name)
         before = self[whole.name]
-        self._columns[whole.name] = Column(self.table.sample.get_column(whole.name), self.table.decimal, whole)
+        self._columns[whole.name] = Column(
+            self.table.sample.get_column(whole.name), self.table.decimal_of(whole.name), whole
+        )
         return self[whole.name].labels.keys() != before.labels.keys()
 
     def in_full(self, columns: Sequence[Column]) -> list[Column]:
@@ -168,7 +168,7 @@ class Survey:
         if self.table.small:
             return True
         pairs = self.table.read([first.name, second.name]).unique()
-        return _correspond(*(Column(cells, self.table.decimal) for cells in pairs))
+        return _correspond(*(Column(cells, self.table.decimal_of(cells.name)) for cells in pairs))
 
 
 def _correspond(first: Column, second: Column) -> bool:

@@ -25,7 +25,9 @@ MATRIX_MARGIN = 40  # the rows that titles, totals and notes may add to a saved 
 
 def column_names(header: Sequence[str]) -> tuple[str, ...]:
     """Tidy and distinct. A column without a name is called by its position, alike in every language."""
-    return tuple(distinct_names(" ".join(name.split()) or f"Column {number}" for number, name in enumerate(header, 1)))
+    names = (" ".join(name.split()) or f"Column {number}" for number, name in enumerate(header, 1))
+    # polars takes `*` and `^…$` for patterns. Their full-width forms are still found by the plain name.
+    return tuple(distinct_names("＊" if name == "*" else re.sub(r"^\^(?=.*\$$)", "＾", name) for name in names))
 
 
 def is_unnamed(column: str) -> bool:
@@ -68,6 +70,9 @@ class Table:
     def grid(self) -> Grid | None:
         """Every cell as text, headings included, if there are few enough rows for a saved matrix."""
         return None
+
+    def decimal_of(self, column: str) -> str:
+        return self.decimal
 
     def unusable(self) -> list[tuple[Mask, str, Message]]:
         """Rows that cannot be judged whatever their cells hold, each kind with a code and a cause."""

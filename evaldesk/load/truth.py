@@ -1,7 +1,10 @@
 """Which column holds the true labels."""
 
+import math
 import re
 from collections.abc import Sequence
+
+import numpy as np
 
 from evaldesk.errors import Doubt
 from evaldesk.load import words
@@ -23,14 +26,13 @@ def guess_truth(survey: Survey, reading: Reading, free: Sequence[Column]) -> tup
     if usable:
         best = max(ranks[column.name] for column in usable)
         rivals = [column for column in usable if ranks[column.name] == best]
-        truth = _choose(survey, reading, free, rivals)
-        if len(rivals) == 1 and _is_pipeline_label(truth, free):
-            others = [
-                column for column in _unnamed_candidates(free) if column is not truth and shares_classes(column, truth)
-            ]
-            if others or _has_pipeline_names(truth):
-                return _choose(survey, reading, free, others), False
-        return truth, True
+        for label in [column for column in rivals if _is_pipeline_label(column, free)]:
+            others = [column for column in rivals if column is not label] or _unnamed_candidates(free)
+            others = [column for column in others if column is not label and shares_classes(label, column)]
+            if others or _has_pipeline_names(label):
+                truth = _choose(survey, reading, free, others)
+                return truth, ranks[truth.name] > 1
+        return _choose(survey, reading, free, rivals), True
     telling = [column for column in named if ranks[column.name] == 3 or len(free) < 4]
     candidates = _unnamed_candidates(free)
     if telling and (ranks[telling[0].name] == 3 or not candidates) and not _is_submission(telling[0], free):
@@ -49,19 +51,19 @@ def shares_classes(column: Column, other: Column) -> bool:
 
 def is_confidence(score: Column, predicted: Column) -> bool:
     """Whether a score is high for whichever of two classes was predicted, and so belongs to neither."""
-    groups: dict[str, list[float]] = {}
-    for key, value in zip(predicted.keys, score.values.tolist(), strict=True):
-        if key is not None and value == value:
-            groups.setdefault(key, []).append(value)
-    if not groups:
-        return False
-    low, high = min(map(min, groups.values())), max(map(max, groups.values()))
+    values = score.values[~np.isnan(score.values)]
     named = words.says_confidence(score.name)
+    if not len(values):
+        return False
+    low, high = values.min(), values.max()
     if not (0.5 <= low <= high <= 1 or (named and 50 <= low <= high <= 100)):
         return False
-    first, *rest = groups.values()
-    overlap = bool(rest) and min(first) <= max(rest[0]) and min(rest[0]) <= max(first)
-    return named or overlap
+    groups: dict[str, list[float]] = {}
+    for key, value in zip(predicted.keys, score.values.tolist(), strict=True):
+        if key is not None and not math.isnan(value):
+            groups.setdefault(key, []).append(value)
+    lows, highs = [min(group) for group in groups.values()], [max(group) for group in groups.values()]
+    return named or (len(groups) > 1 and max(lows) <= min(highs))
 
 
 def _rank(name: str) -> int:
@@ -92,7 +94,9 @@ def _is_pipeline_label(label: Column, free: Sequence[Column]) -> bool:
     score = next((column for column in free if column.name.casefold() == "score" and column.scalar), None)
     if label.name.casefold() != "label" or score is None or any(words.says_predicted(column.name) for column in free):
         return False
-    return len(label.labels) > 2 or is_confidence(score, label)
+    if len(label.labels) > 2:  # one score cannot stand for many classes, unless it is a confidence
+        return score.unit_range
+    return len(score.values) >= 8 and is_confidence(score, label)
 
 
 def _has_pipeline_names(label: Column) -> bool:

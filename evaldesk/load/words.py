@@ -46,8 +46,9 @@ _PARTNERS += [("pos", "neg"), ("spam", "ham"), ("陽性", "陰性"), ("はい", 
 _NEGATION = re.compile(r"^(?:not|non|no)[\s_-]*|^[非不]")
 
 _SUMMARY = re.compile(
-    r"(grand |sub ?|column |row )?(totals?|sum|all|overall|mean|average|avg|median|std|sd|min|max|count|summary|accuracy|auc"
-    r"|合計|総計|小計|計|平均|件数|全体)\s*([:=(].*|\d.*)?|\(?\d+ (rows?|records?|件)\b.*|(source|notes?|n)\s*[:=].*"
+    r"(grand |sub ?|column |row )?(totals?|sum|all|overall|mean|average|avg|median|std|sd|min|max|count|summary"
+    r"|accuracy|auc|precision|recall|f1|合計|総計|小計|計|平均|件数|全体|正解率)(\s*[:=(].*|\s+\d.*)?"
+    r"|\(?\d+ (rows?|records?|件)\b.*|(source|notes?|n)\s*[:=].*"
 )
 _TOTAL = re.compile(r"(grand |row |column |col )?(totals?|sum|all|__all__)|合計|総計|計|全体")
 

@@ -1,0 +1,207 @@
+import numpy as np
+import pytest
+
+from evaldesk.errors import Doubt, InputError
+from evaldesk.load import delimited
+
+LAYOUTS = {
+    "plain": ("label,score\n", "{y},{p}", ""),
+    "semicolons and decimal commas": ("label;score\n", "{y};{comma}", ""),
+    "quoted decimal commas": ("label,score\n", '{y},"{comma}"', ""),
+    "percentages": ("label\tscore\n", "{y}\t{percent}%", ""),
+    "aligned with spaces": ("  label   score\n", "  {y}      {p} ", ""),
+    "spaces and decimal commas": ("label score\n", "{y} {comma}", ""),
+    "spaces around quotes": ('"label" , "note" , "score"\n', '{y} , "a, b" , {p}', ""),
+    "Markdown": ("```\n| label | score |\n|---|---:|\n", "| {y} | {p} |", "```\n"),
+    "psql": (" label | score \n-------+-------\n", " {y} | {p}", "(8 rows)\n"),
+    "full-width commas": ("ｌａｂｅｌ，ｓｃｏｒｅ\n", "{y}，{p}", ""),
+    "a title": ("Results of run 7\n\nid,label,score\n", "{i},{y},{p}", ""),
+    "a title with commas": ("Run 7, final, checked\nlabel;score\n", "{y};{comma}", ""),
+    "details above": ("Model,forest\nTarget,Churn\nThreshold,0.5\n\nlabel,score\n", "{y},{p}", ""),
+    "details above plain names": ("Exported,today\nVersion,2\n\nill,marker\n", "{y},{p}", ""),
+    "comments": ('# made by "train.py\n# seed: 1, lr: 0.1\nlabel,score\n', "{y},{p}\n# checked", ""),
+    "a commented header": ("# label score\n", "{y} {p}", ""),
+    "a separator line": ("sep=;\nlabel;score\n", "{y};{p}", ""),
+    "group names": ("Case,Reference,Model\nid,label,score\n", "{i},{y},{p}", ""),
+    "units": ("id,label,score\n-,(0/1),(probability)\n", "{i},{y},{p}", ""),
+    "blank rows and columns": (",,,,\n,label,,score,\n", ",{y},,{p},\n,,,,\n", "\n\n"),
+    "a separator after each row": ("label,score\n", "{y},{p},", ""),
+    "a separator after the header": ("label,score,\n", "{y},{p}", ""),
+    "summaries": ("id,label,score\n", "{i},{y},{p}", "Total,3,3.025\nMean,0.375,0.378\n"),
+    "metrics below": ("label,score\n", "{y},{p}", "\nAccuracy,0.75\nF1,0.67\nPrecision,0.67\n"),
+    "unnamed sums": ("id,label,score\n", "{i},{y},{p}", ",3,3.025\n"),
+    "a note below": ("label,score\n", "{y},{p}", "Exported on Monday\n"),
+    "the header again": ("label,score\n", "{y},{p}\nlabel,score", ""),
+    "no header": ("", "{y},{p}", ""),
+    "no header, with IDs": ("", "{i}\t{p}\t{y}", ""),
+    "no header, under a title": ("My results\n", "{y};{comma}", ""),
+    "pandas' index": (",label,score\n", "{i},{y},{p}", ""),
+    "pandas' numbered columns": ("0,1\n", "{y},{p}", ""),
+    "pandas' numbered columns and index": (",0,1\n", "{i},{y},{p}", ""),
+    "R's short header": ('"obs","prob"\n', '"{i}",{y},{p}', ""),
+    "quoted line breaks": ("text,label,score\n", '"one\ntwo, ""three""",{y},{p}', ""),
+    "inch marks": ("size,label,score\n", '{i}" pipe,{y},{p}', ""),
+    "an unclosed quotation mark": ("text\tlabel\tscore\n", '"so it goes\t{y}\t{p}', ""),
+    "semicolons inside cells": ("tags,label,score\n", "a;b;c,{y},{p}", ""),
+    "sentences": ("text\tlabel\tscore\n", "well, it is 1 or 2, then\t{y}\t{p}", ""),
+    "IDs with a hash": ("ticket,label,score\n", "#{i},{y},{p}", ""),
+    "tensors": ("label,score\n", "tensor({y}),tensor({p})", ""),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_layouts(layout, end, read, lines, judged, usual):
+    above, row, below = LAYOUTS[layout]
+    loaded = read((above + lines(row) + below).replace("\n", end))
+    assert judged(loaded) == usual
+    assert not loaded.skipped
+
+
+@pytest.mark.parametrize("layout", [name for name in LAYOUTS if name != "unnamed sums"])
+def test_layouts_of_files_too_large_to_guess_from_whole(layout, read, lines, judged, usual, monkeypatch):
+    monkeypatch.setattr(delimited, "SMALL_FILE", 2**12)
+    above, row, below = LAYOUTS[layout]
+    rows = "".join(lines(row.replace("{i}", f"{block + 1}{{i}}")) for block in range(300))
+    loaded = read(above + rows + below)
+    assert judged(loaded) == (usual[0] * 300, usual[1] * 300)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "header", "classes"),
+    [
+        ("utf-8-sig", "label,score", ("gesund", "übel")),
+        ("utf-16", "label,score", ("猫", "犬")),
+        ("utf-16-le", "label,score", ("cat", "dog")),
+        ("utf-16-be", "label,score", ("cat", "dog")),
+        ("utf-32", "label,score", ("cat", "dog")),
+        ("cp932", "正解,スコア", ("陰性", "陽性")),
+        ("cp932", "label,score", ("猫", "犬")),
+        ("cp932", "label,score", ("ﾈｺ", "ﾊﾟﾝﾀﾞ")),
+        ("euc_jp", "正解,予測確率", ("良品", "不良品")),
+        ("euc_jp", "label,score", ("ねこ", "いぬ")),
+        ("cp1252", "label,score", ("bénin", "décédé")),
+        ("cp1252", "label,score", ("größer", "übel")),
+        ("gbk", "标签,概率", ("正常", "故障")),
+        ("cp950", "標籤,機率", ("正常", "故障")),
+        ("cp949", "label,score", ("음성", "양성")),
+        ("cp1251", "label,score", ("здоровый человек", "больной человек")),
+    ],
+)
+def test_encodings(encoding, header, classes, read, lines):
+    loaded = read((header + "\n" + lines("{y},{p}", classes)).encode(encoding))
+    assert set(loaded.data.classes) == set(classes)
+
+
+def test_an_encoding_can_be_given(read, lines):
+    text = "label,score\n" + lines("{y},{p}", ("żółw", "łoś"))
+    assert set(read(text.encode("cp1250"), encoding="windows-1250").data.classes) == {"żółw", "łoś"}
+    with pytest.raises(InputError, match="line 2: this is not utf-8"):
+        read(text.encode("cp1250"), encoding="utf-8")
+    with pytest.raises(InputError, match="“klingon” is not a known encoding"):
+        read(text, encoding="klingon")
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        ("０．５", 0.5),
+        ("−1.5", -1.5),
+        ("7.62E-32", 7.62e-32),
+        ("7 %", 0.07),
+        ("Inf", float("inf")),
+        ('"1,234.5"', 1234.5),
+    ],
+)
+def test_spellings_of_a_number(cell, value, read):
+    assert read(f"label,score\n1,0.9\n0,{cell}\n0,0.1\n").data.scores[0].values[1] == value
+
+
+def test_points_group_thousands_beside_decimal_commas(read):
+    assert read("label;score\n1;1.250\n0;987,5\n0;1.020,25\n").data.scores[0].values.tolist() == [1250, 987.5, 1020.25]
+
+
+def test_skipped_rows_are_counted_by_cause_with_their_lines(read):
+    text = 'Title\nnote,label,score\n"a\nb",1,0.9\n\nc,0,NA\nd,,0.3\ne,0,#N/A\nf,1,<0.01\ng,0,0.2\nh,NA,0.4\n'
+    with pytest.raises(Doubt, match=r"line 9, column “score”: “<0\.01” is not a number") as doubt:
+        read(text)
+    assert doubt.value.option == "skip_unreadable"
+    loaded = read(text, skip_unreadable=True)
+    found = {skipped.code: skipped.lines for skipped in loaded.skipped}
+    assert found == {"no_truth": (7, 11), "unreadable_score": (9,), "no_score": (6, 8)}
+    assert loaded.rows.take(loaded.data.rows) == [("a\nb", 1, "0.9"), ("g", 0, "0.2")]
+
+
+def test_a_bad_first_or_last_row_is_no_header_or_summary(read, lines):
+    rows = lines("{y},{p}", ("no", "yes"))
+    with pytest.raises(InputError, match="line 2"):
+        read("label,score\nyes,timeout\n" + rows)
+    with pytest.raises(InputError, match="line 10"):
+        read("label,score\n" + rows + "yes,timeout\n")
+
+
+def test_a_class_called_average_is_no_summary(read):
+    assert len(read("actual,predicted\nGood,Good\nAverage,Poor\nPoor,Poor\nGood,Poor\nAverage,Average\n").data) == 5
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "is empty"),
+        ("\n \n,,\n", "is empty"),
+        ("label,score\n", "no rows"),
+        ("label,score\n1,0,82\n0,0,3\n1,0,7\n0,0,1\n", "line 2: the row has 3 cells"),
+        ("id,label,score\n1,1,0,82\n2,0,0,3\n3,1,0,7\n4,0,0,1\n5,0,0,2\n", "line 2: the row has 4 cells"),
+        ("text,label,score\na,1,0.9\nb, 0,1,0.2\nc,0,0.1\n", "line 3: the row has 4 cells"),
+        ('label,score,text\n1,0.9,"a, b"\n0,0.2,"c"\n0,0.1,"cut, sho', "line 4: a quotation mark"),
+        (bytes(range(256)) * 4, "binary"),
+        (b"%PDF-1.7\n", "PDF"),
+        ("label,score\n1,\n0,\n", "no scores"),
+    ],
+)
+def test_refusals_name_their_cause(content, cause, read):
+    with pytest.raises(InputError, match=cause):
+        read(content)
+
+
+class TestFaultsThatASampleMisses:
+    @pytest.fixture
+    def around(self, monkeypatch):
+        monkeypatch.setattr(delimited, "SMALL_FILE", 2**12)
+        rows = [b"x,%d,0.%d\n" % (number % 2, number + 1) for number in range(6000)]
+        return lambda odd: b"note,label,score\n" + b"".join(rows[:1700]) + odd + b"".join(rows[1700:])
+
+    @pytest.mark.parametrize(
+        ("odd", "added"),
+        [
+            (b'5" a,1,0.5\nx,1,0.5\n6" b,1,0.5\n', 3),
+            (b'"a\nb",1,0.5\n', 1),
+            (b"caf\xe9,1,0.5\n", 1),
+            (b"x,1.0,50%\n", 1),
+            (b"x,1,0.5\rx,1,0.5\n", 2),
+            (b"\n# note\nnote,label,score\n", 0),
+        ],
+    )
+    def test_are_read(self, odd, added, around, read):
+        loaded = read(around(odd))
+        assert (len(loaded.data), int(loaded.data.truth.sum())) == (6000 + added, 3000 + added)
+        assert loaded.rows.take(np.array([5999 + added])) == [("x", 1, 0.6)]
+
+    @pytest.mark.parametrize("odd", [b"x,1,oops\n", b"x,0,1,0.5\n", b"x,0,1,true\n"])
+    def test_are_refused_by_line(self, odd, around, read):
+        with pytest.raises(InputError, match="line 1702"):
+            read(around(odd))
+
+    def test_a_rare_class_is_found(self, monkeypatch, read):
+        monkeypatch.setattr(delimited, "SMALL_FILE", 2**12)
+        rows = [f"a,ok,0.{number + 1}\n" for number in range(6000)]
+        rows[1700] = "a,broken,0.99\n"
+        loaded = read("plant,state,score\n" + "".join(rows))
+        assert (loaded.reading.truth, loaded.positive) == ("state", "broken")
+
+    def test_columns_that_differ_once_are_not_the_same_truth(self, monkeypatch, read):
+        monkeypatch.setattr(delimited, "SMALL_FILE", 2**12)
+        rows = [f"{number % 2},{number % 2},0.{number + 1}\n" for number in range(6000)]
+        rows[1700] = "0,1,0.5\n"
+        with pytest.raises(Doubt, match="--truth"):
+            read("one,two,score\n" + "".join(rows))
