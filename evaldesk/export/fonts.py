@@ -1,0 +1,134 @@
+"""Finds a font for every character, and measures text."""
+
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from matplotlib import font_manager
+from matplotlib.font_manager import FontProperties
+from matplotlib.ft2font import FT2Font, LoadFlags
+
+from evaldesk.messages import Message, msg
+
+_BUNDLED = "DejaVu Sans"  # comes with matplotlib
+_LATIN = ("Arial", "Liberation Sans", "Arimo", _BUNDLED)  # journals ask for Arial or its like
+_FIXED_WIDTH = ("Consolas", "Liberation Mono", "DejaVu Sans Mono")
+# Named, since a Chinese font has the same characters in shapes that look wrong to a Japanese reader.
+_JAPANESE = (
+    "Noto Sans CJK JP",
+    "Noto Sans JP",
+    "Hiragino Sans",
+    "Hiragino Kaku Gothic ProN",
+    "Yu Gothic",
+    "Meiryo",
+    "IPAexGothic",
+    "IPAPGothic",
+    "IPAGothic",
+    "MS Gothic",
+)
+_STAND_IN = "?"
+
+
+class Face(NamedTuple):
+    size: float  # in points
+    bold: bool = False
+    fixed_width: bool = False
+
+
+def _installed() -> list[str]:
+    """The list is cached on disk, and may name files that have gone. Last Resort draws only boxes."""
+    entries = font_manager.fontManager.ttflist
+    return sorted({each.name for each in entries if "Last Resort" not in each.name and Path(each.fname).exists()})
+
+
+def _add_new_fonts() -> None:
+    known = {each.fname for each in font_manager.fontManager.ttflist}
+    for path in sorted(set(font_manager.findSystemFonts()) - known):
+        with suppress(OSError, RuntimeError, ValueError):  # a bitmap font, or a damaged one
+            font_manager.fontManager.addfont(path)
+
+
+def _file(family: str, bold: bool) -> str:
+    return font_manager.findfont(FontProperties(family=[family], weight="bold" if bold else "normal"))
+
+
+def _font(family: str, bold: bool) -> FT2Font:
+    return font_manager.get_font(_file(family, bold))
+
+
+@lru_cache(maxsize=2**15)
+def _advance(family: str, bold: bool, character: str) -> float | None:
+    """As a share of the font size; None if the font lacks the character."""
+    with suppress(OSError, RuntimeError):
+        font = _font(family, bold)
+        if font.get_char_index(ord(character)):
+            font.set_size(100, 72)
+            return font.load_char(ord(character), LoadFlags.NO_HINTING).linearHoriAdvance / 2**16 / 100
+    return None
+
+
+def printable(text: str) -> str:
+    """On one line, and without the control characters that XML forbids."""
+    if not text.isprintable():
+        text = "".join(" " if unicodedata.category(each) in ("Cc", "Cs", "Cn", "Zl", "Zp") else each for each in text)
+    return unicodedata.normalize("NFC", text)
+
+
+class Fonts:
+    """The fonts of one document. The next one looks afresh, so a font that was just installed is found."""
+
+    def __init__(self) -> None:
+        self._installed = _installed()
+        self._first = [next(name for name in names if name in self._installed) for names in (_LATIN, _FIXED_WIDTH)]
+        self._fallbacks: dict[str, str | None] = {}
+        self._searched = False
+
+    def _candidates(self) -> Iterator[str]:
+        yield _BUNDLED
+        if not self._searched and not set(_JAPANESE) & set(self._installed):
+            _add_new_fonts()
+            self._installed, self._searched = _installed(), True
+        yield from (name for name in _JAPANESE if name in self._installed)
+        yield from self._installed
+
+    def _family(self, character: str, face: Face) -> str | None:
+        first = self._first[face.fixed_width]
+        if _advance(first, face.bold, character) is not None:
+            return first
+        if character not in self._fallbacks:
+            able = (name for name in self._candidates() if _advance(name, False, character) is not None)
+            self._fallbacks[character] = next(able, None)
+        return self._fallbacks[character]
+
+    def width(self, text: str, face: Face) -> float:
+        families = ((self._family(each, face), each) for each in printable(text))
+        return face.size * sum((_advance(name, face.bold, each) or 0.0) if name else 1.0 for name, each in families)
+
+    def properties(self, text: str, face: Face) -> FontProperties:
+        needed = filter(None, (self._family(each, face) for each in text))
+        families = dict.fromkeys([self._first[face.fixed_width], *needed, _BUNDLED])
+        return FontProperties(family=list(families), size=face.size, weight="bold" if face.bold else "normal")
+
+    def drawable(self, text: str, face: Face) -> str:
+        return "".join(each if self._family(each, face) else _STAND_IN for each in text)
+
+    @property
+    def all_truetype(self) -> bool:
+        names = set(filter(None, self._fallbacks.values()))
+        return all(_font(name, False).get_sfnt_table("maxp").get("maxPoints") for name in names)  # type: ignore[union-attr]
+
+    def advice(self) -> list[Message]:
+        missing = "".join(character for character, family in self._fallbacks.items() if family is None)
+        if not missing:
+            return []
+        return [
+            msg(
+                "No installed font can draw “{characters}”, so question marks stand in. Install a font that can, and "
+                "export again. For Japanese, install Noto Sans CJK (on Debian or Ubuntu: sudo apt install "
+                "fonts-noto-cjk).",
+                characters=missing[:8] + "…" * (len(missing) > 8),
+            )
+        ]

@@ -1,0 +1,55 @@
+"""Breaks text into lines: at spaces, and between Japanese characters where the rules of kinsoku allow."""
+
+import unicodedata
+from collections.abc import Callable, Iterator
+
+from evaldesk.present.names import short
+
+Measure = Callable[[str], float]
+
+_NEVER_FIRST = frozenset(
+    "、。，．・：；？！）」』】〉》〕］｝”’…‥ー々ゝゞヽヾ〜％ぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮヵヶ,.:;?!)]}% "
+)
+_NEVER_LAST = frozenset("（「『【〈《〔［｛“‘([{")
+
+
+def _wide(character: str) -> bool:
+    return unicodedata.east_asian_width(character) in "WF"
+
+
+def _may_break(before: str, after: str) -> bool:
+    if before == " ":
+        return after != " "
+    if after in _NEVER_FIRST or before in _NEVER_LAST:
+        return False
+    return _wide(before) or _wide(after) or (before in "_/" and after.isalpha())
+
+
+def words(text: str) -> Iterator[str]:
+    """The pieces that stay whole, each with the spaces after it."""
+    start = 0
+    for place in range(1, len(text)):
+        if _may_break(text[place - 1], text[place]):
+            yield text[start:place]
+            start = place
+    yield text[start:]
+
+
+def wrap(text: str, room: float, width: Measure) -> list[str]:
+    """A word that is wider than a line is cut wherever it must be."""
+    lines = []
+    for paragraph in text.splitlines():
+        line, used = "", 0.0
+        for word in words(paragraph):
+            for piece in word if width(word.rstrip()) > room else [word]:
+                if line and piece.strip() and used + width(piece.rstrip()) > room:
+                    lines.append(line.rstrip())
+                    line, used = "", 0.0
+                line, used = line + piece, used + width(piece)
+        lines.append(line.rstrip())
+    return lines
+
+
+def shortened(text: str, room: float, width: Measure) -> str:
+    tries = (short(text, most) for most in range(min(len(text), 200), 2, -1))
+    return next((each for each in tries if width(each) <= room), short(text, 3))
