@@ -34,11 +34,11 @@ def _one_line(text: str) -> str:
     return " ".join("".join(each if each.isprintable() else " " for each in text).split(" ")).strip()
 
 
-def _width(text: str) -> int:
+def text_width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 
-def _used_columns(table: Table) -> list[int]:
+def used_columns(table: Table) -> list[int]:
     return [column for column in range(len(table.header)) if any(row[column].text for row in table.rows)] or [0]
 
 
@@ -48,12 +48,12 @@ def _texts(table: Table, columns: list[int]) -> list[list[str]]:
 
 
 def aligned(table: Table) -> str:
-    columns = _used_columns(table)
+    columns = used_columns(table)
     lines, right = _texts(table, columns), [table.numeric(column) for column in columns]
-    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    widths = [max(map(text_width, column)) for column in zip(*lines, strict=True)]
 
     def fitted(text: str, width: int, to_right: bool) -> str:
-        space = " " * (width - _width(text))
+        space = " " * (width - text_width(text))
         return space + text if to_right else text + space
 
     body = ("  " + "  ".join(map(fitted, line, widths, right)).rstrip() for line in lines)
@@ -65,7 +65,7 @@ def markdown_text(text: str) -> str:
 
 
 def markdown(table: Table) -> str:
-    columns = _used_columns(table)
+    columns = used_columns(table)
     header, *rows = ([markdown_text(text) for text in line] for line in _texts(table, columns))
     rule = ["---:" if table.numeric(column) else ":---" for column in columns]
     body = "\n".join("| " + " | ".join(line) + " |" for line in (header, rule, *rows))
@@ -77,7 +77,7 @@ def latex_text(text: str) -> str:
 
 
 def latex(table: Table) -> str:
-    columns = _used_columns(table)
+    columns = used_columns(table)
     header, *rows = (" & ".join(map(latex_text, line)) + r" \\" for line in _texts(table, columns))
     caption = " ".join(filter(None, (table.title + (f" ({table.basis})." if table.basis else "."), *table.notes)))
     sides = "".join("r" if table.numeric(column) else "l" for column in columns)

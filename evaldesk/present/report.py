@@ -1,48 +1,67 @@
 """What a report holds, in order, whatever it is then written as."""
 
 from dataclasses import dataclass
-from pathlib import Path
+from typing import NamedTuple
 
-from evaldesk.load.source import Source
+from evaldesk.load.source import FileSource, Source
 from evaldesk.messages import tr
-from evaldesk.present import catalog, narrative
+from evaldesk.present import catalog, narrative, numbers
 from evaldesk.present.command import command_line
 from evaldesk.present.departures import marks
 from evaldesk.present.table import Table
 from evaldesk.present.warnings import warnings_for
+from evaldesk.present.wording import metric_name
 from evaldesk.version import __version__
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.saving import hash_as_read
 from evaldesk.workspace.state import Bundled
 from evaldesk.workspace.store import file_of
 
+_MOST_HEADLINES = 6
+
+
+class Headline(NamedTuple):
+    name: str
+    value: str
+    interval: str
+
 
 @dataclass(frozen=True)
 class Report:
     title: str
     basis: str  # how its numbers depart from the plain data; empty if they do not
+    headlines: list[Headline]  # the metrics on show
     summary: list[str]  # paragraphs
     warnings: list[str]
     tables: list[Table]  # the matrix and the metrics first
     figures: list[str]  # names in the catalog
     notes: str
     methods: str
-    provenance: list[tuple[str, str]]  # label and value: hashes, the version and the command
+    provenance: list[tuple[str, str]]  # label and value: the hashes and the version
+    command: str
 
 
 def report_of(now: Evaluation) -> Report:
     """No row of the data is in it."""
+    source = now.workspace.source
     return Report(
         narrative.heading(now),
         marks(now),
+        [_headline(now, key) for key in now.keys_on_show[:_MOST_HEADLINES]],
         narrative.summary(now),
         [each.message for each in warnings_for(now)],
-        catalog.tables_in_use(now),
+        [table for table in catalog.tables_in_use(now) if table.rows],
         catalog.figures_in_use(now),
         now.workspace.notes,
         narrative.methods(now),
         _provenance(now),
+        command_line(now, source.path.parent if isinstance(source, FileSource) else None),
     )
+
+
+def _headline(now: Evaluation, key: str) -> Headline:
+    value = now.value(key)
+    return Headline(metric_name(key, now), numbers.value_text(key, value), numbers.interval_text(key, value))
 
 
 def _provenance(now: Evaluation) -> list[tuple[str, str]]:
@@ -56,5 +75,4 @@ def _provenance(now: Evaluation) -> list[tuple[str, str]]:
         )
         for source in sources
     ]
-    folder: Path | None = getattr(workspace.source, "path", Path()).parent
-    return [*found, (tr("Version"), f"evaldesk {__version__}"), (tr("Command"), command_line(now, folder))]
+    return [*found, (tr("Version"), f"evaldesk {__version__}")]

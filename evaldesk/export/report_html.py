@@ -1,0 +1,54 @@
+"""The report as one HTML file that needs nothing else."""
+
+import re
+
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
+
+from evaldesk.export import report_parts
+from evaldesk.export.fonts import Fonts
+from evaldesk.export.images import Rendered
+from evaldesk.export.layout import Layout
+from evaldesk.export.painting import Painter
+from evaldesk.export.sheet import POINTS_PER_MM, Sheet, as_svg, drawing
+from evaldesk.export.table_text import used_columns
+from evaldesk.messages import current_language
+from evaldesk.present.palette import DARK, LIGHT
+from evaldesk.present.report import Report
+from evaldesk.resources import resource
+from evaldesk.workspace.evaluation import Evaluation
+
+
+def _inline_svg(layout: Layout, fonts: Fonts) -> Markup:
+    """Its ids get the figure's name, since all the figures of a page share one set of them."""
+    sheet = Sheet(layout.width, layout.height, fonts, any_text=True)
+    Painter(sheet, layout).paint()
+    body = as_svg(sheet).decode().partition("</metadata>")[2]
+    reference = re.compile(r'( id="|url\(#|href="#)')
+    body = re.sub(r"<[^>]+>", lambda tag: reference.sub(rf"\g<1>{layout.figure.name}-", tag[0]), body)
+    share = layout.width / (report_parts.TEXT_WIDTH * POINTS_PER_MM)
+    opening = Markup('<svg viewBox="0 0 {:.2f} {:.2f}" style="--share: {:.3f}" role="img" aria-label="{}">')
+    return opening.format(layout.width, layout.height, share, layout.figure.title) + Markup(body)
+
+
+def render(report: Report, now: Evaluation) -> Rendered:
+    with drawing() as fonts:
+        matrix, others = report_parts.figure_layouts(report.figures, now, fonts)
+        matrix_svg = _inline_svg(matrix, fonts)
+        figures = [(_inline_svg(layout, fonts), report_parts.is_wide(layout)) for layout in others]
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment.tests["numeric_in"] = lambda column, table: table.numeric(column)
+    page = environment.from_string(resource("report.html").read_text(encoding="utf-8")).render(
+        report=report,
+        headings=report_parts.headings(),
+        language=current_language(),
+        light=LIGHT,
+        dark=DARK,
+        style=Markup(resource("report.css").read_text(encoding="utf-8")),
+        matrix=matrix_svg,
+        tabulated=len(now.classes) <= report_parts.MOST_TABULATED,
+        figures=figures,
+        used_columns=used_columns,
+        value_and_aside=report_parts.value_and_aside,
+    )
+    return Rendered(page.encode(errors="replace"), [])

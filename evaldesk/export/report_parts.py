@@ -1,0 +1,75 @@
+"""What the HTML and the PDF report have in common: their headings, and the sizes of their figures."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from evaldesk import progress
+from evaldesk.export.fonts import Fonts
+from evaldesk.export.layout import Layout, lay_out
+from evaldesk.export.sheet import POINTS_PER_MM
+from evaldesk.export.style import FigureStyle
+from evaldesk.messages import msg, tr
+from evaldesk.present.table import Cell
+from evaldesk.workspace.evaluation import Evaluation
+
+TEXT_WIDTH = 174.0  # in mm: A4 within its margins
+HALF_WIDTH = 85.0
+MOST_TABULATED = 30  # classes; a larger matrix is shown only as its figure
+
+_TALLEST = 215.0
+_STYLE = FigureStyle(font_size=8.0)
+_STYLES = {
+    "matrix": replace(_STYLE, title=""),
+    "histogram": replace(_STYLE, width=TEXT_WIDTH, height=82.0),
+    "groups": replace(_STYLE, width=TEXT_WIDTH),
+}
+_HALF = replace(_STYLE, width=HALF_WIDTH, height=HALF_WIDTH)
+
+
+class Headings(NamedTuple):
+    report: str
+    summary: str
+    warnings: str
+    counts: str
+    figures: str
+    notes: str
+    methods: str
+    provenance: str
+
+
+def headings() -> Headings:
+    return Headings(
+        tr("Classifier evaluation"),
+        tr("Summary"),
+        tr("Warnings"),
+        tr("The counts as a table"),
+        tr("Figures"),
+        tr("Notes"),
+        tr("Methods"),
+        tr("To reproduce this report"),
+    )
+
+
+def _laid_out(name: str, now: Evaluation, fonts: Fonts) -> Layout:
+    progress.report(msg("Drawing the figures…"))
+    style, widest = _STYLES.get(name, _HALF), TEXT_WIDTH * POINTS_PER_MM
+    layout = lay_out(name, now, style, fonts, widest)
+    too_tall = layout.height > _TALLEST * POINTS_PER_MM
+    return lay_out(name, now, replace(style, height=_TALLEST), fonts, widest) if too_tall else layout
+
+
+def figure_layouts(names: list[str], now: Evaluation, fonts: Fonts) -> tuple[Layout, list[Layout]]:
+    """The matrix, and the others in the order in which they pair up."""
+    others = [_laid_out(name, now, fonts) for name in names if name != "matrix"]
+    others.sort(key=lambda layout: (layout.figure.name != "histogram", is_wide(layout), not layout.figure.square))
+    return _laid_out("matrix", now, fonts), others
+
+
+def is_wide(layout: Layout) -> bool:
+    return layout.width > (HALF_WIDTH + 1) * POINTS_PER_MM
+
+
+def value_and_aside(cell: Cell) -> tuple[str, str]:
+    """A number, and the interval or the change that follows it in brackets."""
+    value, bracket, rest = cell.text.partition(" (")
+    return (cell.text, "") if cell.number is None else (value, bracket.strip() + rest)
