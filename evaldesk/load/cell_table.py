@@ -33,7 +33,7 @@ class CellTable(Table):
         self._head = head[layout.first :]
         self._footer = 0
         self._kept: Ints | None = None
-        self._sifted = False
+        self._sifted = self._filler_seen = False
         cells = (cell for row in self._head for cell in row[:200])
         self.decimal = decimal or decimal_mark(cells) or self._likelier_decimal()
 
@@ -82,10 +82,10 @@ class CellTable(Table):
     def _data_rows(self, body: pl.DataFrame) -> pl.DataFrame:
         """Of some columns of all body rows, the rows that are data."""
         body = body.head(max(0, body.height - self._footer))
-        if not self._sifted and self._may_hold_filler(body):
+        if not self._sifted and (self._filler_seen or self._may_hold_filler(body)):
             filler = self._body().select(self._is_filler()).collect(engine="streaming").to_series().head(body.height)
             self._kept = np.flatnonzero(~filler.to_numpy()) if filler.any() else None
-            self._sifted = True
+        self._sifted = True  # once only, so that every read numbers the rows alike
         data = body if self._kept is None else body[self._kept]
         if not data.height:
             raise InputError(msg("“{name}” is empty: it has a header, but no rows below it.", name=self.name))

@@ -84,7 +84,11 @@ def _is_complete(own: Sequence[Column], kin: Sequence[Column], labels: Sequence[
 
 def _unnamed_set(columns: Sequence[Column], labels: Sequence[str]) -> list[list[Column]]:
     """Columns that do not name the classes, but add up as their probabilities do."""
-    scored = [column for column in columns if words.score_rank(column.name)]
+    scored = [
+        column
+        for column in columns
+        if words.says_score(column.name) or (words.score_rank(column.name) and column.fractional)
+    ]
     fractional = [column for column in columns if column.fractional]
     shares = [column for column in fractional if column.unit_range]
     for group in (scored, shares, fractional):

@@ -1,6 +1,7 @@
 """Columns of labels to classes and their codes."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
@@ -68,7 +69,7 @@ def distinct_of(cells: pl.Series) -> pl.Series:
 
 
 def spelled(cell: object, decimal: str) -> str:
-    text = _INVISIBLE.sub("", str(cell)).strip()
+    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", str(cell))).strip()
     if wrapped := re.fullmatch(r"""tensor\(([^,()]*)(?:,.*)?\)|\[([^,\s\[\]]+)\]|b'(.*)'""", text):
         text = (wrapped[1] or wrapped[2] or wrapped[3] or "").strip("'\"")
     if re.fullmatch(r"[+-]?\d+,0+(e\+?0+)?", text, re.IGNORECASE) and (decimal == "," or not text.endswith(",000")):
@@ -80,7 +81,7 @@ def read_labels(table: Table, column: pl.Series) -> Labels:
     cells = label_cells(column)
     distinct = distinct_of(cells).sort()
     names = [spelled(cell, table.decimal_of(column.name)) for cell in distinct.head(_MOST_SPELLINGS)]
-    keys = [label_key(name) for name in names]
+    keys = _without_full_stops([label_key(name) for name in names])
     _check_classes(table, column, set(keys) - words.MISSING, len(distinct))
     positions = _positions(cells, distinct)
     shown = dict(zip(keys, names, strict=True))
@@ -88,6 +89,12 @@ def read_labels(table: Table, column: pl.Series) -> Labels:
         sizes = np.bincount(positions, minlength=len(names) + 1)[:-1]
         shown = {keys[index]: names[index] for index in np.argsort(sizes, kind="stable")}
     return Labels(column.name, [*keys, ""], shown, positions)
+
+
+def _without_full_stops(keys: list[str]) -> list[str]:
+    """`cat.` beside `cat` is a slip, or a language model's answer."""
+    known = set(keys) - {""}
+    return [short if (short := key.rstrip(".。")) in known else key for key in keys]
 
 
 def _positions(cells: pl.Series, distinct: pl.Series) -> Ints:
@@ -155,6 +162,7 @@ def translation(foreign: Iterable[str], keys: Collection[str]) -> dict[str, str]
     """Keys of classes for labels that say the same in other words: `1` for `True`, `LABEL_2` for `2`."""
     others = [key for key in foreign if key not in keys]
     found = {key: number[1] for key in others if (number := re.fullmatch(r"label[ _](\d+)", key)) and number[1] in keys}
+    found |= {key: key.rstrip(".。") for key in others if key.rstrip(".。") in keys}
     signs = {words.polarity(key): key for key in keys}
     own = [key for key in foreign if key not in words.MISSING]
     if len(keys) == 2 and signs.keys() == {1, -1} and len({words.polarity(key) for key in own} - {0}) == len(own):

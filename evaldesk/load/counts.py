@@ -88,12 +88,10 @@ def parse_block(text: str) -> list[list[int]]:
     """A rectangle of counts copied from a spreadsheet, without the labels above and beside it."""
     lines = [line for line in text.splitlines() if line.strip()]
     rows = [[cell.strip().strip('"') for cell in row] for row in _split_block(lines)]
-    while rows and _is_heading(rows[0]) and len(rows) > 1:
-        labelled = not rows[0][0] or len(rows[0]) < len(rows[1]) or exact_number(rows[0][0]) is None
-        numbered = any(exact_number(cell) is not None for cell in rows[0])
+    while len(rows) > 1 and all(exact_number(cell) is None for cell in rows[0]):
         rows = rows[1:]
-        if labelled and numbered:  # classes named by numbers: the first column names them too
-            rows = [row[1:] for row in rows]
+    if len(rows) > 2 and exact_number(rows[0][0]) is None and sorted(rows[0][1:]) == sorted(row[0] for row in rows[1:]):
+        rows = [row[1:] for row in rows[1:]]  # classes named by numbers, along both sides
     while rows and all(len(row) > 1 and exact_number(row[0]) is None for row in rows):
         rows = [row[1:] for row in rows]
     while rows and all(len(row) > 1 and not row[-1] for row in rows):
@@ -116,16 +114,6 @@ def _split_block(lines: Sequence[str]) -> list[list[str]]:
         if not square:
             return spaced
     return [line.split(",") for line in lines]
-
-
-def _is_heading(row: Sequence[str]) -> bool:
-    numbers = [exact_number(cell) for cell in row if cell]
-    if all(number is None for number in numbers):
-        return True
-    names = [number for number in map(exact_number, row[1:]) if number is not None]
-    if re.search(r"(?i)\\|^(actual|predicted)$|^(実際|予測)$", row[0]) and all(row[1:]):
-        return True  # a corner that names an axis
-    return not row[0] and len(names) > 1 and sorted(names) in ([*range(len(names))], [*range(1, len(names) + 1)])
 
 
 def _is_row(value: object) -> bool:

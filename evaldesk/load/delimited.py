@@ -77,7 +77,9 @@ class DelimitedTable(CellTable):
                 cells = self._scan(lines, {}, self._skip).collect()
                 cells = cells.head(cells.height - self._footer)
                 if cells.height + self._footer + self._skip >= lines.count(b"\n") and not _filled(cells[_SPARE]).any():
-                    return cells.filter(~self._is_filler(20)).select(self._named(self.columns)).rechunk()
+                    data = cells.filter(~self._is_filler(20))
+                    self._filler_seen = data.height < cells.height
+                    return data.select(self._named(self.columns)).rechunk()
         height = self._read_text(self.columns[:1]).height
         rows = np.linspace(0, height - 1, max(200, 50_000 // len(self.columns))).astype(np.int64)
         return self.rows_at(np.unique(np.concatenate([np.arange(min(height, 50)), rows])))

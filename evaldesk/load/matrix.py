@@ -68,8 +68,8 @@ def _named_counts(table: Table, grid: Grid) -> Confusion | None:
             ]
             if not all(len(found) == 1 for found in places):
                 continue
-            counts = [[later[found[0]] for found in places] for later in rows[index + 1 :]]
-            counts = [cells for cells in counts if any(map(is_number, cells))]
+            below = (tuple(later[found[0]] for found in places) for later in rows[index + 1 :])
+            counts = list(dict.fromkeys(cells for cells in below if any(map(is_number, cells))))
             if len(counts) > 1:
                 raise InputError(
                     msg(
@@ -117,6 +117,9 @@ def _confusion(table: Table, block: Block) -> tuple[Confusion, list[Notice]] | N
     classes = {label_key(name): name for name in [*columns, *rows]}
     if len(classes) > MAX_CLASSES:
         raise InputError(msg("The matrix has more than the limit of {limit:,} classes.", limit=MAX_CLASSES))
+    if len(classes) > max(len(rows), len(columns)):
+        message = msg("Some classes are only among the rows and others only among the columns. Check their spelling.")
+        notices.append(Notice("classes_differ", message))
     order = list(dict.fromkeys(map(label_key, [*rows, *columns] if len(rows) >= len(columns) else [*columns, *rows])))
     place = {key: index for index, key in enumerate(order)}
     known = {

@@ -1,9 +1,10 @@
 """What the words around a saved matrix say about its axes and its classes. `plain` headings are only classes."""
 
 import re
+import unicodedata
 from enum import Enum
 
-from evaldesk.core.labels import tidy_label
+from evaldesk.core.labels import label_key, tidy_label
 from evaldesk.load.counts import narrow
 
 
@@ -68,10 +69,21 @@ def split_headings(headings: list[str], plain: bool = False) -> tuple[Axis | Non
     return None, [_class_name(heading) for heading in headings]
 
 
+def respelled(headings: list[str], names: list[str]) -> list[str]:
+    """The headings as the rows spell them: R writes `X0` for `0`, and `Semi.synthetic` for `Semi-synthetic`."""
+
+    def bare(name: str) -> str:
+        return re.sub(r"^x(?=\d)|(?<=\w)[\W_]+(?=\w)", "", label_key(name))
+
+    spare = {bare(name): name for name in set(names) - set(headings)}
+    exact = set(names)
+    return [heading if heading in exact else spare.pop(bare(heading), heading) for heading in headings]
+
+
 def says_positive_first(corner: str) -> bool:
     return bool(_POSITIVE_FIRST.search(corner))
 
 
 def _class_name(heading: str) -> str:
     # An apostrophe keeps a spreadsheet from taking the name for a formula.
-    return tidy_label(re.sub(r"^'(?=[=+\-@])", "", heading))
+    return tidy_label(re.sub(r"^'(?=[=+\-@])", "", unicodedata.normalize("NFC", heading)))

@@ -10,7 +10,7 @@ from evaldesk.core.arrays import Floats
 from evaldesk.core.labels import label_key
 from evaldesk.load import words
 from evaldesk.load.layout import is_number
-from evaldesk.load.matrix_axes import Axis, axes_in, axis_title, rows_by_remark, split_headings
+from evaldesk.load.matrix_axes import Axis, axes_in, axis_title, respelled, rows_by_remark, split_headings
 from evaldesk.load.numbers import cell_number
 from evaldesk.load.table import Grid, is_unnamed
 
@@ -33,7 +33,20 @@ class Block:
 
 
 def find_block(grid: Grid) -> Block | None:
-    return _labelled(grid) or _unlabelled(grid)
+    found = (_labelled(arrangement) for arrangement in [*_rearranged(grid), grid])
+    return next(filter(None, found), None) or _unlabelled(grid)
+
+
+def _rearranged(grid: Grid) -> list[Grid]:
+    """With remarks among the counts, or names that are not at the left: the counts behind each text column."""
+    body = [row for row in grid[1:] if any(map(is_number, row))]
+    texts = [at for at in range(len(grid[0])) if body and not any(is_number(row[at]) for row in body)]
+    numbers = [at for at in range(len(grid[0])) if at not in texts]
+    tidy = texts == [0] and len(body) == len(grid) - 1
+    if tidy or len(texts) > 3 or not all(grid[0][at] for at in numbers) or any(axis_title(row[0]) for row in grid[1:]):
+        return []
+    remarks = [row for row in grid[1:] if row not in body and rows_by_remark(" ".join(row))]
+    return [[[row[at] for at in (names, *numbers)] for row in (grid[0], *body, *remarks)] for names in texts]
 
 
 def trimmed(grid: Grid) -> Grid:
@@ -95,7 +108,8 @@ def _block_at(grid: Grid, top: int, left: int) -> Block | None:
     names, headings = [names[row] for row in own], [headings[at] for at in kept]
     same = sorted(names) == sorted(headings)  # then `Test A` and `Test B` are classes, and name no axis
     row_axis, block.rows = split_headings(names, plain=same)
-    column_axis, block.columns = split_headings(headings, plain=same)
+    column_axis, headings = split_headings(headings, plain=same)
+    block.columns = respelled(headings, block.rows)
     above = [cell for row in grid[: top - 1] for cell in row if cell]
     remarks = [block.corner, *above, *(" ".join(row) for row in after)]
     in_corner = axes_in(block.corner)
@@ -133,10 +147,11 @@ def _is_margin(name: str) -> bool:
 def _classes_among(names: list[str], others: list[str], lines: Grid) -> list[int]:
     """The rows, or the columns, that are neither totals nor metrics. `ALL` is also a leukaemia: it must add up."""
     kept = [at for at, name in enumerate(names) if name and (name in others or not _METRIC.fullmatch(name))]
-    for total in [at for at in reversed(kept) if words.is_total(names[at])][:1]:
+    for turn, total in enumerate([at for at in reversed(kept) if words.is_total(names[at])]):
         rest = [at for at in kept if at != total]
-        if names[total].casefold() != "all" or (rest and adds_up([lines[at] for at in [*rest, total]])):
-            return rest
+        plainly = not turn and names[total].casefold() != "all"
+        if plainly or (rest and adds_up([lines[at] for at in [*rest, total]])):
+            kept = rest
     return kept
 
 

@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from evaldesk.errors import Doubt, InputError
+from evaldesk.errors import InputError
 from evaldesk.load import words
 from evaldesk.load.class_columns import find_class_columns
+from evaldesk.load.doubts import no_output, several_outputs
 from evaldesk.load.loaded import Notice
 from evaldesk.load.source import Reading
-from evaldesk.load.survey import Column, Survey, sums_to_one
+from evaldesk.load.survey import Column, Survey, stacked, sums_to_one
 from evaldesk.load.table import Table, quoted
 from evaldesk.load.truth import guess_truth, is_confidence, shares_classes
 from evaldesk.messages import msg
+
+_POOLED = ("model", "model_name", "classifier", "split", "set", "dataset", "モデル")
 
 
 @dataclass
@@ -83,13 +86,14 @@ def guess_roles(survey: Survey, roles: Roles) -> None:
             _guess_scores(survey, roles, truth)
         if given.count is None:
             _guess_count(survey, roles)
+        _mention_pooling(survey, roles)
         if given.scores and roles.reading.predicted:
             _check_given_score(survey, roles, truth)
     found = roles.reading
     if found.confidence and not found.predicted:
         raise InputError(msg("A confidence needs a column of predicted labels to go with it."))
     if not (found.scores or found.class_scores or found.predicted or truth.fractional):
-        raise _no_output(survey, truth)
+        raise no_output(survey, truth)
 
 
 def _free(survey: Survey, roles: Roles) -> list[Column]:
@@ -103,13 +107,15 @@ def _guess_predicted(survey: Survey, roles: Roles, truth: Column, scored: bool) 
         for column in free
         if words.says_predicted(column.name) and not words.says_score(column.name) and column.label_like
     ]
+    named.sort(key=lambda column: words.choice_number(column.name))
     alike = [column for column in named if shares_classes(column, truth)]
     has_scores = scored or any(words.score_rank(column.name) and column.fractional for column in free)
     if not alike and not has_scores:  # reading them will say so, if they have nothing to do with the truth
         alike = [column for column in named if not column.numeric or len(column.labels) <= max(2, len(truth.labels))]
     if not alike:
         # Beside a column that says "truth", a plain `label` is the model's.
-        lesser = [column for column in free if words.truth_rank(column.name) == 2 and column.label_like]
+        lesser = [column for column in free if words.truth_rank(column.name) == 2 or column.name == "response"]
+        lesser = [column for column in lesser if column.label_like]
         sure = words.truth_rank(truth.name) == 3 or any(column.name.casefold() == "label" for column in lesser)
         alike = [column for column in lesser if sure and shares_classes(column, truth)]
         alike = [column for column in alike if not has_scores or not survey.same_answer(truth, column)]
@@ -129,10 +135,17 @@ def _guess_scores(survey: Survey, roles: Roles, truth: Column) -> None:
         if (column.scalar and not words.says_count(column.name)) or column.name in labels.values()
     ]
     sets = find_class_columns([column for column in scalars if column.scalar], list(labels.values()))
+    sets = [family for family in sets if not _are_choices(family, survey)]
     sets = sets or [[column] for column in _lists(free, len(labels))]
     if sets:
         roles.reading = replace(roles.reading, class_scores=tuple(column.name for column in sets[0]))
-        _mention_others(roles, sets[0][0].name, [other[0].name for other in sets[1:]])
+        used = {column.name for family in sets for column in family}
+        loose = [
+            column.name
+            for column in free
+            if column.name not in used and column.fractional and words.says_score(column.name)
+        ]
+        _mention_others(roles, sets[0][0].name, [*(other[0].name for other in sets[1:]), *loose * (len(labels) == 2)])
         return
     scalars = [column for column in scalars if column.scalar and not _describes_run(column)]
     ranks = {column.name: words.score_rank(column.name) for column in scalars}
@@ -141,7 +154,7 @@ def _guess_scores(survey: Survey, roles: Roles, truth: Column) -> None:
         for column in scalars
         if ranks[column.name] and (words.says_score(column.name) or not _is_labels(column, truth))
     ]
-    named.sort(key=lambda column: -ranks[column.name])
+    named.sort(key=lambda column: (-ranks[column.name], not words.is_plain_score(column.name)))
     if named and (ranks[named[0].name] == 2 or named[0].unit_range or not any(map(_is_share, scalars))):
         _take_named(roles, named, predicted, len(labels))
     elif predicted is None:
@@ -151,8 +164,17 @@ def _guess_scores(survey: Survey, roles: Roles, truth: Column) -> None:
         roles.unsupported.append("scores")
 
 
+def _are_choices(family: Sequence[Column], survey: Survey) -> bool:
+    """The scores of the first, second and third choice add up too, but belong to other classes in each row."""
+    table = stacked(sorted(family, key=lambda column: words.choice_number(column.name)))
+    if not (table[:, :-1] >= table[:, 1:]).all():
+        return False
+    choices = [column for column in survey.without(()) if words.says_predicted(column.name) and column.label_like]
+    return len(choices) > 1 or "top" in words.tokens(family[0].name)
+
+
 def _describes_run(column: Column) -> bool:
-    return words.says_aside(column.name) and not words.says_score(column.name)
+    return words.says_setting(column.name) or (words.says_aside(column.name) and not words.says_score(column.name))
 
 
 def _is_share(column: Column) -> bool:
@@ -176,8 +198,9 @@ def _lists(free: Sequence[Column], classes: int) -> list[Column]:
 
 def _take_named(roles: Roles, named: Sequence[Column], predicted: Column | None, classes: int) -> None:
     if predicted and classes > 2:
-        sure = [column for column in named if words.says_confidence(column.name)] or named
-        roles.reading = replace(roles.reading, confidence=sure[0].name)
+        sure = [column for column in named if column.fractional or words.says_score(column.name)]
+        sure.sort(key=lambda column: (words.choice_number(column.name), not words.says_confidence(column.name)))
+        roles.reading = replace(roles.reading, confidence=sure[0].name if sure else None)
         return
     own = [column for column in named if not predicted or not is_confidence(column, predicted)]
     if not own or (len(own) < len(named) and words.score_rank(own[0].name) < 2):
@@ -201,6 +224,7 @@ def _take_unnamed(survey: Survey, roles: Roles, truth: Column, scalars: Sequence
         for column in scalars
         if not column.fractional and len(column.labels) > 1 and not _is_labels(column, truth)
     ]
+    whole = [column for column in whole if len(column.labels) < 0.9 * len(column.values)]  # else it may be an ID
     if len(truth.labels) > 2 and alike:
         candidates, option = alike, "predicted"
     elif shares or fractional:
@@ -209,7 +233,8 @@ def _take_unnamed(survey: Survey, roles: Roles, truth: Column, scalars: Sequence
         candidates, option = (alike, "predicted") if alike else (whole, "score")
     names = tuple(column.name for column in candidates)
     if len(names) > 1:
-        raise _several_outputs(survey, names, option)
+        per_class = option == "score" and len(names) >= len(truth.labels) > 2
+        raise several_outputs(survey, names, "class_scores" if per_class else option)
     if names:
         roles.reading = (
             replace(roles.reading, scores=names) if option == "score" else replace(roles.reading, predicted=names[0])
@@ -254,44 +279,20 @@ def _check_given_score(survey: Survey, roles: Roles, truth: Column) -> None:
         roles.notices.append(Notice("score_is_confidence", message))
 
 
+def _mention_pooling(survey: Survey, roles: Roles) -> None:
+    for column in _free(survey, roles):
+        if column.name.casefold() in _POOLED and not column.numeric and 1 < len(column.labels) <= 20:
+            message = msg(
+                "All rows are judged together, although the column “{column}” divides them into {groups}.",
+                column=column.name,
+                groups=quoted(sorted(column.labels.values()), 5),
+            )
+            roles.notices.append(Notice("groups_pooled", message))
+
+
 def _mention_others(roles: Roles, chosen: str, others: Sequence[str]) -> None:
     if others:
         message = msg(
             "“{chosen}” is being judged. The file also has {others}.", chosen=chosen, others=quoted(others, 10)
         )
         roles.notices.append(Notice("other_models", message))
-
-
-def _several_outputs(survey: Survey, names: tuple[str, ...], option: str) -> Doubt:
-    name, columns = survey.table.name, quoted(names)
-    if option == "score":
-        message = msg(
-            "In “{name}”, any of {columns} could be the score. Name it with --score.", name=name, columns=columns
-        )
-        return Doubt(message, msg("Any of {columns} could be the score. Which is it?", columns=columns), option, names)
-    message = msg(
-        "In “{name}”, any of {columns} could be the predicted labels. Name them with --predicted.",
-        name=name,
-        columns=columns,
-    )
-    return Doubt(
-        message, msg("Any of {columns} could be the predicted labels. Which is it?", columns=columns), option, names
-    )
-
-
-def _no_output(survey: Survey, truth: Column) -> Doubt:
-    name, columns = survey.table.name, quoted(survey.table.columns)
-    return Doubt(
-        msg(
-            "“{name}” seems to have no scores or predicted labels among {columns}. "
-            "Name a column with --score or --predicted, or add the file that has them with --join.",
-            name=name,
-            columns=columns,
-        ),
-        msg(
-            "“{name}” seems to have no scores or predicted labels. Which column, or which second file, has them?",
-            name=name,
-        ),
-        "score",
-        tuple(column.name for column in survey.without([truth.name]) if column.numeric),
-    )

@@ -194,7 +194,9 @@ def sums_to_one(columns: Sequence[Column]) -> bool:
     table = stacked(columns)
     if not len(table):
         return False
-    slack = min(0.1, 0.011 + 0.002 * table.shape[1])
+    slack = min(0.05, 0.011 + 0.002 * table.shape[1])
     with np.errstate(all="ignore"):
-        totals = [np.exp(table).sum(axis=1)] if table.min() < 0 else [table.sum(axis=1), table.sum(axis=1) / 100]
-    return any((abs(total - 1) <= slack).mean() >= 0.9 for total in totals)
+        totals = (np.exp(table) if table.min() < 0 else table).sum(axis=1)
+    if 1.5 < table.max() <= 100 and table.min() >= 0:
+        totals, slack = totals / 100, 0.02
+    return bool((abs(totals - 1) <= slack).mean() >= 0.9)

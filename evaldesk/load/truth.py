@@ -6,14 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evaldesk.errors import Doubt
 from evaldesk.load import words
 from evaldesk.load.class_columns import class_in_name, find_class_columns
 from evaldesk.load.classes import continuous, too_many, translation
+from evaldesk.load.doubts import no_truth, several_truths
 from evaldesk.load.source import Reading
 from evaldesk.load.survey import Column, Survey
-from evaldesk.load.table import quoted
-from evaldesk.messages import msg
 
 _MOST_RIVALS = 12  # among more, nothing is read in full to tell them apart
 
@@ -23,6 +21,13 @@ def guess_truth(survey: Survey, reading: Reading, free: Sequence[Column]) -> tup
     ranks = {column.name: _rank(column.name) for column in free}
     named = [column for column in free if ranks[column.name] > 1 and not column.serial]
     usable = [column for column in named if column.label_like]
+    fitting = [column for column in usable if _fits_outputs(column, reading, survey, free)]
+    if usable and not fitting:  # as `class` on the Titanic, beside `survived`
+        others = [column for column in _unnamed_candidates(free) if column not in usable and len(column.labels) == 2]
+        others = [column for column in others if _fits_outputs(column, reading, survey, free)]
+        if others and not reading.scores:
+            raise several_truths(survey, tuple(column.name for column in [*usable, *others]))
+    usable = fitting or usable
     if usable:
         best = max(ranks[column.name] for column in usable)
         rivals = [column for column in usable if ranks[column.name] == best]
@@ -64,6 +69,22 @@ def is_confidence(score: Column, predicted: Column) -> bool:
             groups.setdefault(key, []).append(value)
     lows, highs = [min(group) for group in groups.values()], [max(group) for group in groups.values()]
     return named or (len(groups) > 1 and max(lows) <= min(highs))
+
+
+def _fits_outputs(column: Column, reading: Reading, survey: Survey, free: Sequence[Column]) -> bool:
+    """Many classes need predicted labels of their own kind, or more than one score."""
+    if len(column.labels) <= 2 or reading.class_scores:
+        return True
+    others = [
+        other for other in [*free, *([survey[reading.predicted]] if reading.predicted else [])] if other is not column
+    ]
+    scores = [other for other in others if other.listed or other.fractional]
+    if len(scores) >= min(len(column.labels), 3) or any(other.listed for other in scores):
+        return True
+    labels = [other for other in others if other.label_like and not words.says_aside(other.name)]
+    return any(len(other.labels) > 2 and shares_classes(other, column) for other in labels) or any(
+        words.says_predicted(other.name) and shares_classes(other, column) for other in labels
+    )
 
 
 def _rank(name: str) -> int:
@@ -109,18 +130,11 @@ def _choose(survey: Survey, reading: Reading, free: Sequence[Column], rivals: Se
     if len(rivals) > 1:
         rivals = _narrowed(survey, reading, free, rivals)
     if not rivals:
-        raise _no_truth(survey, free)
+        raise no_truth(survey, free)
     first = next((column for column in rivals if words.named_positive(list(column.labels)) is not None), rivals[0])
     if all(column is first or survey.same_answer(first, column) for column in rivals):
         return first
-    names = tuple(column.name for column in rivals)
-    name, columns = survey.table.name, quoted(names)
-    raise Doubt(
-        msg("In “{name}”, any of {columns} could be the truth. Name it with --truth.", name=name, columns=columns),
-        msg("Any of {columns} could be the truth. Which is it?", columns=columns),
-        "truth",
-        names,
-    )
+    raise several_truths(survey, tuple(column.name for column in rivals))
 
 
 def _narrowed(survey: Survey, reading: Reading, free: Sequence[Column], rivals: Sequence[Column]) -> list[Column]:
@@ -155,18 +169,3 @@ def _has_own_scores(column: Column, scores: Sequence[Column]) -> bool:
     if len(labels) > 2:
         return any(len(family) == len(labels) for family in find_class_columns(scores, labels))
     return not column.numeric and any(class_in_name(score.name, labels) for score in scores[:50])
-
-
-def _no_truth(survey: Survey, free: Sequence[Column]) -> Doubt:
-    name, columns = survey.table.name, quoted(survey.table.columns)
-    return Doubt(
-        msg(
-            "“{name}” seems to have no column of true labels among {columns}. "
-            "Add the file that has them with --join, or name the column with --truth.",
-            name=name,
-            columns=columns,
-        ),
-        msg("“{name}” seems to have no column of true labels. Are they in a second file?", name=name),
-        "join",
-        tuple(column.name for column in free if column.label_like),
-    )

@@ -26,11 +26,14 @@ _PREDICTED_ALONE = _set("output outputs decision model argmax scored classificat
 _PROBABILITY = re.compile(
     r"prob(?!lem|e|and|ation)|pred(?!ator|nis)|logit|log ?odds|posterior|確率|予測|概率|预测|機率"
 )
-_SCORE = re.compile(r"score|confidence|likelihood|propensity|スコア|得点|点数|確信度|信頼度|リスク|尤度|分数|得分")
+_SCORE = re.compile(
+    r"score|confidence|likelihood|propensity|スコア|得点|点数|異常度|確信度|信頼度|リスク|尤度|分数|得分"
+)
 _SCORE_WORDS = _set("p phat yhat hat conf risk margin rating decision softmax sigmoid output outputs certainty")
 _IDS = _set("id ids idx index row rownum no num number nr inst instance guid uuid key serial unnamed case seq filename")
 _ASIDE = _set("fold resample split set subset partition epoch seed step run batch sex gender site group 性別")
 _ASIDE |= _set("weight weights age year date time timestamp loss error correct match threshold cutoff 年齢 重み")
+_SETTINGS = _set("id threshold cutoff time ms loss error std rank")
 _COUNTS = _set("n count counts cnt freq frequency nrows 件数 度数 人数 個数 頻度")
 
 _POSITIVE = _set(
@@ -70,9 +73,9 @@ def _core(name: str) -> set[str]:
 def truth_rank(name: str) -> int:
     """3 for a name that says "truth", 2 for one that says "label", 1 for a hint, else 0."""
     core, text = _core(name), _text(name)
-    if says_predicted(name) or score_rank(name):
+    if says_predicted(name) or score_rank(name) or re.search(r"\b(true|false) (pos|neg)", text):
         return 0
-    if core & _TRUTH or re.search("正解|実際|真値|実測|正答|教師|真の|真实|真實|实际|確定診断", text):
+    if core & _TRUTH or re.search("正解|答え|実際|真値|実測|正答|教師|真の|真实|真實|实际|確定診断", text):
         return 3
     if core & _LABEL and core - _LABEL == {"correct"}:
         return 3
@@ -87,6 +90,8 @@ def truth_rank(name: str) -> int:
 
 def says_predicted(name: str) -> bool:
     core = _core(name)
+    if re.fullmatch(r"(index )?test( result)?|top \d( class| label)?|検査(結果)?", _text(name)):
+        return True
     if core & _PREDICTED or re.search("予測|推定|判定|予想|推論|预测|預測", name):
         return True
     return bool(core & _PREDICTED_ALONE - {"model"} or (core & _LABEL and "model" in core)) and (
@@ -106,6 +111,23 @@ def score_rank(name: str) -> int:
     if _PROBABILITY.search(text) or (scoring and core - scoring <= _LABEL | _POSITIVE | {"model", "function", "raw"}):
         return 2
     return int(bool(scoring))
+
+
+def is_plain_score(name: str) -> bool:
+    """The name says "score" and nothing else, unlike `p_value` or `true_prob`."""
+    own = [token for token in tokens(name) if token not in ("y", "model") and not token.isdigit()]
+    return all(token in _SCORE_WORDS or _SCORE.search(token) or _PROBABILITY.search(token) for token in own)
+
+
+def choice_number(name: str) -> int:
+    """Where first, second and third choices have columns of their own, which one this is."""
+    numbers = (int(token[:6]) if token.isdecimal() else {"second": 2, "third": 3}.get(token) for token in tokens(name))
+    return next(filter(None, numbers), 1)
+
+
+def says_setting(name: str) -> bool:
+    """A column that is about a score, and is none."""
+    return not _SETTINGS.isdisjoint(tokens(name)[-1:])
 
 
 def says_logit(name: str) -> bool:

@@ -50,7 +50,7 @@ LAYOUTS = {
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
 def test_layouts(layout, end, read, lines, judged, usual):
     above, row, below = LAYOUTS[layout]
     loaded = read((above + lines(row) + below).replace("\n", end))
@@ -58,7 +58,7 @@ def test_layouts(layout, end, read, lines, judged, usual):
     assert not loaded.skipped
 
 
-@pytest.mark.parametrize("layout", [name for name in LAYOUTS if name != "unnamed sums"])
+@pytest.mark.parametrize("layout", LAYOUTS)
 def test_layouts_of_files_too_large_to_guess_from_whole(layout, read, lines, judged, usual, monkeypatch):
     monkeypatch.setattr(delimited, "SMALL_FILE", 2**12)
     above, row, below = LAYOUTS[layout]

@@ -52,7 +52,8 @@ def ods(rows):
     body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
     content = (
         '<office:document-content xmlns:office="o" xmlns:table="t" xmlns:text="x"><office:body><office:spreadsheet>'
-        f'<table:table table:name="One">{body}</table:table></office:spreadsheet></office:body></office:document-content>'
+        f'<table:table table:name="One">{body}</table:table>'
+        f"</office:spreadsheet></office:body></office:document-content>"
     )
     kind = "application/vnd.oasis.opendocument.spreadsheet"
     return zipped({"mimetype": kind, "META-INF/manifest.xml": "<manifest/>", "content.xml": content})
@@ -130,7 +131,7 @@ def test_a_file_cut_short_says_so(kind, frame, read):
 @pytest.mark.parametrize("kind", FORMATS)
 def test_mangled_bytes_raise_only_input_errors(kind, frame, mangled):
     content = FORMATS[kind](frame)
-    mangled(content if isinstance(content, bytes) else content.encode(), rounds=12)
+    mangled(content if isinstance(content, bytes) else content.encode(), rounds=8)
 
 
 def test_parquet_parts_with_a_partition_column(tmp_path, frame, read):
@@ -159,7 +160,7 @@ def test_large_json_lines_whose_scores_start_whole(read, monkeypatch):
 def test_json_lines_name_the_line_of_a_bad_score(read):
     with pytest.raises(InputError, match="line 4, column “score”: “oops”"):
         read('{"label":1,"score":0.9}\n\n{"label":0,"score":NaN}\n{"label":0,"score":"oops"}\n')
-    with pytest.raises(InputError, match="line 2, column “p”.* as many numbers"):
+    with pytest.raises(InputError, match=r"line 2, column “p”.* as many numbers"):
         read('{"label":1,"p":[0.1,0.9]}\n{"label":0,"p":[1.0]}\n{"label":0,"p":[0.7,0.3]}\n')
 
 

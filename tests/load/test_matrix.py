@@ -10,15 +10,20 @@ NAMED = {
     "pandas' printed cross-table": "Actual 0 1\nPredicted\n0 125 10\n1 25 40\n",
     "caret's printed table": "          Reference\nPrediction  no yes\n       no  125  10\n       yes  25  40\n",
     "merged cells": ",,Actual,\n,,Yes,No\nPredicted,Yes,40,25\n,No,10,125\n",
-    "a clinical table": ",Disease present,Disease absent,Total\nTest positive,40,25,65\nTest negative,10,125,135\nTotal,50,150,200\n",
+    "a clinical table": ",Disease,No disease,Total\nTest +,40,25,65\nTest -,10,125,135\nTotal,50,150,200\n",
     "Japanese": ",実際：陽性,実際：陰性\n予測：陽性,40,25\n予測：陰性,10,125\n",
+    "names at the right": "Actual no,Actual yes,\n125,10,Predicted no\n25,40,Predicted yes\n",
+    "remarks beside": ",Actual yes,Actual no,Remark\nPredicted yes,40,25,fine\nPredicted no,10,125,checked\n",
+    "a metric beside": "actual,yes,no,Recall\nyes,40,10,0.8\nno,25,125,0.83\n",
+    "R's safe names": "actual,X0,X1\n0,125,25\n1,10,40\n",
     "a remark": "Confusion matrix (rows: predicted)\n,yes,no\nyes,40,25\nno,10,125\n",
     "metrics below": "actual,yes,no\nyes,40,10\nno,25,125\n\nAccuracy,0.825\n",
     "only the columns named": "Predicted 0,Predicted 1\n125,25\n10,40\n",
     "named counts": "TN,FP,FN,TP\n125,25,10,40\n",
-    "named counts beside others": "model,true_positives,false_positives,false_negatives,true_negatives,f1\nA,40,25,10,125,0.7\n",
+    "named counts beside others": "model,True Pos,False Pos,False Neg,True Neg,f1\nA,40,25,10,125,0.7\n",
     "named counts in a column": "TP,40\nFP,25\nFN,10\nTN,125\n",
-    "an export": "\ufeffActual \\ Predicted (what-if); positive first,0,1,Total\n0,40,10,50\n1,25,125,150\nTotal,65,135,200\n",
+    "an export": "\ufeffActual \\ Predicted (what-if); positive first,0,1,Total\n"
+    "0,40,10,50\n1,25,125,150\nTotal,65,135,200\n",
     "a transposed export": "予測 \\ 実際; 陽性が先,'=a,'-b,合計\n'=a,40,25,65\n'-b,10,125,135\n合計,50,150,200\n",
 }
 UNNAMED = {

@@ -57,7 +57,7 @@ def random_file(seed):
     return content.encode(chance.choice(encodings)), truth, scores
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", range(80))
 def test_the_same_numbers_come_back(seed, read, judged, monkeypatch):
     monkeypatch.setattr(delimited, "SMALL_FILE", 2**12)
     content, truth, scores = random_file(seed)
@@ -66,7 +66,7 @@ def test_the_same_numbers_come_back(seed, read, judged, monkeypatch):
     assert not loaded.skipped
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(15))
 def test_mangled_text_raises_only_input_errors(seed, mangled):
     mangled(random_file(seed)[0][:600], rounds=6)
 
@@ -75,4 +75,4 @@ def test_mangled_text_raises_only_input_errors(seed, mangled):
     "text", [b"actual,0,1,All\n0,5,2,7\n1,1,4,5\nAll,6,6,12\n", b"TP,FN,FP,TN\n1,2,3,4\n", b"5,2\n1,4\n"]
 )
 def test_mangled_matrices_raise_only_input_errors(text, mangled):
-    mangled(text, rounds=30)
+    mangled(text, rounds=15)

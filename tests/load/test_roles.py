@@ -117,6 +117,7 @@ def test_one_class_gets_a_partner(label, classes, read):
         ("actual,p_NA,p_EU,p_AS\nNA,.8,.1,.1\nEU,.2,.7,.1\nAS,.1,.3,.6\nEU,.3,.4,.3\n", ("AS", "EU", "NA"), 0),
         ("actual,pred\n1,1.0\n 1,0.0\n0,1e0\n", ("0", "1"), 0),
         ("actual,pred\nYes,yes \nYes,NO\nNo,No\n", ("No", "Yes"), 0),
+        ("actual,pred\ncat,cat.\ndog,Dog.\ncat.,dog\n", ("cat", "dog"), 0),
         ("actual,pred\nTrue,1\nFalse,0\nFalse,1\n", ("False", "True"), 0),
         ("actual,pred\n1,1\n2,11\n10,2\n", ("1", "2", "10", "11"), 0),
     ],
@@ -192,7 +193,7 @@ def test_given_roles_stop_some_guesses(read, lines):
     loaded = read(text, truth="Churn", scores=("Yes",))
     assert (loaded.reading.predicted, loaded.data.scores[0].label) == ("predict", "Yes")
     assert read(text, truth="churn", scores=("Yes",), settled=True).data.predicted is None
-    with pytest.raises(InputError, match="no column “outcome”.*“Churn”"):
+    with pytest.raises(InputError, match=r"no column “outcome”.*“Churn”"):
         read(text, truth="outcome")
 
 
@@ -236,3 +237,44 @@ def test_labels_that_count_from_one_are_not_matched_to_names_that_count_from_zer
     loaded = read("label,p0,p1\n" + lines("{y},{q},{p}", ("1", "2")))
     assert loaded.reading.class_scores == ("1=p0", "2=p1")
     assert [notice.code for notice in loaded.notices] == ["scores_by_position"]
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("p_value,label,score", "0.0{i},{y},{p}"),
+        ("true_prob,label,score", "0.0{i},{y},{p}"),
+        ("prediction_id,prob_threshold,label,risk", "{i}7,0.5,{y},{p}"),
+        ("actual_date,label,score", "2024-01-0{i},{y},{p}"),
+        ("answer,true_positive,label,score", "text {i},{guess},{y},{p}"),
+    ],
+)
+def test_names_that_only_resemble_a_role(header, row, read, lines, judged, usual):
+    assert judged(read(header + "\n" + lines(row))) == usual
+
+
+def test_a_number_that_may_be_an_id_is_no_score(read):
+    with pytest.raises(Doubt, match="no scores"):
+        read("code,label\n" + "".join(f"{number * 7919 % 1009},{number % 2}\n" for number in range(30)))
+
+
+def test_many_features_are_no_percentages(read):
+    features = np.random.default_rng(0).random((30, 200)).round(2)
+    rows = "".join(f"{','.join(map(str, row))},{number % 2},0.{number}1\n" for number, row in enumerate(features))
+    assert read(",".join(f"f{index}" for index in range(200)) + ",label,score\n" + rows).reading.scores == ("score",)
+
+
+def test_first_and_second_choices_are_no_class_scores(read):
+    text = "true,pred_2,prob_2,pred_1,prob_1\n1,2,.3,1,.7\n2,1,.4,2,.6\n3,3,.2,2,.8\n1,3,.1,1,.9\n"
+    reading = read(text).reading
+    assert (reading.predicted, reading.confidence, reading.class_scores) == ("pred_1", "prob_1", ())
+
+
+def test_a_many_valued_class_column_beside_a_two_valued_one_is_a_question(read, lines):
+    with pytest.raises(Doubt, match="“class”, “survived”"):
+        read("class,survived,prob\n" + lines("c{i},{y},{p}") * 2)
+
+
+def test_rows_of_several_models_are_pointed_out(read, lines):
+    loaded = read("model,label,score\n" + lines("old,{y},{p}") + lines("new,{y},{p}"))
+    assert [notice.code for notice in loaded.notices] == ["groups_pooled"]
