@@ -38,10 +38,12 @@ class CellTable(Table):
         self.decimal = decimal or decimal_mark(cells) or self._likelier_decimal()
 
     def _likelier_decimal(self) -> str:
-        """Semicolons go with decimal commas, unless a whole column of `1.375` would then be thousands."""
+        """Where only numbers like `1.375` could tell: a whole column of them is decimals, and `;` goes with commas."""
         columns = [cells for cells in zip(*filter(any, self._head), strict=False) if len(cells) > 3]
-        points = any(all(re.fullmatch(r"-?\d+\.\d{3}", cell) for cell in cells) for cells in columns)
-        return "," if self.separator == ";" and not points else "."
+        for mark in "." if self.separator == "," else ".,":
+            if any(all(re.fullmatch(rf"-?\d+[{mark}]\d{{3}}", cell) for cell in cells) for cells in columns):
+                return mark
+        return "," if self.separator == ";" else "."
 
     def _find_footer(self, tail: Grid) -> None:
         self._footer = count_footer(self._head, tail)

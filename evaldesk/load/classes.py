@@ -80,8 +80,9 @@ def spelled(cell: object, decimal: str) -> str:
 def read_labels(table: Table, column: pl.Series) -> Labels:
     cells = label_cells(column)
     distinct = distinct_of(cells).sort()
-    names = [spelled(cell, table.decimal_of(column.name)) for cell in distinct.head(_MOST_SPELLINGS)]
-    keys = _without_full_stops([label_key(name) for name in names])
+    decimal = table.decimal_of(column.name)
+    names = _without_full_stops([spelled(cell, decimal) for cell in distinct.head(_MOST_SPELLINGS)])
+    keys = [label_key(name) for name in names]
     _check_classes(table, column, set(keys) - words.MISSING, len(distinct))
     positions = _positions(cells, distinct)
     shown = dict(zip(keys, names, strict=True))
@@ -91,10 +92,10 @@ def read_labels(table: Table, column: pl.Series) -> Labels:
     return Labels(column.name, [*keys, ""], shown, positions)
 
 
-def _without_full_stops(keys: list[str]) -> list[str]:
+def _without_full_stops(names: list[str]) -> list[str]:
     """`cat.` beside `cat` is a slip, or a language model's answer."""
-    known = set(keys) - {""}
-    return [short if (short := key.rstrip(".。")) in known else key for key in keys]
+    known = set(map(label_key, names)) - {""}
+    return [short if (short := name.rstrip(".。")) != name and label_key(short) in known else name for name in names]
 
 
 def _positions(cells: pl.Series, distinct: pl.Series) -> Ints:

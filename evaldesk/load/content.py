@@ -4,7 +4,6 @@ import bz2
 import gzip
 import io
 import lzma
-import mmap
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -21,7 +20,7 @@ from evaldesk.load import limits
 from evaldesk.load.source import MemorySource, Source
 from evaldesk.messages import msg
 
-_CHUNK = 2**22
+_CHUNK = 2**20
 _PACKERS: dict[bytes, Callable[[BinaryIO], Any]] = {
     b"\x1f\x8b": gzip.open,
     **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
@@ -47,11 +46,10 @@ class Content:
             file.seek(start)
             return file.read(length)
 
-    def holds(self, needle: bytes, start: int = 0) -> bool:
-        if isinstance(self.data, bytes):
-            return self.data.find(needle, start) >= 0
-        with self.open() as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as view:
-            return view.find(needle, start) >= 0
+    def holds(self, byte: bytes, start: int = 0) -> bool:
+        with self.open() as file:
+            file.seek(start)
+            return any(byte in chunk for chunk in iter(lambda: file.read(_CHUNK), b""))
 
     def count_lines(self) -> int:
         count, last = 0, b"\n"

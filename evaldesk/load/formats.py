@@ -58,7 +58,7 @@ def _open(content: Content, reading: Reading, archived: bool = False) -> Table |
     if start.startswith(b"\x93NUMPY"):
         return npy_table(content)
     if start.startswith(b"\xd0\xcf\x11\xe0"):
-        if content.holds("EncryptedPackage".encode("utf-16-le")):
+        if "EncryptedPackage".encode("utf-16-le") in content.read():
             raise InputError(msg("“{name}” is protected by a password. Save a copy without one.", name=name))
         return Workbook(content)
     if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
@@ -67,7 +67,7 @@ def _open(content: Content, reading: Reading, archived: bool = False) -> Table |
         if start.startswith(mark):
             raise InputError(
                 msg(
-                    "“{name}” is a {kind} file, which cannot be opened. Give CSV, Parquet, Excel or JSON.",
+                    "“{name}” is in a format that cannot be opened ({kind}). Give CSV, Parquet, Excel or JSON.",
                     name=name,
                     kind=kind,
                 )

@@ -95,5 +95,5 @@ def _quantiles(column: pl.Series, used: Ints | None) -> tuple[tuple[str, ...], I
         if len(set(tried := [float(f"{cut:.{digits}g}") for cut in cuts])) == len(cuts)
     )
     texts = [np.format_float_positional(cut, trim="-") for cut in rounded]
-    names = (f"≤ {texts[0]}", *(f"> {low}, ≤ {high}" for low, high in pairwise(texts)), f"> {texts[-1]}", MISSING)
+    names = (f"x ≤ {texts[0]}", *(f"{low} < x ≤ {high}" for low, high in pairwise(texts)), f"x > {texts[-1]}", MISSING)
     return names, np.where(np.isnan(values), len(names) - 1, rounded.searchsorted(values)).astype(np.int16)

@@ -105,7 +105,8 @@ class JoinedTable(Table):
         if partners.null_count() == len(partners):
             raise InputError(
                 msg(
-                    "“{first}” and “{second}” have no value of “{key}” in common. They start with “{one}” and “{other}”.",
+                    "“{first}” and “{second}” have no value of “{key}” in common. "
+                    "They start with “{one}” and “{other}”.",
                     first=self._first.name,
                     second=self._second.name,
                     key=own,

@@ -225,8 +225,10 @@ def count_footer(head: Grid, tail: Grid) -> int:
 
 
 def _is_summary(row: Sequence[str], body: _Body) -> bool:
-    index = next((index for index, cell in enumerate(row) if cell), None)
-    return index is not None and words.is_summary(row[index]) and not body.recurs(row, index)
+    filled = [index for index, cell in enumerate(row) if cell]
+    if not filled or not words.is_summary(row[filled[0]]):
+        return False
+    return not any(body.recurs(row, index) for index in filled if not is_number(row[index]))
 
 
 def _is_plainly_data(row: Sequence[str], body: _Body) -> bool:

@@ -101,7 +101,7 @@ def _block_at(grid: Grid, top: int, left: int) -> Block | None:
     names = [row[left - 1] for row in rows]
     cells = [row[left:] for row in rows]
     own = _classes_among(names, headings, cells)
-    kept = _classes_among(headings, names, [list(column) for column in zip(*cells, strict=True)])
+    kept = _classes_among(headings, names, [[cells[row][at] for row in own] for at in range(len(headings))])
     if not own or not kept:
         return None
     block = Block([[cells[row][at] for at in kept] for row in own], corner=" ".join(filter(None, header[:left])))

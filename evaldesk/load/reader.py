@@ -12,10 +12,11 @@ from evaldesk.errors import Doubt, InputError
 from evaldesk.load.assemble import Assembly
 from evaldesk.load.content import reading_from
 from evaldesk.load.formats import open_source
+from evaldesk.load.guess import guess_roles
 from evaldesk.load.join import JoinedTable
 from evaldesk.load.loaded import Loaded, Preview
 from evaldesk.load.matrix import saved_matrix
-from evaldesk.load.roles import Roles, guess_roles, resolved
+from evaldesk.load.roles import Roles, resolved
 from evaldesk.load.rows import FrameRows, with_numbers
 from evaldesk.load.scores import default_positive
 from evaldesk.load.sheets import likely_sheets, several_sheets

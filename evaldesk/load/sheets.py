@@ -4,8 +4,9 @@ from contextlib import suppress
 
 from evaldesk.errors import Doubt, InputError
 from evaldesk.load.content import empty
+from evaldesk.load.guess import guess_roles
 from evaldesk.load.matrix import saved_matrix
-from evaldesk.load.roles import Roles, guess_roles, resolved
+from evaldesk.load.roles import Roles, resolved
 from evaldesk.load.source import Reading
 from evaldesk.load.survey import Survey
 from evaldesk.load.table import Table, quoted

@@ -19,7 +19,6 @@ from evaldesk.messages import Message, msg
 Grid = list[list[str]]
 
 _SAMPLE_CELLS = 200_000
-_SAMPLE_PARTS = 4
 MATRIX_MARGIN = 40  # the rows that titles, totals and notes may add to a saved matrix
 
 
@@ -47,7 +46,7 @@ class Table:
 
     @cached_property
     def sample(self) -> pl.DataFrame:
-        """Every column: all rows of a small table, else some from its start, middle and end."""
+        """Every column: all rows of a small table, else some from its start to its end."""
         raise NotImplementedError
 
     @property
@@ -140,9 +139,11 @@ class TypedTable(Table):
         frame = self._select(self.columns)
         if self.small:
             return frame.collect()
-        length = self._sample_rows // _SAMPLE_PARTS
-        starts = np.linspace(0, self._height - length, _SAMPLE_PARTS).astype(int)
-        return pl.concat(frame.slice(int(start), length).collect() for start in starts)
+        # Each part costs a page of every column, so a wide table gives only its two ends.
+        parts = 4 if len(self.columns) <= 10 else 2
+        length = self._sample_rows // parts
+        starts = np.linspace(0, self._height - length, parts).astype(int)
+        return pl.concat((frame.slice(int(start), length).collect() for start in starts), rechunk=True)
 
     def read(self, columns: Sequence[str], scores: Collection[str] = ()) -> pl.DataFrame:
         limits.check_memory(self.name, self._height * len(columns))

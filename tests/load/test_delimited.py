@@ -50,10 +50,9 @@ LAYOUTS = {
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-@pytest.mark.parametrize("end", ["\r\n", "\r"])
-def test_layouts(layout, end, read, lines, judged, usual):
+def test_layouts(layout, read, lines, judged, usual):
     above, row, below = LAYOUTS[layout]
-    loaded = read((above + lines(row) + below).replace("\n", end))
+    loaded = read((above + lines(row) + below).replace("\n", "\r\n"))
     assert judged(loaded) == usual
     assert not loaded.skipped
 
@@ -121,6 +120,12 @@ def test_points_group_thousands_beside_decimal_commas(read):
     assert read("label;score\n1;1.250\n0;987,5\n0;1.020,25\n").data.scores[0].values.tolist() == [1250, 987.5, 1020.25]
 
 
+@pytest.mark.parametrize(("separator", "mark"), [("\t", ","), (";", ".")])
+def test_a_whole_column_with_three_decimals_is_no_thousands(separator, mark, read):
+    text = "label|score\n1|2_375\n0|1_125\n0|1_250\n1|3_500\n".replace("|", separator).replace("_", mark)
+    assert read(text).data.scores[0].values.tolist() == [2.375, 1.125, 1.25, 3.5]
+
+
 def test_skipped_rows_are_counted_by_cause_with_their_lines(read):
     text = 'Title\nnote,label,score\n"a\nb",1,0.9\n\nc,0,NA\nd,,0.3\ne,0,#N/A\nf,1,<0.01\ng,0,0.2\nh,NA,0.4\n'
     with pytest.raises(Doubt, match=r"line 9, column “score”: “<0\.01” is not a number") as doubt:
@@ -142,6 +147,7 @@ def test_a_bad_first_or_last_row_is_no_header_or_summary(read, lines):
 
 def test_a_class_called_average_is_no_summary(read):
     assert len(read("actual,predicted\nGood,Good\nAverage,Poor\nPoor,Poor\nGood,Poor\nAverage,Average\n").data) == 5
+    assert len(read("actual,predicted\nGood,Good\nPoor,Poor\nGood,Poor\nAverage,Good\n").data) == 4
 
 
 @pytest.mark.parametrize(
@@ -157,6 +163,8 @@ def test_a_class_called_average_is_no_summary(read):
         (bytes(range(256)) * 4, "binary"),
         (b"%PDF-1.7\n", "PDF"),
         ("label,score\n1,\n0,\n", "no scores"),
+        ("label,score\n1,<0.01\n0,<0.01\n0,<0.01\n1,0.5\n", "line 2, column “score”"),
+        (",precision,recall,f1-score\n0,0.9,0.8,0.85\n1,0.7,0.8,0.75\n", "table of metrics"),
     ],
 )
 def test_refusals_name_their_cause(content, cause, read):

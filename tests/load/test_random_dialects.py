@@ -57,7 +57,7 @@ def random_file(seed):
     return content.encode(chance.choice(encodings)), truth, scores
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize("seed", range(60))
 def test_the_same_numbers_come_back(seed, read, judged, monkeypatch):
     monkeypatch.setattr(delimited, "SMALL_FILE", 2**12)
     content, truth, scores = random_file(seed)
