@@ -1,23 +1,49 @@
 """Writing a file so that a failure leaves the old one whole."""
 
+import errno
 import os
 import secrets
 import shutil
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from evaldesk.errors import InputError
 from evaldesk.load.source import FileSource
 from evaldesk.messages import msg
-from evaldesk.workspace.state import Workspace
+from evaldesk.workspace.state import Bundled, Workspace
+from evaldesk.workspace.store import file_of
 
 
 def _sources(workspace: Workspace) -> Iterator[Path]:
-    for source in (workspace.source, workspace.reading.join, workspace.test_set):
+    for origin in (workspace.source, workspace.reading.join, workspace.test_set):
+        source = file_of(origin) if isinstance(origin, Bundled) else origin
         if isinstance(source, FileSource) and source.path.exists():
             yield source.path
     for scenario in workspace.scenarios:
         yield from _sources(scenario.workspace)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turns the system's refusal into a message that names the file."""
+    try:
+        yield
+    except OSError as error:
+        cause = error.strerror or error
+        raise InputError(msg("“{name}” cannot be written: {cause}.", name=path, cause=cause)) from None
+
+
+def refuse_unwritable(path: Path) -> None:
+    """What can be told without writing."""
+    with writing(path):
+        if not path.absolute().parent.is_dir():
+            raise InputError(msg("“{name}” cannot be written, since its folder does not exist.", name=path))
+        if path.is_dir():
+            raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
+        # Replacing a file needs only the folder's leave, but a file that was made read-only is meant to stay.
+        if not os.access(path if path.exists() else path.absolute().parent, os.W_OK):
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
 
 
 def refuse_own_source(path: Path, workspace: Workspace) -> None:
@@ -31,7 +57,7 @@ def write_atomically(path: Path, write: Callable[[Path], object]) -> None:
     """`write` is given a temporary path beside the file, with the same suffix."""
     target = path.resolve()  # through a link, so that the link stays one
     temporary = target.with_name(f".{secrets.token_hex(6)}{path.suffix}")
-    try:
+    with writing(path):
         try:
             temporary.touch(exist_ok=False)
             write(temporary)
@@ -42,10 +68,6 @@ def write_atomically(path: Path, write: Callable[[Path], object]) -> None:
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(
-            msg("“{name}” cannot be written: {cause}.", name=path, cause=error.strerror or error)
-        ) from None
 
 
 def write_bytes(path: Path, data: bytes) -> None:

@@ -118,17 +118,16 @@ class Fonts:
     @property
     def all_truetype(self) -> bool:
         names = set(filter(None, self._fallbacks.values()))
-        return all(_font(name, False).get_sfnt_table("maxp").get("maxPoints") for name in names)  # type: ignore[union-attr]
+        limits = (_font(name, False).get_sfnt_table("maxp") for name in names)
+        return all(table and table["maxPoints"] for table in limits)  # only TrueType outlines have points
 
     def advice(self) -> list[Message]:
-        missing = "".join(character for character, family in self._fallbacks.items() if family is None)
-        if not missing:
+        if None not in self._fallbacks.values():
             return []
         return [
             msg(
-                "No installed font can draw “{characters}”, so question marks stand in. Install a font that can, and "
-                "export again. For Japanese, install Noto Sans CJK (on Debian or Ubuntu: sudo apt install "
-                "fonts-noto-cjk).",
-                characters=missing[:8] + "…" * (len(missing) > 8),
+                "No installed font can draw some of the text, so question marks stand in for it. Install a font that "
+                "can, and export again. For Japanese, install Noto Sans CJK (on Debian or Ubuntu: sudo apt install "
+                "fonts-noto-cjk)."
             )
         ]

@@ -1,7 +1,9 @@
 """Where the parts of a figure go, in points from its top left corner."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+
+import numpy as np
 
 from evaldesk.errors import InputError
 from evaldesk.export.axis_labels import Labels, level_labels, side_labels
@@ -11,7 +13,7 @@ from evaldesk.export.style import PRESET_WIDTHS, FigureStyle
 from evaldesk.export.wrapping import shortened
 from evaldesk.messages import msg
 from evaldesk.present import catalog, numbers
-from evaldesk.present.figure import Canvas, Figure, Mark
+from evaldesk.present.figure import Canvas, Figure, Line, Mark
 from evaldesk.present.grid import MOST_WRITTEN
 from evaldesk.present.palette import SERIES
 from evaldesk.workspace.evaluation import Evaluation
@@ -22,6 +24,7 @@ GAP = 0.55
 SWATCH = 2.5
 
 _MOST_NAMED = 100  # classes; past this a matrix does not grow to name them all
+_MOST_LEVEL = 4  # classes; up to here a matrix grows until its names can be read without turning the page
 _DENSITY = 3.0  # thinning is then finer than a printer
 
 
@@ -61,6 +64,15 @@ class Layout:
     y_labels: Labels
     unit: float  # one of the description's pixels
 
+    def legend_box(self, fonts: Fonts) -> Box:
+        face, plot, where, gap = self.faces.small, self.plot, self.figure.legend, GAP * self.faces.size
+        height = len(self.legend) * LEADING * self.faces.size
+        if where == "above":
+            return Box(plot.left, plot.top - gap - height, plot.width, height)
+        width = SWATCH * face.size + max(fonts.width(row[0][1], face) for row in self.legend)
+        left = plot.right - gap - width if "right" in where else plot.left + 2 * gap
+        return Box(left, plot.top + gap if "upper" in where else plot.bottom - gap - height, width, height)
+
 
 def _usual_width(figure: Figure, now: Evaluation, fonts: Fonts, size: float) -> float:
     """In points. A matrix grows until its numbers, or failing that its names, have room."""
@@ -68,12 +80,15 @@ def _usual_width(figure: Figure, now: Evaluation, fonts: Fonts, size: float) -> 
     if figure.name != "matrix":
         return (100 if figure.square else 140) * per_mm
     count, digit = len(now.classes), fonts.width("0", Face(size))
-    names = min(13 * size, max(fonts.width(name[:24], Face(size)) for name in now.classes)) + 4 * size
+    longest = min(13 * size, max(fonts.width(name[:24], Face(size)) for name in now.classes))
+    names = longest + 4 * size
     if count > _MOST_NAMED:
         return 240 * per_mm
     if count > MOST_WRITTEN:
         return max(140 * per_mm, names + 1.7 * digit * count)
-    cell = digit * max(5.0, 1.5 * len(numbers.count(now.matrix.total)))
+    cell = digit * max(5.0, 1.35 * len(numbers.count(now.matrix.total)))
+    if count <= _MOST_LEVEL:
+        cell = max(cell, 0.62 * longest)
     return min(max(PRESET_WIDTHS["one-column"] * per_mm, names + cell * (count + 1)), 183 * per_mm)
 
 
@@ -83,12 +98,14 @@ def _usual_height(figure: Figure, width: float, size: float) -> float:
         return width
     if figure.name == "groups":
         return size * max(6.0, 1.7 * abs(figure.y.range[1] - figure.y.range[0]))
-    return max(0.56 * width, (15 if figure.name == "histogram" else 11) * size)
+    return max(0.56 * width, (17 if figure.name == "histogram" else 13) * size)
 
 
 def _legend(figure: Figure, fonts: Fonts, face: Face, room: float) -> list[list[tuple[Mark, str]]]:
     # The first model is drawn last, to lie on top, but is named first.
-    marks = sorted((mark for mark in figure.marks if mark.label), key=lambda mark: (mark.color not in SERIES, mark.color))
+    marks = sorted(
+        (mark for mark in figure.marks if mark.label), key=lambda mark: (mark.color not in SERIES, mark.color)
+    )
     width = partial(fonts.width, face=face)
     rows: list[list[tuple[Mark, str]]] = []
     used = 0.0
@@ -143,6 +160,19 @@ def _arrange(figure: Figure, style: FigureStyle, fonts: Fonts, width: float, hei
     return Layout(figure, faces, width, height, box, title, basis, caption, legend, x_labels, y_labels, unit)
 
 
+def _legend_hides_a_curve(layout: Layout, fonts: Fonts) -> bool:
+    if not layout.legend or layout.figure.legend == "above":
+        return False
+    box, plot, figure = layout.legend_box(fonts), layout.plot, layout.figure
+    for mark in figure.marks:
+        if isinstance(mark, Line) and not mark.guide:
+            x = np.interp(mark.x, figure.x.range, (plot.left, plot.right))
+            y = np.interp(mark.y, figure.y.range, (plot.bottom, plot.top))
+            if ((box.left < x) & (x < box.right) & (box.top < y) & (y < box.bottom)).any():
+                return True
+    return False
+
+
 def lay_out(name: str, now: Evaluation, style: FigureStyle, fonts: Fonts, widest: float = float("inf")) -> Layout:
     """`widest` limits, in points, a width that the style leaves open."""
     figure = catalog.figure_named(name, now, Canvas())
@@ -154,4 +184,7 @@ def lay_out(name: str, now: Evaluation, style: FigureStyle, fonts: Fonts, widest
         layout = _arrange(figure, style, fonts, width, height, layout.plot)
         canvas = Canvas(max(80, round(layout.plot.width / layout.unit)), _DENSITY * max(1.0, style.dpi / 600))
         figure = catalog.figure_named(name, now, canvas)
-    return _arrange(figure, style, fonts, width, height, layout.plot)
+    layout = _arrange(figure, style, fonts, width, height, layout.plot)
+    if _legend_hides_a_curve(layout, fonts):
+        return _arrange(replace(figure, legend="above"), style, fonts, width, height, layout.plot)
+    return layout

@@ -1,17 +1,20 @@
 """Every file that evaldesk writes, chosen by its suffix. The window, `report` and Python all come through here."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from evaldesk import progress
 from evaldesk.errors import InputError
 from evaldesk.export import points, table_text
-from evaldesk.export.files import refuse_own_source, write_atomically, write_bytes
+from evaldesk.export.files import refuse_own_source, refuse_unwritable, write_atomically, write_bytes, writing
 from evaldesk.export.printout import printout
 from evaldesk.export.style import FigureStyle
 from evaldesk.messages import Message, msg
 from evaldesk.present import catalog
+from evaldesk.present.curves import two_class_sweep
 from evaldesk.present.figure import Canvas
 from evaldesk.present.report import report_of
 from evaldesk.present.table import Table
@@ -33,13 +36,14 @@ def checked_suffix(path: Path, allowed: Iterable[str], now: Evaluation) -> str:
     suffix = path.suffix.lower()
     if suffix not in allowed:
         raise InputError(msg("“{name}” must end in one of: {suffixes}.", name=path.name, suffixes=list(allowed)))
+    refuse_unwritable(path)
     refuse_own_source(path, now.workspace)
     return suffix
 
 
 def _write_text(path: Path, text: str) -> None:
     # Excel takes a CSV file for UTF-8 only if it starts with the mark.
-    write_bytes(path, text.encode("utf-8-sig" if path.suffix.lower() == ".csv" else "utf-8"))
+    write_bytes(path, text.encode("utf-8-sig" if path.suffix.lower() == ".csv" else "utf-8", errors="backslashreplace"))
 
 
 def write_report(now: Evaluation, path: Path) -> list[Message]:
@@ -57,7 +61,8 @@ def write_report(now: Evaluation, path: Path) -> list[Message]:
     else:
         from evaldesk.export import report_html, report_pdf
 
-        rendered = (report_html if suffix == ".html" else report_pdf).render(report_of(now), now)
+        render = report_html.render if suffix == ".html" else report_pdf.render
+        rendered = render(report_of(now), now)
         write_bytes(path, rendered.data)
         return rendered.advice
     return []
@@ -84,7 +89,8 @@ def write_figure(now: Evaluation, name: str, path: Path, style: FigureStyle) -> 
 def table_json(table: Table) -> str:
     header, *rows = table_text.sheet_rows(table)
     cells = [[None if cell == "" else cell for cell in row] for row in rows]
-    return json.dumps({"title": table.title, "columns": header, "rows": cells}, indent=1, ensure_ascii=False) + "\n"
+    about = {"title": table.title, "basis": table.basis, "notes": table.notes}
+    return json.dumps({**about, "columns": header, "rows": cells}, indent=1, ensure_ascii=False) + "\n"
 
 
 TABLE_WRITERS: dict[str, Callable[[Table], str]] = {
@@ -114,21 +120,55 @@ def write_rows(now: Evaluation, choice: RowChoice, path: Path) -> None:
     write_atomically(path, listing(now, choice, in_file_order=choice == RowChoice()).write)
 
 
+@dataclass(frozen=True)
+class Batch:
+    """Files that are asked for together. If one is refused, none has been written."""
+
+    reports: Sequence[Path] = ()
+    figures: Sequence[tuple[str, Path]] = ()
+    tables: Sequence[tuple[str, Path]] = ()
+    rows: Sequence[tuple[RowChoice, Path]] = ()
+
+    def check(self, now: Evaluation) -> None:
+        for path in self.reports:
+            checked_suffix(path, REPORT_SUFFIXES, now)
+        for name, path in self.figures:
+            catalog.figure_named(one_of("--figure", name, catalog.FIGURES), now, Canvas())
+            checked_suffix(path, FIGURE_SUFFIXES, now)
+        for name, path in self.tables:
+            every = one_of("--table", name, (*catalog.TABLES, EVERY_THRESHOLD)) == EVERY_THRESHOLD
+            checked_suffix(path, ROW_SUFFIXES if every else TABLE_SUFFIXES, now)
+            (two_class_sweep if every else catalog.TABLES[name][1])(now)
+        for _, path in self.rows:
+            checked_suffix(path, ROW_SUFFIXES, now)
+        paths = [*self.reports, *(path for _, path in self.figures), *(path for _, path in self.tables)]
+        for path, times in Counter(path.resolve() for path in paths + [path for _, path in self.rows]).items():
+            if times > 1:
+                raise InputError(msg("“{name}” is named twice. Give each file a name of its own.", name=path.name))
+
+    def write(self, now: Evaluation, style: FigureStyle) -> list[Message]:
+        self.check(now)
+        advice = []
+        for choice, path in self.rows:  # first, since only reading them tells whether there are any
+            write_rows(now, choice, path)
+        for name, path in self.figures:
+            advice += write_figure(now, name, path, style)
+        for name, path in self.tables:
+            write_table(now, name, path)
+        for path in self.reports:
+            advice += write_report(now, path)
+        return list(dict.fromkeys(advice))
+
+
 def write_all(now: Evaluation, folder: Path, style: FigureStyle) -> list[Message]:
     """Every figure and table that this data has, and the reports."""
-    try:
+    figures = catalog.figures_in_use(now)
+    tables = [(table.name, suffix) for table in catalog.tables_in_use(now) for suffix in (".csv", ".md", ".tex")]
+    tables += [(EVERY_THRESHOLD, ".csv")] * ("thresholds" in figures)
+    with writing(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(msg("“{name}” cannot be written: {cause}.", name=folder, cause=error.strerror)) from None
-    figures, advice = catalog.figures_in_use(now), []
-    for name in figures:
-        for suffix in (".png", ".svg", ".pdf"):
-            advice += write_figure(now, name, folder / f"{name}{suffix}", style)
-    for table in catalog.tables_in_use(now):
-        for suffix in (".csv", ".md", ".tex"):
-            write_table(now, table.name, folder / f"{table.name}{suffix}")
-    if "thresholds" in figures:
-        write_table(now, EVERY_THRESHOLD, folder / "thresholds.csv")
-    for suffix in (".html", ".pdf", ".xlsx", ".json"):
-        advice += write_report(now, folder / f"report{suffix}")
-    return list(dict.fromkeys(advice))
+    return Batch(
+        [folder / f"report{suffix}" for suffix in (".html", ".pdf", ".xlsx", ".json")],
+        [(name, folder / f"{name}{suffix}") for name in figures for suffix in (".png", ".svg", ".pdf")],
+        [(name, folder / f"{name}{suffix}") for name, suffix in tables],
+    ).write(now, style)

@@ -30,6 +30,7 @@ class _Column:
     numeric: bool
     least: float  # with its text wrapped, and what is in brackets on a second line
     width: float
+    indent: float = 0.0
 
 
 def _measured(table: Table, index: int, fonts: Fonts) -> _Column:
@@ -47,11 +48,11 @@ def _measured(table: Table, index: int, fonts: Fonts) -> _Column:
 
 
 def _fitted(columns: list[_Column]) -> list[_Column]:
-    """Widths that add up to the page's, or less for a small table."""
+    """Widths and indents that add up to the page's, or less for a small table."""
     room, wanted = AREA.width + _GUTTER, sum(column.width for column in columns)
     if wanted <= room:
         spare = (room if len(columns) > 3 else max(wanted, 0.6 * room)) - wanted
-        return [replace(column, width=column.width + spare / len(columns)) for column in columns]
+        return [columns[0], *(replace(column, indent=spare / (len(columns) - 1)) for column in columns[1:])]
     # Those that lack least are served first, so that as few as possible have to wrap.
     spare, widths = room - sum(column.least for column in columns), {}
     for served, column in enumerate(sorted(columns, key=lambda column: column.width - column.least)):
@@ -85,6 +86,7 @@ def _height(row: list[_Lines]) -> float:
 def _draw_row(pages: Pages, columns: list[_Column], row: list[_Lines], header: bool = False) -> None:
     left, step = AREA.left, LEADING * _CELL.size
     for column, lines in zip(columns, row, strict=True):
+        left += column.indent
         x, align = (left + column.width - _GUTTER, "right") if column.numeric else (left, "left")
         top = pages.y + (_height(row) - _PADDING - len(lines) * step if header else _PADDING)
         for index, (text, face, color) in enumerate(lines):

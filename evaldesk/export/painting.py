@@ -13,7 +13,9 @@ from evaldesk.present.palette import GREY, LIGHT, SERIES, heat_colors
 
 Place = TypeVar("Place", float, Floats)
 
-_DASHES = dict(zip(SERIES, ((), (4, 1.5), (1, 1.2), (5, 1.3, 1, 1.3), (9, 2), (3, 1, 1, 1, 1, 1)), strict=True))
+_DASHES: dict[str, tuple[float, ...]] = dict(
+    zip(SERIES, ((), (4, 1.5), (1, 1.2), (5, 1.3, 1, 1.3), (9, 2), (3, 1, 1, 1, 1, 1)), strict=True)
+)
 _HATCHES = {"fn": "//////", "fp": "\\\\\\\\\\\\"}  # the errors
 _MOST_VECTOR_CELLS = 2500
 _HEAT_PIXELS = 1500  # viewers blur an image that they enlarge
@@ -63,7 +65,9 @@ class Painter:
                 y = np.column_stack((self._y(mark.y), self._y(mark.y_end), gaps)).ravel()
                 sheet.stroke(x, y, color, self._pen, mark.alpha)
             case Points():
-                sheet.dots(self._x(mark.x), self._y(mark.y), 0.62 * self._pen * mark.size, color, mark.hollow, mark.alpha)
+                sheet.dots(
+                    self._x(mark.x), self._y(mark.y), 0.62 * self._pen * mark.size, color, mark.hollow, mark.alpha
+                )
             case Rule():
                 sheet.stroke([self._x(mark.x)] * 2, [self._plot.top, self._plot.bottom], color, self._pen, mark.alpha)
             case HeatMap():
@@ -74,15 +78,15 @@ class Painter:
         self._sheet.boxes(edges, self._colors["tn" if hatch else mark.color], mark.alpha, hatch)
 
     def _line(self, mark: Line, x: Floats, y: Floats) -> None:
+        width, dashes = 1.3, _DASHES.get(mark.color, ()) if self._grey else ()
         if mark.guide:
             width, dashes = 0.7, (2.0, 2.5) if mark.color == "faint" else (6.0, 3.0)
-        else:
-            width, dashes = 1.3, _DASHES.get(mark.color, ()) if self._grey else ()  # type: ignore[assignment]
         self._sheet.stroke(x, y, self._colors[mark.color], width * self._pen, mark.alpha, dashes)
 
     def _heat(self, mark: HeatMap) -> None:
-        # Without colour, its place on the diagonal is what tells a right answer from an error.
-        colors = heat_colors(mark.shades, self._colors | {"fp": self._colors["tp"]} if self._grey else self._colors)
+        # A number may be written in white on a dark cell, and the grey of errors is too light for that.
+        written = self._grey and any(isinstance(other, Text) for other in self._figure.marks)
+        colors = heat_colors(mark.shades, self._colors | {"fp": self._colors["tp"]} if written else self._colors)
         left, top, count = self._x(-0.5), self._y(-0.5), len(mark.shades)
         whole = Box(left, top, self._x(mark.span - 0.5) - left, self._y(mark.span - 0.5) - top)
         rows, columns = np.nonzero(mark.shades)
@@ -95,7 +99,9 @@ class Painter:
             x, y = left + columns * across, top + rows * down
             edges = np.column_stack((x + inset, y + inset, x + across - inset, y + down - inset))
             self._sheet.cells(edges, colors[rows, columns])
-        right, bottom = min(whole.right, self._plot.right), min(whole.bottom, self._plot.bottom)
+        half = 0.3 * self._pen  # so that the plot's edge does not cut the outline
+        left, top = left + half, top + half
+        right, bottom = min(whole.right, self._plot.right) - half, min(whole.bottom, self._plot.bottom) - half
         outline = ([left, right, right, left, left], [top, top, bottom, bottom, top])
         self._sheet.stroke(*outline, self._colors["faint"], 0.6 * self._pen)
 
@@ -110,7 +116,9 @@ class Painter:
         if any(isinstance(other, Rule) and box.left < self._x(other.x) < box.right for other in self._figure.marks):
             self._sheet.fill(box, self._colors["card"], 0.85)
         side = min(2, max(0, round(2 * mark.anchor[0])))
-        self._sheet.lines(box.left + side * width / 2, box.top, lines, face, self._colors[mark.color], _ALIGNMENTS[side])
+        self._sheet.lines(
+            box.left + side * width / 2, box.top, lines, face, self._colors[mark.color], _ALIGNMENTS[side]
+        )
 
     def _x_axis(self) -> None:
         axis, labels, plot, sheet = self._figure.x, self._layout.x_labels, self._plot, self._sheet
@@ -148,18 +156,15 @@ class Painter:
         self._sheet.stroke(x, y, self._colors["muted"], 0.6 * self._pen)
 
     def _legend(self) -> None:
-        rows, face, plot, where = self._layout.legend, self._faces.small, self._plot, self._figure.legend
+        rows, face = self._layout.legend, self._faces.small
         if not rows:
             return
         gap, line, swatch = GAP * self._size, LEADING * self._size, SWATCH * face.size
-        left, top = plot.left, plot.top - gap - len(rows) * line
-        if where != "above":
-            width = swatch + max(self._sheet.fonts.width(row[0][1], face) for row in rows)
-            left = plot.right - gap - width if "right" in where else plot.left + 2 * gap
-            top = plot.top + gap if "upper" in where else plot.bottom - gap - len(rows) * line
-            self._sheet.fill(Box(left - gap / 2, top, width + gap, len(rows) * line), self._colors["card"], 0.85)
+        box = self._layout.legend_box(self._sheet.fonts)
+        box = box._replace(left=self._frame.left + box.left, top=self._frame.top + box.top)
+        self._sheet.fill(box, self._colors["card"], 0.85)
         for index, row in enumerate(rows):
-            x, y = left, top + (index + 0.5) * line
+            x, y = box.left, box.top + (index + 0.5) * line
             for mark, label in row:
                 end = x + swatch - gap
                 if isinstance(mark, Line):

@@ -25,14 +25,17 @@ def _write(path: Path, columns: Columns, texts: Named, basis: str) -> None:
     size = len(next(iter(columns.values())))
     if basis:
         texts = texts | {"basis": ([basis], np.zeros(size, dtype=np.int8))}
-    memory_rows(columns).write(path, np.arange(size), texts)
+    # What is undefined is masked, and so becomes an empty cell.
+    masked = {name: np.ma.masked_where(np.isnan(values), values, copy=False) for name, values in columns.items()}
+    memory_rows(masked).write(path, np.arange(size), texts)
 
 
-def _columns(mark: Mark) -> Columns:
+def _columns(mark: Mark, figure: Figure) -> Columns:
     match mark:
         case Boxes(counts=counts) if counts is not None:
-            return {"from": mark.left, "to": mark.right, "count": counts}
-        case Line(guide=False, thresholds=thresholds):
+            score = np.vectorize(figure.to_score or float, otypes=[float])  # the axis may be of logits
+            return {"from": score(mark.left), "to": score(mark.right), "count": counts}
+        case Line(thresholds=thresholds) if mark.label or not mark.guide:
             return {"x": mark.x, "y": mark.y} | ({} if thresholds is None else {"threshold": thresholds})
         case Points():
             return {"x": mark.x, "y": mark.y}
@@ -43,7 +46,7 @@ def _columns(mark: Mark) -> Columns:
 
 def write_points(path: Path, figure: Figure) -> None:
     """One table for all series. The figure should have been described with every point."""
-    series = [(mark.label or mark.id, found) for mark in figure.marks if (found := _columns(mark))]
+    series = [(mark.label or mark.id, found) for mark in figure.marks if (found := _columns(mark, figure))]
     sizes = [len(next(iter(found.values()))) for _, found in series]
     names = dict.fromkeys(name for _, found in series for name in found) or {"x": None}
     headings = {"x": figure.x.label or "x", "y": figure.y.label or "y"}

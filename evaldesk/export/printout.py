@@ -35,14 +35,16 @@ def printout(now: Evaluation, form: str, explained: Sequence[str] = ()) -> str:
     opening = [marks(now), "" if now.what_if else threshold_sentence(now), *narrative.decision_sentences(now)]
     opening = list(filter(None, opening))
     warnings = [each.message for each in warnings_for(now)]
-    closing = [explain(now, key).lines() for key in explained] + [[now.workspace.notes]] * bool(now.workspace.notes)
+    closing = [explain(now, key).lines() for key in explained] + [now.workspace.notes.splitlines()] * bool(
+        now.workspace.notes
+    )
     if form == "markdown":
-        plain = table_text.markdown_text
+        plain = table_text.markdown_paragraph
         parts = [f"# {plain(narrative.heading(now))}\n", *(plain(line) + "\n" for line in opening)]
         parts += [f"## {plain(table.title)}\n\n{table_text.markdown(table)}" for table in _tables(now)]
         if warnings:
             parts.append(f"## {tr('Warnings')}\n\n" + "".join(f"- {plain(each)}\n" for each in warnings))
-        return "\n".join(parts + [plain(line) + "\n" for lines in closing for line in lines])
+        return "\n".join(parts + [plain(line) + "\n" for lines in closing for line in lines if line.strip()])
     parts = ["\n".join([narrative.heading(now), *opening]) + "\n"]
     parts += [
         table_text.aligned(each) for each in _tables(now) if each.name != "matrix" or len(each.rows) <= _MOST_PRINTED

@@ -11,12 +11,20 @@ from evaldesk.export.images import Rendered
 from evaldesk.export.layout import Layout
 from evaldesk.export.painting import Painter
 from evaldesk.export.sheet import POINTS_PER_MM, Sheet, as_svg, drawing
-from evaldesk.export.table_text import used_columns
+from evaldesk.export.table_text import column_groups, used_columns
 from evaldesk.messages import current_language
 from evaldesk.present.palette import DARK, LIGHT
 from evaldesk.present.report import Report
+from evaldesk.present.table import Table
 from evaldesk.resources import resource
 from evaldesk.workspace.evaluation import Evaluation
+
+_MOST_COLUMNS = 7  # beside the first; more would be cut off in print
+
+
+def _column_groups(table: Table) -> list[list[int]]:
+    columns = used_columns(table)
+    return [columns] if table.name == "matrix" else column_groups(columns, _MOST_COLUMNS)
 
 
 def _inline_svg(layout: Layout, fonts: Fonts) -> Markup:
@@ -48,7 +56,7 @@ def render(report: Report, now: Evaluation) -> Rendered:
         matrix=matrix_svg,
         tabulated=len(now.classes) <= report_parts.MOST_TABULATED,
         figures=figures,
-        used_columns=used_columns,
+        column_groups=_column_groups,
         value_and_aside=report_parts.value_and_aside,
     )
     return Rendered(page.encode(errors="replace"), [])

@@ -19,11 +19,11 @@ MOST_TABULATED = 30  # classes; a larger matrix is shown only as its figure
 _TALLEST = 215.0
 _STYLE = FigureStyle(font_size=8.0)
 _STYLES = {
-    "matrix": replace(_STYLE, title=""),
+    "matrix": replace(_STYLE, title="", font_size=9.0),
     "histogram": replace(_STYLE, width=TEXT_WIDTH, height=82.0),
     "groups": replace(_STYLE, width=TEXT_WIDTH),
 }
-_HALF = replace(_STYLE, width=HALF_WIDTH, height=HALF_WIDTH)
+_HALF = replace(_STYLE, width=HALF_WIDTH, height=79.0)  # three rows to a page
 
 
 class Headings(NamedTuple):
@@ -50,9 +50,9 @@ def headings() -> Headings:
     )
 
 
-def _laid_out(name: str, now: Evaluation, fonts: Fonts) -> Layout:
+def _laid_out(name: str, style: FigureStyle, now: Evaluation, fonts: Fonts) -> Layout:
     progress.report(msg("Drawing the figures…"))
-    style, widest = _STYLES.get(name, _HALF), TEXT_WIDTH * POINTS_PER_MM
+    widest = TEXT_WIDTH * POINTS_PER_MM
     layout = lay_out(name, now, style, fonts, widest)
     too_tall = layout.height > _TALLEST * POINTS_PER_MM
     return lay_out(name, now, replace(style, height=_TALLEST), fonts, widest) if too_tall else layout
@@ -60,9 +60,12 @@ def _laid_out(name: str, now: Evaluation, fonts: Fonts) -> Layout:
 
 def figure_layouts(names: list[str], now: Evaluation, fonts: Fonts) -> tuple[Layout, list[Layout]]:
     """The matrix, and the others in the order in which they pair up."""
-    others = [_laid_out(name, now, fonts) for name in names if name != "matrix"]
+    others = [_laid_out(name, _STYLES.get(name, _HALF), now, fonts) for name in names if name != "matrix"]
     others.sort(key=lambda layout: (layout.figure.name != "histogram", is_wide(layout), not layout.figure.square))
-    return _laid_out("matrix", now, fonts), others
+    halves = [place for place, layout in enumerate(others) if not is_wide(layout)]
+    if len(halves) % 2 and not (alone := others[halves[-1]].figure).square:
+        others[halves[-1]] = _laid_out(alone.name, replace(_STYLE, width=TEXT_WIDTH, height=66.0), now, fonts)
+    return _laid_out("matrix", _STYLES["matrix"], now, fonts), others
 
 
 def is_wide(layout: Layout) -> bool:

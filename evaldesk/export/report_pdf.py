@@ -1,5 +1,6 @@
 """The report as a paginated PDF."""
 
+import shlex
 from functools import partial
 
 from evaldesk.export import report_parts
@@ -10,6 +11,7 @@ from evaldesk.export.page_tables import draw_table
 from evaldesk.export.pages import AREA, BODY, SMALL, Pages
 from evaldesk.export.painting import Painter
 from evaldesk.export.sheet import LEADING, Box, as_pdf, drawing, wrapped
+from evaldesk.export.table_text import text_width
 from evaldesk.export.wrapping import shortened
 from evaldesk.present.figure import Text
 from evaldesk.present.palette import LIGHT
@@ -117,7 +119,24 @@ def _closing(pages: Pages, report: Report, headings: report_parts.Headings) -> N
     for label, value in report.provenance:
         pages.paragraph(label, SMALL, "muted", after=0.0)
         pages.paragraph(value, _CODE, after=4.0)
-    pages.panel(report.command, "window", _CODE)
+    per_line = int(AREA.width / pages.fonts.width("0", _CODE)) - 10
+    pages.panel(continued(report.command, per_line), "window", _CODE)
+
+
+def continued(command: str, most: int) -> str:
+    """In lines that end in a backslash, so that it still runs when it is copied from the page."""
+    lines = [""]
+    for word in shlex.split(command):
+        pieces = [word]
+        if text_width(shlex.quote(word)) > most:
+            size = most - 2 if word.isascii() and "'" not in word else most // 5
+            pieces = [word[start : start + size] for start in range(0, len(word), size)]
+        first, *others = map(shlex.quote, pieces)
+        if text_width(lines[-1] + first) > most:
+            lines.append("")
+        lines[-1:] = [lines[-1] + first, *others]
+        lines[-1] += " "
+    return "\\\n".join(lines).rstrip()
 
 
 def _footers(pages: Pages, report: Report) -> None:

@@ -25,12 +25,9 @@ class FigureStyle:
 
     def __post_init__(self) -> None:
         for side in (self.width, self.height):
-            within("figure size (mm)", side or 100, 30, 1200)
+            within("figure size (mm)", 100 if side is None else side, 30, 1200)
         within("dpi", self.dpi, 30, 2400)
         within("font size", self.font_size, 4, 40)
-        width = self.width or PRESET_WIDTHS["two-column"]
-        if width * (self.height or width) * (self.dpi / MM_PER_INCH) ** 2 > 4 * MOST_PIXELS:
-            raise InputError(msg("The picture would be too large. Lower its size or its resolution."))
 
 
 def parse_size(text: str) -> tuple[float, float | None]:

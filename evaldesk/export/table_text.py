@@ -6,32 +6,15 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from evaldesk.export.latex import latex_tables
 from evaldesk.messages import tr
 from evaldesk.present.table import Cell, Table
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
-_LATEX = {
-    **{character: "\\" + character for character in "&%$#_{}"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "]": "{]}",
-    "*": "{*}",
-    "−": "$-$",
-    "≥": r"$\geq$",
-    "≤": r"$\leq$",
-    "χ": r"$\chi$",
-    "β": r"$\beta$",
-    "²": "$^2$",
-}
 
 
-def _one_line(text: str) -> str:
-    return " ".join("".join(each if each.isprintable() else " " for each in text).split(" ")).strip()
+def one_line(text: str) -> str:
+    return "".join(each if each.isprintable() else " " for each in text).strip()
 
 
 def text_width(text: str) -> int:
@@ -42,14 +25,22 @@ def used_columns(table: Table) -> list[int]:
     return [column for column in range(len(table.header)) if any(row[column].text for row in table.rows)] or [0]
 
 
-def _texts(table: Table, columns: list[int]) -> list[list[str]]:
+def column_groups(columns: list[int], most: int) -> list[list[int]]:
+    """Even groups of at most so many, each after the first column, which names the rows."""
+    first, *others = columns
+    count = max(1, -(-len(others) // most))
+    size = max(1, -(-len(others) // count))
+    return [[first, *others[start : start + size]] for start in range(0, max(1, len(others)), size)]
+
+
+def cell_texts(table: Table, columns: list[int]) -> list[list[str]]:
     lines = [table.header, *([cell.text for cell in row] for row in table.rows)]
-    return [[_one_line(line[column]) for column in columns] for line in lines]
+    return [[one_line(line[column]) for column in columns] for line in lines]
 
 
 def aligned(table: Table) -> str:
     columns = used_columns(table)
-    lines, right = _texts(table, columns), [table.numeric(column) for column in columns]
+    lines, right = cell_texts(table, columns), [table.numeric(column) for column in columns]
     widths = [max(map(text_width, column)) for column in zip(*lines, strict=True)]
 
     def fitted(text: str, width: int, to_right: bool) -> str:
@@ -61,41 +52,26 @@ def aligned(table: Table) -> str:
 
 
 def markdown_text(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]|$~#!&<>])", r"\\\1", _one_line(text))
+    return re.sub(r"([\\`*_\[\]|$~#!&<>])", r"\\\1", one_line(text))
+
+
+def markdown_paragraph(text: str) -> str:
+    """Where a line begins, more characters have a meaning."""
+    return re.sub(r"^(\d+(?=[.)])|(?=[-+=]))", r"\1\\", markdown_text(text))
 
 
 def markdown(table: Table) -> str:
     columns = used_columns(table)
-    header, *rows = ([markdown_text(text) for text in line] for line in _texts(table, columns))
+    header, *rows = ([markdown_text(text) for text in line] for line in cell_texts(table, columns))
     rule = ["---:" if table.numeric(column) else ":---" for column in columns]
     body = "\n".join("| " + " | ".join(line) + " |" for line in (header, rule, *rows))
-    return "\n\n".join([body, *map(markdown_text, filter(None, (table.basis, *table.notes)))]) + "\n"
-
-
-def latex_text(text: str) -> str:
-    return re.sub(r"-(?=-)", "-{}", "".join(_LATEX.get(character, character) for character in _one_line(text)))
+    return "\n\n".join([body, *map(markdown_paragraph, filter(None, (table.basis, *table.notes)))]) + "\n"
 
 
 def latex(table: Table) -> str:
     columns = used_columns(table)
-    header, *rows = (" & ".join(map(latex_text, line)) + r" \\" for line in _texts(table, columns))
     caption = " ".join(filter(None, (table.title + (f" ({table.basis})." if table.basis else "."), *table.notes)))
-    sides = "".join("r" if table.numeric(column) else "l" for column in columns)
-    lines = [
-        r"% Needs \usepackage{booktabs}",
-        r"\begin{table}[htbp]",
-        r"\centering",
-        rf"\caption{{{latex_text(caption)}}}",
-        rf"\begin{{tabular}}{{{sides}}}",
-        r"\toprule",
-        header,
-        r"\midrule",
-        *rows,
-        r"\bottomrule",
-        r"\end{tabular}",
-        r"\end{table}",
-    ]
-    return "\n".join(lines) + "\n"
+    return latex_tables(cell_texts(table, columns), [table.numeric(column) for column in columns], one_line(caption))
 
 
 def sheet_rows(table: Table) -> Iterator[list[str | float]]:

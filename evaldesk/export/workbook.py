@@ -109,7 +109,6 @@ def tables_workbook(tables: Sequence[Table]) -> bytes:
 
 
 def report_workbook(report: Report) -> bytes:
-    """The matrix is the first sheet, so that the workbook opens again as that matrix."""
     about = [
         (tr("Data"), report.title),
         (tr("Basis"), report.basis),

@@ -1,7 +1,7 @@
 """The command, and the line of Python, that reproduce what is on show."""
 
 import shlex
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,16 +15,17 @@ from evaldesk.workspace.count_edits import table_of
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.examples import EXAMPLES, FIRST
 from evaldesk.workspace.options import HISTOGRAM_FLAGS, joined
-from evaldesk.workspace.state import Bundled
+from evaldesk.workspace.state import Bundled, Scenario
+from evaldesk.workspace.store import file_of
 
-_REPEATED = ("score", "only", "scenario")
+_MOST_SPELLED_OUT = 10  # classes of a scenario that can be given only as its counts
 
 
 def _path(source: Source, folder: Path | None) -> str:
     if not isinstance(source, FileSource):
         return "-"
     path = source.path.relative_to(folder) if folder and source.path.is_relative_to(folder) else source.path
-    return f"./{path}" if str(path).startswith("-") else str(path)
+    return f"./{path}" if str(path).startswith(("-", "~")) else str(path)
 
 
 def _counts(matrix: Confusion, transposed: bool) -> str:
@@ -42,9 +43,10 @@ def _source(now: Evaluation, folder: Path | None, transposed: bool) -> dict[str,
         simulate = ",".join(f"{name}={shortest(getattr(source, name))}" for name in knobs if name != "classes")
         return {"example": workspace.example or FIRST, "simulate": simulate}
     read, given = now.loaded.reading, workspace.reading
-    found: dict[str, Any] = (
-        {"example": workspace.example} if isinstance(source, Bundled) else {"source": _path(source, folder)}
-    )
+    # No option takes an example's groups away again, so without them it is given as its file.
+    example = EXAMPLES.get(workspace.example or "") if isinstance(source, Bundled) else None
+    as_example = example is not None and (workspace.by is not None or example.by is None)
+    found = {"example": workspace.example} if as_example else {"source": _path(file_of(source), folder)}
     return found | {
         "join": read.join and _path(read.join, folder),
         "on": read.on,
@@ -60,6 +62,16 @@ def _source(now: Evaluation, folder: Path | None, transposed: bool) -> dict[str,
     }
 
 
+def _scenario(now: Evaluation, scenario: Scenario, transposed: bool) -> str | None:
+    """Its threshold, where that gives its counts on the present data; else the counts."""
+    if scenario.threshold is not None and now.sweep:
+        there = Evaluation(replace(now.workspace, threshold=scenario.threshold, rule=None, what_if=False))
+        if there.matrix == scenario.counts:
+            return shortest(scenario.threshold)
+    fits = len(scenario.counts.classes) == len(now.classes) <= _MOST_SPELLED_OUT
+    return _counts(scenario.counts, transposed) if fits else None
+
+
 def options_of(now: Evaluation, folder: Path | None = None) -> dict[str, Any]:
     """Paths within `folder` are given from there, so that a report does not tell where its author keeps things."""
     workspace, terms, view = now.workspace, now.terms, now.view
@@ -69,12 +81,10 @@ def options_of(now: Evaluation, folder: Path | None = None) -> dict[str, Any]:
     metrics = [key for key in view.metrics or () if not (view.clinical and key in CLINICAL)]
     zoom = view.zoom("histogram")
     found = _source(now, folder, transposed) | {
-        "positive": now.classes[0]
-        if now.binary and (workspace.positive or not isinstance(workspace.source, Confusion))
-        else None,
+        "positive": workspace.positive,
         "transposed": transposed,
         "lower_is_positive": workspace.lower_is_positive,
-        "threshold": None if workspace.rule or (now.models and workspace.threshold is None) else now.threshold,
+        "threshold": None if workspace.rule else workspace.threshold,
         "pick": workspace.rule and str(workspace.rule),
         "guarantee": bool(workspace.rule and workspace.rule.guarantee),
         "what_if": _counts(now.matrix, transposed) if now.what_if else None,
@@ -89,11 +99,9 @@ def options_of(now: Evaluation, folder: Path | None = None) -> dict[str, Any]:
             None,
         ),
         "only": [f"{each.split.column}={each.group}" for each in workspace.filters],
-        "scenario": [
-            f"{each.name}={_counts(each.counts, transposed)}"
-            for each in workspace.scenarios
-            if len(each.counts.classes) == len(now.classes) <= 10
-        ],
+        "scenario": {
+            each.name: setting for each in workspace.scenarios if (setting := _scenario(now, each, transposed))
+        },
         "metrics": ",".join(["clinical"] * view.clinical + metrics),
         "histogram": ",".join(
             [word for word, name in HISTOGRAM_FLAGS.items() if getattr(view, name)]
@@ -103,11 +111,12 @@ def options_of(now: Evaluation, folder: Path | None = None) -> dict[str, Any]:
         "zoom": zoom and ",".join(map(shortest, zoom.x)),
         "shares": None if view.shares == "counts" else view.shares,
         "order": None if view.order == "given" else view.order,
+        "notes": workspace.notes,
     }
     return {
         name: value
         for name, value in found.items()
-        if value is not None and value is not False and value not in ("", [])
+        if value is not None and value is not False and value not in ("", [], {})
     }
 
 
@@ -116,7 +125,9 @@ def command_line(now: Evaluation, folder: Path | None = None) -> str:
     words = ["evaldesk", "report"]
     for name, value in options_of(now, folder).items():
         flag = "--" + name.replace("_", "-")
-        for each in value if name in _REPEATED else [value]:
+        if isinstance(value, dict):  # on the command line a name ends at the first equals sign
+            value = [f"{key.replace('>=', '≥').replace('=', '＝')}={setting}" for key, setting in value.items()]
+        for each in value if isinstance(value, list) else [value]:
             text = shortest(each) if isinstance(each, float) else str(each)
             if name == "source" or each is True:
                 words.append(text if name == "source" else flag)
@@ -126,8 +137,12 @@ def command_line(now: Evaluation, folder: Path | None = None) -> str:
 
 
 def python_line(now: Evaluation) -> str:
+    """Data that came from no file is called `data`."""
     options = options_of(now)
     if len(options.get("score", ())) == 1:
         options["score"] = options["score"][0]
-    arguments = (repr(value) if name == "source" else f"{name}={value!r}" for name, value in options.items())
+    arguments = []
+    for name, value in options.items():
+        text = "data" if name in ("source", "join", "test_set") and value == "-" else repr(value)
+        arguments.append(text if name == "source" else f"{name}={text}")
     return f"evaldesk.evaluate({', '.join(arguments)})"

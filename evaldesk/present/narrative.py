@@ -30,13 +30,15 @@ def decision_sentences(now: Evaluation) -> list[str]:
 
 def summary(now: Evaluation) -> list[str]:
     """Paragraphs."""
-    keys = ("recall", "precision", "accuracy") if now.binary else ("accuracy", "recall_macro", "answered")
+    keys: tuple[str, ...] = ("recall", "precision", "accuracy") if now.binary else ("accuracy", "recall_macro")
+    keys += ("answered",) * (now.set_aside is not None)
     found = [
         paragraph([explain(now, key).sentence for key in keys if key in now.keys and now.value(key).value is not None])
     ]
     found += [paragraph(decision_sentences(now)), paragraph(verdicts(now))]
     if now.workspace.by:
-        found.append(groups_sentence(now))
+        split = tr("The rows were split into groups by “{column}”.", column=now.workspace.by.column)
+        found.append(paragraph([split, groups_sentence(now)]))
     return list(filter(None, found))
 
 

@@ -1,6 +1,6 @@
 """What a report holds, in order, whatever it is then written as."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from evaldesk.load.source import FileSource, Source
@@ -43,7 +43,7 @@ class Report:
 
 def report_of(now: Evaluation) -> Report:
     """No row of the data is in it."""
-    source = now.workspace.source
+    source, without_notes = now.workspace.source, Evaluation(replace(now.workspace, notes=""))
     return Report(
         narrative.heading(now),
         marks(now),
@@ -55,7 +55,7 @@ def report_of(now: Evaluation) -> Report:
         now.workspace.notes,
         narrative.methods(now),
         _provenance(now),
-        command_line(now, source.path.parent if isinstance(source, FileSource) else None),
+        command_line(without_notes, source.path.parent if isinstance(source, FileSource) else None),
     )
 
 

@@ -14,11 +14,15 @@ from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from evaldesk.core.class_order import ORDERS
 from evaldesk.core.confusion import Cells, Confusion
+from evaldesk.core.picks import FLOORS, OPTIMA, Rule
+from evaldesk.core.simulation import Simulation
+from evaldesk.core.terms import Terms
 from evaldesk.load.counts import counts_from_python
 from evaldesk.load.source import FileSource
 from evaldesk.workspace.count_edits import table_of
-from evaldesk.workspace.settings import checked_terms, one_of, within
-from evaldesk.workspace.state import MOST_BINS, SCALES, SHARES, Origin, Workspace
+from evaldesk.workspace.examples import EXAMPLES
+from evaldesk.workspace.settings import checked_simulation, checked_terms, one_of, within
+from evaldesk.workspace.state import MOST_BINS, PERIODS, SCALES, SHARES, Origin, Split, View, Workspace, Zoom
 
 Record = TypeVar("Record")
 
@@ -54,13 +58,29 @@ def decode(body: dict[str, Any], origins: Sequence[Origin]) -> Workspace:
 def decode_fields(kind: type[Record], entry: dict[str, Any], origins: Sequence[Origin]) -> Record:
     hints = get_type_hints(kind)
     record = kind(**{name: _decode(hints[name], value, origins) for name, value in entry.items() if name in hints})
-    if isinstance(record, Workspace):
-        checked_terms(record.terms)
-        view = record.view
-        for name, allowed in (("scale", SCALES), ("shares", SHARES), ("order", ORDERS)):
-            one_of(name, getattr(view, name), allowed)
-        within("bins", view.bins or 2, 2, MOST_BINS)
+    _check(record)
     return record
+
+
+def _check(record: object) -> None:
+    """What a type cannot say."""
+    match record:
+        case Terms():
+            checked_terms(record)
+        case Simulation():
+            checked_simulation(record)
+        case Rule():
+            one_of("rule", record.key, (*OPTIMA, *FLOORS, "top"))
+        case Split(period=str(period)):
+            one_of("period", period, PERIODS)
+        case Workspace(example=str(example)):
+            one_of("example", example, EXAMPLES)
+        case Zoom() if record.x[0] >= record.x[1] or (record.y and record.y[0] == record.y[1]):
+            raise ValueError(f"{record} shows nothing")
+        case View():
+            for name, allowed in (("scale", SCALES), ("shares", SHARES), ("order", ORDERS)):
+                one_of(name, getattr(record, name), allowed)
+            within("bins", 2 if record.bins is None else record.bins, 2, MOST_BINS)
 
 
 def _decode(kind: Any, value: Any, origins: Sequence[Origin]) -> Any:
@@ -69,7 +89,7 @@ def _decode(kind: Any, value: Any, origins: Sequence[Origin]) -> Any:
         if value is None and types.NoneType in options:
             return None
         if FileSource in options:
-            origin = origins[value]
+            origin = dict(enumerate(origins))[value]
             if not isinstance(origin, kind):
                 raise TypeError(f"source {value} is of the wrong kind")
             return origin

@@ -5,8 +5,8 @@ import hashlib
 import json
 import os
 import zlib
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -19,22 +19,26 @@ from evaldesk.messages import Message, msg
 from evaldesk.version import __version__
 from evaldesk.workspace import codec
 from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.settings import checked_simulation
 from evaldesk.workspace.state import Bundled, Origin, Workspace
 
 FORMAT = 1
 SUFFIX = ".evaldesk"
 
 
+@dataclass(frozen=True)
+class LostFile(FileSource):
+    """A saved source that is missing or has changed. It keeps its hash, so that saving again still records it."""
+
+    sha256: str | None = None
+
+
+_hashes: dict[FileSource, str] = {}  # of each file as it was read, whatever has become of it since
+
+
 def is_workspace(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def sha256(source: Source) -> str:
-    return hashlib.sha256(source.data).hexdigest() if isinstance(source, MemorySource) else _file_hash(source)
-
-
-@lru_cache(maxsize=32)
 def _file_hash(source: FileSource) -> str:
     """Of a folder, the hash of its Parquet parts in order of name."""
     digest = hashlib.sha256()
@@ -47,11 +51,15 @@ def _file_hash(source: FileSource) -> str:
 
 
 def hash_as_read(source: Source) -> str | None:
-    """None where the file on disk is no longer the one that was evaluated."""
-    try:
-        return None if isinstance(source, FileSource) and source.changed() else sha256(source)
-    except OSError:
-        return None
+    """SHA-256. None where the file that was evaluated was gone from the disk before its hash was taken."""
+    if isinstance(source, MemorySource):
+        return hashlib.sha256(source.data).hexdigest()
+    if source not in _hashes and not source.changed():
+        with suppress(OSError):
+            digest = _file_hash(source)
+            if not source.changed():
+                _hashes[source] = digest
+    return _hashes.get(source)
 
 
 def to_json(now: Evaluation, folder: Path) -> str:
@@ -69,14 +77,21 @@ def to_json(now: Evaluation, folder: Path) -> str:
     return codec.readable(document)
 
 
+def _relative(path: Path, folder: Path) -> str:
+    """A link inside the folder moves with it, and is kept. On the way out of the folder, `..` must be the real one."""
+    if path.is_relative_to(folder) and ".." not in path.relative_to(folder).parts:
+        return path.relative_to(folder).as_posix()
+    try:
+        return Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())).as_posix()
+    except ValueError:  # on another drive
+        return path.as_posix()
+
+
 def _encode_source(origin: Origin, folder: Path) -> dict[str, Any]:
     match origin:
         case FileSource():
-            try:
-                path = Path(os.path.relpath(origin.path, folder)).as_posix()
-            except ValueError:  # on another drive
-                path = origin.path.as_posix()
-            return {"kind": "file", "path": path, "sha256": hash_as_read(origin)}
+            recorded = origin.sha256 if isinstance(origin, LostFile) else hash_as_read(origin)
+            return {"kind": "file", "path": _relative(origin.path, folder), "sha256": recorded}
         case MemorySource():
             packed = base64.b64encode(zlib.compress(origin.data, 1)).decode()
             return {"kind": "embedded", "name": origin.name, "zlib_base64": packed}
@@ -120,7 +135,7 @@ class Saved:
         return self.workspace
 
     def with_file(self, old: FileSource, new: FileSource) -> "Saved":
-        """With another file, chosen by the user, wherever the old one was meant."""
+        """With another file, chosen by the user. A scenario takes it only if it is the one that gave its counts."""
 
         def swapped(workspace: Workspace) -> Workspace:
             return replace(
@@ -130,10 +145,13 @@ class Saved:
                 reading=replace(
                     workspace.reading, join=new if workspace.reading.join == old else workspace.reading.join
                 ),
-                scenarios=tuple(replace(kept, workspace=swapped(kept.workspace)) for kept in workspace.scenarios),
             )
 
-        return Saved(swapped(self.workspace), self.counts, tuple(t for t in self.troubles if t.source != old))
+        scenarios = self.workspace.scenarios
+        if scenarios and isinstance(old, LostFile) and old.sha256 and hash_as_read(new) == old.sha256:
+            scenarios = tuple(replace(kept, workspace=swapped(kept.workspace)) for kept in scenarios)
+        workspace = replace(swapped(self.workspace), scenarios=scenarios)
+        return Saved(workspace, self.counts, tuple(t for t in self.troubles if t.source != old))
 
 
 def read(path: Path) -> Saved:
@@ -153,29 +171,30 @@ def read(path: Path) -> Saved:
 
 
 def _decode(document: dict[str, Any], folder: Path) -> Saved:
-    entries = document["sources"]
-    origins = [_decode_source(entry, folder) for entry in entries]
-    workspace = codec.decode(document["workspace"], origins)
-    troubles = []
-    for source in dict.fromkeys((workspace.source, workspace.reading.join, workspace.test_set)):
-        if isinstance(source, FileSource):
-            saved_hash = entries[origins.index(source)]["sha256"]
-            if source.stamp is None or saved_hash is None or hash_as_read(source) != saved_hash:
-                troubles.append(Trouble(source, missing=source.stamp is None))
-    return Saved(workspace, codec.decode_matrix(document["result"]), tuple(troubles))
+    workspace = codec.decode(document["workspace"], [_decode_source(entry, folder) for entry in document["sources"]])
+    needed = dict.fromkeys((workspace.source, workspace.reading.join, workspace.test_set))
+    troubles = tuple(Trouble(each, missing=not each.path.exists()) for each in needed if isinstance(each, LostFile))
+    return Saved(workspace, codec.decode_matrix(document["result"]), troubles)
+
+
+def _found(written: str, recorded: str | None, folder: Path) -> FileSource:
+    path = Path(os.path.normpath((folder.resolve() if written.startswith("../") else folder) / written))
+    source = FileSource.at(path)
+    readable = path.is_file() or path.is_dir()
+    return source if readable and recorded and hash_as_read(source) == recorded else LostFile(path, None, recorded)
 
 
 def _decode_source(entry: dict[str, Any], folder: Path) -> Origin:
     fields = {name: value for name, value in entry.items() if name != "kind"}
     match entry["kind"]:
         case "file":
-            return FileSource.at(os.path.normpath(folder / entry["path"]))
+            return _found(entry["path"], entry["sha256"] and str(entry["sha256"]), folder)
         case "embedded":
             return MemorySource(str(entry["name"]), zlib.decompress(base64.b64decode(entry["zlib_base64"])))
         case "example":
             return Bundled(Path(entry["name"]).name)
         case "simulation":
-            return checked_simulation(codec.decode_fields(Simulation, fields, []))
+            return codec.decode_fields(Simulation, fields, [])
         case "counts":
             return codec.decode_matrix(fields)
     raise ValueError(f"unknown kind of source {entry['kind']!r}")

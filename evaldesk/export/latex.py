@@ -1,0 +1,92 @@
+"""Cells of text as booktabs tables that stay on the page and need no other package."""
+
+import re
+from collections.abc import Iterator
+
+_ESCAPES = {
+    **{character: "\\" + character for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": r"\textasciigrave{}",
+    '"': r"\texttt{\char34}",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "−": "$-$",
+    "≥": r"$\geq$",
+    "≤": r"$\leq$",
+    "χ": r"$\chi$",
+    "β": r"$\beta$",
+    "²": "$^2$",
+}
+_BEYOND_PDFLATEX = re.compile(r"[^\0-\u017f–—‘’“”…]")
+
+# In characters, for an article's page.
+_ROOMY = 66
+_TIGHT = 84  # in a smaller font
+_LONGEST_CELL = 28  # longer text is wrapped
+_MOST_LINES = 38
+_MOST_WAITING = 12  # LaTeX can hold only so many tables that have not yet found a page
+
+
+def latex_text(text: str) -> str:
+    escaped = "".join(_ESCAPES.get(character, character) for character in text)
+    return re.sub(r"([-'])(?=\1)", r"\1{}", escaped)  # or two would be joined into a dash or a quotation mark
+
+
+def _runs(sizes: list[int], most: int) -> Iterator[range]:
+    """Neighbours whose sizes add up to no more than `most`."""
+    start = total = 0
+    for place, size in enumerate(sizes):
+        if total + size > most and place > start:
+            yield range(start, place)
+            start, total = place, 0
+        total += size
+    yield range(start, len(sizes))
+
+
+def _table(lines: list[list[str]], sides: list[str], caption: str, tight: bool) -> list[str]:
+    header, *rows = (" & ".join(map(latex_text, line)) + r" \\" for line in lines)
+    return [
+        r"\begin{table}[htbp]",
+        r"\centering" + r"\footnotesize\setlength{\tabcolsep}{3pt}" * tight,
+        rf"\caption{{{latex_text(caption)}}}",
+        rf"\begin{{tabular}}{{{''.join(sides)}}}",
+        r"\toprule",
+        header,
+        r"\midrule",
+        *rows,
+        r"\bottomrule",
+        r"\end{tabular}",
+        r"\end{table}",
+    ]
+
+
+def latex_tables(lines: list[list[str]], numeric: list[bool], caption: str) -> str:
+    """`lines` starts with the header. A table too large for a page becomes several, each with the first column."""
+    header, *rows = lines
+    longest = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    wrapped = [length > _LONGEST_CELL and not right for length, right in zip(longest, numeric, strict=True)]
+    widths = [(_LONGEST_CELL if wraps else length) + 2 for length, wraps in zip(longest, wrapped, strict=True)]
+    sides = ["p{13em}" if wraps else "r" if right else "l" for wraps, right in zip(wrapped, numeric, strict=True)]
+    heights = [max(map(len, row)) // _LONGEST_CELL + 1 for row in rows]
+    parts = [
+        (down, [0, *(column + 1 for column in across)])
+        for across in _runs(widths[1:], _TIGHT - widths[0])
+        for down in _runs(heights, _MOST_LINES)
+    ]
+    found = []
+    for number, (down, columns) in enumerate(parts, 1):
+        cells = [[line[column] for column in columns] for line in (header, *rows[down.start : down.stop])]
+        title = caption if len(parts) == 1 else f"{caption} ({number}/{len(parts)})"
+        found += _table(cells, [sides[column] for column in columns], title, sum(widths) > _ROOMY)
+        found += [r"\clearpage"] * (number % _MOST_WAITING == 0)
+    text = "\n".join(found) + "\n"
+    needs = "% Needs \\usepackage{booktabs}\n"
+    if _BEYOND_PDFLATEX.search(text):
+        needs += "% Needs LuaLaTeX, and for Japanese \\usepackage{luatexja}\n"
+    return needs + text

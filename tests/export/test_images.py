@@ -1,0 +1,142 @@
+import io
+import re
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import matplotlib
+import numpy as np
+import pytest
+from matplotlib import font_manager
+from PIL import Image
+
+from evaldesk.errors import InputError
+from evaldesk.export.images import render
+from evaldesk.export.layout import lay_out
+from evaldesk.export.sheet import drawing
+from evaldesk.export.style import FigureStyle
+from evaldesk.export.wrapping import wrap
+from evaldesk.present.catalog import FIGURES
+from tests.export.samples import HOSTILE, diagonal, evaluation, pdf_pages, svg_texts
+
+USUAL = FigureStyle()
+ROUGH = FigureStyle(dpi=60)
+
+
+def picture(name, now, style):
+    return Image.open(io.BytesIO(render(name, now, style, "png").data))
+
+
+def japanese():
+    return evaluation(counts="95,7;5,300", classes="陽性,陰性")
+
+
+@pytest.fixture
+def bundled_fonts_listed(monkeypatch):
+    """As if matplotlib had made its list before any other font was installed."""
+    own = [each for each in font_manager.fontManager.ttflist if each.fname.startswith(matplotlib.get_data_path())]
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", own)
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_every_figure_is_drawn_in_grey_and_within_its_edges(name):
+    now = evaluation(example="breast-cancer", cost="fn=20,fp=1", threshold=0.4)
+    pixels = np.asarray(picture(name, now, replace(ROUGH, width=89, grey=True)).convert("RGB"))
+    assert (pixels == pixels[..., :1]).all()
+    assert pixels.min() < 100
+    assert all((edge == 255).all() for edge in (pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]))
+
+
+def test_the_size_is_the_one_asked_for():
+    now, style = evaluation(example="cats-dogs"), FigureStyle(89, 61)
+    image = picture("histogram", now, style)
+    assert image.size == (1051, 720)
+    assert image.info["dpi"] == pytest.approx((300, 300), abs=0.01)
+    box = re.search(rb"/MediaBox \[ 0 0 ([\d.]+) ([\d.]+)", render("roc", now, style, "pdf").data)
+    assert [float(side) * 25.4 / 72 for side in box.groups()] == pytest.approx([89, 61])
+
+
+def test_vector_figures_hold_their_numbers_as_text():
+    now = evaluation(example="cats-dogs")
+    svg, pdf = (render("histogram", now, USUAL, form).data for form in ("svg", "pdf"))
+    assert {"TP 428", "FN 72", "FP 69", "TN 431"} <= set(svg_texts(svg))
+    assert b"<image" not in svg and b"/Subtype /Image" not in pdf and b"/Type3" not in pdf
+    assert "TP 428" in pdf_pages(pdf)[0]
+
+
+def test_the_basis_shows_without_a_title():
+    now = evaluation(example="cats-dogs", what_if="400,100;50,450", prevalence=0.01)
+    text = " ".join(svg_texts(render("pr", now, FigureStyle(title=""), "svg").data))
+    assert "Simulated data · What-if: typed counts · Restated for a prevalence of 1%" in text
+    assert "Precision–recall" not in text
+
+
+def test_text_stays_text():
+    now, style = diagonal(6, HOSTILE), FigureStyle(title="$\\frac{$ \x01&")
+    assert {*HOSTILE, "$\\frac{$  &"} <= set(svg_texts(render("matrix", now, style, "svg").data))
+    page = pdf_pages(render("matrix", now, style, "pdf").data)[0]
+    assert all(name in page for name in HOSTILE)
+
+
+def test_a_hundred_classes_are_all_named():
+    names = [f"breed {index}" for index in range(100)]
+    texts = svg_texts(render("matrix", diagonal(100, names), USUAL, "svg").data)
+    assert all(texts.count(name) == 2 for name in names)
+
+
+def test_a_crowded_heat_map_is_a_sharp_image():
+    now = evaluation(counts=np.random.default_rng(0).integers(1, 9, (60, 60)).tolist())
+    assert b"image-rendering:pixelated" in render("matrix", now, USUAL, "svg").data
+
+
+def test_a_legend_leaves_the_plot_rather_than_hide_a_curve():
+    with drawing() as fonts:
+        places = [
+            lay_out("roc", evaluation(example="cats-dogs", simulate=simulate), USUAL, fonts).figure.legend
+            for simulate in ("separation=2", "separation=-1.5")
+        ]
+    assert places == ["lower right", "above"]
+
+
+def test_japanese_is_drawn_or_advice_is_given():
+    rendered = render("matrix", japanese(), USUAL, "pdf")
+    assert ("??" if rendered.advice else "陽性") in pdf_pages(rendered.data)[0]
+
+
+def test_a_font_installed_after_the_list_was_made_is_found(request):
+    if render("matrix", japanese(), ROUGH, "png").advice:
+        pytest.skip("no Japanese font is installed")
+    request.getfixturevalue("bundled_fonts_listed")
+    assert not render("matrix", japanese(), ROUGH, "png").advice
+
+
+def test_without_a_font_the_advice_names_one(bundled_fonts_listed, monkeypatch, caplog):
+    monkeypatch.setattr(font_manager, "findSystemFonts", list)
+    for form in ("png", "pdf"):
+        (advice,) = render("matrix", japanese(), ROUGH, form).advice
+        assert "fonts-noto-cjk" in str(advice)
+    assert "陽性" in svg_texts(render("matrix", japanese(), USUAL, "svg").data)
+    assert not caplog.records
+
+
+def test_threads_and_the_callers_settings_change_nothing():
+    now = evaluation(example="cats-dogs")
+    plain = render("roc", now, USUAL, "svg").data
+    with matplotlib.rc_context({"text.usetex": True, "savefig.bbox": "tight"}), ThreadPoolExecutor(3) as pool:
+        assert set(pool.map(lambda _: render("roc", now, USUAL, "svg").data, range(3))) == {plain}
+        assert matplotlib.rcParams["text.usetex"]
+
+
+@pytest.mark.parametrize(
+    ("style", "words"), [(FigureStyle(30, 30, font_size=40), "no room"), (FigureStyle(1200, dpi=2400), "too large")]
+)
+def test_an_impossible_picture_is_refused(style, words):
+    with pytest.raises(InputError, match=words):
+        render("roc", evaluation(example="cats-dogs"), style, "png")
+
+
+@pytest.mark.parametrize("room", range(4, 12))
+def test_japanese_lines_break_by_the_rules(room):
+    text = "しきい値は「0.5」です。ちょっと、データをチェックします。"
+    lines = wrap(text, room + 1, len)
+    assert "".join(lines) == text and any("「0.5」" in line for line in lines)
+    assert all(len(line) <= room + 1 and line[0] not in "、。」ょっーェッ" and line[-1] != "「" for line in lines)
