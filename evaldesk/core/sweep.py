@@ -187,8 +187,6 @@ class Sweep:
     @cached_property
     def first_threshold(self) -> float:
         low, high = self.extent
-        if self.kind is ScoreKind.LOGIT and (low < 0 or high > 1):
-            return 0.0
         if low >= 0 and high <= 1:
             return 0.5
         if low < 0 < high:

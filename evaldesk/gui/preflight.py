@@ -86,6 +86,11 @@ def obstacle() -> Obstacle | None:
     return min(found, key=lambda problem: problem.no_display)  # one that installing removes is the more useful
 
 
+def qt_is_running() -> bool:
+    qt = sys.modules.get("PySide6.QtCore")
+    return qt is not None and qt.QCoreApplication.instance() is not None
+
+
 def _platforms() -> list[str]:
     if chosen := [spec for spec in os.environ.get("QT_QPA_PLATFORM", "").split(";") if spec]:
         return chosen

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from evaldesk.core.arrays import Ints
 from evaldesk.core.confusion import Confusion
+from evaldesk.core.grouping import Grouping
 from evaldesk.core.predictions import Predictions
 from evaldesk.load.source import Reading
 from evaldesk.messages import Message
@@ -48,6 +49,9 @@ class RowSource(Protocol):
 
     def containing(self, text: str, rows: Ints) -> Ints:
         """The positions in `rows` of those with this text in any column, in any letter case."""
+
+    def grouping(self, column: str, used: Ints | None, period: str | None) -> Grouping:
+        """Reads that column alone. Sizes and quantiles are those of the `used` rows."""
 
     def write(self, path: Path, rows: Ints, extra: Mapping[str, NDArray[Any] | tuple[Sequence[str], Ints]]) -> None:
         """Write rows as Parquet or CSV, by the suffix. An extra column is an array, or names with codes."""

@@ -45,7 +45,15 @@ def from_columns(columns: Mapping[str, object]) -> MemorySource:
 
 def memory_rows(columns: Mapping[str, NDArray[Any]]) -> RowSource:
     frame = frame_of(columns)
-    return FrameRows(lambda: frame)
+
+    def read(only: str | None) -> pl.DataFrame:
+        if only is not None and only not in frame.columns:
+            raise InputError(
+                msg("There is no column “{wanted}”. The columns are {columns}.", wanted=only, columns=frame.columns)
+            )
+        return frame if only is None else frame[[only]]
+
+    return FrameRows(read)
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import polars as pl
@@ -120,7 +121,7 @@ def _as_predictions(table: Table, reading: Reading, source: Source) -> Loaded:
         tuple(roles.unsupported),
         (*assembly.sieve.skipped, *table.skipped),
         (*table.notices, *roles.notices),
-        FrameRows(lambda: _every_column(table), sources),
+        FrameRows(partial(_other_columns, table), sources),
     )
 
 
@@ -137,11 +138,12 @@ def _read(table: Table, roles: Roles) -> pl.DataFrame:
     return table.read(columns, set(columns) - {reading.truth, reading.predicted, reading.count})
 
 
-def _every_column(table: Table) -> pl.DataFrame:
+def _other_columns(table: Table, only: str | None) -> pl.DataFrame:
+    names = table.columns if only is None else (table.find(only),)
     with reading_from(table.name):
         progress.report(msg("Reading “{name}”…", name=table.name))
         fractional = [column.name for column in Survey(table).without(()) if column.scalar and column.fractional]
-        return with_numbers(table.read(table.columns, fractional), table.decimal_of)
+        return with_numbers(table.read(names, set(fractional) & set(names)), table.decimal_of)
 
 
 def _likeliest_roles(table: Table, reading: Reading) -> Reading:

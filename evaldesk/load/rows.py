@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 
 from evaldesk import progress
 from evaldesk.core.arrays import Ints
+from evaldesk.core.grouping import Grouping
 from evaldesk.errors import InputError
+from evaldesk.load.grouping import group_by
 from evaldesk.load.numbers import to_numbers
 from evaldesk.load.source import FileSource, Source
 from evaldesk.messages import msg
@@ -21,9 +23,9 @@ _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 
 
 class FrameRows:
-    """A `RowSource` over a frame that is made on first use."""
+    """A `RowSource` over a frame that is made on first use. `read` gives the column that is named, or else all."""
 
-    def __init__(self, read: Callable[[], pl.DataFrame], sources: Sequence[Source] = ()) -> None:
+    def __init__(self, read: Callable[[str | None], pl.DataFrame], sources: Sequence[Source] = ()) -> None:
         self._read = read
         self._files = [source for source in sources if isinstance(source, FileSource)]
         self._kept: pl.DataFrame | None = None
@@ -55,6 +57,10 @@ class FrameRows:
             found |= cells.str.contains(text.lower(), literal=True).fill_null(False).to_numpy()
         return np.flatnonzero(found)
 
+    def grouping(self, column: str, used: Ints | None, period: str | None) -> Grouping:
+        self._refuse_if_changed()
+        return group_by(self._read(column).to_series(), used, period)
+
     def write(self, path: Path, rows: Ints, extra: Mapping[str, NDArray[Any] | tuple[Sequence[str], Ints]]) -> None:
         frame = self._frame()[_positions(rows)]
         if any(path.resolve() == file.path.resolve() for file in self._files):
@@ -77,13 +83,16 @@ class FrameRows:
             cause = error.strerror or str(error)
             raise InputError(msg("“{name}” cannot be written: {cause}.", name=path.name, cause=cause)) from error
 
-    def _frame(self) -> pl.DataFrame:
+    def _refuse_if_changed(self) -> None:
         for file in self._files:
             if file.changed():
                 raise InputError(msg("“{name}” has changed since it was opened. Reload it.", name=file.name))
+
+    def _frame(self) -> pl.DataFrame:
+        self._refuse_if_changed()
         with self._lock:
             if self._kept is None:
-                self._kept = self._read()
+                self._kept = self._read(None)
             return self._kept
 
 

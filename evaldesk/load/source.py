@@ -1,6 +1,6 @@
 """Where data comes from, and what the user has said about reading it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 
@@ -59,3 +59,8 @@ class Reading:
     encoding: str | None = None
     separator: str | None = None  # one character; a space stands for runs of spaces
     decimal: str | None = None  # "." or ","
+
+    def without_roles(self) -> "Reading":
+        return replace(
+            self, truth=None, scores=(), predicted=None, class_scores=(), confidence=None, count=None, settled=False
+        )

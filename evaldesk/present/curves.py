@@ -50,6 +50,20 @@ def two_class_sweep(now: Evaluation) -> Sweep:
     return now.sweep
 
 
+def reading_at(now: Evaluation, threshold: float) -> str:
+    """What hovering over a curve tells."""
+    sweep = two_class_sweep(now)
+    cells = sweep.cells(threshold)
+    values = ((key, measure.of_cells(key, cells, now.terms, draws=0)) for key in ("precision", "recall"))
+    return "\n".join(
+        [
+            f"{tr('Threshold')} {numbers.threshold_text(threshold, sweep)}",
+            " · ".join(f"{key.upper()} {numbers.count(count)}" for key, count in cells._asdict().items()),
+            " · ".join(f"{metric_name(key, now)} {numbers.value_text(key, value)}" for key, value in values),
+        ]
+    )
+
+
 def _coordinate(key: str, value_of: Callable[[str], Floats]) -> Floats:
     return 1 - value_of("specificity") if key == _ALARMS else value_of(key)
 
@@ -181,7 +195,7 @@ _CONTOURS: list[Mark] = [
     for level in (0.2, 0.4, 0.6, 0.8)
     for mark in (
         _guide(f"f1 {level}", *f1_contour(level), alpha=0.55),
-        Text(f"f1 label {level}", 1.02, level / (2 - level), f"F1 {level}", (1, 1), color="faint", scale=0.8),
+        Text(f"f1 label {level}", 0.98, level / (2 - level), f"F1 {level}", (1, 0), color="faint", scale=0.8),
     )
 ]
 

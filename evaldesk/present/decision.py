@@ -154,15 +154,16 @@ def restated_sentences(now: Evaluation) -> list[str]:
         10**power for power in range(3, 16) if 10**power * min(share, 1 - share) >= 9.99
     )
     expected = now.terms.restated(observed)
-    tp, fn, fp, _ = (round(float(cell) * people / float(expected.total)) for cell in expected)
+    scaled = (float(count) * people / float(expected.total) for count in (expected.tp, expected.fn, expected.flagged))
+    tp, fn, flagged = (round(round(count, 6)) for count in scaled)
     return [
         tr(
             "At a prevalence of {share}: of {people} cases, {tp} of the {flagged} flagged really are “{label}”, "
-            "and {fn} are missed.",
+            "and it misses {fn}.",
             share=numbers.exact_percent(share),
             people=numbers.count(people),
             tp=numbers.count(tp),
-            flagged=numbers.count(tp + fp),
+            flagged=numbers.count(flagged),
             fn=numbers.count(fn),
             label=class_names(now)[0],
         )

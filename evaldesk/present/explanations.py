@@ -14,7 +14,7 @@ from evaldesk.core.values import Basis, Value
 from evaldesk.messages import msg, tr
 from evaldesk.present import numbers
 from evaldesk.present.names import CELL_NAMES, class_names, threshold_shown
-from evaldesk.present.wording import metric_name, wording_of
+from evaldesk.present.wording import glossed_name, metric_name, wording_of
 from evaldesk.workspace.evaluation import Evaluation
 
 Run = tuple[str, str | None]  # text, and the cell whose colour it has
@@ -61,7 +61,7 @@ def explain(now: Evaluation, key: str) -> Explanation:
     if wording.also:
         notes.insert(0, tr("Also called: {names}.", names=wording.also))
     formulas = _formulas(now, wording.formula, facts, value) if wording.formula else _many_formula(key, facts, value)
-    return Explanation(metric_name(key, now), str(wording.question), sentence, formulas, tuple(notes))
+    return Explanation(glossed_name(key, now), str(wording.question), sentence, formulas, tuple(notes))
 
 
 def _facts(now: Evaluation, key: str, value: Value) -> dict[str, str]:

@@ -97,6 +97,7 @@ class Rule(Mark):
     """The threshold, as a vertical line."""
 
     x: float
+    grip: bool = False  # on screen, a knob invites the hand
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from evaldesk.present import numbers
 from evaldesk.present.areas import areas_figure
 from evaldesk.present.departures import marks
 from evaldesk.present.explanations import emphasis
-from evaldesk.present.figure import Axis, Boxes, Canvas, Figure, Line, Mark, Range, Rule, Text, padded, row
+from evaldesk.present.figure import Axis, Boxes, Canvas, Figure, Mark, Range, Rule, Text, padded, row
 from evaldesk.present.names import class_names, comparison_sign, short, threshold_shown
 from evaldesk.present.score_axis import ScoreAxis, can_use_logit
 from evaldesk.workspace.caching import stage
@@ -75,7 +75,7 @@ def histogram_figure(now: Evaluation, canvas: Canvas) -> Figure:
     lit = emphasis(canvas.focus) if now.binary else None
     scale = _scale(now, sweep, bins, shared=lit is not None)
     edges = axis.place(bins.edges)
-    x_range = padded((float(edges[0]), float(edges[-1])), 0.012)
+    x_range = padded((float(edges[0]), float(edges[-1])), 0.0 if zoom else 0.012)
     threshold = -math.inf if now.threshold is None else now.threshold
     line = float(edges[0]) if now.threshold is None else float(axis.place(threshold))
 
@@ -102,10 +102,10 @@ def histogram_figure(now: Evaluation, canvas: Canvas) -> Figure:
             shown = counts > 0
             bar = (left[shown], right[shown], np.minimum(tops, 0)[shown], np.maximum(tops, 0)[shown])
             found.append(Boxes(cell, *bar, counts[shown], color=cell, alpha=opacity * (lit[cell] if lit else 1)))
-    found.append(Line("zero", row(*x_range), row(0, 0), color="faint", alpha=0.6, guide=True))
+    found.append(Boxes("zero", row(x_range[0]), row(x_range[1]), row(0), row(0), color="faint", alpha=0.5))
     found += _class_labels(now, scale, bins, zoom is not None, x_range, y_range, canvas)
     found += _count_labels(now, sweep.cells(threshold), line, x_range, y_range, canvas)
-    found.append(Rule("threshold", line, alpha=0.4 if now.what_if else 1.0))
+    found.append(Rule("threshold", line, alpha=0.4 if now.what_if else 1.0, grip=True))
 
     ticks = [(0.0, "0"), *scale.ticks(0, up, 3 if up >= down or view.overlaid else 2)]
     if not view.overlaid:

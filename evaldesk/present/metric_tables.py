@@ -12,7 +12,7 @@ from evaldesk.messages import msg, tr
 from evaldesk.present import numbers
 from evaldesk.present.departures import marks
 from evaldesk.present.table import Cell, LazyRows, Table, count_cell, value_cell
-from evaldesk.present.wording import metric_name
+from evaldesk.present.wording import glossed_name, metric_name
 from evaldesk.workspace.evaluation import Evaluation
 
 MOST_CONFUSIONS = 30
@@ -49,7 +49,7 @@ def metrics_table(now: Evaluation, keys: Sequence[str] | None = None) -> Table:
             Cell("") if end is None else Cell(numbers.metric_number(key, end), end) for end in (value.low, value.high)
         ]
         remark = Cell("; ".join(filter(None, remarks)))
-        rows.append((Cell(metric_name(key, now)), value_cell(key, value), *ends, Cell(fraction_text(value)), remark))
+        rows.append((Cell(glossed_name(key, now)), value_cell(key, value), *ends, Cell(fraction_text(value)), remark))
     level = numbers.exact_percent(now.terms.level)
     header = (
         tr("Metric"),

@@ -8,6 +8,7 @@ from evaldesk.messages import msg, tr
 from evaldesk.present import numbers
 from evaldesk.present.wording import metric_name
 from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.rows import RowChoice
 from evaldesk.workspace.state import Bundled, Workspace
 
 # Names that evaldesk itself gives, and so may translate. A name from a user's file is never touched.
@@ -85,6 +86,31 @@ def threshold_shown(now: Evaluation) -> str:
 
 def comparison_sign(now: Evaluation) -> str:
     return "≤" if now.workspace.lower_is_positive and now.binary else "≥"
+
+
+def scenario_name(now: Evaluation) -> str:
+    """One that no pinned scenario has yet."""
+    rule, taken = now.workspace.rule, {each.name for each in now.workspace.scenarios}
+    if now.what_if:
+        name = tr("What-if")
+    elif rule:
+        name = rule_name(rule, now)
+    else:
+        name = source_name(now.workspace) if now.threshold is None else f"{comparison_sign(now)} {threshold_shown(now)}"
+    return next(each for each in (name, *(f"{name} ({n})" for n in range(2, len(taken) + 3))) if each not in taken)
+
+
+def rows_heading(now: Evaluation, choice: RowChoice) -> str:
+    if choice.cell:
+        actual, predicted = (class_names(now)[index] for index in choice.cell)
+        return tr("Actually {actual}, predicted {predicted}", actual=actual, predicted=predicted)
+    if choice.scores:
+        low, high = map(numbers.shortest, choice.scores)
+        return tr("Scores from {low} to {high}", low=low, high=high)
+    if choice.swap and choice.swap[0] < len(now.models):
+        model = now.models[choice.swap[0]].name
+        return tr("Fixed by “{model}”", model=model) if choice.swap[1] else tr("Broken by “{model}”", model=model)
+    return tr("All rows") if choice.sort else tr("All rows, the most confident mistakes first")
 
 
 def rule_name(rule: Rule, now: Evaluation) -> str:

@@ -31,6 +31,8 @@ def decision_sentences(now: Evaluation) -> list[str]:
 def summary(now: Evaluation) -> list[str]:
     """Paragraphs."""
     keys: tuple[str, ...] = ("recall", "precision", "accuracy") if now.binary else ("accuracy", "recall_macro")
+    if now.binary and now.terms.prevalence is not None:
+        keys = ("recall", "specificity")  # the others would be told in fractions of a row
     keys += ("answered",) * (now.set_aside is not None)
     found = [
         paragraph([explain(now, key).sentence for key in keys if key in now.keys and now.value(key).value is not None])

@@ -53,7 +53,8 @@ def interval_text(key: str, value: Value) -> str:
     if value.low is None or value.high is None:
         return ""
     ends = (
-        count(end) if key == "cost" and abs(end) >= 100 else metric_number(key, end) for end in (value.low, value.high)
+        count(end) if key == "cost" and value.high - value.low >= 20 else metric_number(key, end)
+        for end in (value.low, value.high)
     )
     return " – ".join(ends)
 

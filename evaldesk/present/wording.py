@@ -6,7 +6,7 @@ A sentence may use {positive} and {negative} for the class names; {tp}, {fn}, {f
 
 from dataclasses import dataclass
 
-from evaldesk.messages import Message, msg
+from evaldesk.messages import Message, msg, speaking
 from evaldesk.workspace.evaluation import Evaluation
 
 
@@ -294,3 +294,13 @@ def metric_name(key: str, now: Evaluation) -> str:
     wording = wording_of(key, now)
     name = wording.clinical if now.view.clinical and wording.clinical else wording.name
     return name.filled(beta=f"{now.terms.beta:g}", k=key.removeprefix("top_"))
+
+
+def glossed_name(key: str, now: Evaluation) -> str:
+    """With the English beside a main term, since translations of these are so often mixed up."""
+    name = metric_name(key, now)
+    if key not in ("precision", "recall", "f1", "accuracy", "specificity", "npv"):
+        return name
+    with speaking("en"):
+        english = metric_name(key, now)
+    return name if english in name else f"{name} ({english})"

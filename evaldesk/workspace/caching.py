@@ -19,8 +19,9 @@ _patience: ContextVar[float] = ContextVar("patience", default=float("inf"))
 class Pending(Exception):
     """A stage is too slow to run here. Call `work` on another thread, and then ask again."""
 
-    def __init__(self, key: Hashable, work: Callable[[], object]) -> None:
+    def __init__(self, rows: float, key: Hashable, work: Callable[[], object]) -> None:
         super().__init__()
+        self.rows = rows
         self.key = key
         self.work = work
 
@@ -37,7 +38,7 @@ def impatient(rows: float) -> Iterator[None]:
 
 def defer_if_slow(rows: float, key: Hashable, work: Callable[[], object]) -> None:
     if rows > _patience.get():
-        raise Pending(key, work)
+        raise Pending(rows, key, work)
 
 
 def stage(keep: int, rows: Callable[[Any], float] = len) -> Callable[[Function], Function]:

@@ -11,7 +11,7 @@ from evaldesk.workspace.state import Bundled, Split, Workspace
 FIRST = "cats-dogs"
 
 _EXAMPLES = {
-    "cats-dogs": Workspace(Simulation(("cat", "dog"), cases=1000, separation=2.2, seed=3)),
+    "cats-dogs": Workspace(Simulation(("cat", "dog"), cases=2000, separation=2.2, seed=3)),
     "weather": Workspace(Simulation(("sunny", "rainy"), cases=365, prevalence=0.6, separation=1.8, seed=1)),
     "virus": Workspace(
         Simulation(("virus", "clean"), cases=1_000_000, prevalence=0.0001, separation=3.6, bias=-1.8, seed=2)

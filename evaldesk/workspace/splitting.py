@@ -17,9 +17,7 @@ def reads_the_file(_: object) -> float:
 def grouping(loaded: Loaded, split: Split) -> Grouping:
     if loaded.rows is None or not isinstance(loaded.data, Predictions):
         raise InputError(msg("Groups need a file of rows, and this is a table of counts."))
-    from evaldesk.load.grouping import group_by
-
-    return group_by(loaded.rows._frame()[split.column], loaded.data.rows, split.period)
+    return loaded.rows.grouping(split.column, loaded.data.rows, split.period)
 
 
 @stage(keep=4, rows=reads_the_file)

@@ -1,0 +1,101 @@
+"""Starts Qt, and catches what nobody expected."""
+
+import sys
+import traceback
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QEvent, QEventLoop, QThread
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication, QDialog
+from shiboken6 import isValid
+
+from evaldesk.gui.dialogs import show_unexpected
+from evaldesk.gui.preferences import own_folder
+from evaldesk.gui.window import MainWindow
+from evaldesk.load.source import FileSource
+from evaldesk.version import __version__
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.examples import EXAMPLES, FIRST
+from evaldesk.workspace.options import Options
+from evaldesk.workspace.saving import is_workspace
+
+_LONGEST_LOG = 2**20
+_windows: list[MainWindow] = []  # keeps a window alive whose caller dropped it
+
+
+class _Application(QApplication):
+    def event(self, event: QEvent) -> bool:
+        """macOS passes a double-clicked file this way, and not as an argument."""
+        if isinstance(event, QFileOpenEvent) and _windows:
+            _windows[-1].opener.open(FileSource.at(event.file()))
+        return super().event(event)
+
+
+class ErrorReporter:
+    """As `sys.excepthook`: logs the error and shows it, one dialog at a time, and the work stays open."""
+
+    def __init__(self, window: MainWindow) -> None:
+        self._window = window
+        self._dialog: QDialog | None = None
+        self._last = ""
+
+    def __call__(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if isinstance(error, KeyboardInterrupt):
+            QApplication.exit(130)
+            return
+        details = "".join(traceback.format_exception(kind, error, trace))
+        if details == self._last:  # a fault in painting would otherwise come back for ever
+            return
+        self._last, log = details, own_folder() / "errors.log"
+        details = f"evaldesk {__version__}, Python {sys.version.split()[0]}, {sys.platform}\n{details}"
+        print(details, file=sys.stderr)
+        with suppress(OSError):
+            too_long = log.exists() and log.stat().st_size > _LONGEST_LOG
+            with log.open("w" if too_long else "a", encoding="utf-8") as file:
+                file.write(f"{datetime.now().astimezone():%Y-%m-%d %H:%M:%S %z} {details}\n")
+        if not (self._dialog and isValid(self._dialog)):
+            self._dialog = show_unexpected(self._window, details, str(log))
+
+
+def _open_window(now: Evaluation, language: str | None) -> MainWindow:
+    if QApplication.instance() is None:
+        _Application(["evaldesk"])
+        QApplication.setDesktopFileName("evaldesk")
+        QApplication.setStyle("Fusion")
+    window = MainWindow(now, language)
+    _windows[:] = [*(each for each in _windows if isValid(each) and each.isVisible()), window]
+    window.show()
+    return window
+
+
+def _wait_until_closed(window: MainWindow) -> int:
+    before, sys.excepthook = sys.excepthook, ErrorReporter(window)
+    loop = QEventLoop()
+    window.closed.connect(loop.quit)
+    try:
+        return loop.exec() if QThread.currentThread().loopLevel() else QApplication.exec()
+    finally:
+        sys.excepthook = before
+
+
+def show_evaluation(now: Evaluation, options: Options, language: str | None, block: bool) -> MainWindow:
+    window = _open_window(now, language)
+    if isinstance(options.source, str | Path) and Path(options.source).exists():
+        path = Path(options.source).absolute()
+        window.preferences.note_recent(path)
+        if is_workspace(path):
+            window.keeper.adopt(path, unsaved=False)
+    if block:
+        _wait_until_closed(window)
+    return window
+
+
+def run(source: str | None, language: str | None) -> int:
+    """The window comes at once, on the first example, and the file takes its place when it has been read."""
+    window = _open_window(Evaluation(EXAMPLES[FIRST]).prepared(), language)
+    if source is not None:
+        window.opener.open(FileSource.at(source))
+    return _wait_until_closed(window)

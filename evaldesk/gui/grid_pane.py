@@ -1,0 +1,220 @@
+"""The grid, with the controls of a what-if, of a typed table's classes, and of finding one's way among many."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMenu
+
+from evaldesk.core.class_order import largest_confusions
+from evaldesk.core.labels import label_key
+from evaldesk.errors import InputError
+from evaldesk.gui.desk import Desk
+from evaldesk.gui.grid_view import GridView
+from evaldesk.gui.pane import Pane
+from evaldesk.gui.services import Services
+from evaldesk.gui.table_view import TableView
+from evaldesk.gui.widgets import (
+    Field,
+    ShortLabel,
+    across,
+    ask_text,
+    button,
+    checkbox,
+    down,
+    entry,
+    framed,
+    label,
+    literal,
+    menu_button,
+)
+from evaldesk.messages import msg, tr
+from evaldesk.present.grid import Grid, shares_caption
+from evaldesk.present.metric_tables import MOST_CONFUSIONS, confusions_table
+from evaldesk.workspace import count_edits, edits
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.rows import RowChoice
+
+
+def offer_grid_options(desk: Desk, menu: QMenu) -> None:
+    now, change = desk.now, partial(desk.apply, edits.change_view)
+    shares = {
+        "counts": tr("Counts"),
+        "row": tr("Shares of each row"),
+        "column": tr("Shares of each column"),
+        "whole": tr("Shares of all rows"),
+    }
+    for key, name in shares.items():
+        entry(menu, name, partial(change, shares=key), now.view.shares == key)
+    menu.addSeparator()
+    entry(
+        menu,
+        tr("Transposed, as in clinical tables"),
+        partial(change, transposed=not now.view.transposed),
+        now.view.transposed,
+    )
+    kept = now.workspace.keep_totals
+    entry(menu, tr("Keep class totals"), partial(desk.apply, edits.change, keep_totals=not kept), kept)
+    if not now.binary:
+        menu.addSeparator()
+        orders = {
+            "given": tr("Order as given"),
+            "name": tr("Order by name"),
+            "size": tr("Order by size"),
+            "recall": tr("Order by recall"),
+            "confusion": tr("Put confused classes together"),
+        }
+        for key, name in orders.items():
+            entry(menu, name, partial(change, order=key), now.view.order == key)
+
+
+class GridPane(Pane):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services.desk)
+        desk, self.view = self.desk, GridView(services.desk)
+        self.view.cell_chosen.connect(self._cell_chosen)
+        self.view.counts.refused.connect(self._refuse)
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.view.customContextMenuRequested.connect(self._context_menu)
+        for header in (self.view.horizontalHeader(), self.view.verticalHeader()):
+            header.sectionDoubleClicked.connect(self._header_opened)
+        self._refused: tuple[Evaluation, str] | None = None
+        self._caption, self._hint, self._problem = (
+            ShortLabel("muted"),
+            ShortLabel("muted"),
+            label(role="problem", wrap=True),
+        )
+        self._confusions = TableView(tr("Largest confusions"), self._confusion_chosen)
+        self._confusions.setFixedWidth(230)
+        search = Field(tr("Find a class"), self._find, 130, tr("Find a class"))
+        closer, farther = partial(self.view.zoom, True), partial(self.view.zoom, False)
+        self._finding = framed(
+            across(
+                search,
+                button(tr("Zoom out"), farther, icon="minus"),
+                button(tr("Zoom in"), closer, icon="plus"),
+                spacing=2,
+            )
+        )
+        self._keep = checkbox(tr("Keep class totals"), lambda kept: desk.apply(edits.change, keep_totals=kept))
+        self._nearest = button(tr("Nearest threshold"), partial(desk.apply, edits.go_to_nearest), "link")
+        self._switch = button(
+            tr("Back to the data"), lambda: desk.apply(edits.change, what_if=not desk.now.what_if), "link"
+        )
+        self._swap = button(tr("Swap"), lambda: desk.apply(edits.set_positive, desk.now.classes[1]), "link")
+        self._classes = menu_button(tr("Classes"), self.offer_classes, "link")
+        top = across(
+            label(tr("Confusion matrix"), "title"),
+            self._caption,
+            None,
+            self._finding,
+            menu_button(tr("Options"), partial(offer_grid_options, desk), "quiet"),
+            menu_button(tr("Copy or export"), partial(services.exporter.offer_both, name="matrix"), icon="export"),
+            spacing=6,
+        )
+        middle = across(self.view, self._confusions, grow=self.view)
+        bottom = across(self._hint, self._keep, None, self._swap, self._classes, self._nearest, self._switch, spacing=0)
+        bottom.addStrut(self._switch.sizeHint().height())
+        self.as_card(down(top, middle, self._problem, bottom, spacing=2, grow=middle))
+
+    def draw(self, now: Evaluation) -> None:
+        grid, table = Grid(now), count_edits.is_typed_table(now)
+        self.view.present(grid)
+        typed = now.workspace.typed is not None
+        axes = (
+            ""
+            if now.binary
+            else tr("rows: {rows}, columns: {columns}", rows=grid.axis_names[0], columns=grid.axis_names[1])
+        )
+        self._caption.setText(" · ".join(filter(None, (axes, shares_caption(now)))))
+        self._hint.setText(tr("Type over any count.") if table else tr("Type over any count to try a what-if."))
+        self._switch.setText(literal(tr("Back to the data") if now.what_if else tr("Show typed counts")))
+        self._switch.setAccessibleName(self._switch.text())
+        self._keep.setChecked(now.workspace.keep_totals)
+        problem = self._refused[1] if self._refused and self._refused[0] is now else ""
+        self._refused = self._refused if problem else None
+        self._problem.setText(problem)
+        for widget, shown in (
+            (self._problem, bool(problem)),
+            (self._hint, not typed),
+            (self._keep, now.what_if),
+            (self._nearest, now.what_if and now.binary and now.sweep is not None),
+            (self._switch, typed),
+            (self._swap, table and now.binary),
+            (self._classes, table),
+            (self._finding, grid.size > 10),
+            (self._confusions, not now.binary),
+        ):
+            widget.setVisible(shown)
+        if not now.binary:
+            self._confusions.present(confusions_table(now), measure=not self.desk.dragging)
+
+    def _refuse(self, error: InputError) -> None:
+        self._refused = (self.desk.now, str(error.message))
+        self.refresh()
+
+    def _cell_chosen(self, row: int, column: int) -> None:
+        self.desk.focus = self.view.grid.cell_key(row, column) or self.desk.focus
+        has_rows = self.desk.now.predictions is not None and not self.desk.now.what_if
+        self.desk.choose_rows(RowChoice(cell=self.view.grid.classes_at(row, column)), show=has_rows)
+
+    def _confusion_chosen(self, row: int, _: int) -> None:
+        actual, predicted, _ = largest_confusions(self.desk.now.matrix, MOST_CONFUSIONS)[row]
+        self.view.go_to(*self.view.grid.place_of(actual, predicted))
+        self.desk.choose_rows(RowChoice(cell=(actual, predicted)), show=self.desk.now.predictions is not None)
+
+    def _find(self, text: str) -> None:
+        keys, wanted = [label_key(name) for name in self.view.grid.names], label_key(text)
+        matches = [place for place, key in enumerate(keys) if wanted in key]
+        if matches:
+            place = min(matches, key=lambda place: len(keys[place]))
+            self.view.go_to(place, place)
+            self.view.setFocus()
+        else:
+            self._refuse(InputError(msg("No class has “{text}” in its name.", text=text)))
+
+    def _header_opened(self, section: int) -> None:
+        now, grid = self.desk.now, self.view.grid
+        if section < grid.size and count_edits.is_typed_table(now):
+            self.rename(int(grid.order[section]))
+        elif section < grid.size and not now.binary:
+            self.desk.apply(edits.set_positive, now.classes[grid.order[section]])
+
+    def rename(self, index: int) -> None:
+        rename = partial(self.desk.apply, count_edits.rename_class, index, failed=self._refuse)
+        ask_text(self, tr("Name of the class"), self.desk.now.classes[index], rename)
+
+    def offer_classes(self, menu: QMenu) -> None:
+        """Among many classes, for the one whose row holds the current cell."""
+        now, grid, desk = self.desk.now, self.view.grid, self.desk
+        table = count_edits.is_typed_table(now)
+        places = (0, 1) if now.binary else (min(grid.size - 1, max(0, self.view.currentIndex().row())),)
+        for place in places:
+            index, name = int(grid.order[place]), grid.names[place]
+            entry(menu, tr("Rename “{name}”…", name=name), partial(self.rename, index), enabled=table)
+            if not now.binary:
+                entry(
+                    menu,
+                    tr("Remove “{name}”", name=name),
+                    partial(desk.apply, count_edits.remove_class, index),
+                    enabled=table,
+                )
+                entry(
+                    menu,
+                    tr("Judge “{name}” against the rest", name=name),
+                    partial(desk.apply, edits.set_positive, now.classes[index]),
+                )
+        if now.binary and not now.against_rest:
+            entry(menu, tr("Swap the classes"), partial(desk.apply, edits.set_positive, now.classes[1]))
+        entry(menu, tr("Add a class"), partial(desk.apply, count_edits.add_class), enabled=table)
+
+    def _context_menu(self, point: QPoint) -> None:
+        menu, index = QMenu(self), self.view.cell_under(point)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if self.view.counts.is_count(index) and self.desk.now.predictions is not None:
+            choice = RowChoice(cell=self.view.grid.classes_at(index.row(), index.column()))
+            entry(menu, tr("Show these rows"), partial(self.desk.choose_rows, choice, True))
+        entry(menu, tr("Copy"), self.view.copy)
+        entry(menu, tr("Paste"), self.view.paste)
+        menu.addSeparator()
+        self.offer_classes(menu)
+        menu.popup(self.view.viewport().mapToGlobal(point))

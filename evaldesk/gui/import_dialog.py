@@ -1,0 +1,242 @@
+"""Shows how a file is being read, lets the user change it, and shows the resulting classes as they do."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTableWidget, QTableWidgetItem, QWidget
+
+from evaldesk.errors import Doubt, InputError
+from evaldesk.gui.theme import GAP, MARGIN
+from evaldesk.gui.widgets import Choice, across, button, checkbox, down, framed, label, literal, set_role
+from evaldesk.gui.workers import Job, Workers
+from evaldesk.load.loaded import Preview
+from evaldesk.load.source import FileSource
+from evaldesk.messages import tr
+from evaldesk.present.importing import ROLES, class_counts, has_role, with_role
+from evaldesk.present.names import short
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.state import Workspace
+from evaldesk.workspace.trial import Trial, try_reading
+
+_ENCODINGS = (
+    "utf-8",
+    "utf-16",
+    "cp932",
+    "euc_jp",
+    "cp1252",
+    "cp1250",
+    "cp1251",
+    "gb18030",
+    "big5",
+    "cp949",
+    "mac_roman",
+)
+_MOST_COLUMNS = 100  # shown besides those that have a role
+
+
+class ImportDialog(QDialog):
+    answered = Signal(object)  # a prepared Evaluation
+
+    def __init__(
+        self,
+        parent: QWidget,
+        workers: Workers,
+        tried: Workspace,
+        ask_for_file: Callable[[Callable[[FileSource], object]], None],
+    ) -> None:
+        super().__init__(parent)
+        self._workers, self._tried = workers, tried
+        self._job: Job | None = None
+        self._trial: Trial | None = None
+        self._shown: tuple[object, ...] = ()
+        self.roles: dict[str, Choice] = {}
+        self.setObjectName("import_dialog")
+        self.setWindowTitle(tr("Import “{name}”", name=getattr(tried.source, "name", "")))
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(900, 540)
+
+        self.question, self.outcome = label(wrap=True), label(wrap=True)
+        self._question_box = framed(down(self.question), "warning", (MARGIN, GAP))
+        self._question_box.hide()
+        names = {
+            "sheet": tr("Sheet"),
+            "separator": tr("Separator"),
+            "encoding": tr("Encoding"),
+            "decimal": tr("Decimal mark"),
+        }
+        self.choices = {key: Choice(name, partial(self._change_dialect, key)) for key, name in names.items()}
+        self.choices["on"] = Choice(tr("Match rows by"), lambda key: self._change(on=key))
+        self.choices["positive"] = Choice(tr("Positive"), self._choose_positive)
+        self._labelled = {
+            key: framed(across(label(each.accessibleName(), "muted"), each)) for key, each in self.choices.items()
+        }
+        self.skip = checkbox(tr("Skip rows whose score is text"), lambda on: self._change(skip_unreadable=on))
+        self.transposed = checkbox(tr("The rows are predicted classes"), lambda on: self._change(transposed=on))
+        self.join = button(
+            tr("Join a second file…"),
+            lambda: self._join(None) if self._tried.reading.join else ask_for_file(self._join),
+        )
+        self.table = QTableWidget()
+        self.table.setAccessibleName(tr("The first rows"))
+        self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
+        self.table.verticalHeader().hide()
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Open | QDialogButtonBox.StandardButton.Cancel)
+        self.open_button = self.buttons.button(QDialogButtonBox.StandardButton.Open)
+        self.buttons.accepted.connect(self._answer)
+        self.buttons.rejected.connect(self.reject)
+        self.finished.connect(self._stop)
+        layout = down(
+            self._question_box,
+            across(*(self._labelled[key] for key in names), None, spacing=MARGIN),
+            self.table,
+            across(
+                self._labelled["positive"],
+                self.skip,
+                self.transposed,
+                None,
+                self._labelled["on"],
+                self.join,
+                spacing=MARGIN,
+            ),
+            across(self.outcome, self.buttons, grow=self.outcome),
+            spacing=GAP,
+            grow=self.table,
+        )
+        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
+        self.setLayout(layout)
+        for part in (*self._labelled.values(), self.transposed):
+            part.hide()
+        self._try(tried)
+
+    def _stop(self) -> None:
+        if self._job:
+            self._job.cancel()
+
+    def _try(self, workspace: Workspace) -> None:
+        self._stop()
+        self._tried = workspace
+        self.open_button.setEnabled(False)
+        set_role(self.outcome, "muted")
+        self.outcome.setText(tr("Reading…"))
+        self._job = self._workers.run(partial(try_reading, workspace), self._present, self._complain)
+
+    def _change(self, **fields: Any) -> None:
+        self._try(replace(self._tried, reading=replace(self._tried.reading, **fields)))
+
+    def _change_dialect(self, key: str, value: Any) -> None:
+        """Other columns may come of it, so their roles are guessed anew."""
+        self._try(Workspace(self._tried.source, replace(self._tried.reading.without_roles(), **{key: value})))
+
+    def _join(self, source: FileSource | None) -> None:
+        kept = (
+            self._tried.reading
+            if source and self._trial and not self._trial.error
+            else self._tried.reading.without_roles()
+        )
+        self._try(replace(self._tried, reading=replace(kept, join=source, on=None)))
+
+    def _choose_positive(self, positive: str | None) -> None:
+        self._try(replace(self._tried, positive=positive))
+
+    def _choose_role(self, column: str, role: str | None) -> None:
+        reading = with_role(self._tried.reading, column, role)
+        self._try(
+            Workspace(
+                self._tried.source,
+                reading,
+                positive=self._tried.positive if reading.truth == self._tried.reading.truth else None,
+            )
+        )
+
+    def _complain(self, error: InputError) -> None:
+        set_role(self.outcome, "problem")
+        self.outcome.setText(short(str(error.question if isinstance(error, Doubt) else error.message), 400))
+
+    def _present(self, trial: Trial) -> None:
+        self._trial, self._tried, preview, reading = trial, trial.workspace, trial.preview, trial.workspace.reading
+        if trial.doubt:
+            self.question.setText(short(str(trial.doubt.question), 400))
+            self._question_box.show()
+        self._offer_dialect(preview)
+        self._fill_table(preview)
+        for column, choice in self.roles.items():
+            role = next((role for role in ROLES if has_role(reading, column, role)), None)
+            choice.offer([(tr("(not used)"), None), *((str(name), role) for role, name in ROLES.items())], role)
+            set_role(choice, "chosen" if role else "")
+        together = [(tr("All classes"), None)] * (len(trial.classes) > 2)
+        now = trial.evaluation
+        self.choices["positive"].offer(
+            [*together, *zip(trial.classes, trial.classes, strict=True)], now.classes[0] if now and now.binary else None
+        )
+        self.choices["on"].offer([(tr("row order"), None), *zip(trial.keys, trial.keys, strict=True)], reading.on)
+        self._labelled["positive"].setVisible(bool(trial.classes))
+        self._labelled["on"].setVisible(reading.join is not None)
+        self.join.setText(
+            literal(
+                tr("Remove “{name}”", name=short(reading.join.name, 24)) if reading.join else tr("Join a second file…")
+            )
+        )
+        self.skip.setChecked(reading.skip_unreadable)
+        self.skip.setVisible(not trial.is_matrix)
+        self.transposed.setChecked(reading.transposed)
+        self.transposed.setVisible(trial.is_matrix)
+        self.open_button.setEnabled(now is not None)
+        if now:
+            set_role(self.outcome, "")
+            self.outcome.setText(class_counts(now))
+            self.open_button.setDefault(True)
+        elif trial.error and str(getattr(trial.error, "question", "")) == self.question.text() != "":
+            self.outcome.setText("")
+        elif trial.error:
+            self._complain(trial.error)
+
+    def _offer_dialect(self, preview: Preview) -> None:
+        read = preview.reading
+        separators = {",": tr("comma"), ";": tr("semicolon"), "\t": tr("tab"), "|": tr("bar"), " ": tr("spaces")}
+        offers = {
+            "sheet": {name: name for name in preview.sheets},
+            "separator": separators,
+            "encoding": {name: name for name in (*_ENCODINGS, read.encoding or "utf-8")},
+            "decimal": {".": "0.5", ",": "0,5"},
+        }
+        for key, options in offers.items():
+            self.choices[key].offer(((name, value) for value, name in options.items()), getattr(read, key))
+            self._labelled[key].setVisible(getattr(read, key) is not None)
+
+    def _fill_table(self, preview: Preview) -> None:
+        if self._shown == (preview.columns, preview.rows):
+            return
+        self._shown, reading = (preview.columns, preview.rows), self._tried.reading
+        named = (reading.truth, reading.predicted, reading.confidence, reading.count, *reading.scores)
+        shown = [
+            at
+            for at, name in enumerate(preview.columns)
+            if at < _MOST_COLUMNS or name in named or at >= len(preview.columns) - 10
+        ]
+        self.table.clear()
+        self.table.setColumnCount(len(shown))
+        self.table.setRowCount(len(preview.rows) + 1)
+        self.table.setHorizontalHeaderLabels([preview.columns[at] for at in shown])
+        self.roles = {}
+        for place, at in enumerate(shown):
+            name = preview.columns[at]
+            self.roles[name] = Choice(tr("Role of “{column}”", column=name), partial(self._choose_role, name))
+            self.table.setCellWidget(0, place, self.roles[name])
+            for row, cells in enumerate(preview.rows, 1):
+                self.table.setItem(row, place, QTableWidgetItem(cells[at][:200]))
+        self.table.setRowHeight(0, self.join.sizeHint().height() + 4)
+        self.table.horizontalHeader().setDefaultSectionSize(
+            max(136, (self.table.width() - 24) // max(1, len(shown)) if len(shown) > 3 else 200)
+        )
+
+    def _answer(self) -> None:
+        now: Evaluation | None = self._trial.evaluation if self._trial else None
+        if now:
+            self.answered.emit(now)
+            self.accept()

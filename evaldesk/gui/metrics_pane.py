@@ -1,0 +1,158 @@
+"""The metrics, and under them the warnings and the explanation of whatever is selected."""
+
+import html
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QMenu
+
+from evaldesk.core.values import Basis
+from evaldesk.gui import theme
+from evaldesk.gui.desk import Desk
+from evaldesk.gui.metrics_view import MetricRow, MetricsView
+from evaldesk.gui.pane import Pane
+from evaldesk.gui.services import Services
+from evaldesk.gui.theme import GAP, SMALL
+from evaldesk.gui.widgets import ShortLabel, across, button, down, entry, label, literal, menu_button, scrolling
+from evaldesk.messages import tr
+from evaldesk.present import numbers
+from evaldesk.present.explanations import Explanation, explain
+from evaldesk.present.metric_tables import basis_text, fraction_text, level_heading
+from evaldesk.present.warnings import Caution, warnings_for
+from evaldesk.present.wording import glossed_name
+from evaldesk.workspace import edits
+from evaldesk.workspace.caching import Pending
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.options import preset
+
+_LEVELS = (0.8, 0.9, 0.95, 0.99)
+
+
+def offer_metric_options(desk: Desk, menu: QMenu) -> None:
+    view = desk.now.view
+    for name, text in (("ml", tr("Machine-learning metrics")), ("clinical", tr("Clinical metrics"))):
+        fields = preset([name])
+        chosen = (view.metrics, view.clinical) == (fields["metrics"], fields["clinical"])
+        entry(menu, text, partial(desk.apply, edits.change_view, **fields), chosen, desk.now.binary or name == "ml")
+    menu.addSeparator()
+    for level in _LEVELS:
+        text = tr("{level} interval", level=numbers.exact_percent(level))
+        entry(menu, text, partial(desk.apply, edits.change_terms, level=level), desk.now.terms.level == level)
+
+
+def _rich(explanation: Explanation) -> str:
+    colors, plain = theme.palette(), partial(html.escape, quote=False)
+
+    def run(text: str, cell: str | None) -> str:
+        return f'<b style="color:{colors[f"{cell}_text"]}">{plain(text)}</b>' if cell else plain(text)
+
+    formulas = ["".join(run(*each) for each in formula) for formula in explanation.formulas]
+    short_enough = sum(len(text) for formula in explanation.formulas for text, _ in formula) < 52
+    paragraphs = [
+        f"<b>{plain(explanation.title)}</b>: {plain(explanation.question)}",
+        plain(explanation.sentence),
+        (" " if short_enough else "<br>").join(formulas),
+        f'<span style="color:{colors["muted"]}">{"<br>".join(map(plain, explanation.notes))}</span>',
+    ]
+    return "".join(f'<p style="margin:0 0 6px 0">{each}</p>' for each in paragraphs if each)
+
+
+class _Warning(QFrame):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.setProperty("role", "warning")
+        self._caution: Caution | None = None
+        self._text = label(wrap=True)
+        self._remedy = button("", partial(self._mend, desk), "link")
+        layout = down(self._text, across(None, self._remedy), spacing=0)
+        layout.setContentsMargins(GAP, SMALL + 1, GAP, SMALL + 1)
+        self.setLayout(layout)
+
+    def _mend(self, desk: Desk) -> None:
+        if self._caution and self._caution.remedy:
+            desk.apply(self._caution.remedy[1])
+
+    def present(self, caution: Caution | None) -> None:
+        self._caution = caution
+        if caution:
+            self._text.setText(caution.message)
+            self._remedy.setVisible(caution.remedy is not None)
+            if caution.remedy:
+                self._remedy.setText(literal(caution.remedy[0]))
+                self._remedy.setAccessibleName(caution.remedy[0])
+        self.setVisible(caution is not None)
+
+
+class MetricsPane(Pane):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services.desk)
+        self.view, self._level = MetricsView(self.desk), ShortLabel("muted")
+        self.more = button(tr("More"), self.refresh, "link")
+        self.more.setCheckable(True)
+        self._warnings: list[_Warning] = []
+        self._warning_box = down()
+        self._explanation = label(wrap=True)
+        self._explanation.setObjectName("explanation")
+        self._explanation.setTextFormat(Qt.TextFormat.RichText)
+        self._explanation.setContentsMargins(6, 0, 0, 0)
+        top = across(
+            label(tr("Metrics"), "title"),
+            self._level,
+            None,
+            self.more,
+            menu_button(tr("Options"), partial(offer_metric_options, self.desk), "quiet"),
+            menu_button(tr("Copy or export"), partial(services.exporter.offer_table, name="metrics"), icon="export"),
+            spacing=6,
+        )
+        self._page = scrolling(down(self.view, self._warning_box, self._explanation, None, spacing=6))
+        self._explained: str | None = None
+        self.as_card(down(top, self._page, spacing=2, grow=self._page))
+
+    def _row(self, now: Evaluation, key: str, kept: bool | None) -> MetricRow:
+        name = glossed_name(key, now)
+        try:
+            value = now.value(key)
+            if now.what_if:
+                extra, shade = numbers.change_text(key, value, now.without_what_if.value(key)), "what_if"
+            elif now.terms.prevalence is not None:
+                extra, shade = basis_text(now, value), "accent" if Basis.RESTATED in value.basis else "muted"
+            else:
+                extra, shade = fraction_text(value) if now.view.clinical else "", "muted"
+        except Pending as pending:
+            self.wait_for(pending)
+            return MetricRow(key, name, None, "…", kept=kept)
+        return MetricRow(
+            key, name, value, numbers.value_text(key, value), numbers.interval_text(key, value), extra, shade, kept
+        )
+
+    def draw(self, now: Evaluation) -> None:
+        choosing, shown = self.more.isChecked(), now.keys_on_show
+        self.more.setText(tr("Fewer") if choosing else tr("More"))
+        self._level.setText(tr("with {interval}", interval=level_heading(now)))
+        self.view.present(
+            [self._row(now, key, key in shown if choosing else None) for key in (now.keys if choosing else shown)]
+        )
+        cautions = warnings_for(now, self.wait_for)
+        while len(self._warnings) < len(cautions):
+            self._warnings.append(_Warning(self.desk))
+            self._warning_box.addWidget(self._warnings[-1])
+        for place, warning in enumerate(self._warnings):
+            warning.present(cautions[place] if place < len(cautions) else None)
+        focus = self.desk.focus
+        if focus:
+            self._explanation.setText(_rich(explain(now, focus)))
+        else:
+            hint = (
+                tr("Select a metric or a cell to see what it means.")
+                if now.binary
+                else tr("Select a metric to see what it means.")
+            )
+            self._explanation.setText(f'<span style="color:{theme.palette()["muted"]}">{hint}</span>')
+        if focus != self._explained:
+            self._explained = focus
+            if focus and not choosing:
+                QTimer.singleShot(0, self, self._reveal_explanation)
+
+    def _reveal_explanation(self) -> None:
+        """Where warnings fill the pane, its first lines are brought into view."""
+        self._page.ensureVisible(0, self._explanation.y() + min(self._explanation.height(), 90), 0, 0)

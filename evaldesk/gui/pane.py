@@ -1,0 +1,73 @@
+"""What all panes share: each redraws from the desk while in view, and never waits for slow work."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QLayout, QStackedLayout
+
+from evaldesk.errors import InputError
+from evaldesk.gui.desk import PATIENCE, Desk
+from evaldesk.gui.theme import GAP, MARGIN
+from evaldesk.gui.widgets import framed, label
+from evaldesk.messages import tr
+from evaldesk.workspace.caching import Pending, impatient
+from evaldesk.workspace.evaluation import Evaluation
+
+
+class Pane(QFrame):
+    """`draw` may raise Pending or InputError: the pane's content then gives way to a line that says so."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk = desk
+        self._pending: list[Pending] = []
+        self._stack: QStackedLayout | None = None
+        desk.changed.connect(self.refresh)
+
+    def draw(self, now: Evaluation) -> None:
+        raise NotImplementedError
+
+    def as_card(self, layout: QLayout) -> None:
+        self.setProperty("role", "card")
+        layout.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
+        self.setLayout(layout)
+
+    def replaceable(self, content: QLayout) -> QStackedLayout:
+        """The part of the pane that a message can stand in for."""
+        self._message = label(role="muted", wrap=True)
+        self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._stack = QStackedLayout()
+        self._stack.addWidget(framed(content))
+        self._stack.addWidget(self._message)
+        return self._stack
+
+    def wait_for(self, pending: Pending) -> None:
+        """For a part that can be drawn later, while the rest is drawn now."""
+        self._pending.append(pending)
+
+    def refresh(self) -> None:
+        if not self.isVisible():
+            return
+        self._pending, message = [], ""
+        try:
+            with impatient(PATIENCE):
+                self.draw(self.desk.now)
+        except Pending as pending:
+            self.wait_for(pending)
+            message = str(self.desk.workers.failures.get(pending.key) or tr("Working…"))
+        except InputError as error:
+            message = str(error.message)
+        # One at a time and the quickest first, so that no pane holds up the others.
+        waiting = [each for each in self._pending if each.key not in self.desk.workers.failures]
+        self.desk.workers.want(self, sorted(waiting, key=lambda each: each.rows)[:1])
+        self._pending = []
+        if self._stack:
+            self._message.setText(message)
+            self._stack.setCurrentIndex(bool(message))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.desk.workers.want(self, [])

@@ -1,0 +1,57 @@
+"""Where the panes stand."""
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from evaldesk.gui.grid_pane import GridPane
+from evaldesk.gui.histogram_pane import HistogramPane
+from evaldesk.gui.metrics_pane import MetricsPane
+from evaldesk.gui.preferences import Preferences
+from evaldesk.gui.services import Services
+from evaldesk.gui.tabs import Tabs
+from evaldesk.gui.theme import GAP
+
+_USUAL_ROWS = [3500, 3000]
+
+
+def _splitter(
+    orientation: Qt.Orientation, parts: tuple[QWidget, QWidget], sizes: list[int], state: str = ""
+) -> QSplitter:
+    splitter = QSplitter(orientation)
+    for part in parts:
+        splitter.addWidget(part)
+    splitter.setSizes(sizes)
+    splitter.restoreState(QByteArray.fromHex(state.encode(errors="ignore")))
+    splitter.setOrientation(orientation)
+    splitter.setHandleWidth(GAP)
+    splitter.setChildrenCollapsible(False)
+    return splitter
+
+
+class Panes:
+    def __init__(self, services: Services, preferences: Preferences) -> None:
+        self._desk = services.desk
+        self.histogram, self.grid, self.metrics = HistogramPane(services), GridPane(services), MetricsPane(services)
+        self.tabs = Tabs(services, preferences.tab, preferences.folded)
+        self._left = _splitter(Qt.Orientation.Vertical, (self.histogram, self.tabs), _USUAL_ROWS, preferences.rows)
+        self._right = _splitter(Qt.Orientation.Vertical, (self.grid, self.metrics), [2550, 3950])
+        self.widget = _splitter(Qt.Orientation.Horizontal, (self._left, self._right), [8100, 4450], preferences.columns)
+        self.grid.setMinimumHeight(230)
+        self._right.setMinimumWidth(380)
+        self.tabs.unfolded.connect(lambda: self._left.setSizes(_USUAL_ROWS))
+        self.arrange()
+
+    def arrange(self) -> None:
+        """Among many classes the grid needs the large place, and the histogram takes the small one."""
+        large, small = (self.histogram, self.grid) if self._desk.now.binary else (self.grid, self.histogram)
+        if self._left.widget(0) is not large:
+            sizes = self._left.sizes(), self._right.sizes()
+            self._left.insertWidget(0, large)
+            self._right.insertWidget(0, small)
+            for splitter, old in zip((self._left, self._right), sizes, strict=True):
+                splitter.setSizes(old if all(old) and splitter.isVisible() else _USUAL_ROWS)
+
+    def remember(self, preferences: Preferences) -> None:
+        preferences.tab, preferences.folded = self.tabs.current, self.tabs.folded
+        preferences.columns = bytes(self.widget.saveState().data()).hex()
+        preferences.rows = bytes(self._left.saveState().data()).hex()

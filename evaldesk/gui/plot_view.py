@@ -1,0 +1,163 @@
+"""Shows a figure description live. pyqtgraph keeps the axes and the threshold line."""
+
+import html
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QPainter, QPen, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QGraphicsItem
+
+from evaldesk.gui import theme
+from evaldesk.gui.mark_painter import Frame, legend_places, paint_legend, paint_marks
+from evaldesk.present.figure import Axis, Boxes, Figure, Line, Mark, Points, Rule, Text, Whiskers
+
+_FARTHEST_LINE = 1e100
+
+
+class PlotView(pg.PlotWidget):  # type: ignore[misc]
+    resized = Signal()
+    line_moved = Signal(float)  # by something other than a new figure, such as an accessibility tool
+
+    def __init__(self) -> None:
+        super().__init__(background=theme.color("card"), enableMenu=False)
+        self.figure: Figure | None = None
+        self._small = theme.scaled(self.font(), 0.88)
+        self._axes: dict[str, Axis] = {}
+        self._curves: tuple[Frame, list[Mark], QPixmap] | None = None
+        self._placing = self._ringed = False
+        self.setMinimumSize(120, 90)
+        item = self.getPlotItem()
+        item.hideButtons()
+        item.setMouseEnabled(x=False, y=False)
+        item.disableAutoRange()
+        for side in ("left", "bottom"):
+            axis = item.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(tickFont=self._small, tickLength=4, maxTickLevel=0, hideOverlappingLabels=False)
+            axis.setTextPen(theme.color("muted"))
+            axis.label.setFont(self._small)
+            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.line = pg.InfiniteLine(movable=True)
+        self.line.hide()
+        self.line.sigPositionChanged.connect(self._line_changed)
+        item.addItem(self.line, ignoreBounds=True)
+
+    def _line_changed(self) -> None:
+        if not self._placing:
+            self.line_moved.emit(float(self.line.value()))
+
+    @property
+    def frame(self) -> Frame:
+        assert self.figure
+        box = self.getPlotItem().getViewBox()
+        return Frame(box.mapRectToScene(box.rect()), self.figure.x.range, self.figure.y.range)
+
+    def show_figure(self, figure: Figure) -> None:
+        self.figure = figure
+        self._set_axis("bottom", figure.x)
+        self._set_axis("left", figure.y)
+        above = self._legend()[2].height() if figure.legend == "above" else 0
+        self.getPlotItem().layout.setContentsMargins(1, int(above) + 6, 10, 1)
+        self._place_line(next((mark for mark in figure.marks if isinstance(mark, Rule)), None))
+        self.viewport().update()
+
+    def _place_line(self, rule: Rule | None) -> None:
+        self.line.setVisible(rule is not None)
+        if rule:
+            self._placing = True
+            self.line.setValue(max(-_FARTHEST_LINE, min(_FARTHEST_LINE, rule.x)))
+            self._placing = False
+            shade = theme.color(rule.color, rule.alpha)
+            if self.line.pen.color() != shade:
+                self.line.setPen(shade, width=2 if rule.alpha == 1 else 1)
+
+    def _set_axis(self, side: str, axis: Axis) -> None:
+        if self._axes.get(side) == axis:
+            return
+        self._axes[side] = axis
+        item, box = self.getPlotItem().getAxis(side), self.getPlotItem().getViewBox()
+        item.setLabel(html.escape(axis.label) or None, color=theme.palette()["muted"])
+        item.setPen(QPen(Qt.PenStyle.NoPen) if axis.categories else theme.color("faint"))
+        item.setTextPen(theme.color("muted"))
+        item.setTicks(None if axis.ticks is None else [list(axis.ticks)])
+        metrics = QFontMetrics(self._small)
+        caption = metrics.height() * bool(axis.label)
+        if side == "left":
+            texts = [text for _, text in axis.ticks] if axis.ticks is not None else [_widest_tick(axis)]
+            item.setWidth(max((metrics.horizontalAdvance(text) + 12 for text in texts), default=0) + caption)
+            box.invertY(axis.range[0] > axis.range[1])
+            box.setYRange(*sorted(axis.range), padding=0)
+        else:
+            item.setHeight((metrics.height() + 6) * (axis.ticks != ()) + caption)
+            box.setXRange(*axis.range, padding=0)
+
+    def _legend(self) -> tuple[list[Mark], list[QPointF], QRectF]:
+        assert self.figure
+        marks = sorted((mark for mark in self.figure.marks if mark.label), key=lambda mark: mark.color)
+        where, plot = self.figure.legend, self.frame.rect.adjusted(6, 4, -6, -4)
+        places, size = legend_places(marks, self._small, self.width() - 16, stacked=where != "above")
+        rect = QRectF(QPointF(8, 0) if where == "above" else plot.topLeft(), size)
+        if "right" in where:
+            rect.moveRight(plot.right())
+        if "lower" in where:
+            rect.moveBottom(plot.bottom())
+        return marks, places, rect
+
+    def _curve_image(self, frame: Frame, curves: list[Mark]) -> QPixmap:
+        """Curves cost by the point and a drag does not change them, so they are painted once."""
+        if self._curves:
+            old_frame, old, image = self._curves
+            if old_frame == frame and len(old) == len(curves) and all(map(Mark.same_as, old, curves)):
+                return image
+        image = QPixmap(self.viewport().size() * self.devicePixelRatioF())
+        image.setDevicePixelRatio(self.devicePixelRatioF())
+        image.fill(Qt.GlobalColor.transparent)
+        with QPainter(image) as painter:
+            paint_marks(painter, frame, curves, self.font())
+        self._curves = (frame, curves, image)
+        return image
+
+    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
+        painter.fillRect(rect, theme.color("card"))
+        if self.figure:
+            frame, marks = self.frame, self.figure.marks
+            painter.save()
+            painter.setClipRect(frame.rect)
+            paint_marks(painter, frame, (mark for mark in marks if isinstance(mark, Boxes)), self.font())
+            curves: list[Mark] = [mark for mark in marks if isinstance(mark, Line)]
+            if len(curves) > 1:
+                painter.drawPixmap(0, 0, self._curve_image(frame, curves))
+            else:
+                paint_marks(painter, frame, curves, self.font())
+            painter.restore()
+
+    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
+        if self.figure:
+            frame = self.frame
+            marks, places, corner = self._legend()
+            painter.save()
+            if self._ringed:
+                painter.setPen(theme.color("accent"))
+                painter.drawRect(self.viewport().rect().adjusted(0, 0, -1, -1))
+            painter.fillRect(corner, theme.color("card", 0.75))
+            paint_legend(painter, marks, places, corner.topLeft(), self._small)
+            painter.setClipRect(frame.rect.adjusted(-2, -4, 6, 2))
+            on_top = (mark for mark in self.figure.marks if isinstance(mark, Whiskers | Points | Rule | Text))
+            paint_marks(painter, frame, on_top, self.font())
+            painter.restore()
+
+    def mark_focus(self, ringed: bool) -> None:
+        self._ringed = ringed
+        self.viewport().update()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if event is not None:  # pyqtgraph calls this itself, with nothing, while it is being built
+            self.resized.emit()
+
+
+def _widest_tick(axis: Axis) -> str:
+    span, largest = abs(axis.range[1] - axis.range[0]), max(map(abs, axis.range))
+    return "-" * (min(axis.range) < -0.05 * span) + (
+        "0.0" if 1 <= span < 10 else "0.000" if span < 1 else "0" * min(7, len(f"{largest:.0f}"))
+    )

@@ -1,0 +1,46 @@
+"""A table from the catalog, with its notes and a button to export it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from evaldesk.gui.pane import Pane
+from evaldesk.gui.services import Services
+from evaldesk.gui.table_view import TableView
+from evaldesk.gui.widgets import Item, across, down, label, menu_button, tip
+from evaldesk.messages import tr
+from evaldesk.present.catalog import TABLES
+from evaldesk.present.narrative import paragraph
+from evaldesk.present.table import Table
+from evaldesk.workspace.evaluation import Evaluation
+
+
+class TablePane(Pane):
+    """The first `told` of the table's notes stand under it, and the rest are in their tooltip."""
+
+    def __init__(
+        self,
+        services: Services,
+        name: str,
+        *tools: Item,
+        chosen: Callable[[int, int], object] | None = None,
+        told: int = 1,
+    ) -> None:
+        super().__init__(services.desk)
+        self._name, self._told = name, told
+        self.view, self._notes = TableView(str(TABLES[name][0]), chosen), label(role="muted", wrap=True)
+        self.view.setObjectName(f"{name}_table")
+        self._export = menu_button(
+            tr("Copy or export"), partial(services.exporter.offer_table, name=name), icon="export"
+        )
+        footer = across(self._notes, *[self._export] * (not tools), grow=self._notes)
+        body = self.replaceable(down(self.view, footer, grow=self.view))
+        self.setLayout(down(across(*tools, None, self._export), body, grow=body) if tools else body)
+
+    def table(self, now: Evaluation) -> Table:
+        return TABLES[self._name][1](now)
+
+    def draw(self, now: Evaluation) -> None:
+        table = self.table(now)
+        self.view.present(table, measure=not self.desk.dragging)
+        self._notes.setText(paragraph(list(table.notes[: self._told])))
+        self._notes.setToolTip(tip("\n".join(table.notes[self._told :])))

@@ -1,0 +1,110 @@
+"""The tabs below the histogram. They fold away, and each is built only when it is first wanted."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from evaldesk.gui import theme
+from evaldesk.gui.classes_tab import ClassesTab
+from evaldesk.gui.compare_tab import CompareTab
+from evaldesk.gui.curves_tab import CurvesTab
+from evaldesk.gui.decide_tab import DecideTab
+from evaldesk.gui.groups_tab import GroupsTab
+from evaldesk.gui.learn_tab import LearnTab
+from evaldesk.gui.pane import Pane
+from evaldesk.gui.rows_tab import RowsTab
+from evaldesk.gui.services import Services
+from evaldesk.gui.theme import GAP
+from evaldesk.gui.widgets import button, down, framed
+from evaldesk.messages import Message, msg, tr
+from evaldesk.workspace.evaluation import Evaluation
+
+TABS: dict[str, tuple[Message, Callable[[Services], QWidget]]] = {
+    "curves": (msg("Curves"), CurvesTab),
+    "decide": (msg("Decide"), DecideTab),
+    "classes": (msg("Classes"), ClassesTab),
+    "compare": (msg("Compare"), CompareTab),
+    "groups": (msg("Groups"), GroupsTab),
+    "rows": (msg("Rows"), RowsTab),
+    "learn": (msg("Learn"), LearnTab),
+}
+_KEYS = list(TABS)
+_UNLIMITED = 2**24 - 1
+
+
+class Tabs(Pane):
+    unfolded = Signal()
+
+    def __init__(self, services: Services, first: str, folded: bool) -> None:
+        super().__init__(services.desk)
+        self._services, self.folded = services, folded
+        self._built: dict[str, QWidget] = {}
+        self._binary: bool | None = None
+        self._lesson = self.desk.lesson
+        self.tabs = QTabWidget()
+        self.tabs.setObjectName("tabs")
+        self.tabs.tabBar().setAccessibleName(tr("Tabs"))
+        self._pages = [down() for _ in TABS]
+        for page, (name, _) in zip(self._pages, TABS.values(), strict=True):
+            self.tabs.addTab(framed(page), str(name))
+            page.setContentsMargins(0, GAP - 2, 0, 0)
+        self._fold = button(tr("Fold or unfold the tabs"), lambda: self.fold(not self.folded), icon="fold")
+        self.tabs.setCornerWidget(self._fold, Qt.Corner.TopRightCorner)
+        self.tabs.setCurrentIndex(_KEYS.index(first) if first in TABS else 0)
+        self.as_card(down(self.tabs))
+        self._offer_tabs(self.desk.now)
+        self.fold(folded)
+        self.tabs.currentChanged.connect(self._turned)
+        self.tabs.tabBarClicked.connect(self._clicked)
+
+    @property
+    def current(self) -> str:
+        return _KEYS[self.tabs.currentIndex()]
+
+    def page(self, key: str) -> QWidget:
+        if key not in self._built:
+            self._built[key] = TABS[key][1](self._services)
+            self._pages[_KEYS.index(key)].addWidget(self._built[key])
+        return self._built[key]
+
+    def turn_to(self, key: str) -> QWidget:
+        self.tabs.setCurrentIndex(_KEYS.index(key))
+        self.fold(False)
+        return self.page(key)
+
+    def _clicked(self, index: int) -> None:
+        if index >= 0:
+            self.turn_to(_KEYS[index])
+
+    def _turned(self) -> None:
+        self.fold(self.folded)
+
+    def fold(self, folded: bool) -> None:
+        was_folded, self.folded = self.folded, folded
+        if not folded:
+            self.page(self.current)
+        for page in self._built.values():
+            page.setVisible(not folded)
+        self._fold.setIcon(theme.icon("unfold" if folded else "fold"))
+        bar = self.tabs.tabBar().sizeHint().height() + 2 * GAP + 2
+        self.setMinimumHeight(bar if folded else bar + 150)
+        self.setMaximumHeight(bar if folded else _UNLIMITED)
+        if was_folded and not folded:
+            self.unfolded.emit()
+
+    def _offer_tabs(self, now: Evaluation) -> None:
+        if now.binary != self._binary:
+            self._binary, current = now.binary, self.current
+            offered = {"curves": now.binary, "decide": now.binary, "classes": not now.binary}
+            for key in sorted(offered, key=lambda key: not offered[key]):
+                self.tabs.setTabVisible(_KEYS.index(key), offered[key])
+                if offered[key] and not offered.get(current, True):
+                    self.tabs.setCurrentIndex(_KEYS.index(current := key))
+
+    def draw(self, now: Evaluation) -> None:
+        self._offer_tabs(now)
+        if self.desk.lesson != self._lesson:
+            self._lesson = self.desk.lesson
+            if self._lesson:
+                self.turn_to("learn")
