@@ -1,0 +1,96 @@
+"""Opens a window off screen, and works it as a hand would."""
+
+import math
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, qInstallMessageHandler
+from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication
+
+import evaldesk
+
+Step = Callable[[int], None]  # what the hand does in the frame of this number
+
+_LEFT, _NO_BUTTON, _NO_KEY = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+_settings = tempfile.TemporaryDirectory()
+os.environ["XDG_CONFIG_HOME"] = _settings.name
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+qInstallMessageHandler(lambda _, __, text: text.startswith("This plugin does not") or print(text, file=sys.stderr))
+
+
+def paint() -> None:
+    """Twice, since a change of layout asks for its paint only once it has been handled."""
+    QApplication.processEvents()
+    QApplication.processEvents()
+
+
+def settle(window) -> None:
+    paint()
+    while window.desk.workers.current:
+        time.sleep(0.005)
+        paint()
+
+
+@contextmanager
+def opened(source=None, tab: str = "curves", **options) -> Iterator:
+    window = evaldesk.show(source, block=False, lang="en", **options)
+    try:
+        window.resize(1440, 900)
+        window.show_tab(tab)
+        settle(window)
+        yield window
+    finally:
+        window.close_without_asking()
+        window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+@contextmanager
+def dragging(window) -> Iterator[Step]:
+    """Holds the histogram's line, and swings it over the middle of the axis without ever repeating a place."""
+    plot = window.panes.histogram.plot
+    area = plot.frame.rect
+
+    def send(kind: QEvent.Type, button: Qt.MouseButton, held: Qt.MouseButton, frame: int) -> None:
+        point = QPointF(area.center().x() + 0.4 * area.width() * math.sin(frame / 9), area.center().y())
+        event = QMouseEvent(kind, point, plot.viewport().mapToGlobal(point), button, held, _NO_KEY)
+        QApplication.sendEvent(plot.viewport(), event)
+
+    send(QEvent.Type.MouseButtonPress, _LEFT, _LEFT, 0)
+    before = window.desk.now.threshold
+    yield lambda frame: send(QEvent.Type.MouseMove, _NO_BUTTON, _LEFT, frame)
+    send(QEvent.Type.MouseButtonRelease, _LEFT, _NO_BUTTON, 0)
+    assert window.desk.now.threshold != before, "the drag moved nothing"
+    settle(window)
+
+
+@contextmanager
+def scrolling(window) -> Iterator[Step]:
+    """The wheel over the grid, zoomed in far enough to show its numbers."""
+    grid = window.panes.grid.view
+    grid.go_to(grid.grid.size // 2, grid.grid.size // 2)
+    point, places = QPointF(grid.viewport().rect().center()), set()
+
+    def turn(frame: int) -> None:
+        notch, phase = QPoint(0, 120 if frame // 8 % 2 else -120), Qt.ScrollPhase.NoScrollPhase
+        QApplication.sendEvent(
+            grid.viewport(), QWheelEvent(point, point, QPoint(), notch, _NO_BUTTON, _NO_KEY, phase, False)
+        )
+        places.add(grid.verticalScrollBar().value())
+
+    yield turn
+    assert len(places) > 1, "the wheel scrolled nothing"
+
+
+@contextmanager
+def editing(window) -> Iterator[Step]:
+    grid = window.panes.grid.view
+    middle = grid.grid.size // 2
+    grid.go_to(middle, middle - 1)
+    yield lambda frame: grid.model().setData(grid.model().index(middle, middle - 1), str(100 + frame))
+    assert window.desk.now.what_if, "the edit changed nothing"

@@ -1,0 +1,69 @@
+"""Whole frames at 1440×900: the event, the edit, the metrics and the paint."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+
+import numpy as np
+
+from tests.benchmarks import data
+from tests.benchmarks.driving import Step, dragging, editing, opened, paint, scrolling
+from tests.benchmarks.lines import Line
+
+FRAMES = 80
+MILLION = 1_000_000
+_WARM_UP = 5
+
+
+def frame_times(steps: Sequence[Step], frames: int = FRAMES) -> np.ndarray:
+    """Milliseconds, a row for each step. They take turns, so that a drift in the machine's speed meets all alike."""
+    times = np.zeros((len(steps), _WARM_UP + frames))
+    for frame in range(times.shape[1]):
+        for index, step in enumerate(steps):
+            started = time.perf_counter()
+            step(frame + 1)
+            paint()
+            times[index, frame] = 1000 * (time.perf_counter() - started)
+    return times[:, _WARM_UP:]
+
+
+def _line(work: str, rows: int, times: np.ndarray, beside: str, others: np.ndarray, most: float) -> Line:
+    return Line(work, rows, np.median(times), beside, np.median(others), "ms", most, p95=np.percentile(times, 95))
+
+
+def _against_plain(work: str, rows: int, plain, window, hand, most: float) -> Line:
+    with dragging(plain) as usual, hand(window) as step:
+        others, times = frame_times([usual, step])
+    return _line(work, rows, times, "a two-class drag frame", others, most)
+
+
+def drag(sizes: Sequence[int]) -> Iterator[Line]:
+    with ExitStack() as stack:
+        windows = [stack.enter_context(opened(data.two_classes(rows))) for rows in (1000, *sizes)]
+        small, *large = frame_times([stack.enter_context(dragging(window)) for window in windows])
+    for rows, times in zip(sizes, large, strict=True):
+        yield _line("Drag frame, Curves tab", rows, times, "the same at 1,000 rows", small, 1.5)
+
+
+def classes(_: Sequence[int]) -> Iterator[Line]:
+    with opened(data.two_classes(MILLION)) as plain:
+        for count, rows, most, hands in (
+            (10, MILLION, 1.5, {"Drag": dragging, "Cell edit": editing}),
+            (1000, 50_000, 3, {"Drag": dragging, "Scroll": scrolling, "Cell edit": editing}),
+        ):
+            with opened(data.many_classes(rows, count), "classes") as window:
+                for name, hand in hands.items():
+                    yield _against_plain(f"{name} frame, {count:,} classes", rows, plain, window, hand, most)
+
+
+def groups(_: Sequence[int]) -> Iterator[Line]:
+    with opened(data.two_classes(MILLION)) as plain, opened(data.with_groups(MILLION), "groups", by="region") as window:
+        yield _against_plain("Drag frame, 20 groups, Groups tab", MILLION, plain, window, dragging, 2)
+
+
+def models(_: Sequence[int]) -> Iterator[Line]:
+    with (
+        opened(data.two_classes(MILLION)) as plain,
+        opened(data.with_models(MILLION), "compare", score=data.model_names(5)) as window,
+    ):
+        yield _against_plain("Drag frame, 5 models, Compare tab", MILLION, plain, window, dragging, 2)
