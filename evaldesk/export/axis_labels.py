@@ -71,12 +71,14 @@ def level_labels(fonts: Fonts, axis: Axis, length: float, room: float, face: Fac
         every = math.ceil((max((width(text) for _, text in ticks), default=0.0) + 0.3 * face.size) / spacing)
         return Labels([(place, [text]) for place, text in ticks[::every]], face, LEADING * face.size)
     between = spacing - 0.3 * face.size
-    for shrink in (1.0, 0.85, 0.7):
+    for shrink, allowed_lines in ((1.0, 3), (0.85, 2), (0.7, 1)):
         smaller = Face(shrink * face.size)
         width = partial(fonts.width, face=smaller)
         level = [(place, wrap(text, between, width)) for place, text in ticks]
         most_lines = max((len(lines) for _, lines in level), default=0)
-        if most_lines <= 3 and all(width(word.strip()) <= between for _, text in ticks for word in words(text)):
+        if most_lines <= allowed_lines and all(
+            width(word.strip()) <= between for _, text in ticks for word in words(text)
+        ):
             return Labels(level, smaller, most_lines * LEADING * smaller.size)
     turned = _stacked(fonts, ticks, spacing, room, face)
     return Labels(turned.ticks, turned.face, turned.depth, upright=False)

@@ -132,7 +132,7 @@ def _arrange(figure: Figure, style: FigureStyle, fonts: Fonts, width: float, hei
             (figure.caption, faces.small),
         )
     )
-    name_room = min(0.27 * width, 16 * size)
+    name_room = min((0.36 if len(figure.y.ticks or ()) <= _MOST_LEVEL + 1 else 0.27) * width, 16 * size)
     y_labels = side_labels(fonts, figure.y, plot.height, name_room, faces.small)
     x_labels = level_labels(fonts, figure.x, plot.width, min(name_room, 0.25 * (height or width)), faces.small)
     legend = _legend(figure, fonts, faces.small, plot.width)

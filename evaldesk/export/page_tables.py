@@ -98,9 +98,10 @@ def _draw_row(pages: Pages, columns: list[_Column], row: list[_Lines], header: b
 
 def draw_table(pages: Pages, table: Table, title: str) -> None:
     fonts = pages.fonts
-    for number, columns in enumerate(_groups([_measured(table, index, fonts) for index in used_columns(table)])):
+    groups = _groups([_measured(table, index, fonts) for index in used_columns(table)])
+    for number, columns in enumerate(groups):
         header = [_lines(Cell(table.header[each.index]), each, _HEADER, fonts, False) for each in columns]
-        stacked = any(
+        stacked = len(groups) > 1 or any(
             row[each.index].number is not None and fonts.width(row[each.index].text, _CELL) > each.width - _GUTTER
             for row in table.rows
             for each in columns

@@ -17,6 +17,7 @@ HALF_WIDTH = 85.0
 MOST_TABULATED = 30  # classes; a larger matrix is shown only as its figure
 
 _TALLEST = 215.0
+_TALLEST_MATRIX = 168.0  # it then fits on the first page, under a short summary
 _STYLE = FigureStyle(font_size=8.0)
 _STYLES = {
     "matrix": replace(_STYLE, title="", font_size=9.0),
@@ -54,8 +55,9 @@ def _laid_out(name: str, style: FigureStyle, now: Evaluation, fonts: Fonts) -> L
     progress.report(msg("Drawing the figures…"))
     widest = TEXT_WIDTH * POINTS_PER_MM
     layout = lay_out(name, now, style, fonts, widest)
-    too_tall = layout.height > _TALLEST * POINTS_PER_MM
-    return lay_out(name, now, replace(style, height=_TALLEST), fonts, widest) if too_tall else layout
+    tallest = _TALLEST_MATRIX if name == "matrix" else _TALLEST
+    too_tall = layout.height > tallest * POINTS_PER_MM
+    return lay_out(name, now, replace(style, height=tallest), fonts, widest) if too_tall else layout
 
 
 def figure_layouts(names: list[str], now: Evaluation, fonts: Fonts) -> tuple[Layout, list[Layout]]:

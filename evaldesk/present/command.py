@@ -18,7 +18,7 @@ from evaldesk.workspace.options import HISTOGRAM_FLAGS, joined
 from evaldesk.workspace.state import Bundled, Scenario
 from evaldesk.workspace.store import file_of
 
-_MOST_SPELLED_OUT = 10  # classes of a scenario that can be given only as its counts
+_MOST_SPELLED_OUT = 10  # classes, of guessed score columns and of a scenario's counts
 
 
 def _path(source: Source, folder: Path | None) -> str:
@@ -52,7 +52,7 @@ def _source(now: Evaluation, folder: Path | None, transposed: bool) -> dict[str,
         "on": read.on,
         "truth": read.truth,
         "score": list(read.scores),
-        "class_scores": joined(read.class_scores),
+        "class_scores": joined((read if len(read.class_scores) <= _MOST_SPELLED_OUT else given).class_scores),
         "confidence": read.confidence,
         "predicted": read.predicted,
         "count": read.count,

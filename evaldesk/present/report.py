@@ -13,11 +13,12 @@ from evaldesk.present.warnings import warnings_for
 from evaldesk.present.wording import metric_name
 from evaldesk.version import __version__
 from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.saving import hash_as_read
+from evaldesk.workspace.saving import SUFFIX, hash_as_read
 from evaldesk.workspace.state import Bundled
 from evaldesk.workspace.store import file_of
 
 _MOST_HEADLINES = 6
+_LONGEST_COMMAND = 4000  # typed counts of many classes would fill hundreds of pages
 
 
 class Headline(NamedTuple):
@@ -43,7 +44,12 @@ class Report:
 
 def report_of(now: Evaluation) -> Report:
     """No row of the data is in it."""
-    source, without_notes = now.workspace.source, Evaluation(replace(now.workspace, notes=""))
+    source, provenance = now.workspace.source, _provenance(now)
+    without_notes = Evaluation(replace(now.workspace, notes=""))
+    command = command_line(without_notes, source.path.parent if isinstance(source, FileSource) else None)
+    if len(command) > _LONGEST_COMMAND:
+        command = f"evaldesk report workspace{SUFFIX}"
+        provenance.append((tr("Workspace"), tr("The options are too long to print. Ask for the saved workspace.")))
     return Report(
         narrative.heading(now),
         marks(now),
@@ -54,8 +60,8 @@ def report_of(now: Evaluation) -> Report:
         catalog.figures_in_use(now),
         now.workspace.notes,
         narrative.methods(now),
-        _provenance(now),
-        command_line(without_notes, source.path.parent if isinstance(source, FileSource) else None),
+        provenance,
+        command,
     )
 
 

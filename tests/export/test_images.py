@@ -58,9 +58,11 @@ def test_the_size_is_the_one_asked_for():
 def test_vector_figures_hold_their_numbers_as_text():
     now = evaluation(example="cats-dogs")
     svg, pdf = (render("histogram", now, USUAL, form).data for form in ("svg", "pdf"))
-    assert {"TP 428", "FN 72", "FP 69", "TN 431"} <= set(svg_texts(svg))
+    labels = {f"{cell.upper()} {count}" for cell, count in now.matrix.cells._asdict().items()}
+    assert labels <= set(svg_texts(svg))
     assert b"<image" not in svg and b"/Subtype /Image" not in pdf and b"/Type3" not in pdf
-    assert "TP 428" in pdf_pages(pdf)[0]
+    page = pdf_pages(pdf)[0]
+    assert all(label in page for label in labels)
 
 
 def test_the_basis_shows_without_a_title():
@@ -89,11 +91,10 @@ def test_a_crowded_heat_map_is_a_sharp_image():
 
 
 def test_a_legend_leaves_the_plot_rather_than_hide_a_curve():
+    good, hugs_the_floor = [1] * 30 + [0] * 60, [1] + [0] * 60 + [1] * 29
     with drawing() as fonts:
-        places = [
-            lay_out("roc", evaluation(example="cats-dogs", simulate=simulate), USUAL, fonts).figure.legend
-            for simulate in ("separation=2", "separation=-1.5")
-        ]
+        states = (evaluation(truth=truth, score=np.linspace(1, 0, 90)) for truth in (good, hugs_the_floor))
+        places = [lay_out("roc", now, USUAL, fonts).figure.legend for now in states]
     assert places == ["lower right", "above"]
 
 

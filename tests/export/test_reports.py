@@ -81,6 +81,7 @@ def test_the_workbook_holds_numbers_and_no_formula(now):
 
 def test_a_long_table_goes_on_under_its_header_and_a_large_matrix_is_only_a_figure():
     now = diagonal(45)
+    assert report_of(now).command == "evaldesk report workspace.evaldesk"
     assert Page(now).tags.count("td") < 45 * 10
     pages = pages_of(now)
     assert sum("Support" in page for page in pages) == 2
