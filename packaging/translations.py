@@ -7,10 +7,12 @@ it changes only when a string does.
 """
 
 import argparse
+import ast
 import io
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from babel.messages.catalog import Catalog, Message
 from babel.messages.extract import extract_from_file
@@ -36,10 +38,28 @@ msgstr ""
 """
 
 
+def calls(code: str | bytes) -> Iterator[tuple[int, str, list[str | None]]]:
+    """The line, the function and the templates of each call, with None for a template that is no literal."""
+    nodes = [node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Call)]
+    for node in sorted(nodes, key=lambda node: (node.lineno, node.col_offset)):
+        name = ast.unparse(node.func).removeprefix("messages.")
+        if name in KEYWORDS:
+            given = [each.value if isinstance(each, ast.Constant) else None for each in node.args]
+            found = [each if isinstance(each, str) else None for each in (*given, None, None)]
+            yield node.lineno, name, found[: len(KEYWORDS[name])]
+
+
+def _extraction_method(fileobj: Any, keywords: object, comment_tags: object, options: object) -> Iterator[Any]:
+    """In place of Babel's method for Python, which before Python 3.12 misses a call inside an f-string."""
+    for line, name, found in calls(fileobj.read()):
+        if None not in found:
+            yield line, name, tuple(found), []
+
+
 def templates(package: Path = PACKAGE) -> Iterator[tuple[str | tuple[str, ...], str]]:
     """Each template, or singular and plural, with the file that it is in."""
     for name in sorted(path.relative_to(package.parent).as_posix() for path in package.rglob("*.py")):
-        for _line, template, _comments, _context in extract_from_file("python", package.parent / name, KEYWORDS):
+        for _, template, _, _ in extract_from_file(_extraction_method, package.parent / name, KEYWORDS):
             yield template, name
 
 
