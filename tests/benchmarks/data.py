@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 FOLDER = Path(tempfile.gettempdir()) / "evaldesk-benchmarks"
+MILLION = 1_000_000
 POSITIVE_SHARE = 0.05
 
 

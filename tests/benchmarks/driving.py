@@ -29,11 +29,16 @@ def paint() -> None:
     QApplication.processEvents()
 
 
-def settle(window) -> None:
+def run_until(done: Callable[[], bool]) -> None:
+    """Handles events as the main loop does, resting in between so that the workers get their share."""
     paint()
-    while window.desk.workers.current:
-        time.sleep(0.005)
+    while not done():
+        time.sleep(0.002)
         paint()
+
+
+def settle(window) -> None:
+    run_until(lambda: window.desk.workers.current is None)
 
 
 @contextmanager

@@ -7,11 +7,11 @@ from contextlib import ExitStack
 import numpy as np
 
 from tests.benchmarks import data
+from tests.benchmarks.data import MILLION
 from tests.benchmarks.driving import Step, dragging, editing, opened, paint, scrolling
 from tests.benchmarks.lines import Line
 
-FRAMES = 80
-MILLION = 1_000_000
+FRAMES = 60
 _WARM_UP = 5
 
 

@@ -1,7 +1,9 @@
 """A line of the table: two measurements, and the ratio between them that is wanted."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+_DECIMALS = {"s": 2, "ms": 1, "MB": 0}
 
 
 @dataclass(frozen=True)
@@ -13,20 +15,19 @@ class Line:
     other: float
     unit: str
     most: float | None = None  # of the measurement over the other one
-    least_speedup: float | None = None
     p95: float | None = None
 
+    def without_target(self) -> "Line":
+        return replace(self, most=None)
+
     def _amount(self, value: float) -> str:
-        return f"{value:,.{ {'s': 2, 'ms': 1, 'MB': 0}[self.unit] }f} {self.unit}"
+        return f"{value:,.{_DECIMALS[self.unit]}f} {self.unit}"
 
     def cells(self) -> list[str]:
         ratio = self.measured / self.other
-        shown, target, holds = f"{ratio:.2f}", "", ""
+        shown, target, holds = f"{ratio:.3f}" if ratio < 0.2 else f"{ratio:.2f}", "", ""
         if self.most:
             target, holds = f"≤ {self.most:.3g}", "yes" if ratio <= self.most else "**no**"
-        if self.least_speedup:
-            shown = f"{1 / ratio:.1f}× as fast"
-            target, holds = f"≥ {self.least_speedup:g}×", "yes" if 1 / ratio >= self.least_speedup else "**no**"
         measured = self._amount(self.measured) + ("" if self.p95 is None else f" (p95 {self.p95:.1f})")
         rows = f"{self.rows:,}" if self.rows else ""
         return [self.work, rows, measured, self.beside, self._amount(self.other), shown, target, holds]

@@ -1,0 +1,127 @@
+"""Whole processes: their time and their peak memory."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from tests.benchmarks import data
+from tests.benchmarks.data import MILLION
+from tests.benchmarks.lines import Line
+
+REPEATS = 3
+_ROOT = Path(__file__).parents[2]
+_FLOOR = "the floor"
+
+Command = Sequence[object]  # the arguments of `python`
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: list[str]
+
+
+def _script(name: str, *arguments: object) -> Command:
+    return [Path(__file__).with_name("scripts") / f"{name}.py", *arguments]
+
+
+def _report(path: Path) -> Command:
+    return ["-m", "evaldesk", "report", path]
+
+
+def _run(command: Command) -> Run:
+    with tempfile.TemporaryDirectory() as settings:
+        environment = os.environ | {
+            "QT_QPA_PLATFORM": os.environ.get("QT_QPA_PLATFORM", "offscreen"),
+            "XDG_CONFIG_HOME": settings,
+            "PYTHONPATH": str(_ROOT),
+            # An installed program starts from compiled code.
+            "PYTHONDONTWRITEBYTECODE": "",
+            "PYTHONPYCACHEPREFIX": str(data.FOLDER / "compiled"),
+        }
+        words = [sys.executable, "-S", *_script("measured"), sys.executable, *command]
+        done = subprocess.run(list(map(str, words)), env=environment, capture_output=True, text=True)
+    assert not done.returncode, done.stderr
+    *output, figures = done.stdout.splitlines()
+    return Run(*map(float, figures.split()), output)
+
+
+@cache
+def _compile() -> None:
+    small = data.two_classes(1000)
+    for name in ("usual_report", "floor", "open_files", "bare_window", "first_paint"):
+        _run(_script(name, small))
+    _run(_report(small))
+
+
+def _in_turn(*commands: Command, repeats: int = REPEATS) -> list[list[Run]]:
+    """Each command's runs. They take turns, so that a drift in the machine's speed meets all alike."""
+    _compile()
+    return [list(runs) for runs in zip(*([_run(each) for each in commands] for _ in range(repeats)), strict=True)]
+
+
+def _seconds(runs: list[Run]) -> float:
+    return median(run.seconds for run in runs)
+
+
+def _megabytes(runs: list[Run]) -> float:
+    return median(run.megabytes for run in runs)
+
+
+def _until_it_drags(runs: list[Run]) -> float:
+    return median(float(run.output[0].split()[0]) for run in runs)
+
+
+def report(sizes: Sequence[int]) -> Iterator[Line]:
+    reports = {}
+    for rows in sizes:
+        path, work, usually = data.two_classes(rows), "`evaldesk report`", "pandas and scikit-learn"
+        own, floor, window, usual = _in_turn(
+            _report(path), _script("floor", path), _script("open_files", path), _script("usual_report", path)
+        )
+        reports[rows], binding = own, rows >= 10 * MILLION
+        lines = (
+            Line(work, rows, _seconds(own), usually, _seconds(usual), "s", 1 / 7),
+            Line(f"{work}, peak memory", rows, _megabytes(own), usually, _megabytes(usual), "MB", 2 / 3),
+            Line(work, rows, _seconds(own), _FLOOR, _seconds(floor), "s", 2),
+            Line("Open, until it drags", rows, _until_it_drags(window), _FLOOR, _seconds(floor), "s", 1.5),
+        )
+        yield from (line if binding else line.without_target() for line in lines)
+    if (small := reports.get(MILLION)) and (large := reports.get(10 * MILLION)):
+        rows, beside = 10 * MILLION, "the same at 1,000,000 rows"
+        yield Line(work, rows, _seconds(large), beside, _seconds(small), "s", 12)
+        yield Line(f"{work}, peak memory", rows, _megabytes(large), beside, _megabytes(small), "MB", 12)
+
+
+def start(_: Sequence[int]) -> Iterator[Line]:
+    own, bare = _in_turn(_script("first_paint"), _script("bare_window"), repeats=2 * REPEATS + 1)
+    yield Line("Start, until the example is painted", None, _seconds(own), "a bare plot", _seconds(bare), "s", 1.5)
+
+
+def wide(_: Sequence[int]) -> Iterator[Line]:
+    path = data.many_classes(50_000, 1000)
+    read = ["-c", "import polars, sys; polars.read_csv(sys.argv[1])", path]
+    window, floor = _in_turn(_script("open_files", path), read)
+    yield Line("Open 1,000 classes", 50_000, _until_it_drags(window), "polars' read", _seconds(floor), "s", 3)
+
+
+def features(_: Sequence[int]) -> Iterator[Line]:
+    rows = MILLION // 2
+    own, plain = _in_turn(_report(data.with_features(rows)), _report(data.two_classes(rows)))
+    work = "`evaldesk report` with 200 feature columns, peak memory"
+    yield Line(work, rows, _megabytes(own), "the same without them", _megabytes(plain), "MB", 1.5)
+
+
+def files(_: Sequence[int]) -> Iterator[Line]:
+    with tempfile.TemporaryDirectory() as folder:
+        copies = [shutil.copy(data.two_classes(MILLION), Path(folder) / f"{number}.csv") for number in range(20)]
+        ((run,),) = _in_turn(_script("open_files", *copies), repeats=1)
+    held = [float(line.split()[1]) for line in run.output]
+    yield Line("Memory over files 16 to 20", MILLION, max(held[15:]), "over files 1 to 5", max(held[:5]), "MB", 1.1)
