@@ -19,14 +19,12 @@ if sys.version_info < (3, 11):  # noqa: UP036
 ROOT = Path(__file__).resolve().parent.parent
 PINS = ROOT / "packaging" / "pins.txt"
 VENV = ROOT / ".venv"
-PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-STAMP = VENV / "installed.txt"
 
 BAD_INPUT = 2
 NEEDS_NO_WINDOW = ("report", "launcher")
 ASK_PREFLIGHT = (
     "import json; from evaldesk.gui.preflight import obstacle; "
-    "found = obstacle(); print(json.dumps(found and found.install))"
+    "found = obstacle(); print(json.dumps(found and [str(found.message), found.install]))"
 )
 
 
@@ -42,39 +40,55 @@ def succeeds(*command: str) -> bool:
         return False
 
 
-def make_environment() -> None:
-    if succeeds(str(PYTHON), "-I", "-c", "import sys, pip; sys.exit(sys.version_info < (3, 11))"):
+def python_in(environment: Path) -> str:
+    return str(environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+
+
+def make_environment(folder: Path) -> None:
+    if succeeds(python_in(folder), "-I", "-c", "import sys, pip; sys.exit(sys.version_info < (3, 11))"):
         return
     if not succeeds(sys.executable, "-c", "import venv, ensurepip"):
         sys.exit(
             "This Python lacks its venv module. On Debian or Ubuntu, this installs it:\n\n"
             f"    sudo apt-get install python3.{sys.version_info.minor}-venv"
         )
-    say(f"Making {VENV} ...")
-    if subprocess.call([sys.executable, "-m", "venv", "--clear", str(VENV)], stdout=sys.stderr):
-        sys.exit(f"{VENV} could not be made. The reason is above.")
+    say(f"Making {folder} ...")
+    if subprocess.call([sys.executable, "-m", "venv", "--clear", str(folder)], stdout=sys.stderr):
+        sys.exit(f"{folder} could not be made. The reason is above.")
 
 
-def install(testing: bool) -> None:
-    """Does nothing while the pins, the dependencies and the place of the checkout are as they were last time."""
+def lacks_avx2(description: Path = Path("/proc/cpuinfo")) -> bool:
+    """Only Linux tells. A processor that is no x86 has no sse2 either."""
+    features = description.read_text().split() if description.exists() else []
+    return "sse2" in features and "avx2" not in features
+
+
+def install(environment: Path, extras: list[str]) -> str:
+    """Returns its Python. It is quick while the pins, the dependencies and the checkout's place stay the same."""
+    python, stamp = python_in(environment), environment / "installed.txt"
     state = hashlib.sha256(PINS.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
-    wanted = {state, "test"} if testing else {state}
-    if PYTHON.exists() and STAMP.exists() and wanted <= set(STAMP.read_text().split()):
-        return
-    make_environment()
+    if Path(python).exists() and stamp.exists() and {state, *extras} <= set(stamp.read_text().split()):
+        return python
+    make_environment(environment)
     say("Installing the libraries. The first time, this takes a minute or two ...")
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    command = [*pip, "--constraint", str(PINS.relative_to(ROOT)), "--editable", ".[test]" if testing else "."]
+    pip = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    project = f".[{','.join(extras)}]" if extras else "."
+    command = [*pip, "--constraint", str(PINS.relative_to(ROOT)), "--editable", project]
     if subprocess.call(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr):
         sys.exit("The libraries could not be installed. The reason is above; run this again once it is put right.")
-    STAMP.write_text(" ".join(sorted(wanted)))
+    stamp.write_text(" ".join([state, *extras]))
+    return python
 
 
-def installed_system_libraries() -> bool:
-    """Offers to run the command that the application has just named."""
-    asked = subprocess.run([str(PYTHON), "-P", "-c", ASK_PREFLIGHT], capture_output=True)
-    command = json.loads(asked.stdout) if asked.returncode == 0 else None
-    if not command:
+def obstacle(python: str, **variables: str) -> tuple[str, list[str] | None]:
+    """What keeps Qt from starting, or nothing, and the command that removes it, if there is one."""
+    asked = subprocess.run([python, "-P", "-c", ASK_PREFLIGHT], capture_output=True, env={**os.environ, **variables})
+    message, command = (asked.returncode == 0 and json.loads(asked.stdout)) or ("", None)
+    return message, command
+
+
+def offered_and_ran(command: list[str] | None) -> bool:
+    if not command or not all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr)):
         return False
     # On a new machine apt has no list of packages yet.
     steps = [[*command[: command.index("install")], "update"], command] if "apt-get" in command else [command]
@@ -88,18 +102,29 @@ def installed_system_libraries() -> bool:
         return False
 
 
-def main(arguments: list[str]) -> int:
-    testing = arguments[:1] == ["--test"]
-    install(testing)
-    if testing:
-        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
-    application = [str(PYTHON), "-P", "-m", "evaldesk", *arguments]
+def run_tests(python: str, arguments: list[str]) -> int:
+    message, command = obstacle(python, QT_QPA_PLATFORM="offscreen")
+    if message:
+        say(f"The tests open the window off screen. {message}")
+        if not offered_and_ran(command):
+            return BAD_INPUT
+    return subprocess.call([python, "-m", "pytest", *arguments], cwd=ROOT)
+
+
+def run_application(python: str, arguments: list[str]) -> int:
+    application = [python, "-P", "-m", "evaldesk", *arguments]
     status = subprocess.call(application)
     wanted_window = not arguments or arguments[0] not in NEEDS_NO_WINDOW
-    on_terminal = all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr))
-    if status == BAD_INPUT and wanted_window and on_terminal and installed_system_libraries():
+    if status == BAD_INPUT and wanted_window and offered_and_ran(obstacle(python)[1]):
         return subprocess.call(application)
     return status
+
+
+def main(arguments: list[str]) -> int:
+    extras = ["old-cpu"] if lacks_avx2() else []
+    if arguments[:1] == ["--test"]:
+        return run_tests(install(VENV, [*extras, "test"]), arguments[1:])
+    return run_application(install(VENV, extras), arguments)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ STAND_IN = """#!/bin/sh
 root=$(dirname "$0")/../..
 case "$*" in
 *"pip install"*) echo "install $*" >> "$root/log"; echo noise; test ! -e "$root/offline";;
-*preflight*) echo "[\\"rm\\", \\"$root/lacking\\"]";;
+*preflight*) test -e "$root/lacking" && echo "[\\"No libEGL.\\", [\\"rm\\", \\"$root/lacking\\"]]" || echo null;;
 *" -c "*) ;;
 *) echo "run $(pwd -P) $*" >> "$root/log"; test ! -e "$root/lacking" || exit 2;;
 esac
@@ -51,7 +51,7 @@ def kinds(checkout, *arguments):
 
 def test_arguments_and_folder_reach_the_application_and_its_output_stays_clean(checkout):
     done, (installed, ran) = start(checkout, "report", "data/scores.csv")
-    assert installed.endswith("--constraint packaging/pins.txt --editable .")
+    assert re.search(r"--constraint packaging/pins.txt --editable \.(\[old-cpu])?$", installed)
     assert ran == f"run {checkout.parent} -P -m evaldesk report data/scores.csv"
     assert (done.returncode, done.stdout) == (0, "")
 
@@ -60,7 +60,7 @@ def test_it_installs_only_when_something_changed(checkout):
     assert kinds(checkout) == ["install", "run"]
     assert kinds(checkout) == ["run"]
     installed, ran = start(checkout, "--test", "-x")[1]
-    assert installed.endswith(".[test]")
+    assert installed.endswith("test]")
     assert ran == f"run {checkout} -m pytest -x"
     assert kinds(checkout) == kinds(checkout, "--test") == ["run"]
     for changed in ("packaging/pins.txt", "pyproject.toml"):
@@ -78,7 +78,10 @@ def test_a_failed_installation_is_tried_again(checkout):
     assert kinds(checkout) == ["install", "run"]
 
 
-@pytest.mark.parametrize(("arguments", "answer", "status"), [([], b"y\n", 0), ([], b"\n", 2), (["report"], b"y\n", 2)])
+@pytest.mark.parametrize(
+    ("arguments", "answer", "status"),
+    [([], b"y\n", 0), ([], b"\n", 2), (["report"], b"y\n", 2), (["--test"], b"y\n", 0), (["--test"], b"n\n", 2)],
+)
 def test_on_a_terminal_it_offers_to_install_what_the_window_lacks(checkout, arguments, answer, status):
     (checkout / "lacking").touch()
     keyboard, terminal = os.openpty()
@@ -94,6 +97,19 @@ def test_without_a_terminal_it_installs_no_system_package(checkout):
     (checkout / "lacking").touch()
     assert start(checkout)[0].returncode == 2
     assert (checkout / "lacking").exists()
+
+
+def test_the_tests_do_not_start_without_the_libraries_that_qt_needs(checkout):
+    (checkout / "lacking").touch()
+    done, calls = start(checkout, "--test")
+    assert (done.returncode, len(calls)) == (2, 1)
+    assert "No libEGL." in done.stderr
+
+
+@pytest.mark.parametrize(("features", "old"), [("sse2 avx", True), ("sse2 avx avx2", False), ("fp asimd", False)])
+def test_an_old_processor_is_recognised(tmp_path, features, old):
+    (tmp_path / "cpuinfo").write_text(f"flags\t: {features}\n")
+    assert runpy.run_path(str(ROOT / "packaging/start.py"))["lacks_avx2"](tmp_path / "cpuinfo") == old
 
 
 def test_an_old_python_is_told_so(monkeypatch):
