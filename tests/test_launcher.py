@@ -4,7 +4,9 @@ import plistlib
 import shutil
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
+from unittest.mock import MagicMock
 from xml.etree import ElementTree
 
 import pytest
@@ -99,7 +101,26 @@ def test_macos_gets_an_application(home, monkeypatch):
     assert not bundle.exists()
 
 
-def test_windows_gets_a_shortcut_without_a_console(home, monkeypatch):
+def test_the_packaged_macos_application_does_not_replace_or_remove_itself(home, monkeypatch):
+    monkeypatch.setattr(launcher, "_system", lambda: "darwin")
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    itself = home / "Applications/evaldesk.app/Contents/MacOS/evaldesk"
+    itself.parent.mkdir(parents=True)
+    itself.write_text("the application")
+    assert launcher.install() == launcher.remove() == []
+    assert itself.read_text() == "the application"
+
+
+def test_windows_gets_file_types_and_a_shortcut_without_a_console(home, monkeypatch):
+    others = {(r"Software\Classes\.csv\OpenWithProgids", "Excel.CSV"): ""}
+    values = dict(others)
+    registry = MagicMock(
+        CreateKey=lambda _, key: nullcontext(key),
+        OpenKey=lambda _, key, access: nullcontext(key),
+        SetValueEx=lambda key, name, _, kind, value: values.update({(key, name): value}),
+        DeleteValue=lambda key, name: values.pop((key, name)),
+    )
+    monkeypatch.setitem(sys.modules, "winreg", registry)
     monkeypatch.setattr(launcher, "_system", lambda: "win32")
     program(home / "bin/powershell", 'echo "$LINK_TARGET $LINK_ARGUMENTS" > "$LINK_PATH"')
     monkeypatch.setenv("PATH", str(home / "bin"))
@@ -108,4 +129,9 @@ def test_windows_gets_a_shortcut_without_a_console(home, monkeypatch):
     (link,) = launcher.install()
     assert link.parts[-3:] == ("Start Menu", "Programs", "evaldesk.lnk")
     assert link.read_text() == f"{home}/bin/pythonw.exe -P -m evaldesk\n"
+    kind = values[r"Software\Classes\.evaldesk", ""]
+    assert values[rf"Software\Classes\{kind}\shell\open\command", ""].endswith('pythonw.exe -P -m evaldesk "%1"')
+    assert (r"Software\Classes\.csv\OpenWithProgids", kind) in values
     assert launcher.remove() == [link]
+    assert values == others
+    assert all("evaldesk" in call.args[1] for call in registry.DeleteKey.call_args_list)

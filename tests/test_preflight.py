@@ -122,6 +122,14 @@ def test_root_gets_its_distributions_command_without_sudo(monkeypatch, release, 
     assert "libEGL.so.1, libGL.so.1" in str(found.message)
 
 
+def test_the_bundle_does_not_ask_for_what_it_carries(monkeypatch, tmp_path):
+    monkeypatch.setenv("DISPLAY", "never-dialled:0")
+    monkeypatch.setattr(sys, "_MEIPASS", str(tmp_path), raising=False)
+    (tmp_path / "libxcb-cursor.so.0").touch()
+    without(monkeypatch, "libxcb.so.1", "libxcb-cursor.so.0")
+    assert preflight.obstacle().install == ("sudo", "apt-get", "install", "-y", "libxcb1")
+
+
 def test_a_library_is_judged_by_loading_it():
     assert preflight._loads("libm.so.6")
     assert not preflight._loads("libevaldesk-absent.so.1")

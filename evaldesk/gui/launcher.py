@@ -9,6 +9,7 @@ import struct
 import subprocess
 import sys
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 
 from evaldesk.errors import InputError
@@ -19,6 +20,7 @@ from evaldesk.version import __version__
 _COMMENT = "Judge a classifier: drag the threshold, and the confusion matrix and metrics follow"
 _COMMENT_JA = "しきい値を動かして、混同行列と評価指標で分類器を評価します"
 _MIME_TYPES = ("application/x-evaldesk", "text/csv", "text/tab-separated-values", "application/vnd.apache.parquet")
+_OPENED_SUFFIXES = ("csv", "tsv", "parquet")
 
 _MIME_XML = """\
 <?xml version="1.0" encoding="UTF-8"?>
@@ -47,8 +49,11 @@ _SHORTCUT_SCRIPT = (
 
 def install() -> list[Path]:
     """Returns the files written, the one to double-click first."""
+    if _is_its_own_launcher():
+        return []
     try:
         if _system() == "win32":
+            _register_file_types()
             return [_write_shortcut()]
         files = _bundle_files() if _system() == "darwin" else _freedesktop_files()
         for path, content in files.items():
@@ -68,7 +73,10 @@ def install() -> list[Path]:
 
 def remove() -> list[Path]:
     """Returns what was there to remove."""
+    if _is_its_own_launcher():
+        return []
     if _system() == "win32":
+        _unregister_file_types()
         paths = [_shortcut()]
     else:
         paths = [_bundle()] if _system() == "darwin" else list(_freedesktop_files())
@@ -90,9 +98,14 @@ def _system() -> str:
     return sys.platform
 
 
+def _is_its_own_launcher() -> bool:
+    """The macOS application may stand in the very place that the launcher would take."""
+    return _system() == "darwin" and getattr(sys, "frozen", False)
+
+
 def _command() -> list[str]:
     if getattr(sys, "frozen", False):
-        return [sys.executable]
+        return [str(Path(sys.executable).with_stem("evaldesk"))]  # on Windows, not its twin with a console
     python = Path(sys.executable)  # not resolved: following the link would leave the virtual environment
     without_console = python.with_name("pythonw.exe")
     # -P keeps a stray numpy.py, in whatever folder the desktop starts it from, off the import path.
@@ -188,16 +201,47 @@ def _write_shortcut() -> Path:
     return link
 
 
+def _registry_values() -> list[tuple[str, str, str]]:
+    """Key, name and value. Tables only gain an entry under "Open with": their usual program stays."""
+    own = r"Software\Classes\evaldesk.File"
+    return [
+        (own, "", "evaldesk"),
+        (rf"{own}\DefaultIcon", "", str(resource("icon.ico"))),
+        (rf"{own}\shell\open\command", "", f'{subprocess.list2cmdline(_command())} "%1"'),
+        (r"Software\Classes\.evaldesk", "", "evaldesk.File"),
+        *((rf"Software\Classes\.{suffix}\OpenWithProgids", "evaldesk.File", "") for suffix in _OPENED_SUFFIXES),
+    ]
+
+
+def _register_file_types() -> None:
+    registry = import_module("winreg")
+    for key, name, value in _registry_values():
+        with registry.CreateKey(registry.HKEY_CURRENT_USER, key) as opened:
+            registry.SetValueEx(opened, name, 0, registry.REG_SZ, value)
+
+
+def _unregister_file_types() -> None:
+    registry = import_module("winreg")
+    user = registry.HKEY_CURRENT_USER
+    for key, name, _ in reversed(_registry_values()):
+        with suppress(OSError), registry.OpenKey(user, key, access=registry.KEY_SET_VALUE) as opened:
+            registry.DeleteValue(opened, name)
+        while "evaldesk" in key:  # a key can go only after those below it
+            with suppress(OSError):
+                registry.DeleteKey(user, key)
+            key = key.rpartition("\\")[0]
+
+
 def _bundle() -> Path:
     return Path.home() / "Applications/evaldesk.app"
 
 
-def _bundle_files() -> dict[Path, bytes]:
-    info = {
+def macos_properties() -> dict[str, object]:
+    """The Info.plist of the launcher, and of the packaged application."""
+    return {
         "CFBundleName": "evaldesk",
         "CFBundleIdentifier": "local.evaldesk",
         "CFBundleExecutable": "evaldesk",
-        "CFBundleIconFile": "evaldesk.icns",
         "CFBundlePackageType": "APPL",
         "CFBundleShortVersionString": __version__,
         "NSHighResolutionCapable": True,
@@ -205,15 +249,18 @@ def _bundle_files() -> dict[Path, bytes]:
             {"CFBundleTypeExtensions": extensions, "CFBundleTypeRole": role, "LSHandlerRank": rank}
             for extensions, role, rank in (
                 (["evaldesk"], "Editor", "Owner"),
-                (["csv", "tsv", "parquet"], "Viewer", "Alternate"),
+                (list(_OPENED_SUFFIXES), "Viewer", "Alternate"),
             )
         ],
     }
+
+
+def _bundle_files() -> dict[Path, bytes]:
     png = resource("icon.png").read_bytes()
     icns = struct.pack(">4sI4sI", b"icns", len(png) + 16, b"ic08", len(png) + 8) + png  # ic08 is a 256 px PNG
     contents = _bundle() / "Contents"
     return {
-        contents / "Info.plist": plistlib.dumps(info),
+        contents / "Info.plist": plistlib.dumps({**macos_properties(), "CFBundleIconFile": "evaldesk.icns"}),
         contents / "MacOS/evaldesk": os.fsencode(f'#!/bin/sh\nexec {shlex.join(_command())} "$@"\n'),
         contents / "Resources/evaldesk.icns": icns,
     }

@@ -121,7 +121,7 @@ def _obstacle_on(spec: str) -> Obstacle | None:
 
 def _starts_in_a_child(spec: str) -> bool:
     """Slow, but right for any platform, so it serves the rare ones."""
-    if getattr(sys, "frozen", False):
+    if getattr(sys, "frozen", False):  # the bundle leaves the rare ones out
         return False
     environment = {**os.environ, "QT_QPA_PLATFORM": spec}
     try:
@@ -189,6 +189,12 @@ def _loads(library: str) -> bool:
     return True
 
 
+def _carried(library: str) -> bool:
+    """One that comes with the bundle fails to load only for want of another, which is named in its own right."""
+    folder = getattr(sys, "_MEIPASS", None)
+    return folder is not None and Path(folder, library).exists()
+
+
 def _qt_is_from_a_linux_wheel() -> bool:
     """A Qt built by a distribution or by conda links to other libraries, and brings them along."""
     spec = find_spec("PySide6")
@@ -199,7 +205,7 @@ def _library_obstacle(name: str) -> Obstacle | None:
     if not _qt_is_from_a_linux_wheel():
         return None
     needed = _ALWAYS | _BY_PLATFORM.get(name, {})
-    missing = {library: packages for library, packages in needed.items() if not _loads(library)}
+    missing = {library: packages for library, packages in needed.items() if not (_carried(library) or _loads(library))}
     if not missing:
         return None
     command = _install_command(missing)
