@@ -2,7 +2,6 @@
 
 import os
 import warnings
-from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -84,18 +83,18 @@ def _row_choice(now: Evaluation, which: str) -> RowChoice:
 
 
 def _write(now: Evaluation, wanted: _Outputs) -> list[Message]:
-    style, advice = wanted.style(), []
-    paths: Iterable[Any] = [wanted.out] if isinstance(wanted.out, str | os.PathLike) else wanted.out or ()
-    for path in paths:
-        advice += outputs.write_report(now, Path(path).expanduser())
-    for name, path in named(wanted.figure, "--figure NAME=FILE"):
-        advice += outputs.write_figure(now, name, Path(path).expanduser(), style)
-    for name, path in named(wanted.table, "--table NAME=FILE"):
-        outputs.write_table(now, name, Path(path).expanduser())
-    for which, path in named(wanted.rows, "--rows CELL=FILE"):
-        outputs.write_rows(now, _row_choice(now, which), Path(path).expanduser())
+    def at(path: Any) -> Path:
+        return Path(path).expanduser()
+
+    style = wanted.style()
+    advice = outputs.Batch(
+        [at(path) for path in ([wanted.out] if isinstance(wanted.out, str | os.PathLike) else wanted.out or ())],
+        [(name, at(path)) for name, path in named(wanted.figure, "--figure NAME=FILE")],
+        [(name, at(path)) for name, path in named(wanted.table, "--table NAME=FILE")],
+        [(_row_choice(now, which), at(path)) for which, path in named(wanted.rows, "--rows CELL=FILE")],
+    ).write(now, style)
     if wanted.export_all is not None:
-        advice += outputs.write_all(now, Path(wanted.export_all).expanduser(), style)
+        advice += outputs.write_all(now, at(wanted.export_all), style)
     return list(dict.fromkeys(advice))
 
 

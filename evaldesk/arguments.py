@@ -3,7 +3,7 @@
 import argparse
 import re
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from evaldesk.errors import InputError
 from evaldesk.messages import LANGUAGES, Message, msg, tr
@@ -84,9 +84,19 @@ _OUTPUT: tuple[_Option, ...] = (
 )
 
 
+class _Help(argparse.HelpFormatter):
+    def add_usage(self, usage: str | None, actions: Any, groups: Any, prefix: str | None = None) -> None:
+        super().add_usage(usage, actions, groups, tr("Usage:") + "\n       ")
+
+
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise InputError(msg("{problem}. “{command} --help” lists the options.", problem=message, command=self.prog))
+        problem: object = message
+        if found := re.fullmatch(r"unrecognized arguments: (.*)", message, re.DOTALL):
+            problem = msg("These arguments are not known: {words}", words=found[1])
+        elif found := re.fullmatch(r"argument (\S+): expected one argument", message):
+            problem = msg("{option} needs a value", option=found[1])
+        raise InputError(msg("{problem}. “{command} --help” lists the options.", problem=problem, command=self.prog))
 
 
 def _negatives_attached(words: Sequence[str]) -> list[str]:
@@ -118,14 +128,18 @@ def parse(command: str, words: Sequence[str]) -> dict[str, object]:
         ),
         argument_default=argparse.SUPPRESS,
         allow_abbrev=False,
+        add_help=False,
+        formatter_class=_Help,
     )
-    parser.add_argument("--version", action="version", version=f"evaldesk {__version__}")
-    parser.add_argument("--lang", choices=list(LANGUAGES), help=tr("the system's language by default"))
+    general = parser.add_argument_group(tr("general"))
+    general.add_argument("-h", "--help", action="help", help=tr("show this help"))
+    general.add_argument("--version", action="version", version=f"evaldesk {__version__}", help=tr("show the version"))
+    general.add_argument("--lang", choices=list(LANGUAGES), help=tr("the system's language by default"))
     if command == "launcher":
-        parser.add_argument("--remove", action="store_true", help=tr("take the icon away again"))
+        general.add_argument("--remove", action="store_true", help=tr("take the icon away again"))
         return vars(parser.parse_args(words))
     source_help = tr("predictions, counts, a folder of Parquet parts, an .evaldesk workspace, or - for standard input")
-    parser.add_argument("source", nargs="?", metavar="SOURCE", help=source_help)
+    general.add_argument("source", nargs="?", metavar="SOURCE", help=source_help)
     for title, options in (
         (tr("data"), _DATA),
         (tr("judging"), _JUDGING),

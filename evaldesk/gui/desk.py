@@ -171,7 +171,7 @@ class Desk(QObject):
 
     def _show(self, now: Evaluation) -> None:
         before, self.now = self.now, now
-        if now.classes != before.classes or now.loaded.columns != before.loaded.columns or now.sweep is None:
+        if now.classes != before.classes or now.loaded.columns != before.loaded.columns:
             self.rows = RowChoice()
         if self.focus and self.focus not in now.keys and not (now.binary and len(self.focus) == 2):
             self.focus = None

@@ -34,6 +34,8 @@ _KINDS = {
     ".png": "PNG",
     ".svg": "SVG",
     ".parquet": "Parquet",
+    ".txt": "Text",
+    ".evaldesk": "evaldesk",
 }
 
 
@@ -48,7 +50,7 @@ class Exporter:
         self._desk.workers.run(work, done, self._desk.refused.emit)
 
     def _write(self, title: str, stem: str, suffixes: Iterable[str], write: Callable[[Evaluation, Path], Any]) -> None:
-        kinds = {suffix: _KINDS[suffix] for suffix in suffixes if suffix in _KINDS}
+        kinds = {suffix: _KINDS[suffix] for suffix in suffixes}
         start = (self._folder or self._preferences.folder) / f"{stem}{next(iter(kinds))}"
         if path := ask_where(self._window, title, start, kinds):
             self._folder = path.parent

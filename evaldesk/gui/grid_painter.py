@@ -68,11 +68,14 @@ def paint_many(painter: QPainter, view: PaintedTable, grid: Grid, rows: range, c
     if not inner_rows or not inner_columns:
         return
     first = view.cell_rect(inner_rows[0], inner_columns[0])
-    paint_heat(
-        painter, first.united(view.cell_rect(inner_rows[-1], inner_columns[-1])), grid, inner_rows, inner_columns
-    )
+    area = first.united(view.cell_rect(inner_rows[-1], inner_columns[-1]))
+    paint_heat(painter, area, grid, inner_rows, inner_columns)
     if first.height() < SMALLEST_WRITTEN:
         return
+    for step in range(len(inner_rows) + 1):
+        painter.fillRect(area.left(), area.top() + step * first.height(), area.width(), 1, color("rule", 0.6))
+    for step in range(len(inner_columns) + 1):
+        painter.fillRect(area.left() + step * first.width(), area.top(), 1, area.height(), color("rule", 0.6))
     widest = grid.text(size, size) if grid.now.view.shares == "counts" else "00.0%"
     painter.setFont(_fitted(scaled(view.font(), 0.92), widest[: max(2, len(widest) - 2)], first.width() - 2))
     shades = grid.shades(inner_rows, inner_columns)

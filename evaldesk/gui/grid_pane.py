@@ -84,9 +84,9 @@ class GridPane(Pane):
             label(role="problem", wrap=True),
         )
         self._confusions = TableView(tr("Largest confusions"), self._confusion_chosen)
-        self._confusions.setFixedWidth(230)
         search = Field(tr("Find a class"), self._find, 130, tr("Find a class"))
         closer, farther = partial(self.view.zoom, True), partial(self.view.zoom, False)
+        self._confusions.setObjectName("confusions_table")
         self._finding = framed(
             across(
                 search,
@@ -100,6 +100,7 @@ class GridPane(Pane):
         self._switch = button(
             tr("Back to the data"), lambda: desk.apply(edits.change, what_if=not desk.now.what_if), "link"
         )
+        self._rows = button(tr("Show these rows"), desk.rows_wanted.emit, "link")
         self._swap = button(tr("Swap"), lambda: desk.apply(edits.set_positive, desk.now.classes[1]), "link")
         self._classes = menu_button(tr("Classes"), self.offer_classes, "link")
         top = across(
@@ -112,7 +113,9 @@ class GridPane(Pane):
             spacing=6,
         )
         middle = across(self.view, self._confusions, grow=self.view)
-        bottom = across(self._hint, self._keep, None, self._swap, self._classes, self._nearest, self._switch, spacing=0)
+        bottom = across(
+            self._hint, self._keep, None, self._rows, self._swap, self._classes, self._nearest, self._switch, spacing=0
+        )
         bottom.addStrut(self._switch.sizeHint().height())
         self.as_card(down(top, middle, self._problem, bottom, spacing=2, grow=middle))
 
@@ -139,6 +142,7 @@ class GridPane(Pane):
             (self._keep, now.what_if),
             (self._nearest, now.what_if and now.binary and now.sweep is not None),
             (self._switch, typed),
+            (self._rows, now.binary and not typed and now.predictions is not None and self.desk.rows.cell is not None),
             (self._swap, table and now.binary),
             (self._classes, table),
             (self._finding, grid.size > 10),
@@ -147,6 +151,9 @@ class GridPane(Pane):
             widget.setVisible(shown)
         if not now.binary:
             self._confusions.present(confusions_table(now), measure=not self.desk.dragging)
+            self._confusions.setFixedWidth(
+                max(200, min(self._confusions.natural_width + 12, self.window().width() // 4))
+            )
 
     def _refuse(self, error: InputError) -> None:
         self._refused = (self.desk.now, str(error.message))
@@ -154,7 +161,9 @@ class GridPane(Pane):
 
     def _cell_chosen(self, row: int, column: int) -> None:
         self.desk.focus = self.view.grid.cell_key(row, column) or self.desk.focus
-        has_rows = self.desk.now.predictions is not None and not self.desk.now.what_if
+        # One of four cells is as often selected to type in it, so there the rows are only offered.
+        now = self.desk.now
+        has_rows = now.predictions is not None and not now.what_if and not now.binary
         self.desk.choose_rows(RowChoice(cell=self.view.grid.classes_at(row, column)), show=has_rows)
 
     def _confusion_chosen(self, row: int, _: int) -> None:

@@ -191,6 +191,9 @@ def _view_menu(window: "MainWindow") -> Menu:
                 lambda: window.panes.tabs.fold(not window.panes.tabs.folded),
                 ["Ctrl+J"],
             ),
+            Action(
+                "enlarge", tr("More or less room for the tabs"), lambda: window.panes.share_room(), ["Ctrl+Shift+J"]
+            ),
             None,
             Menu("Language / 言語", languages),
             Menu(tr("Theme"), themes),

@@ -133,6 +133,8 @@ class MetricsPane(Pane):
             [self._row(now, key, key in shown if choosing else None) for key in (now.keys if choosing else shown)]
         )
         cautions = warnings_for(now, self.wait_for)
+        if "accuracy" not in shown and not choosing:  # that warning faults accuracy, and not the model
+            cautions = [each for each in cautions if each.code != "no_better_than_constant"]
         while len(self._warnings) < len(cautions):
             self._warnings.append(_Warning(self.desk))
             self._warning_box.addWidget(self._warnings[-1])
@@ -155,4 +157,4 @@ class MetricsPane(Pane):
 
     def _reveal_explanation(self) -> None:
         """Where warnings fill the pane, its first lines are brought into view."""
-        self._page.ensureVisible(0, self._explanation.y() + min(self._explanation.height(), 90), 0, 0)
+        self._page.ensureVisible(0, self._explanation.y() + min(self._explanation.height(), 120), 0, 0)

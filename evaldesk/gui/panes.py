@@ -11,7 +11,9 @@ from evaldesk.gui.services import Services
 from evaldesk.gui.tabs import Tabs
 from evaldesk.gui.theme import GAP
 
+# Shares, which a splitter scales to the room that it has.
 _USUAL_ROWS = [3500, 3000]
+_GRID_ABOVE_METRICS = [2550, 3950]
 
 
 def _splitter(
@@ -34,22 +36,29 @@ class Panes:
         self.histogram, self.grid, self.metrics = HistogramPane(services), GridPane(services), MetricsPane(services)
         self.tabs = Tabs(services, preferences.tab, preferences.folded)
         self._left = _splitter(Qt.Orientation.Vertical, (self.histogram, self.tabs), _USUAL_ROWS, preferences.rows)
-        self._right = _splitter(Qt.Orientation.Vertical, (self.grid, self.metrics), [2550, 3950])
+        self._right = _splitter(Qt.Orientation.Vertical, (self.grid, self.metrics), _GRID_ABOVE_METRICS)
         self.widget = _splitter(Qt.Orientation.Horizontal, (self._left, self._right), [8100, 4450], preferences.columns)
         self.grid.setMinimumHeight(230)
         self._right.setMinimumWidth(380)
         self.tabs.unfolded.connect(lambda: self._left.setSizes(_USUAL_ROWS))
+        self.tabs.room_wanted.connect(self.share_room)
         self.arrange()
+
+    def share_room(self) -> None:
+        """Between the usual shares, and as much for the tabs as leaves the histogram usable."""
+        above, below = self._left.sizes()
+        self.tabs.fold(False)
+        self._left.setSizes(_USUAL_ROWS if below > 1.3 * above else [2000, 4500])
 
     def arrange(self) -> None:
         """Among many classes the grid needs the large place, and the histogram takes the small one."""
         large, small = (self.histogram, self.grid) if self._desk.now.binary else (self.grid, self.histogram)
         if self._left.widget(0) is not large:
-            sizes = self._left.sizes(), self._right.sizes()
+            sizes = self._left.sizes() if self._left.isVisible() else _USUAL_ROWS
             self._left.insertWidget(0, large)
             self._right.insertWidget(0, small)
-            for splitter, old in zip((self._left, self._right), sizes, strict=True):
-                splitter.setSizes(old if all(old) and splitter.isVisible() else _USUAL_ROWS)
+            self._left.setSizes(sizes)
+            self._right.setSizes(_GRID_ABOVE_METRICS if small is self.grid else _USUAL_ROWS)
 
     def remember(self, preferences: Preferences) -> None:
         preferences.tab, preferences.folded = self.tabs.current, self.tabs.folded

@@ -38,7 +38,8 @@ class Plot(PlotView):
 
     def draw(self, now: Evaluation) -> None:
         width = max(160, self.width() - 64)
-        canvas = Canvas(width, self.devicePixelRatioF(), focus=self.desk.focus, selected=self.desk.rows.scores)
+        height, desk = max(60, self.height() - 42), self.desk
+        canvas = Canvas(width, self.devicePixelRatioF(), focus=desk.focus, selected=desk.rows.scores, height=height)
         figure = figure_named(self.name, now, canvas)
         if now.view.zoom(self.name) is None:
             self._whole[self.name] = (figure.x.range, figure.y.range)

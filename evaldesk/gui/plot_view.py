@@ -1,6 +1,7 @@
 """Shows a figure description live. pyqtgraph keeps the axes and the threshold line."""
 
 import html
+from dataclasses import replace
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -26,6 +27,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self._curves: tuple[Frame, list[Mark], QPixmap] | None = None
         self._placing = self._ringed = False
         self.setMinimumSize(120, 90)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # the marks are painted with the background
         item = self.getPlotItem()
         item.hideButtons()
         item.setMouseEnabled(x=False, y=False)
@@ -55,7 +57,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
     def show_figure(self, figure: Figure) -> None:
         self.figure = figure
         self._set_axis("bottom", figure.x)
-        self._set_axis("left", figure.y)
+        self._set_axis("left", self._legible(figure.y))
         above = self._legend()[2].height() if figure.legend == "above" else 0
         self.getPlotItem().layout.setContentsMargins(1, int(above) + 6, 10, 1)
         self._place_line(next((mark for mark in figure.marks if isinstance(mark, Rule)), None))
@@ -70,6 +72,17 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             shade = theme.color(rule.color, rule.alpha)
             if self.line.pen.color() != shade:
                 self.line.setPen(shade, width=2 if rule.alpha == 1 else 1)
+
+    def _legible(self, axis: Axis) -> Axis:
+        """Without those of its ticks' names that would lie on top of one another."""
+        if not axis.ticks:
+            return axis
+        line = QFontMetrics(self._small).height() * abs(axis.range[1] - axis.range[0]) / max(1, self.height() - 44)
+        kept: list[tuple[float, str]] = []
+        for tick in axis.ticks:
+            if all(abs(tick[0] - other) >= 0.85 * line for other, _ in kept):
+                kept.append(tick)
+        return replace(axis, ticks=tuple(kept))
 
     def _set_axis(self, side: str, axis: Axis) -> None:
         if self._axes.get(side) == axis:

@@ -1,9 +1,9 @@
 """Sliders that make a seeded, simulated data set, which drives the whole desk."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSlider
@@ -69,7 +69,8 @@ class Simulator(Pane):
         self._gesture = object()
 
     def _slid(self, key: str, stop: int) -> None:
-        self.desk.apply(partial(edits.simulate, **{key: _KNOBS[key].stops[stop]}), gesture=(key, self._gesture))
+        setting: dict[str, Any] = {key: _KNOBS[key].stops[stop]}
+        self.desk.apply(edits.simulate, gesture=(key, self._gesture), **setting)
 
     def draw(self, now: Evaluation) -> None:
         source = now.workspace.source
@@ -80,5 +81,5 @@ class Simulator(Pane):
             self._values[key].setText(knob.text(value))
             if not slider.isSliderDown():
                 slider.blockSignals(True)
-                slider.setValue(min(range(len(knob.stops)), key=lambda stop: math.fabs(knob.stops[stop] - value)))
+                slider.setValue(min(range(len(knob.stops)), key=lambda stop: abs(knob.stops[stop] - value)))
                 slider.blockSignals(False)

@@ -90,7 +90,7 @@ class SourceBar(Pane):
         simulated = " · " + tr("simulated") if Basis.SIMULATED in now.basis else ""
         self._name.setText(heading(now) + simulated)
         from_file = isinstance(now.workspace.source, Source)
-        self._columns.setVisible(from_file and now.predictions is not None)
+        self._columns.setVisible(now.predictions is not None and not simulated)
         self._import.setVisible(from_file)
         self.direction.setVisible(now.binary and now.sweep is not None)
         self.direction.setText(comparison_sign(now))
@@ -108,9 +108,10 @@ class SourceBar(Pane):
         self.positive.offer(
             [*together, *((class_name(now, each), each) for each in classes)], now.classes[0] if now.binary else None
         )
+        unsure = set() if now.workspace.reading.settled else set(loaded.unsupported)
         guessed = (
-            (self.truth, "truth" in loaded.unsupported),
-            (self.score, bool({"scores", "predicted", "class_scores"} & set(loaded.unsupported))),
+            (self.truth, "truth" in unsure),
+            (self.score, bool({"scores", "predicted", "class_scores"} & unsure)),
             (self.positive, loaded.positive_guessed and now.workspace.positive is None),
         )
         for choice, unsupported in guessed:

@@ -85,10 +85,15 @@ class TableView(PaintedTable):
             self._model.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(table.header) - 1)
         self.viewport().update()
 
+    @property
+    def natural_width(self) -> int:
+        return sum(self._widths)
+
     def _fit(self) -> None:
         spare = max(0, self.viewport().width() - sum(self._widths)) // max(1, len(self._widths))
-        for column, width in enumerate(self._widths):
-            self.setColumnWidth(column, width + min(spare, 60))
+        lacking = max(0, self.natural_width - self.viewport().width()) if len(self._widths) == 2 else 0
+        for column, width in enumerate(self._widths):  # a list of two columns shortens its names, and never scrolls
+            self.setColumnWidth(column, width + min(spare, 60) - (0 if column else lacking))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

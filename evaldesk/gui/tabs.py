@@ -16,7 +16,7 @@ from evaldesk.gui.pane import Pane
 from evaldesk.gui.rows_tab import RowsTab
 from evaldesk.gui.services import Services
 from evaldesk.gui.theme import GAP
-from evaldesk.gui.widgets import button, down, framed
+from evaldesk.gui.widgets import across, button, down, framed
 from evaldesk.messages import Message, msg, tr
 from evaldesk.workspace.evaluation import Evaluation
 
@@ -35,6 +35,7 @@ _UNLIMITED = 2**24 - 1
 
 class Tabs(Pane):
     unfolded = Signal()
+    room_wanted = Signal()
 
     def __init__(self, services: Services, first: str, folded: bool) -> None:
         super().__init__(services.desk)
@@ -50,7 +51,8 @@ class Tabs(Pane):
             self.tabs.addTab(framed(page), str(name))
             page.setContentsMargins(0, GAP - 2, 0, 0)
         self._fold = button(tr("Fold or unfold the tabs"), lambda: self.fold(not self.folded), icon="fold")
-        self.tabs.setCornerWidget(self._fold, Qt.Corner.TopRightCorner)
+        enlarge = button(tr("More or less room for the tabs"), self.room_wanted.emit, icon="fill")
+        self.tabs.setCornerWidget(framed(across(enlarge, self._fold, spacing=0)), Qt.Corner.TopRightCorner)
         self.tabs.setCurrentIndex(_KEYS.index(first) if first in TABS else 0)
         self.as_card(down(self.tabs))
         self._offer_tabs(self.desk.now)

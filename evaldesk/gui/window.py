@@ -54,7 +54,7 @@ class MainWindow(QMainWindow):
             self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)).expandedTo(QSize(1180, 660)))
         self.desk.changed.connect(self._follow)
         self.desk.refused.connect(self._refuse)
-        self.desk.rows_wanted.connect(self._show_rows)
+        self.desk.rows_wanted.connect(partial(self.show_tab, "rows"))
         self.keeper.changed.connect(self._follow)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._rebuild)
         self._build()
@@ -139,11 +139,6 @@ class MainWindow(QMainWindow):
     def show_tab(self, key: str) -> None:
         self.fill_window(None)
         self.panes.tabs.turn_to(key)
-
-    def _show_rows(self) -> None:
-        """Not during a lesson, whose text would vanish."""
-        if not self.desk.lesson:
-            self.show_tab("rows")
 
     def pin(self) -> None:
         tab = self.panes.tabs.turn_to("compare")

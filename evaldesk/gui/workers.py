@@ -60,6 +60,10 @@ class Workers(QObject):
         self._timer.timeout.connect(self._collect)
 
     @property
+    def busy(self) -> bool:
+        return bool(self._jobs)
+
+    @property
     def current(self) -> Job | None:
         """The one to tell the user of."""
         live = [job for job in self._jobs if not (job.cancelled or job.quiet)]

@@ -59,7 +59,7 @@ def _bar_for_each_class(now: Evaluation, canvas: Canvas) -> Figure:
         "histogram",
         tr("Rows of each class"),
         Axis(tr("Actual"), (-0.6, size - 0.4), ticks),
-        Axis(tr("Rows"), (0.0, 1.35 * max(1.0, float(all_rows.max())))),
+        Axis(tr("Cases"), (0.0, 1.35 * max(1.0, float(all_rows.max())))),
         (
             Boxes("right", x - half, x + half, zero, right, cells.tp, color="tp", label=tr("right")),
             Boxes("wrong", x - half, x + half, right, all_rows, cells.fn, color="fp", label=tr("wrong")),

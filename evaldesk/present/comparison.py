@@ -74,7 +74,7 @@ def scenarios_table(now: Evaluation) -> Table:
         Cell("–") if each.threshold is None else Cell(f"{each.threshold:.6g}", each.threshold) for each in scenarios
     )
     rows.insert(0, (Cell(tr("Threshold")), *lines))
-    rows.append((Cell(tr("Rows")), *(count_cell(each.counts.total) for each in scenarios)))
+    rows.append((Cell(tr("Cases")), *(count_cell(each.counts.total) for each in scenarios)))
     rows.append((Cell(tr("From")), *(Cell(_origin(each), color="muted") for each in scenarios)))
     note = tr("Differences from “{name}” are in brackets.", name=baseline.name)
     basis = marks(now, "what_if", "filtered", "against_rest")

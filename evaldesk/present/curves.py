@@ -195,7 +195,7 @@ _CONTOURS: list[Mark] = [
     for level in (0.2, 0.4, 0.6, 0.8)
     for mark in (
         _guide(f"f1 {level}", *f1_contour(level), alpha=0.55),
-        Text(f"f1 label {level}", 0.98, level / (2 - level), f"F1 {level}", (1, 0), color="faint", scale=0.8),
+        Text(f"f1 label {level}", 0.96, level / (2 - level), f"F1 {level}", (1, 0), color="faint", scale=0.8),
     )
 ]
 

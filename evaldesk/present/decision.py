@@ -174,7 +174,7 @@ def test_table(now: Evaluation) -> Table:
     if now.test is None:
         raise InputError(msg("There is no test set. Give one with --test-set."))
     sides = (now.without_what_if, now.test)
-    rows = [(Cell(tr("Rows")), *(count_cell(side.rows_used) for side in sides), Cell(""))]
+    rows = [(Cell(tr("Cases")), *(count_cell(side.rows_used) for side in sides), Cell(""))]
     for key in dict.fromkeys((*now.keys_on_show, "roc_auc")):
         tuned, tested = (side.value(key) for side in sides)
         change = Cell("" if key == "cost" else numbers.change_text(key, tested, tuned))

@@ -35,17 +35,13 @@ class Explanation:
 
 def emphasis(key: str | None) -> dict[str, float] | None:
     """How strongly each cell lights up: fully in the numerator, partly in the denominator alone, else hardly."""
-    top: tuple[str, ...]
-    bottom: tuple[str, ...]
-    if key in Cells._fields:
-        top, bottom = (key,), ()
-    elif key in ("f1", "fbeta"):
-        top, bottom = ("tp",), ("fn", "fp")
-    elif key in METRICS and (share := METRICS[key].share):
-        top, bottom = share
-    else:
+    if key in Cells._fields:  # a cell is also selected just to type in it, so the others stay easy to read
+        return {cell: 1.0 if cell == key else 0.6 for cell in Cells._fields}
+    metric = METRICS.get(key or "")
+    parts = (("tp",), ("fn", "fp")) if key in ("f1", "fbeta") else metric.share if metric else None
+    if parts is None:
         return None
-    return {cell: 1.0 if cell in top else 0.6 if cell in bottom else 0.14 for cell in Cells._fields}
+    return {cell: 1.0 if cell in parts[0] else 0.6 if cell in parts[1] else 0.18 for cell in Cells._fields}
 
 
 def explain(now: Evaluation, key: str) -> Explanation:

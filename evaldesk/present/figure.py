@@ -23,6 +23,7 @@ class Canvas:
     every_point: bool = False  # for export as data: no thinning
     focus: str | None = None  # the metric or cell that is being explained
     selected: Range | None = None  # the scores whose rows are listed
+    height: int | None = None  # where it is known beforehand
 
 
 @dataclass(frozen=True)

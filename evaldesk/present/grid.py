@@ -110,7 +110,7 @@ class Grid:
         right = actual == predicted
         worst = counts[~right].max(initial=1)
         shades = np.where(
-            right, 0.25 + 0.75 * counts / matrix.actual_totals[actual], -0.2 - 0.8 * np.sqrt(counts / worst)
+            right, 0.25 + 0.75 * counts / matrix.actual_totals[actual], -0.12 - 0.88 * (counts / worst) ** 0.75
         )
         place = np.argsort(self.order)
         rows, columns = place[actual], place[predicted]
@@ -171,15 +171,23 @@ def matrix_figure(now: Evaluation, canvas: Canvas) -> Figure:
         shades = grid.shades(range(size), range(size), block=-(-size // 250))
         found.append(HeatMap("heat", shades, span=len(shades) * -(-size // 250)))
     extent = size + 1 if written else size
-    longest = max(len(grid.text(size, size)), 6 * (now.view.shares != "counts"), 3)
-    scale = min(1.0, 0.7 * canvas.width / extent / (8.5 * longest))
     for down, across in np.ndindex(*(extent, extent) if written else (0, 0)):
         name, text, key = f"{down},{across}", grid.text(down, across), grid.cell_key(down, across)
+        scale = min(1.0, 0.85 * canvas.width / extent / (8.5 * max(3, len(text))))
         if key:
             box = (row(across - 0.48), row(across + 0.48), row(down - 0.48), row(down + 0.48))
             found.append(Boxes(name, *box, color=key, alpha=grid.tint(down, across) + 0.08))
             found.append(Text(f"{name}key", across - 0.43, down - 0.43, key.upper(), (0, 0), color="muted", scale=0.85))
-            found.append(Text(f"{name}count", across, down, text, bold=True, scale=min(1.3, 1.3 * scale)))
+            found.append(
+                Text(
+                    f"{name}count",
+                    across,
+                    down,
+                    text,
+                    bold=True,
+                    scale=min(1.3, 0.8 * canvas.width / extent / (9 * len(text))),
+                )
+            )
         elif max(down, across) == size:
             found.append(Text(name, across, down, text, color="muted", scale=scale))
         else:

@@ -39,25 +39,39 @@ def _remark(now: Evaluation, group: Group) -> Cell:
 def groups_table(now: Evaluation, intervals: bool = True) -> Table:
     """The first row is all groups together. The window leaves the intervals to the plot beside it."""
     groups = groups_of(now)
-    keys = list(dict.fromkeys([*(["prevalence", "flagged"] if now.binary else []), *count_keys(now)]))
+    keys = [plotted_key(now), *(["prevalence", "flagged"] if now.binary else []), *count_keys(now)]
+    keys = list(dict.fromkeys(keys))
 
     def line(place: int) -> tuple[Cell, ...]:
         group = groups.members[place - 1] if place else None
         each = group.evaluation if group else groups.overall
-        values = (each.value(key) if intervals else count_value(now, each.matrix, key) for key in keys)
+        values = (
+            each.value(key) if intervals or key == keys[0] else count_value(now, each.matrix, key) for key in keys
+        )
         cells = (value_cell(key, value, intervals) for key, value in zip(keys, values, strict=True))
         remark = _remark(now, group) if group else Cell("")
-        name = Cell(group_name(group.name) if group else tr("All"), color=remark.color if remark.text else None)
-        return name, remark, count_cell(each.rows_used), *cells
+        name = Cell(
+            group_name(group.name) if group else tr("All"), color=remark.color if remark.text else None, tip=remark.text
+        )
+        return name, count_cell(each.rows_used), *cells, remark
 
-    header = (groups.split.column, tr("Note"), tr("Rows"), *(metric_name(key, now) for key in keys))
+    header = (groups.split.column, tr("Cases"), *(metric_name(key, now) for key in keys), tr("Note"))
     notes = (groups_sentence(now), *[interval_note(now)] * intervals)
     return Table("groups", tr("Groups"), header, LazyRows(len(groups.members) + 1, line), notes, marks(groups.overall))
 
 
 def groups_sentence(now: Evaluation) -> str:
     members = groups_of(now).members
-    worse = [group_name(group.name) for group in members if group.worse_in]
+    worse = [
+        tr(
+            "{group} (in {metrics})",
+            group=group_name(group.name),
+            metrics=[metric_name(key, now) for key in group.worse_in],
+        )
+        for group in members
+        if group.worse_in
+    ]
+    worse[4:] = ["…"] * (len(worse) > 4)
     if worse:
         return tr(
             "Worse than chance explains, allowing for the {count} groups looked at: {groups}.",
@@ -82,13 +96,13 @@ def groups_figure(now: Evaluation, canvas: Canvas) -> Figure:
         y = row(*places)
         found += [
             Whiskers(f"{kind} intervals", low, y, high, y, color=color),
-            Points(kind, middle, y, kind == "small", 7, color=color),
+            Points(kind, middle, y, kind == "small", 11 if kind == "worse" else 7, color=color),
         ]
     _, low, high = _ends([value for value in values if value.value is not None])
     # In steps, so that the axis holds still through most of a drag.
     limits = (min(0.0, float(np.floor(low.min(initial=0)))), max(1.0, float(np.ceil(high.max(initial=1)))))
     ticks = tuple(
-        (float(index), short(group_name(group.name), max(10, canvas.width // 22)))
+        (float(index), short(group_name(group.name), max(18, canvas.width // 22)))
         for index, group in enumerate(members)
     )
     return Figure(
@@ -98,7 +112,7 @@ def groups_figure(now: Evaluation, canvas: Canvas) -> Figure:
         Axis("", (len(members) - 0.4, -0.6), ticks),
         tuple(found),
         caption=tr(
-            "{level} intervals. Dashed: all rows. Hollow: too small to judge.",
+            "{level} intervals. Dashed: all rows. Hollow: too small to judge. Large: worse than chance explains.",
             level=numbers.exact_percent(now.terms.level),
         ),
         basis=marks(groups.overall),

@@ -22,7 +22,6 @@ from evaldesk.workspace.caching import stage
 from evaldesk.workspace.evaluation import Evaluation
 
 _TOO_SMALL = 6  # a class whose peak is this many times lower than the other's is magnified
-_HEADROOM = 0.17  # of the height, for the labels on each side
 
 _bins = stage(keep=4, rows=lambda _: 0)(bins_for)
 
@@ -38,15 +37,21 @@ class _Scale:
     def height(self, side: int, counts: Ints | Floats) -> Floats:
         return np.log10(1.0 + counts) if self.log else counts * self.factors[side]
 
-    def ticks(self, side: int, reach: float, most: int) -> list[tuple[float, str]]:
+    def ticks(self, side: int, reach: float, apart: float) -> list[tuple[float, str]]:
+        """At round counts, at least `apart` from one another."""
         if self.log:
-            powers = range(0, int(reach) + 1, max(1, math.ceil(reach / most)))
+            powers = range(0, int(reach) + 1, math.ceil(apart))
             return [(math.log10(1 + 10**power), numbers.count(10**power)) for power in powers]
         unit = 1.0 if self.shares else self.factors[side]
-        step = _round_up(reach / unit / most)
+        step = _round_up(apart / unit)
         step = step if self.shares else max(1.0, step)
         text: Callable[[float], str] = numbers.exact_percent if self.shares else numbers.count
         return [(index * step * unit, text(index * step)) for index in range(1, int(reach / unit / step) + 1)]
+
+
+def _headroom(canvas: Canvas) -> float:
+    """The share of the height that two lines of labels take, on each side."""
+    return min(0.32, 38 / canvas.height) if canvas.height else 0.17
 
 
 def _round_up(number: float) -> float:
@@ -73,7 +78,7 @@ def histogram_figure(now: Evaluation, canvas: Canvas) -> Figure:
     axis, zoom = ScoreAxis(view.logit_axis and can_use_logit(now)), view.zoom("histogram")
     bins = _bins(sweep, view.bins, axis.on_logit, zoom.x if zoom else None)
     lit = emphasis(canvas.focus) if now.binary else None
-    scale = _scale(now, sweep, bins, shared=lit is not None)
+    scale = _scale(now, sweep, bins, shared=lit is not None and canvas.focus not in Cells._fields)
     edges = axis.place(bins.edges)
     x_range = padded((float(edges[0]), float(edges[-1])), 0.0 if zoom else 0.012)
     threshold = -math.inf if now.threshold is None else now.threshold
@@ -83,9 +88,9 @@ def histogram_figure(now: Evaluation, canvas: Canvas) -> Figure:
     tallest = max(float(height.max()) for height in heights) or 1.0
     up, down = (max(float(height.max()), 0.3 * tallest) for height in heights)
     if view.overlaid:
-        up, y_range = tallest, (0.0, tallest / (1 - 1.5 * _HEADROOM))
+        up, y_range = tallest, (0.0, tallest / (1 - 1.5 * _headroom(canvas)))
     else:
-        room = (up + down) * _HEADROOM / (1 - 2 * _HEADROOM)
+        room = (up + down) * _headroom(canvas) / (1 - 2 * _headroom(canvas))
         y_range = (-down - room, up + room)
 
     found: list[Mark] = []
@@ -93,7 +98,7 @@ def histogram_figure(now: Evaluation, canvas: Canvas) -> Figure:
         found.append(axis.region("nearly", now.pick.nearly, x_range, y_range, "near", 0.12))
     if canvas.selected:
         found.append(axis.region("selected", canvas.selected, x_range, y_range, "accent", 0.12))
-    opacity = (0.6 if view.overlaid else 1.0) * (0.35 if now.what_if else 1.0)
+    opacity = (0.6 if view.overlaid else 1.0) * (0.5 if now.what_if else 1.0)
     gap = (x_range[1] - x_range[0]) * 0.5 / canvas.width if canvas.width > 4 * len(edges) else 0.0
     for side, cells in ((1, ("fp", "tn")), (0, ("tp", "fn"))):
         tops = heights[side] * (-1 if side and not view.overlaid else 1)
@@ -107,13 +112,14 @@ def histogram_figure(now: Evaluation, canvas: Canvas) -> Figure:
     found += _count_labels(now, sweep.cells(threshold), line, x_range, y_range, canvas)
     found.append(Rule("threshold", line, alpha=0.4 if now.what_if else 1.0, grip=True))
 
-    ticks = [(0.0, "0"), *scale.ticks(0, up, 3 if up >= down or view.overlaid else 2)]
+    apart = (y_range[1] - y_range[0]) * min(0.2, 20 / (canvas.height or 200))
+    ticks = [(0.0, "0"), *scale.ticks(0, up * 1.2, apart)]
     if not view.overlaid:
-        ticks += [(-y, text) for y, text in scale.ticks(1, down, 3 if down >= up else 2)]
+        ticks += [(-y, text) for y, text in scale.ticks(1, down * 1.2, apart)]
     if bins.ratings:
         every = math.ceil(len(edges) * 36 / canvas.width)
         x_ticks = tuple((float(x), f"{x:.0f}") for x in edges[:-1] + 0.5 if x % every == 0)
-    y_label = tr("Share of its class") if scale.shares else tr("Rows (log scale)") if scale.log else tr("Rows")
+    y_label = tr("Share of its class") if scale.shares else tr("Cases (log scale)") if scale.log else tr("Cases")
     return Figure(
         "histogram",
         tr("Scores") if now.binary else tr("Top scores"),
@@ -200,9 +206,9 @@ def _count_labels(now: Evaluation, cells: Cells, line: float, x: Range, y: Range
     room_left, room_right = ((max(_width(texts[cell]) for cell in pair) * 8.5 + 16) * pixel for pair in (left, right))
     at = min(max(line, x[0] + room_left), x[1] - room_right)
     if now.view.overlaid:
-        levels = (y[1] - 0.07 * height, y[1] - 0.17 * height)
+        levels = (y[1] - 0.4 * _headroom(canvas) * height, y[1] - _headroom(canvas) * height)
     else:
-        levels = (y[1] - 0.72 * _HEADROOM * height, y[0] + 0.72 * _HEADROOM * height)
+        levels = (y[1] - 0.72 * _headroom(canvas) * height, y[0] + 0.72 * _headroom(canvas) * height)
     return [
         Text(f"count_{cell}", at + offset * pixel, level, texts[cell], anchor, bold=True, color=f"{cell}_text")
         for pair, offset, anchor in ((left, -6, (1.0, 0.5)), (right, 6, (0.0, 0.5)))

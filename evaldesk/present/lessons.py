@@ -75,7 +75,7 @@ _CATS_DOGS = (
         "precision",
     ),
     Step(
-        _at("cats-dogs", threshold=0.1),
+        _at("cats-dogs", threshold=0.18),
         msg(
             "Lower it to {threshold}, and it is the other way round. Hardly a cat escapes, so recall is {recall}, "
             "but {fp} dogs are called cats too, and precision falls to {precision}."
@@ -104,7 +104,7 @@ _WEATHER = (
         "precision",
     ),
     Step(
-        _at("weather", threshold=0.1),
+        _at("weather", threshold=0.2),
         msg(
             "The bold one says “sunny” on {flagged_pc} of the days, and so misses almost none: recall is {recall}. "
             "But {fp} picnics are rained on, and precision is {precision}, little more than the {prevalence} "
@@ -167,7 +167,7 @@ _VIRUS = (
         ("cost",),
     ),
     Step(
-        _at("virus", threshold=0.7),
+        _at("virus", threshold=0.4),
         msg(
             "The ROC curve looks splendid, with an AUC of {roc_auc}, because {fp} false alarms are a tiny share of the "
             "clean files. The precision–recall curve sets them against the {tp} real catches, and its average "

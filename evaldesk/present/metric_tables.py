@@ -26,7 +26,7 @@ def basis_text(now: Evaluation, value: Value) -> str:
     """Once anything is restated, every number says which it is."""
     if now.terms.prevalence is None or value.value is None:
         return ""
-    return tr("restated") if Basis.RESTATED in value.basis else tr("observed")
+    return tr("restated") if Basis.RESTATED in value.basis else "" if now.what_if else tr("observed")
 
 
 def level_heading(now: Evaluation) -> str:
@@ -102,4 +102,6 @@ def confusions_table(now: Evaluation) -> Table:
         )
         for actual, predicted, count in largest_confusions(now.matrix, MOST_CONFUSIONS)
     ]
-    return Table("confusions", tr("Largest confusions"), (tr("Largest confusions"), tr("Rows")), rows, basis=marks(now))
+    return Table(
+        "confusions", tr("Largest confusions"), (tr("Largest confusions"), tr("Cases")), rows, basis=marks(now)
+    )

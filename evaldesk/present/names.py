@@ -81,7 +81,10 @@ def source_name(workspace: Workspace) -> str:
 
 
 def threshold_shown(now: Evaluation) -> str:
-    return "" if now.threshold is None else numbers.threshold_text(now.threshold, now.sweep)
+    whole = now.unfiltered if now.workspace.filters else now
+    # With other rows or other scores judged at it too, a shorter one might not give their counts.
+    sweep = None if now.workspace.test_set or (now.models and not now.workspace.rule) else whole.sweep
+    return "" if now.threshold is None else numbers.threshold_text(now.threshold, sweep)
 
 
 def comparison_sign(now: Evaluation) -> str:

@@ -1,5 +1,7 @@
 """Numbers as text. Rounding never makes a value look perfect, or nil, when it is not."""
 
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal
+
 from evaldesk.core.sweep import Sweep
 from evaldesk.core.values import Value
 from evaldesk.messages import tr
@@ -18,9 +20,11 @@ def decimal(number: float, places: int = 3, bounds: tuple[float, ...] = (0, 1, -
         return count(number)
     if number and abs(number) < 1e-6:
         return _minus(f"{number:.1e}")
-    while places < 16 and round(number, places) in bounds and round(number, places) != number:
+    # Halves go up, as on paper, and not by how the float happens to be stored.
+    exact = Decimal(repr(float(number) + 0.0))
+    while (rounded := exact.quantize(Decimal(10) ** -places, ROUND_HALF_UP)) in bounds and rounded != exact:
         places += 1
-    return _minus(f"{number + 0.0:.{places}f}")
+    return _minus(f"{rounded:f}")
 
 
 def amount(number: float) -> str:
@@ -29,7 +33,8 @@ def amount(number: float) -> str:
 
 
 def percent(share: float, places: int = 1) -> str:
-    return decimal(share * 100, places if share * 100 != round(share * 100) else 0, bounds=(0, 100)) + "%"
+    hundredths = float(Decimal(repr(float(share))).scaleb(2))
+    return decimal(hundredths, 0 if hundredths.is_integer() else places, bounds=(0, 100)) + "%"
 
 
 def exact_percent(share: float) -> str:
@@ -56,7 +61,9 @@ def interval_text(key: str, value: Value) -> str:
         count(end) if key == "cost" and value.high - value.low >= 20 else metric_number(key, end)
         for end in (value.low, value.high)
     )
-    return " – ".join(ends)
+    low, high = ends
+    # A dash beside a minus sign cannot be read.
+    return tr("{low} to {high}", low=low, high=high) if high.startswith("−") else f"{low} – {high}"
 
 
 def change_text(key: str, new: Value, old: Value) -> str:
@@ -76,11 +83,13 @@ def shortest(number: float) -> str:
 
 
 def threshold_text(threshold: float, sweep: Sweep | None) -> str:
-    """As few digits as give the same counts when typed back, but no fewer than were typed, up to six."""
-    if sweep:
+    """Exactly, up to six digits. A longer one is cut to as few as give the same counts when typed back."""
+    exact = Decimal(repr(threshold))
+    if sweep and len(exact.normalize().as_tuple().digits) > 6:
         here = sweep.cells(threshold)
-        for digits in range(6, 17):
-            rounded = float(f"{threshold:.{digits}g}")
-            if abs(rounded) < 1e308 and sweep.cells(rounded) == here:
-                return shortest(rounded)
+        for digits in range(4, 17):
+            for way in (ROUND_HALF_UP, ROUND_CEILING if sweep.lower_is_positive else ROUND_FLOOR):
+                rounded = float(Context(digits, way).plus(exact))
+                if abs(rounded) < 1e308 and sweep.cells(rounded) == here:
+                    return shortest(rounded)
     return shortest(threshold)

@@ -94,7 +94,7 @@ def _constant(now: Evaluation) -> Iterator[Caution]:
         yield Caution(
             "no_better_than_constant",
             tr(
-                "Accuracy flatters here: it is {accuracy}, and always answering “{label}” scores {constant}. "
+                "Accuracy misleads here: it is {accuracy}, and always answering “{label}” scores {constant}. "
                 "Read {instead} instead.",
                 accuracy=numbers.decimal(accuracy),
                 instead=instead,
@@ -195,9 +195,9 @@ def _guesses(now: Evaluation) -> Iterator[Caution]:
     roles = [
         tr("“{column}” as {role}", column=guessed[n][0], role=guessed[n][1]) for n in loaded.unsupported if n in guessed
     ]
-    if roles:
+    if roles and not now.workspace.reading.settled:
         message = tr("Guessed from the values alone, since the names do not say: {roles}.", roles=roles)
-        yield Caution("columns_guessed", message)
+        yield Caution("columns_guessed", message, (tr("That is right"), partial(edits.change, reading=read)))
     yield from (Caution(notice.code, str(notice.message)) for notice in loaded.notices)
 
 

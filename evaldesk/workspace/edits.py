@@ -121,18 +121,29 @@ def _afresh(workspace: Workspace) -> Workspace:
 
 
 def set_reading(now: Evaluation, reading: Reading, positive: str | None = None) -> Workspace:
-    workspace, old = _afresh(now.workspace), now.loaded.reading
-    if positive is None and reading.truth == old.truth and not reading.class_scores and now.binary:
-        # Choosing the other class's own column means judging that class, unless the user has chosen one.
-        positive = now.workspace.positive
+    """What was set for the scores on show stays for as long as they do, and the costs for as long as the truth."""
+    workspace, old = now.workspace, now.loaded.reading
     if reading.truth != old.truth:
-        workspace = replace(workspace, terms=Terms(beta=now.terms.beta, level=now.terms.level))
+        workspace = replace(_afresh(workspace), terms=Terms(beta=now.terms.beta, level=now.terms.level))
+    elif positive is None and not reading.class_scores:
+        positive = workspace.positive
+    same_scores = (reading.scores[:1], reading.class_scores, reading.confidence) == (
+        old.scores[:1],
+        old.class_scores,
+        old.confidence,
+    )
+    if not same_scores or (positive != workspace.positive and positive != now.classes[0]):
+        workspace = _afresh(workspace)
+    if reading.without_roles() != replace(
+        old.without_roles(), join=reading.join, on=reading.on, skip_unreadable=reading.skip_unreadable
+    ):
+        workspace = replace(workspace, by=None, filters=())  # another sheet or separator has other columns
     return replace(workspace, reading=reading, positive=positive)
 
 
-def set_models(now: Evaluation, scores: tuple[str, ...], **joined: Any) -> Workspace:
+def set_models(now: Evaluation, scores: tuple[str, ...]) -> Workspace:
     """Compare other score columns with the one on show, which keeps its threshold and its positive class."""
-    reading = replace(now.loaded.reading, scores=scores, class_scores=(), confidence=None, **joined)
+    reading = replace(now.loaded.reading, scores=scores, class_scores=(), confidence=None)
     return replace(now.workspace, reading=reading, positive=now.classes[0])
 
 

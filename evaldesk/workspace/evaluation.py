@@ -233,7 +233,7 @@ class Evaluation:
             return chosen
         if self.binary:
             return (*MAIN, "cost") if self.terms.costs else MAIN
-        return (*many.MANY_MAIN, "answered") if self.review else many.MANY_MAIN
+        return many.MANY_MAIN if self.set_aside is None else (*many.MANY_MAIN, "answered")
 
     def value(self, key: str) -> Value:
         if key not in self._values:

@@ -222,7 +222,7 @@ def _settings(workspace: Workspace, options: Options) -> dict[str, Any]:
         changed.update(typed=table_of(_matrix(options.what_if, options.transposed)), what_if=True)
     period = options.period and one_of("--period", options.period, PERIODS)
     if options.by is not None:
-        changed["by"] = Split(str(options.by), period)
+        changed["by"] = Split(str(options.by), period) if options.by != "" else None
     if options.only is not None:
         pairs = named(options.only, "--only COLUMN=GROUP")
         changed["filters"] = tuple(Filter(Split(column, period), str(group)) for column, group in pairs)

@@ -1,0 +1,40 @@
+import os
+
+import numpy as np
+import pytest
+
+from evaldesk import messages
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+
+@pytest.fixture(autouse=True)
+def own_settings(tmp_path_factory, monkeypatch):
+    """No test sees the user's settings or language, or another test's."""
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+    monkeypatch.setenv("LANGUAGE", "en")
+    yield
+    messages.set_language("en")
+
+
+@pytest.fixture
+def payments(tmp_path):
+    """Simulated: 600 rows with two models, and a site at which the first model misses far more."""
+    generator = np.random.default_rng(1)
+    truth = generator.random(600) < 0.3
+    site = generator.choice(["north", "south", "<=50K"], 600)
+    old = np.clip(0.35 + 0.3 * truth * (site != "south") + generator.normal(0, 0.15, 600), 0.01, 0.99).round(2)
+    new = np.clip(0.3 + 0.4 * truth + generator.normal(0, 0.13, 600), 0.01, 0.99).round(2)
+    path = tmp_path / "payments.csv"
+    rows = (f"{number},{int(t)},{a},{b},{s}" for number, (t, a, b, s) in enumerate(zip(truth, old, new, site, strict=True), 1))
+    path.write_text("\n".join(["id,label,score,challenger,site", *rows]) + "\n")
+    return Payments(path, truth, old, new, site)
+
+
+class Payments:
+    def __init__(self, path, truth, old, new, site):
+        self.path, self.truth, self.old, self.new, self.site = path, truth, old, new, site
+
+    def matrix(self, threshold, keep=True, scores=None):
+        flagged = (self.old if scores is None else scores) >= threshold
+        return [[int((actual & said & keep).sum()) for said in (flagged, ~flagged)] for actual in (self.truth, ~self.truth)]

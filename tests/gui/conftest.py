@@ -1,0 +1,183 @@
+import pytest
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QAction, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QPushButton, QWidget
+
+import evaldesk
+from evaldesk.gui import keeping, preferences
+
+LEFT, NO_KEY = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+class User:
+    """Works the window with mouse and key events, and reads back what it shows."""
+
+    def __init__(self, window, qtbot, monkeypatch):
+        self.window, self.qtbot, self._monkeypatch = window, qtbot, monkeypatch
+        window.resize(1280, 720)
+        window.activateWindow()
+        self.settle()
+
+    def settle(self):
+        for _ in range(2):
+            self.qtbot.wait(1)
+            self.qtbot.waitUntil(lambda: not self.window.desk.workers.busy, timeout=60_000)
+
+    def find(self, name, kind=QWidget):
+        found = [each for each in self.window.findChildren(kind, name) if each.isVisible()]
+        assert found, f"{name} is not on show"
+        return found[0]
+
+    @property
+    def grid(self):
+        return self.find("confusion_grid")
+
+    def matrix(self):
+        model = self.grid.model()
+        classes = range(model.rowCount() - 1)
+        return [[model.index(row, column).data(Qt.ItemDataRole.EditRole) for column in classes] for row in classes]
+
+    def cells(self, name):
+        model = self.find(name).model()
+        return [
+            [model.index(row, column).data() for column in range(model.columnCount())]
+            for row in range(model.rowCount())
+        ]
+
+    def metrics(self):
+        return {row[0]: row[1] for row in self.cells("metrics_table")}
+
+    def threshold(self):
+        return float(self.find("threshold_box").text())
+
+    def says(self):
+        widgets = [*self.window.findChildren(QLabel), *self.window.findChildren(QPushButton)]
+        return "\n".join(each.text() for each in widgets if each.isVisible())
+
+    def click(self, name):
+        found = [
+            each for each in self.window.findChildren(QPushButton) if each.isVisible() and each.accessibleName() == name
+        ]
+        assert found, f"no button {name!r} among: {self.says()}"
+        self.qtbot.mouseClick(found[0], LEFT)
+        self.settle()
+
+    def act(self, name):
+        action = self.window.findChild(QAction, name)
+        assert action.isEnabled(), name
+        action.trigger()
+        self.settle()
+
+    def pick_from(self, menu, *path):
+        for text in path:
+            menu.aboutToShow.emit()
+            action = next(each for each in menu.actions() if each.text().replace("&", "") == text)
+            menu = action.menu()
+        assert action.isEnabled(), text
+        action.trigger()
+        self.settle()
+
+    def menu(self, title, *path):
+        top = next(each for each in self.window.menuBar().actions() if each.text().replace("&", "") == title)
+        self.pick_from(top.menu(), *path)
+
+    def choose(self, combo, text):
+        index = combo.findText(text)
+        assert index >= 0, text
+        combo.setCurrentIndex(index)
+        combo.activated.emit(index)
+        self.settle()
+
+    def enter(self, field, text):
+        field.setFocus()
+        field.selectAll()
+        self.qtbot.keyClick(field, Qt.Key.Key_Delete)
+        field.insert(text) if not text.isascii() else self.qtbot.keyClicks(field, text)
+        self.qtbot.keyClick(field, Qt.Key.Key_Return)
+        self.settle()
+
+    def click_cell(self, view, row, column):
+        index = view.model().index(row, column)
+        view.scrollTo(index)
+        self.qtbot.mouseClick(view.viewport(), LEFT, pos=view.visualRect(index).center())
+        self.settle()
+
+    def type_count(self, row, column, text):
+        self.click_cell(self.grid, row, column)
+        self.qtbot.keyClick(self.grid, Qt.Key.Key_F2)
+        self.enter(next(each for each in self.grid.findChildren(QLineEdit) if each.isVisible()), text)
+
+    def spot(self, plot, x, y=None):
+        """Where pyqtgraph itself has this point, so that painting and pointing are held to agree."""
+        box = plot.getPlotItem().getViewBox()
+        return QPointF(
+            plot.mapFromScene(box.mapViewToScene(QPointF(x, sum(box.viewRange()[1]) / 2 if y is None else y)))
+        )
+
+    def mouse(self, plot, kind, point, held=NO_KEY):
+        button = Qt.MouseButton.NoButton if kind == QEvent.Type.MouseMove else LEFT
+        down = Qt.MouseButton.NoButton if kind == QEvent.Type.MouseButtonRelease else LEFT
+        QApplication.sendEvent(plot.viewport(), QMouseEvent(kind, point, plot.mapToGlobal(point), button, down, held))
+
+    def drag(self, start, end, name="histogram", held=NO_KEY, meanwhile=None):
+        plot = self.find(name)
+        first, last = (self.spot(plot, *(at if isinstance(at, tuple) else (at,))) for at in (start, end))
+        self.mouse(plot, QEvent.Type.MouseButtonPress, first, held)
+        for step in range(1, 5):
+            self.mouse(plot, QEvent.Type.MouseMove, first + (last - first) * step / 4, held)
+            if meanwhile:
+                meanwhile()
+        self.mouse(plot, QEvent.Type.MouseButtonRelease, last, held)
+        self.settle()
+
+    def wheel(self, view, point, notches, held=NO_KEY):
+        point, none = QPointF(point), Qt.MouseButton.NoButton
+        turn = QWheelEvent(
+            point, point, QPoint(), QPoint(0, 120 * notches), none, held, Qt.ScrollPhase.NoScrollPhase, False
+        )
+        QApplication.sendEvent(view.viewport(), turn)
+        self.settle()
+
+    def marks(self, name="histogram"):
+        return {mark.id: mark for mark in self.find(name).figure.marks}
+
+    def tab(self, key):
+        self.act(f"tab_{key}")
+        return self.window.panes.tabs.page(key)
+
+    def will_choose(self, path):
+        """What the next file dialog answers."""
+        for name in ("getOpenFileName", "getSaveFileName"):
+            self._monkeypatch.setattr(QFileDialog, name, lambda *_: (str(path), ""))
+        self._monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(path))
+
+    def open(self, path):
+        self.will_choose(path)
+        self.act("open")
+
+
+@pytest.fixture
+def start(qtbot, monkeypatch, tmp_path_factory):
+    """Opens windows, closes them afterwards, and fails if any other is left on the screen."""
+    folder, windows = tmp_path_factory.mktemp("own"), []
+    for module in (preferences, keeping):  # XDG_CONFIG_HOME means nothing on Windows and macOS
+        monkeypatch.setattr(module, "own_folder", lambda: folder)
+
+    def start(*source, **options):
+        windows.append(evaldesk.show(*source, block=False, **options))
+        return User(windows[-1], qtbot, monkeypatch)
+
+    start.folder = folder
+    yield start
+    for window in windows:
+        window.close_without_asking()
+    leaked = [each for each in QApplication.topLevelWidgets() if each.isVisible()]
+    for each in (*leaked, *windows):
+        each.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert not leaked
+
+
+@pytest.fixture
+def user(start, payments):
+    return start(payments.path, score="score")

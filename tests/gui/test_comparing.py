@@ -1,0 +1,96 @@
+from PySide6.QtWidgets import QInputDialog, QPushButton
+
+
+def arrange(user, *path):
+    (button,) = [each for each in user.window.findChildren(QPushButton) if each.text() == "Arrange"]
+    user.pick_from(button.menu(), *path)
+
+
+def names(user):
+    return user.find("scenarios_table").table.header[1:]
+
+
+def test_scenarios_are_pinned_compared_restored_and_undone(user, payments):
+    page = user.tab("compare").scenarios
+    user.enter(page.name, "today")
+    user.enter(user.find("threshold_box"), "0.3")
+    user.act("pin")
+    (before, _), _ = payments.matrix(0.5)
+    (after, _), _ = payments.matrix(0.3)
+    assert names(user) == ("today", "≥ 0.3")
+    assert ["TP", str(before), f"{after} (+{after - before})"] in user.cells("scenarios_table")
+    user.click_cell(page.view, 0, 1)
+    assert user.threshold() == 0.5
+    user.act("undo")
+    assert user.threshold() == 0.3
+    user.act("undo")
+    assert names(user) == ("today",)
+    user.tab("curves")
+    assert user.marks("roc")["scenario_name0"].text == "today"
+
+
+def test_scenarios_are_arranged_and_outlast_their_file(user, payments):
+    user.act("pin")
+    user.type_count(0, 0, "7")
+    user.act("pin")
+    arrange(user, "What-if", "Move left")
+    arrange(user, "≥ 0.5", "Rename…")
+    dialog = user.window.findChild(QInputDialog)
+    dialog.setTextValue("data")
+    dialog.accept()
+    arrange(user, "data", "Use as the baseline")
+    assert names(user) == ("What-if", "data") and "Differences from “data”" in user.says()
+    user.act("new_table")
+    arrange(user, "What-if", "Restore")
+    assert user.matrix()[0][0] == 7 and "What-if: typed counts" in user.says()
+    arrange(user, "What-if", "Remove")
+    assert names(user) == ("data",)
+
+
+def test_a_second_model_is_compared_and_its_fixes_open_their_rows(user, payments):
+    page = user.tab("compare").models
+    user.click("Models")
+    (button,) = [each for each in page.findChildren(QPushButton) if each.text() == "Compare with"]
+    user.pick_from(button.menu(), "challenger")
+    user.enter(user.find("threshold_box"), "0.45")
+    was, now = ((scores >= 0.45) == payments.truth for scores in (payments.old, payments.new))
+    rows = {row[0]: row[2] for row in user.cells("models_table")}
+    assert (int(rows["Rows it fixes"]), int(rows["Rows it breaks"])) == ((now & ~was).sum(), (was & ~now).sum())
+    assert "“challenger” ranks the rows better than “score”" in user.says()
+    user.click_cell(page.view, 2, 2)
+    assert sorted(int(row[1]) - 1 for row in user.cells("rows_table")) == list((was & ~now).nonzero()[0])
+    user.tab("curves")
+    assert "challenger" in user.marks("roc")["model1"].label
+
+
+def test_a_model_is_joined_from_a_second_file(user, payments, tmp_path):
+    lines = [f"{number},{score}" for number, score in enumerate(payments.new, 1)]
+    (tmp_path / "other.csv").write_text("\n".join(["id,score", *reversed(lines)]))
+    user.enter(user.find("threshold_box"), "0.45")
+    user.tab("compare")
+    user.click("Models")
+    user.will_choose(tmp_path / "other.csv")
+    user.click("Add a second file…")
+    dialog = user.find("import_dialog")
+    assert dialog.choices["on"].currentText() == "id"
+    user.choose(dialog.roles["other.score"], "Score")
+    dialog.open_button.click()
+    user.settle()
+    rows = {row[0]: row[2] for row in user.cells("models_table")}
+    assert rows["TP"].split()[0] == str(payments.matrix(0.45, scores=payments.new)[0][0])
+
+
+def test_groups_follow_the_drag_point_out_the_worse_one_and_filter_the_desk(user, payments):
+    page = user.tab("groups")
+    user.choose(page.column, "site")
+    assert [row[0] for row in user.cells("groups_table")] == ["All", "<=50K", "north", "south"]
+    assert "south (in Recall)" in user.says()
+    user.drag(0.5, 0.4)
+    south = (tp, fn), _ = payments.matrix(user.threshold(), payments.site == "south")
+    assert user.cells("groups_table")[3][2] == f"{tp / (tp + fn):.3f}"
+    user.click_cell(page.table.view, 3, 0)
+    assert user.matrix() == south and len(user.cells("groups_table")) == 4
+    user.click("Only site: south")
+    assert user.matrix() == payments.matrix(user.threshold())
+    user.act("undo")
+    assert user.matrix() == south

@@ -1,0 +1,186 @@
+import threading
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication
+
+from evaldesk.load import reader
+
+CLEAN = "label,score\n1,0.9\n1,0.4\n0,0.6\n0,0.2\n0,0.1\n"
+UNCLEAR = "alpha,beta,gamma\n" + "1,1,0.9\n1,0,0.7\n0,1,0.6\n0,0,0.2\n1,0,0.3\n0,0,0.1\n" * 3
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(text, name="scores.csv"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return tmp_path / name
+
+    return write
+
+
+def answer(user, dialog):
+    user.qtbot.mouseClick(dialog.open_button, Qt.MouseButton.LeftButton)
+    user.settle()
+
+
+def test_a_clear_file_opens_with_no_question_and_is_remembered(start, write):
+    user = start()
+    user.open(write(CLEAN))
+    assert user.matrix() == [[1, 1], [1, 2]] and "scores.csv · 5 rows" in user.says()
+    user.act("undo")
+    assert "Cats and dogs" in user.says()
+    again = start()
+    again.menu("File", "Open recent", f"scores.csv  ({write(CLEAN).parent})")
+    assert again.matrix() == [[1, 1], [1, 2]]
+
+
+def test_a_file_is_dropped_and_cells_are_pasted(start, write):
+    user, data = start(), QMimeData()
+    data.setUrls([QUrl.fromLocalFile(write(CLEAN))])
+    user.window.dropEvent(
+        QDropEvent(
+            QPointF(9, 9), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+        )
+    )
+    user.settle()
+    assert user.matrix() == [[1, 1], [1, 2]]
+    QApplication.clipboard().setText("truth\tscore\nyes\t0.8\nno\t0.1\n")
+    user.act("paste")
+    assert user.matrix() == [[1, 0], [0, 1]] and "Pasted cells" in user.says()
+
+
+def test_a_bad_file_is_named_and_what_was_open_stays(user, payments, write):
+    user.open(write("", "blank.csv"))
+    assert "blank.csv" in user.window.banner.text() and "empty" in user.window.banner.text()
+    assert user.matrix() == payments.matrix(0.5)
+
+
+def test_reading_leaves_the_window_alive_and_can_be_cancelled(user, payments, write, monkeypatch):
+    release, load = threading.Event(), reader.load
+    monkeypatch.setattr(reader, "load", lambda *given: release.wait(30) and load(*given))
+    user.will_choose(write(CLEAN))
+    user.window.opener.browse()
+    user.qtbot.waitUntil(lambda: "Cancel" in user.says())
+    user.find("histogram").line.setValue(0.3)
+    user.window.desk.workers.cancel_all()
+    release.set()
+    user.settle()
+    assert user.matrix() == payments.matrix(0.3) and "Cancel" not in user.says()
+
+
+def test_the_toolbar_changes_columns_class_and_direction(user, payments):
+    bar = user.window.source_bar
+    user.choose(bar.score, "challenger")
+    (tp, fn), (fp, tn) = payments.matrix(0.5, scores=payments.new)
+    assert user.matrix() == [[tp, fn], [fp, tn]]
+    user.choose(bar.positive, "0")
+    assert user.matrix() == [[fp, tn], [tp, fn]]
+    user.qtbot.mouseClick(bar.direction, Qt.MouseButton.LeftButton)
+    assert bar.direction.text() == "≤" and user.matrix()[0][0] == ((payments.new <= 0.5) & ~payments.truth).sum()
+    user.choose(bar.score, "site")
+    assert user.window.banner.text() and bar.score.currentText() == "challenger"
+
+
+def test_an_unsupported_guess_is_pointed_out_until_it_is_confirmed(start, write):
+    user = start(write("animal,score\ncat,0.2\ndog,0.7\ncat,0.4\ndog,0.9\n"))
+    bar = user.window.source_bar
+    assert bar.positive.property("role") == "guessed" and "“dog” is a guess" in user.says()
+    user.choose(bar.positive, "dog")
+    assert not bar.positive.property("role") and "is a guess" not in user.says()
+
+
+def test_a_doubt_opens_the_dialog_and_its_answer_is_remembered(start, write):
+    user = start()
+    user.open(write(UNCLEAR))
+    dialog = user.find("import_dialog")
+    assert "alpha" in dialog.question.text() and "--" not in dialog.question.text()
+    assert "1: 9, 0: 9" in dialog.outcome.text()
+    user.choose(dialog.roles["beta"], "Truth")
+    assert "1: 6, 0: 12" in dialog.outcome.text()
+    answer(user, dialog)
+    assert user.matrix() == [[6, 0], [3, 9]]
+    again = start()
+    again.open(write(UNCLEAR + "0,1,0.1\n", "next.csv"))
+    assert again.matrix() == [[6, 1], [3, 9]]
+
+
+def test_cancelling_the_dialog_changes_nothing(user, payments, write):
+    user.open(write(UNCLEAR))
+    user.find("import_dialog").reject()
+    user.settle()
+    assert user.matrix() == payments.matrix(0.5)
+
+
+def test_text_among_the_scores_is_skipped_on_request(start, write):
+    user = start()
+    user.open(write(CLEAN * 1 + "1,<0.01\n" + "0,0.3\n" * 20))
+    dialog = user.find("import_dialog")
+    assert "<0.01" in dialog.question.text() and not dialog.open_button.isEnabled()
+    dialog.skip.click()
+    user.settle()
+    answer(user, dialog)
+    assert user.matrix() == [[1, 1], [1, 22]] and "line 7" in user.says()
+
+
+def test_a_bare_matrix_asks_which_class_is_positive(start, write):
+    user = start()
+    user.open(write("125,25\n10,40\n"))
+    dialog = user.find("import_dialog")
+    assert not dialog.open_button.isEnabled()
+    user.choose(dialog.choices["positive"], "1")
+    answer(user, dialog)
+    assert user.matrix() == [[40, 10], [25, 125]]
+
+
+def test_a_file_with_no_truth_is_offered_a_join(start, write):
+    user = start()
+    user.open(write("id,score\n11,0.9\n12,0.2\n13,0.7\n14,0.1\n"))
+    dialog = user.find("import_dialog")
+    user.will_choose(write("id,label\n14,0\n13,0\n12,1\n11,1\n", "answers.csv"))
+    dialog.join.click()
+    user.settle()
+    user.choose(dialog.choices["on"], "id")
+    answer(user, dialog)
+    assert user.matrix() == [[1, 1], [1, 1]]
+
+
+def test_the_dialog_chooses_a_sheet(start, tmp_path):
+    import xlsxwriter
+
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        for name, rows in (("first", 2), ("second", 5)):
+            sheet = book.add_worksheet(name)
+            for place, row in enumerate([("label", "score"), *[(1, 0.9), (0, 0.2)] * rows]):
+                sheet.write_row(place, 0, row)
+    user = start()
+    user.open(tmp_path / "book.xlsx")
+    dialog = user.find("import_dialog")
+    user.choose(dialog.choices["sheet"], "second")
+    answer(user, dialog)
+    assert user.matrix() == [[5, 0], [0, 5]]
+
+
+def test_the_dialog_changes_the_encoding_on_request(start, tmp_path):
+    (tmp_path / "pets.csv").write_bytes("label,score\nchât,0.9\nchien,0.2\n".encode("cp1252"))
+    user = start(tmp_path / "pets.csv")
+    user.act("import_options")
+    dialog = user.find("import_dialog")
+    user.choose(dialog.choices["encoding"], "cp1251")
+    assert "chвt" in dialog.outcome.text()
+    dialog.reject()
+
+
+def test_a_changed_file_is_offered_for_reloading_with_the_settings_kept(start, write):
+    user = start(write(CLEAN), threshold=0.3, cost="fn=5")
+    write(CLEAN + "1,0.35\n")
+    user.qtbot.waitUntil(lambda: "changed on disk" in user.window.banner.text())
+    user.click("Reload")
+    assert (user.threshold(), user.matrix()) == (0.3, [[3, 0], [1, 2]]) and "Cost" in user.metrics()
+
+
+def test_the_threshold_that_reproduces_the_files_predictions_is_offered(start, write):
+    user = start(write("y_true,y_pred,y_prob\n1,1,0.9\n1,1,0.34\n0,0,0.27\n0,1,0.4\n"))
+    user.click("Use 0.3")
+    assert user.matrix() == [[2, 0], [1, 1]] and "differ" not in user.says()

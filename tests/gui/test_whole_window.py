@@ -1,0 +1,197 @@
+"""Set EVALDESK_WALK to a number of seeds for a longer random walk."""
+
+import os
+import random
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import (
+    QAbstractScrollArea,
+    QCheckBox,
+    QComboBox,
+    QHeaderView,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QSlider,
+    QWidget,
+)
+
+from evaldesk.core.confusion import Cells
+from evaldesk.gui.tabs import TABS
+from evaldesk.gui.widgets import ShortLabel
+from evaldesk.load.source import FileSource
+from evaldesk.present import numbers
+from evaldesk.present.grid import Grid
+from evaldesk.workspace import edits
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.state import Split
+
+DIALOGS = (
+    "open",
+    "save",
+    "import",
+    "test_set",
+    "export",
+    "notes",
+    "glossary",
+    "about",
+    "quit",
+    "paste",
+    "copy",
+    "lesson_virus",
+)
+
+
+def every_page(user):
+    for key in TABS:
+        if user.window.findChild(QAction, f"tab_{key}").isEnabled():
+            page = user.tab(key)
+            for button in [each for each in page.findChildren(QPushButton) if each.property("role") == "page"] or [
+                None
+            ]:
+                if button:
+                    button.click()
+                    user.settle()
+                yield key
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize(
+    "options", [{"example": "breast-cancer", "cost": "fn=20,fp=1", "what_if": "9,1;2,8"}, {"example": "digits"}]
+)
+def test_every_control_has_a_name_a_place_in_the_tab_order_and_room_at_1280_by_720(start, options, language):
+    user = start(lang=language, **options)
+    for key in every_page(user):
+        assert (user.window.width(), user.window.height()) == (1280, 720), key
+        for widget in (each for each in user.window.centralWidget().findChildren(QWidget) if each.isVisible()):
+            plain = isinstance(widget, QLabel) and not widget.wordWrap() and not isinstance(widget, ShortLabel)
+            if plain or (isinstance(widget, QPushButton) and widget.property("role") != "chip"):
+                assert widget.width() >= widget.sizeHint().width(), (key, widget.text())
+            table_or_plot = isinstance(widget, QAbstractScrollArea) and widget.focusPolicy() != Qt.FocusPolicy.NoFocus
+            if isinstance(widget, QPushButton | QCheckBox | QComboBox | QLineEdit | QSlider) or (
+                table_or_plot and not isinstance(widget, QHeaderView)
+            ):
+                assert widget.accessibleName(), (key, widget)
+                assert widget.focusPolicy() & Qt.FocusPolicy.TabFocus, (key, widget)
+
+
+def walk(user, generator, files, folder):
+    window, desk = user.window, user.window.desk
+
+    def action():
+        offered = [each for each in window.findChildren(QAction) if each.objectName() and each.isEnabled()]
+        generator.choice([each for each in offered if not each.objectName().startswith(DIALOGS)]).trigger()
+
+    def option():
+        view = generator.choice(window.menuBar().actions()[1:3])
+        menu = generator.choice(
+            [each.menu() for each in view.menu().actions() if each.menu() and "Language" not in each.text()]
+        )
+        menu.aboutToShow.emit()
+        if offered := [
+            each
+            for each in menu.actions()
+            if each.isEnabled() and each.text() and not each.text().endswith("…") and not each.menu()
+        ]:
+            generator.choice(offered).trigger()
+
+    def drag():
+        if desk.now.sweep:
+            low, high = user.find("histogram").figure.x.range
+            user.drag(generator.uniform(low, high), generator.uniform(low, high))
+
+    def type_count():
+        size = len(desk.now.classes)
+        user.grid.model().setData(
+            user.grid.model().index(generator.randrange(size), generator.randrange(size)),
+            generator.choice(["0", "7", "-1", "1e12"]),
+        )
+
+    def click_table():
+        tables = [
+            each
+            for each in window.findChildren(QAbstractScrollArea)
+            if each.objectName().endswith(("_table", "_grid")) and each.isVisible()
+        ]
+        view = generator.choice(tables)
+        if view.model().rowCount():
+            user.click_cell(
+                view,
+                generator.randrange(min(9, view.model().rowCount())),
+                generator.randrange(min(3, view.model().columnCount())),
+            )
+
+    def choose():
+        combo = generator.choice([each for each in window.findChildren(QComboBox) if each.isVisible() and each.count()])
+        combo.activated.emit(generator.randrange(combo.count()))
+
+    def press():
+        kinds = ("link", "chip", "page")
+        offered = [
+            each for each in window.findChildren(QPushButton) if each.isVisible() and each.property("role") in kinds
+        ]
+        generator.choice(
+            [each for each in offered if not each.menu() and not each.text().endswith(("…", "virus"))]
+        ).click()
+
+    def export():
+        user.will_choose(folder / generator.choice(["out.json", "out.md", "out.evaldesk"]))
+        window.exporter.report()
+
+    def terms():
+        desk.apply(
+            edits.change_terms,
+            **generator.choice([{"costs": Cells(0.0, 5.0, 1.0, 0.0)}, {"prevalence": 0.01}, {"population": 1000}]),
+        )
+
+    def load():
+        window.opener.open(FileSource.at(generator.choice(files)))
+
+    def split():
+        if desk.now.loaded.columns:
+            desk.apply(edits.change, by=Split(generator.choice(desk.now.loaded.columns)))
+            window.show_tab("groups")
+
+    return generator.choice(
+        [
+            action,
+            action,
+            action,
+            option,
+            drag,
+            drag,
+            type_count,
+            click_table,
+            click_table,
+            choose,
+            press,
+            export,
+            terms,
+            load,
+            split,
+            desk.undo,
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("EVALDESK_WALK", 2))))
+def test_after_any_steps_the_grid_and_metrics_equal_a_fresh_evaluation(user, payments, tmp_path, seed):
+    (tmp_path / "labels.csv").write_text("actual,predicted\n" + "a,a\nb,a\nc,c\nb,b\n" * 5)
+    (tmp_path / "one.csv").write_text("label,score\n0,1\n0,3\n0,inf\n")
+    files, generator = (
+        [payments.path, payments.path, tmp_path / "labels.csv", tmp_path / "one.csv", tmp_path / "absent.csv"],
+        random.Random(seed),
+    )
+    for _ in range(80):
+        walk(user, generator, files, tmp_path)()
+        user.settle()
+        fresh = Evaluation(replace(user.window.desk.history.present))
+        grid, classes = Grid(fresh), range(len(fresh.classes))
+        assert user.matrix() == [[grid.count(row, column) for column in classes] for row in classes]
+        keys = fresh.keys if user.window.panes.metrics.more.isChecked() else fresh.keys_on_show
+        assert [row[1] for row in user.cells("metrics_table")] == [
+            numbers.value_text(key, fresh.value(key)) for key in keys
+        ]
