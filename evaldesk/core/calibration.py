@@ -1,31 +1,37 @@
 """Whether probabilities can be taken at their word: scoring rules, the logistic fits and the calibration curve."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from evaldesk.core.arrays import Floats, Ints
 from evaldesk.core.intervals import wilson, z_for
+from evaldesk.core.parallel import side_by_side
 from evaldesk.core.sweep import Ranked, Sweep
 from evaldesk.core.terms import Terms
 from evaldesk.core.values import Value, undefined
 from evaldesk.messages import msg
 
-_CHUNK = 2**15  # stays in the processor's cache
+_CHUNK = 2**16  # stays in the processor's cache
 _SUMMARY_POINTS = 2**14
 
 Chunk = tuple[Floats, Floats | None]  # values, and how many rows each stands for
 
 
-def _chunks(side: Ranked, start: int = 0, stop: int | None = None) -> Iterator[Chunk]:
-    stop = len(side.values) if stop is None else stop
-    for first in range(start, stop, _CHUNK):
+def _summed(part: Callable[[Floats, Floats | None], Any], side: Ranked, start: int, stop: int) -> Any:
+    """A function of scores and their counts, added up over chunks of them."""
+
+    def of_chunk(first: int) -> Any:
         last = min(first + _CHUNK, stop)
         counts = None if side.before is None else np.diff(side.before[first : last + 1]).astype(np.float64)
-        yield side.values[first:last].astype(np.float64, copy=False), counts
+        return part(side.values[first:last].astype(np.float64, copy=False), counts)
+
+    return sum(side_by_side(of_chunk, range(start, stop, _CHUNK)))
 
 
 def _total(values: Floats, counts: Floats | None) -> float:
@@ -34,12 +40,15 @@ def _total(values: Floats, counts: Floats | None) -> float:
 
 def _mean_loss(sweep: Sweep, terms: Terms, loss: Callable[[Floats, bool], Floats], highest: float) -> Value:
     weights = terms.class_weights(sweep.positives.total, sweep.negatives.total)
+
+    def powers(positive: bool, scores: Floats, counts: Floats | None) -> Floats:
+        losses = loss(scores, positive)
+        return np.array([_total(losses, counts), _total(losses * losses, counts)])
+
     sums, squares = np.zeros(2), np.zeros(2)
     for index, side in enumerate(sweep.sides):
-        for scores, counts in _chunks(side):
-            losses = loss(scores, index == 0)
-            sums[index] += _total(losses, counts)
-            squares[index] += _total(losses * losses, counts)
+        if side.total:
+            sums[index], squares[index] = _summed(partial(powers, index == 0), side, 0, len(side.values))
     value = float(sums @ weights)
     if sweep.total < 2:
         return Value(value)
@@ -100,12 +109,12 @@ def _fit(sweep: Sweep, terms: Terms, free_slope: bool) -> Value:
     centre = float(np.median(np.concatenate([x for x, _ in summaries]))) if free_slope else 0.0
     summaries = [(x - centre, counts) for x, counts in summaries]
 
-    def logits(index: int) -> Iterator[Chunk]:
-        return ((_logit(scores) - centre, counts) for scores, counts in _chunks(sweep.sides[index], *spans[index]))
+    def logits(index: int, part: Part) -> Any:
+        return _summed(lambda scores, counts: part(_logit(scores) - centre, counts), sweep.sides[index], *spans[index])
 
     start = np.array([0.0, 0.0 if free_slope else 1.0])
     # A fit on a summary starts the fit on all rows so near its answer that a pass or two finishes it.
-    rough = _newton(lambda index: [summaries[index]], weights, start, free_slope)
+    rough = _newton(lambda index, part: part(*summaries[index]), weights, start, free_slope)
     exact = rough and _newton(logits, weights, rough[0], free_slope)
     if not exact:
         return undefined(msg("The fit did not converge."))
@@ -125,35 +134,41 @@ def _summary(side: Ranked, start: int, stop: int) -> Chunk:
     bounds = np.unique(np.round(start + along * (stop - start)).astype(np.int64))
     sums = np.add.reduceat(side.values[:stop], bounds[:-1], dtype=np.float64)
     means = np.clip(sums / np.diff(bounds), side.values[bounds[:-1]], side.values[bounds[1:] - 1])
-    return _logit(means), np.diff(bounds if side.before is None else side.before[bounds]).astype(np.float64)
+    return _logit(means), np.diff(side.rows_before(bounds)).astype(np.float64)
 
 
-Logits = Callable[[int], Iterable[Chunk]]
+Part = Callable[[Floats, Floats | None], Floats]  # of some logits and their counts
+Logits = Callable[[int, Part], Any]  # adds a part up over one class's logits
 
 
-def _residuals(logits: Logits, index: int, at: Floats) -> Iterator[tuple[Floats, Floats, Floats | None]]:
-    """For one class, each row's logit, and its truth less its fitted probability."""
-    sign = 1.0 if index == 0 else -1.0
-    for x, counts in logits(index):
-        with np.errstate(over="ignore"):
-            residual = sign / (1 + np.exp(sign * at[0] + sign * at[1] * x))
-        yield x, residual, counts
+def _misses(x: Floats, sign: float, at: Floats) -> Floats:
+    """The fitted probability of the other class, for logits of the positives (+1) or of the negatives (−1)."""
+    result = x * (sign * at[1])
+    result += sign * at[0]
+    with np.errstate(over="ignore"):
+        np.exp(result, out=result)
+    result += 1
+    return np.asarray(np.reciprocal(result, out=result))
 
 
 def _moments(x: Floats, values: Floats, counts: Floats | None) -> Floats:
-    weighted = values * x
-    cross = _total(weighted, counts)
-    return np.array([[_total(values, counts), cross], [cross, _total(weighted * x, counts)]])
+    """The sums of the values times 1, x and x²."""
+    weighted = values if counts is None else values * counts
+    first = weighted * x
+    return np.array([weighted.sum(), first.sum(), np.einsum("i,i", first, x)])
+
+
+def _as_matrix(moments: Floats) -> Floats:
+    return np.array([moments[:2], moments[1:]])
 
 
 def _derivatives(logits: Logits, weights: tuple[float, float], at: Floats) -> tuple[Floats, Floats]:
-    gradient, information = np.zeros(2), np.zeros((2, 2))
-    for index, weight in enumerate(weights):
-        for x, residual, counts in _residuals(logits, index, at):
-            gradient += weight * np.array([_total(residual, counts), _total(residual * x, counts)])
-            size = np.abs(residual)
-            information += weight * _moments(x, size * (1 - size), counts)
-    return gradient, information
+    def part(sign: float, x: Floats, counts: Floats | None) -> Floats:
+        misses = _misses(x, sign, at)
+        return np.array([sign * _moments(x, misses, counts), _moments(x, misses * (1 - misses), counts)])
+
+    gradient, information = weights[0] * logits(0, partial(part, 1.0)) + weights[1] * logits(1, partial(part, -1.0))
+    return gradient[:2], _as_matrix(information)
 
 
 def _newton(
@@ -186,10 +201,11 @@ def _robust_error(logits: Logits, weights: tuple[float, float], at: Floats, free
     """The sandwich error, since reweighted rows are not as many observations as their weights say."""
     free = 2 if free_slope else 1
     bread = np.linalg.inv(_derivatives(logits, weights, at)[1][:free, :free])
-    filling = np.zeros((2, 2))
-    for index, weight in enumerate(weights):
-        for x, residual, counts in _residuals(logits, index, at):
-            filling += weight**2 * _moments(x, residual * residual, counts)
+
+    def part(sign: float, x: Floats, counts: Floats | None) -> Floats:
+        return _as_matrix(_moments(x, np.square(_misses(x, sign, at)), counts))
+
+    filling = weights[0] ** 2 * logits(0, partial(part, 1.0)) + weights[1] ** 2 * logits(1, partial(part, -1.0))
     return math.sqrt((bread @ filling[:free, :free] @ bread)[-1, -1])
 
 
@@ -214,8 +230,8 @@ def calibration_curve(sweep: Sweep, terms: Terms, bins: int = 10) -> Calibration
     counts, sums = [], []
     for side in sweep.sides:
         bounds = np.append(side.values.searchsorted(edges.astype(side.values.dtype)), len(side.values))
-        counts.append(np.diff(bounds if side.before is None else side.before[bounds]))
-        sums.append(np.array([sum(_total(*chunk) for chunk in _chunks(side, *span)) for span in pairwise(bounds)]))
+        counts.append(np.diff(side.rows_before(bounds)))
+        sums.append(np.array([_summed(_total, side, *span) for span in pairwise(bounds)]))
     up, down = terms.class_weights(sweep.positives.total, sweep.negatives.total)
     rows = counts[0] + counts[1]
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from evaldesk.core.arrays import Floats, Ints, Mask
 from evaldesk.core.intervals import z_for
+from evaldesk.core.sorting import stable_order
 from evaldesk.core.sweep import Ranked
 
 
@@ -22,10 +23,15 @@ class Difference:
 def _placements(scores: Floats, is_positive: Mask, counts: Ints | None) -> Floats:
     """For each row, the share of the other class with which it is in the right order; a tie counts half."""
     result = np.empty(len(scores))
-    order = np.argsort(scores)  # searching for sorted scores is several times quicker
-    for own, reverse in ((is_positive, False), (~is_positive, True)):
-        other, rows = Ranked.of(scores, ~own, counts), order[own[order]]
-        share = (other.below(scores[rows]) / 2 + other.below(scores[rows], inclusive=True) / 2) / other.total
+    order = stable_order(scores)
+    positive = is_positive[order]
+    sides = order[positive], order[~positive]
+    ascending = [scores[rows] for rows in sides]
+    for own, reverse in ((0, False), (1, True)):
+        rows, others = sides[own], ascending[1 - own]
+        other = Ranked(others) if counts is None else Ranked.counted(others, counts[sides[1 - own]])
+        under, through = other.around(ascending[own])
+        share = (under / 2 + through / 2) / other.total
         result[rows] = 1 - share if reverse else share
     return result
 

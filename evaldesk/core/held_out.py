@@ -32,12 +32,18 @@ def held_out_cells(sweep: Sweep, rule: Rule, terms: Terms) -> Cells | None:
     for fold in range(FOLDS):
         progress.report(msg("Cross-validating…"), fold / FOLDS)
         (up, held_up), (down, held_down) = (_split(*pair, fold) for pair in zip(sides, dealt, strict=True))
+        tuned = replace(sweep, positives=up, negatives=down)
         try:
-            threshold = pick(replace(sweep, positives=up, negatives=down).curve(), rule, terms).threshold
+            threshold = pick(tuned.curve() if _may_want_alarms(rule, terms) else tuned.corners(), rule, terms).threshold
         except InputError:
             return None
         pooled += replace(sweep, positives=held_up, negatives=held_down).cells(threshold)
     return Cells(*map(int, pooled))
+
+
+def _may_want_alarms(rule: Rule, terms: Terms) -> bool:
+    """Whether one more false alarm, with nothing gained, could make a threshold the better one."""
+    return rule.key == "top" or (rule.key == "cost" and terms.costs is not None and terms.costs.fp < terms.costs.tn)
 
 
 def _as_single_rows(side: Ranked) -> Ranked:

@@ -78,15 +78,15 @@ class Predictions:
         return Confusion(self.classes, counts.reshape(size, size))
 
     def only(self, keep: Mask) -> "Predictions":
-        table = self.class_scores
+        table, kept = self.class_scores, np.flatnonzero(keep)
         return Predictions(
             self.classes,
-            self.truth[keep],
-            None if self.predicted is None else self.predicted[keep],
-            tuple(replace(score, values=score.values[keep]) for score in self.scores),
-            None if table is None else replace(table, values=table.values[keep]),
-            None if self.counts is None else self.counts[keep],
-            np.flatnonzero(keep) if self.rows is None else self.rows[keep],
+            self.truth[kept],
+            None if self.predicted is None else self.predicted[kept],
+            tuple(replace(score, values=score.values[kept]) for score in self.scores),
+            None if table is None else replace(table, values=table.values[kept]),
+            None if self.counts is None else self.counts[kept],
+            kept if self.rows is None else self.rows[kept],
         )
 
 

@@ -15,7 +15,7 @@ def roc_auc(sweep: Sweep, terms: Terms) -> Value:
     """Ties count half. The error is DeLong's, from the share of the other class that each row outranks."""
     positives, negatives = sweep.positives.total, sweep.negatives.total
     scores, counts = sweep.positives.distinct()
-    under, through = sweep.negatives.below(scores), sweep.negatives.below(scores, inclusive=True)
+    under, through = sweep.negatives.around(scores)
     outranked = (under + (through - under) / 2) / negatives
     area = min(1.0, float(counts @ outranked) / positives)
     value = 1 - area if sweep.lower_is_positive else area
@@ -41,7 +41,7 @@ def average_precision(sweep: Sweep, terms: Terms) -> Value:
     """The step sum. Its interval is Boyd, Eng and Page's: a proportion of the positives, on the logit scale."""
     positives = sweep.positives.total
     scores, counts = sweep.positives.distinct()
-    observed = sweep.cells_at(scores)
+    observed = sweep.cells_along(scores)
     cells = terms.restated(observed)
     precision: Floats = cells.tp / cells.flagged
     value = min(1.0, float(counts @ precision) / positives)

@@ -7,6 +7,7 @@ import numpy as np
 from evaldesk.core.arrays import Floats, Ints
 from evaldesk.core.confusion import Confusion
 from evaldesk.core.predictions import ClassScores, Predictions, Score, ScoreKind, softmax_of
+from evaldesk.core.sorting import stable_order
 from evaldesk.core.sweep import Sweep, in_precision, saturated
 
 
@@ -41,7 +42,7 @@ class Review:
     def of(cls, predictions: Predictions, predicted: Ints) -> "Review":
         table, size, counts = predictions.class_scores, len(predictions), predictions.counts
         top = _top_score(table) if table else predictions.scores[0]
-        by_score = np.argsort(top.values)
+        by_score = stable_order(top.values)
         cell = predictions.truth.astype(np.int64) * len(predictions.classes) + predicted
         keys = np.sort(cell[by_score] * size + np.arange(size))
         before = None if counts is None else np.concatenate([[0], np.cumsum(counts[by_score][keys % size])])

@@ -4,13 +4,14 @@ import sys
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from evaldesk.core.arrays import Floats, Ints, Mask
 from evaldesk.core.confusion import Cells
 from evaldesk.core.predictions import Score, ScoreKind
+from evaldesk.core.sorting import places_among, sort_in_place, stable_order
 
 # A threshold must be finite to be written as JSON, so the largest float stands for infinity.
 FARTHEST = sys.float_info.max
@@ -25,12 +26,14 @@ class Ranked:
 
     @classmethod
     def of(cls, values: Floats, keep: Mask, counts: Ints | None) -> "Ranked":
+        """Rows that have no score are left out."""
         kept = values[keep]
         if counts is None:
-            kept.sort()
-            return cls(kept)
-        order = np.argsort(kept)
-        return cls.counted(kept[order], counts[keep][order])
+            sort_in_place(kept)
+            return cls(_scored(kept))
+        order = stable_order(kept)
+        ascending = _scored(kept[order])
+        return cls.counted(ascending, counts[keep][order[: len(ascending)]])
 
     @classmethod
     def counted(cls, ascending: Floats, counts: Ints) -> "Ranked":
@@ -46,8 +49,16 @@ class Ranked:
         return None if self.before is None else np.diff(self.before)
 
     def below(self, limit: Any, inclusive: bool = False) -> Any:
-        index = self.values.searchsorted(in_precision(limit, self.values), "right" if inclusive else "left")
+        side: Literal["left", "right"] = "right" if inclusive else "left"
+        return self.rows_before(self.values.searchsorted(in_precision(limit, self.values), side))
+
+    def rows_before(self, index: Any) -> Any:
         return index if self.before is None else self.before[index]
+
+    def around(self, ascending: Floats) -> tuple[Ints, Ints]:
+        """The rows below each of many ordered scores, and the rows up to and including it."""
+        left, right = places_among(self.values, ascending)
+        return self.rows_before(left), self.rows_before(right)
 
     def neighbour(self, limit: Any, upward: bool, inclusive: bool) -> Floats:
         """The nearest score in this direction from a limit, in an array that is empty where there is none."""
@@ -57,7 +68,7 @@ class Ranked:
     def distinct(self) -> tuple[Floats, Ints]:
         """Each score once, with its number of rows."""
         bounds = np.append(np.flatnonzero(_first_of_each(self.values)), len(self.values))
-        return self.values[bounds[:-1]], np.diff(bounds if self.before is None else self.before[bounds])
+        return self.values[bounds[:-1]], np.diff(self.rows_before(bounds))
 
     def at_rank(self, rank: Any) -> Any:
         """The score that has `rank` rows before it."""
@@ -100,6 +111,15 @@ def saturated(scores: Floats) -> Floats:
     return scores
 
 
+def _scored(ascending: Floats) -> Floats:
+    """Without the NaNs, which sort last, and saturated in place."""
+    scored = ascending[: ascending.searchsorted(in_precision(np.nan, ascending))]
+    if scored.dtype == np.float64:
+        scored[: scored.searchsorted(-FARTHEST, "right")] = -np.inf
+        scored[scored.searchsorted(FARTHEST) :] = np.inf
+    return scored
+
+
 def _first_of_each(ascending: Floats) -> Mask:
     first = np.ones(len(ascending), dtype=bool)
     np.not_equal(ascending[1:], ascending[:-1], out=first[1:])
@@ -134,10 +154,7 @@ class Sweep:
         cls, score: Score, is_positive: Mask, counts: Ints | None = None, lower_is_positive: bool = False
     ) -> "Sweep":
         """Rows that have no score are left out."""
-        values = saturated(score.values)
-        scored = ~np.isnan(values)
-        positives = Ranked.of(values, is_positive & scored, counts)
-        negatives = Ranked.of(values, ~is_positive & scored, counts)
+        positives, negatives = (Ranked.of(score.values, side, counts) for side in (is_positive, ~is_positive))
         return cls(positives, negatives, score.kind, lower_is_positive)
 
     @property
@@ -157,6 +174,14 @@ class Sweep:
 
     def cells_at(self, thresholds: Floats) -> Cells:
         tp, fp = (self.flagged(side, thresholds) for side in self.sides)
+        return Cells(tp, self.positives.total - tp, fp, self.negatives.total - fp)
+
+    def cells_along(self, ascending: Floats) -> Cells:
+        """As `cells_at`, and quicker for many scores in order."""
+        tp, fp = (
+            side.around(ascending)[1] if self.lower_is_positive else side.total - side.around(ascending)[0]
+            for side in self.sides
+        )
         return Cells(tp, self.positives.total - tp, fp, self.negatives.total - fp)
 
     def cells(self, threshold: float) -> Cells:
@@ -221,14 +246,43 @@ class Sweep:
         return threshold if following == found else as_threshold(following)
 
     def curve(self) -> Curve:
-        scores = np.concatenate([side.values for side in self.sides])
-        if not len(scores):
-            return Curve(np.zeros(1), np.zeros(1, dtype=np.int64), np.zeros(1, dtype=np.int64))
-        scores.sort(kind="stable")  # merges the two runs in one pass
+        up, down = (side.values for side in self.sides)
+        is_positive = np.zeros(len(up) + len(down), dtype=bool)
+        is_positive[places_among(down, up)[0] + np.arange(len(up))] = True
+        # Index i stands for having flagged the first i scores, so the first is left for flagging nothing.
+        scores, ups = np.empty(len(is_positive) + 1, dtype=up.dtype), np.zeros(len(is_positive) + 1, dtype=np.int64)
+        onward = slice(None, None, 1 if self.lower_is_positive else -1)
+        merged = scores[1:][onward]
+        merged[is_positive], merged[~is_positive] = up, down
+        ups[1:] = is_positive[onward]
+        np.cumsum(ups, out=ups)
+        downs = np.arange(len(ups))
+        downs -= ups
+        last_of_tie = np.ones(len(scores), dtype=bool)
+        np.not_equal(scores[1:-1], scores[2:], out=last_of_tie[1:-1])
+        if not last_of_tie.all():
+            scores, ups, downs = scores[last_of_tie], ups[last_of_tie], downs[last_of_tie]
+        return self._from_nothing(scores, self._in_first(self.positives, ups), self._in_first(self.negatives, downs))
+
+    def corners(self) -> Curve:
+        """The curve's ends, and the points where a positive is gained. At all others, only false alarms were added."""
+        ends = [side.values[[0, -1]] for side in self.sides if len(side.values)]
+        scores = np.concatenate([self.positives.values, *ends])
+        scores.sort(kind="stable")
         scores = scores[_first_of_each(scores)]
-        tp, fp = (self.flagged(side, scores) for side in self.sides)
-        if not self.lower_is_positive:
-            scores, tp, fp = scores[::-1], tp[::-1], fp[::-1]
-        if self._beyond(scores[0]) == scores[0]:
-            return Curve(scores, tp, fp)  # no threshold passes over an infinite score
-        return Curve(np.insert(scores, 0, self._beyond(scores[0])), np.insert(tp, 0, 0), np.insert(fp, 0, 0))
+        cells, onward = self.cells_along(scores), slice(None, None, 1 if self.lower_is_positive else -1)
+        return self._from_nothing(*(np.insert(each[onward], 0, 0) for each in (scores, cells.tp, cells.fp)))
+
+    def _in_first(self, side: Ranked, flagged: Ints) -> Ints:
+        """How many rows a class's first so many scores stand for, in the order in which they are flagged."""
+        if side.before is None:
+            return flagged
+        return side.before[flagged] if self.lower_is_positive else side.total - side.before[::-1][flagged]
+
+    def _from_nothing(self, scores: Floats, tp: Ints, fp: Ints) -> Curve:
+        """Gives the first point, which flags nothing, its threshold."""
+        if len(scores) == 1:
+            return Curve(np.zeros(1), tp, fp)
+        scores[0] = self._beyond(scores[1])
+        start = int(scores[0] == scores[1])  # no threshold passes over an infinite score
+        return Curve(scores[start:], tp[start:], fp[start:])

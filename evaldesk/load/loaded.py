@@ -50,7 +50,7 @@ class RowSource(Protocol):
     def containing(self, text: str, rows: Ints) -> Ints:
         """The positions in `rows` of those with this text in any column, in any letter case."""
 
-    def grouping(self, column: str, used: Ints | None, period: str | None) -> Grouping:
+    def grouping(self, column: str, used: Ints | None, period: str | None, counts: Ints | None = None) -> Grouping:
         """Reads that column alone. Sizes and quantiles are those of the `used` rows."""
 
     def write(self, path: Path, rows: Ints, extra: Mapping[str, NDArray[Any] | tuple[Sequence[str], Ints]]) -> None:

@@ -1,7 +1,7 @@
 """Every column of a table, read only when someone wants to see the rows."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +13,16 @@ from evaldesk import progress
 from evaldesk.core.arrays import Ints
 from evaldesk.core.grouping import Grouping
 from evaldesk.errors import InputError
-from evaldesk.load.grouping import group_by
+from evaldesk.load.grouping import CODE, group_by
 from evaldesk.load.numbers import to_numbers
 from evaldesk.load.source import FileSource, Source
 from evaldesk.messages import msg
 
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
+_CELLS_A_BLOCK = 2**21
+
+Extra = Mapping[str, NDArray[Any] | tuple[Sequence[str], Ints]]
 
 
 class FrameRows:
@@ -57,28 +60,29 @@ class FrameRows:
             found |= cells.str.contains(text.lower(), literal=True).fill_null(False).to_numpy()
         return np.flatnonzero(found)
 
-    def grouping(self, column: str, used: Ints | None, period: str | None) -> Grouping:
+    def grouping(self, column: str, used: Ints | None, period: str | None, counts: Ints | None = None) -> Grouping:
         self._refuse_if_changed()
-        return group_by(self._read(column).to_series(), used, period)
+        return group_by(self._read(column).to_series(), used, period, counts)
 
-    def write(self, path: Path, rows: Ints, extra: Mapping[str, NDArray[Any] | tuple[Sequence[str], Ints]]) -> None:
-        frame = self._frame()[_positions(rows)]
+    def write(self, path: Path, rows: Ints, extra: Extra) -> None:
+        whole = self._frame()
         if any(path.resolve() == file.path.resolve() for file in self._files):
             raise InputError(msg("“{name}” is the file being evaluated. Choose another name.", name=path.name))
-        for name, values in extra.items():
-            while name in frame.columns:
-                name += "_"
-            if isinstance(values, tuple):
-                column = pl.Series(list(values[0]), dtype=pl.String).gather(_positions(values[1]))
-            else:
-                column = pl.Series(values)
-            frame = frame.with_columns(column.alias(name))
+
+        def blocks() -> Iterator[pl.DataFrame]:
+            step = max(1, _CELLS_A_BLOCK // (whole.width + len(extra)))
+            for start in range(0, max(1, len(rows)), step):
+                progress.report(msg("Writing the rows…"), start / max(1, len(rows)))
+                part = slice(start, start + step)
+                yield _with_extra(whole[_positions(rows[part])], extra, part)
+
         try:
             with path.open("wb") as file:
                 if path.suffix.lower() == ".parquet":
-                    frame.write_parquet(file)
+                    pl.concat(blocks()).write_parquet(file)
                 else:
-                    _for_spreadsheets(frame).write_csv(file, include_bom=True)
+                    for number, block in enumerate(blocks()):
+                        _for_spreadsheets(block).write_csv(file, include_bom=not number, include_header=not number)
         except OSError as error:
             cause = error.strerror or str(error)
             raise InputError(msg("“{name}” cannot be written: {cause}.", name=path.name, cause=cause)) from error
@@ -103,19 +107,30 @@ def with_numbers(frame: pl.DataFrame, decimal_of: Callable[[str], str]) -> pl.Da
         if column.dtype != pl.String or column.null_count() == len(column):
             return column
         decimal = decimal_of(column.name)
+        if to_numbers(column.head(100), decimal).unreadable is not None:
+            return column
         whole = column.cast(pl.Int64, strict=False)
-        if (whole.cast(pl.String) == column).sum() == len(column) - column.null_count():
+        if whole.count() == column.count() and (whole.cast(pl.String) == column).all():
             return whole
-        if (
-            column.str.contains(r"^\s*(0\d|\d{16})").any()
-            or to_numbers(column.head(100), decimal).unreadable is not None
-        ):
+        if column.str.contains(CODE).any():
             return column
         numbers = to_numbers(column, decimal)
         plain = numbers.unreadable is None and numbers.values.ndim == 1 and not np.isnan(numbers.values).all()
         return pl.Series(column.name, numbers.values, nan_to_null=True) if plain else column
 
     return pl.DataFrame(map(typed, frame))
+
+
+def _with_extra(frame: pl.DataFrame, extra: Extra, part: slice) -> pl.DataFrame:
+    for name, values in extra.items():
+        while name in frame.columns:
+            name += "_"
+        if isinstance(values, tuple):
+            column = pl.Series(list(values[0]), dtype=pl.String).gather(_positions(values[1][part]))
+        else:
+            column = pl.Series(values[part])
+        frame = frame.with_columns(column.alias(name))
+    return frame
 
 
 def _positions(rows: Ints) -> pl.Series:
@@ -138,5 +153,8 @@ def _for_spreadsheets(frame: pl.DataFrame) -> pl.DataFrame:
 
 def _defused(text: pl.Series) -> pl.Series:
     """An apostrophe keeps a spreadsheet from running a cell as a formula."""
+    # Most columns repeat a few words, or hold nothing of the kind.
+    if not text.unique().str.contains(_FORMULA).any():
+        return text
     risky = (text.str.contains(_FORMULA) & ~text.str.contains(_NUMBER)).fill_null(False)
-    return ("'" + text).zip_with(risky, text) if risky.any() else text
+    return ("'" + text).zip_with(risky, text)

@@ -8,6 +8,7 @@ import numpy as np
 
 from evaldesk.core.arrays import Ints, Mask
 from evaldesk.core.predictions import Predictions
+from evaldesk.core.sorting import stable_order
 from evaldesk.core.sweep import in_precision
 from evaldesk.errors import InputError
 from evaldesk.load.loaded import Loaded, RowSource
@@ -117,5 +118,5 @@ def _worst_first(now: Evaluation, chosen: Ints, wrong: Mask) -> Ints:
             scores = now.score.values[part].astype(np.float64)
             with np.errstate(over="ignore"):
                 sureness = np.abs(scores - (now.threshold or 0.0)) if now.binary else scores
-            parts[index] = part[np.argsort(-sureness, kind="stable")]
+            parts[index] = part[stable_order(-sureness)]
     return np.concatenate(parts)

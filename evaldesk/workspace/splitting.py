@@ -17,7 +17,7 @@ def reads_the_file(_: object) -> float:
 def grouping(loaded: Loaded, split: Split) -> Grouping:
     if loaded.rows is None or not isinstance(loaded.data, Predictions):
         raise InputError(msg("Groups need a file of rows, and this is a table of counts."))
-    return loaded.rows.grouping(split.column, loaded.data.rows, split.period)
+    return loaded.rows.grouping(split.column, loaded.data.rows, split.period, loaded.data.counts)
 
 
 @stage(keep=4, rows=reads_the_file)

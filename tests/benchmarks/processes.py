@@ -83,9 +83,12 @@ def report(sizes: Sequence[int]) -> Iterator[Line]:
     reports = {}
     for rows in sizes:
         path, work, usually = data.two_classes(rows), "`evaldesk report`", "pandas and scikit-learn"
-        own, floor, window, usual = _in_turn(
-            _report(path), _script("floor", path), _script("open_files", path), _script("usual_report", path)
-        )
+        quick = (_report(path), _script("floor", path), _script("open_files", path))
+        # The usual report takes so long that it runs once, in the middle of the others.
+        early = _in_turn(*quick, repeats=2)
+        (usual,) = _in_turn(_script("usual_report", path), repeats=1)
+        late = _in_turn(*quick, repeats=3 if rows > MILLION else 1)
+        own, floor, window = (first + second for first, second in zip(early, late, strict=True))
         reports[rows], binding = own, rows >= 10 * MILLION
         lines = (
             Line(work, rows, _seconds(own), usually, _seconds(usual), "s", 1 / 7),

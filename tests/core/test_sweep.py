@@ -74,7 +74,7 @@ def test_ranks_equal_those_of_the_sorted_rows():
         ([-1.0, 5.0, 9.0], ScoreKind.OTHER, 0.0),
         ([1.0, 2.0, 5.0, 90.0], ScoreKind.OTHER, 3.5),
         ([-9.0, -4.0, -3.0], ScoreKind.OTHER, -4.0),
-        ([2.0, 3.0], ScoreKind.LOGIT, 0.0),
+        ([2.0, 3.0], ScoreKind.LOGIT, 2.5),
     ],
 )
 def test_the_first_threshold(scores, kind, expected):

@@ -59,3 +59,16 @@ def test_rows_in_memory(tmp_path):
     assert rows.take(np.array([1])) == [("dog", [0.0, 1.0])]
     rows.write(tmp_path / "out.csv", np.array([0]), {})
     assert (tmp_path / "out.csv").read_text(encoding="utf-8-sig") == 'animal,scores\ncat,"[1.0, 0.0]"\n'
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.parquet"])
+@pytest.mark.parametrize("chosen", [ALL, ALL[:0]])
+def test_writing_in_blocks_gives_the_same_rows(rows, tmp_path, monkeypatch, name, chosen):
+    def written():
+        rows.write(tmp_path / name, chosen, {"kind": (["a", "=b", "c"], chosen), "place": chosen})
+        return (pl.read_csv if name == "out.csv" else pl.read_parquet)(tmp_path / name)
+
+    whole = written()
+    monkeypatch.setattr("evaldesk.load.rows._CELLS_A_BLOCK", 1)
+    assert written().equals(whole)
+    assert whole.shape == (len(chosen), 7)

@@ -1,0 +1,48 @@
+"""numpy's sorts and searches, made quicker for millions of scores."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evaldesk.core.arrays import Floats, Ints
+from evaldesk.core.parallel import side_by_side
+
+_WORTH_SPLITTING = 2**18
+_SEARCHED_TOGETHER = 2**11
+
+
+def sort_in_place(values: NDArray[Any]) -> None:
+    if len(values) < _WORTH_SPLITTING:
+        values.sort()
+        return
+    middle = len(values) // 2
+    values.partition(middle)
+    side_by_side(np.ndarray.sort, [values[:middle], values[middle:]])
+
+
+def stable_order(values: Floats) -> Ints:
+    """A stable `argsort`. Sorting bare numbers is many times quicker, so each one's last bits carry its position."""
+    positions = (1 << len(values).bit_length()) - 1
+    keys = np.add(values, 0.0, dtype=np.float64).view(np.int64)  # the sum makes −0 into 0
+    np.bitwise_xor(keys, np.iinfo(np.int64).max, out=keys, where=keys < 0)  # now they order as the floats do
+    keys &= ~positions
+    keys |= np.arange(len(values))
+    sort_in_place(keys)
+    keys &= positions
+    # Only scores that differ in those last bits alone are still out of order, which this sort mends in about one pass.
+    return np.asarray(keys[np.argsort(values[keys], kind="stable")])
+
+
+def places_among(values: Floats, ascending: Floats) -> tuple[Ints, Ints]:
+    """`searchsorted` from the left and from the right, for limits that are themselves in order."""
+    left = np.empty(len(ascending), dtype=np.intp)
+    for first in range(0, len(ascending), _SEARCHED_TOGETHER):
+        limits = ascending[first : first + _SEARCHED_TOGETHER]
+        start, stop = values.searchsorted(limits[[0, -1]])  # a stretch that stays in the processor's cache
+        left[first : first + len(limits)] = start + values[start:stop].searchsorted(limits)
+    right = left.copy()
+    if len(values):
+        tied = values.take(left, mode="clip") == ascending
+        right[tied] = values.searchsorted(ascending[tied], "right")
+    return left, right
