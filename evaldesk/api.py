@@ -113,6 +113,10 @@ def evaluate(source: Any = None, *, lang: str | None = None, **options: Any) -> 
     language = one_of("--lang", lang or system_language(), LANGUAGES)
     with speaking(language):
         settings, wanted = _parted({"source": source, **options})
+        if all(
+            getattr(settings, name) is None for name in ("source", "example", "counts", "simulate", "truth", "score")
+        ):
+            raise InputError(msg("Give a file to judge, or --counts, or --example."))
         now = Evaluation(workspace_for(settings)).prepared()
         result = Result(now, language, wanted)
         for advice in _write(now, wanted):

@@ -11,7 +11,7 @@ from typing import Any
 
 from evaldesk import arguments, progress
 from evaldesk.errors import InputError
-from evaldesk.messages import Message, msg, set_language, system_language, tr
+from evaldesk.messages import Message, set_language, system_language, tr
 
 BAD_INPUT = 2
 _INTERRUPTED = 130
@@ -68,8 +68,6 @@ def _progress_on_terminal() -> Iterator[None]:
 def _report(options: dict[str, Any]) -> int:
     from evaldesk.api import evaluate
 
-    if not options.keys() & {"source", "example", "counts", "simulate"}:
-        raise InputError(msg("Give a file to judge, or --counts, or --example."))
     with _progress_on_terminal(), warnings.catch_warnings(record=True) as advice:
         text = str(evaluate(**options))
     for each in advice:

@@ -26,7 +26,10 @@ def payments(tmp_path):
     old = np.clip(0.35 + 0.3 * truth * (site != "south") + generator.normal(0, 0.15, 600), 0.01, 0.99).round(2)
     new = np.clip(0.3 + 0.4 * truth + generator.normal(0, 0.13, 600), 0.01, 0.99).round(2)
     path = tmp_path / "payments.csv"
-    rows = (f"{number},{int(t)},{a},{b},{s}" for number, (t, a, b, s) in enumerate(zip(truth, old, new, site, strict=True), 1))
+    rows = (
+        f"{number},{int(t)},{a},{b},{s}"
+        for number, (t, a, b, s) in enumerate(zip(truth, old, new, site, strict=True), 1)
+    )
     path.write_text("\n".join(["id,label,score,challenger,site", *rows]) + "\n")
     return Payments(path, truth, old, new, site)
 
@@ -37,4 +40,6 @@ class Payments:
 
     def matrix(self, threshold, keep=True, scores=None):
         flagged = (self.old if scores is None else scores) >= threshold
-        return [[int((actual & said & keep).sum()) for said in (flagged, ~flagged)] for actual in (self.truth, ~self.truth)]
+        return [
+            [int((actual & said & keep).sum()) for said in (flagged, ~flagged)] for actual in (self.truth, ~self.truth)
+        ]

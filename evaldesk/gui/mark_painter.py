@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyqtgraph as pg
@@ -28,7 +29,7 @@ class Frame:
     x: Range
     y: Range
 
-    @property
+    @cached_property
     def pixel(self) -> Range:
         width, height = max(1.0, self.rect.width()), max(1.0, self.rect.height())
         return (self.x[1] - self.x[0]) / width, (self.y[1] - self.y[0]) / height
@@ -39,6 +40,10 @@ class Frame:
 
     def down(self, y: Floats | float) -> Floats:
         return _near(self.rect.bottom() - (np.asarray(y) - self.y[0]) / self.pixel[1])
+
+    def point(self, x: float, y: float) -> QPointF:
+        right, up = ((at - low) / size for at, (low, _), size in zip((x, y), (self.x, self.y), self.pixel, strict=True))
+        return QPointF(self.rect.left() + min(max(right, -_OUT_OF_SIGHT), _OUT_OF_SIGHT), self.rect.bottom() - up)
 
     def place(self, point: QPointF) -> tuple[float, float]:
         """Of a point in the widget, kept within the ranges."""
@@ -57,7 +62,7 @@ def paint_marks(painter: QPainter, frame: Frame, marks: Iterable[Mark], font: QF
     for mark in marks:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, not isinstance(mark, Boxes))
         match mark:
-            case Boxes():
+            case Boxes() if len(mark.left):
                 _boxes(painter, frame, mark)
             case Line() if len(mark.x) > 1:
                 _line(painter, frame, mark)
@@ -68,12 +73,12 @@ def paint_marks(painter: QPainter, frame: Frame, marks: Iterable[Mark], font: QF
             case Points():
                 painter.setPen(QPen(color(mark.color), 2) if mark.hollow else QPen(color("card"), 1))
                 painter.setBrush(color("card" if mark.hollow else mark.color))
-                for x, y in zip(frame.across(mark.x).tolist(), frame.down(mark.y).tolist(), strict=True):
-                    painter.drawEllipse(QPointF(x, y), mark.size / 2, mark.size / 2)
+                for x, y in zip(mark.x.tolist(), mark.y.tolist(), strict=True):
+                    painter.drawEllipse(frame.point(x, y), mark.size / 2, mark.size / 2)
             case Rule(grip=True):
                 painter.setPen(QPen(color("card"), 1))
                 painter.setBrush(color(mark.color))
-                painter.drawEllipse(QPointF(float(frame.across(mark.x)), frame.rect.top() + 3), 6, 6)
+                painter.drawEllipse(frame.point(mark.x, frame.y[1]) + QPointF(0, 3), 6, 6)
             case Text():
                 _text(painter, frame, mark, font)
 
@@ -84,9 +89,9 @@ def _boxes(painter: QPainter, frame: Frame, mark: Boxes) -> None:
     # However few rows a bar holds, it shows.
     top = np.where(mark.top > 0, np.minimum(top, bottom - 1), top)
     rects = np.transpose([left, top, np.maximum(right - left, 1), np.maximum(bottom - top, 1)])
-    fill = color(mark.color, mark.alpha)
-    for rect in rects.astype(int).tolist():
-        painter.fillRect(rect[0], rect[1], rect[2], rect[3], fill)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(color(mark.color, mark.alpha))
+    painter.drawRects([QRectF(*rect) for rect in rects.tolist()])
 
 
 def _line(painter: QPainter, frame: Frame, mark: Line) -> None:
@@ -100,10 +105,7 @@ def _line(painter: QPainter, frame: Frame, mark: Line) -> None:
 def _text(painter: QPainter, frame: Frame, mark: Text, font: QFont) -> None:
     font = scaled(font, mark.scale, mark.bold)
     size = QFontMetricsF(font).size(0, mark.text)
-    corner = QPointF(
-        float(frame.across(mark.x)) - mark.anchor[0] * size.width(),
-        float(frame.down(mark.y)) - mark.anchor[1] * size.height(),
-    )
+    corner = frame.point(mark.x, mark.y) - QPointF(mark.anchor[0] * size.width(), mark.anchor[1] * size.height())
     painter.setFont(font)
     painter.setPen(color(mark.color))
     side = Qt.AlignmentFlag.AlignRight if mark.anchor[0] > 0.5 else Qt.AlignmentFlag.AlignLeft

@@ -90,8 +90,11 @@ def write(
     painter: QPainter, rect: QRect, text: str, role: str, side: Qt.AlignmentFlag = LEFT, padding: int = PADDING
 ) -> None:
     if text:
-        # A sentence loses its end, but names often differ only there.
-        elide = Qt.TextElideMode.ElideRight if text.endswith((".", "。")) else Qt.TextElideMode.ElideMiddle
         rect = rect.adjusted(padding, 0, -padding, 0)
         painter.setPen(color(role))
-        painter.drawText(rect, side, painter.fontMetrics().elidedText(text, elide, rect.width() + 1))
+        metrics = painter.fontMetrics()
+        if metrics.horizontalAdvance(text) > rect.width():
+            # A sentence loses its end, but names often differ only there.
+            elide = Qt.TextElideMode.ElideRight if text.endswith((".", "。")) else Qt.TextElideMode.ElideMiddle
+            text = metrics.elidedText(text, elide, rect.width() + 1)
+        painter.drawText(rect, side, text)

@@ -10,9 +10,14 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from evaldesk.gui import theme
 from evaldesk.gui.mark_painter import Frame, legend_places, paint_legend, paint_marks
-from evaldesk.present.figure import Axis, Boxes, Figure, Line, Mark, Points, Rule, Text, Whiskers
+from evaldesk.present.figure import Axis, Boxes, Figure, Line, Mark, Rule, Text
 
 _FARTHEST_LINE = 1e100
+
+
+def _holds_still(mark: Mark) -> bool:
+    """Curves and their small print do not change in a drag, and cost by the point, so they are painted once."""
+    return isinstance(mark, Line) or (isinstance(mark, Text) and mark.scale < 1)
 
 
 class PlotView(pg.PlotWidget):  # type: ignore[misc]
@@ -24,10 +29,13 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self.figure: Figure | None = None
         self._small = theme.scaled(self.font(), 0.88)
         self._axes: dict[str, Axis] = {}
-        self._curves: tuple[Frame, list[Mark], QPixmap] | None = None
+        self._laid_out: object = None
+        self._still: tuple[object, list[Mark], QPixmap] | None = None
         self._placing = self._ringed = False
         self.setMinimumSize(120, 90)
-        self.setCacheMode(self.CacheModeFlag.CacheNone)  # the marks are painted with the background
+        # The marks are painted with the background, once for each new figure.
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         item = self.getPlotItem()
         item.hideButtons()
         item.setMouseEnabled(x=False, y=False)
@@ -36,9 +44,9 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             axis = item.getAxis(side)
             axis.enableAutoSIPrefix(False)
             axis.setStyle(tickFont=self._small, tickLength=4, maxTickLevel=0, hideOverlappingLabels=False)
-            axis.setTextPen(theme.color("muted"))
             axis.label.setFont(self._small)
             axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+            axis.label.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.line = pg.InfiniteLine(movable=True)
         self.line.hide()
         self.line.sigPositionChanged.connect(self._line_changed)
@@ -56,10 +64,14 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
 
     def show_figure(self, figure: Figure) -> None:
         self.figure = figure
-        self._set_axis("bottom", figure.x)
-        self._set_axis("left", self._legible(figure.y))
-        above = self._legend()[2].height() if figure.legend == "above" else 0
-        self.getPlotItem().layout.setContentsMargins(1, int(above) + 6, 10, 1)
+        wanted = (figure.x, figure.y, figure.legend, [mark.label for mark in figure.marks if mark.label], self.size())
+        if wanted != self._laid_out:
+            self._laid_out = wanted
+            self._set_axis("bottom", figure.x)
+            self._set_axis("left", self._legible(figure.y))
+            above = self._legend()[2].height() if figure.legend == "above" else 0
+            self.getPlotItem().layout.setContentsMargins(1, int(above) + 6, 10, 1)
+            self.getPlotItem().layout.activate()
         self._place_line(next((mark for mark in figure.marks if isinstance(mark, Rule)), None))
         self.viewport().update()
 
@@ -71,7 +83,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             self._placing = False
             shade = theme.color(rule.color, rule.alpha)
             if self.line.pen.color() != shade:
-                self.line.setPen(shade, width=2 if rule.alpha == 1 else 1)
+                self.line.setPen(shade, width=round((2 if rule.alpha == 1 else 1) * self.devicePixelRatioF()))
 
     def _legible(self, axis: Axis) -> Axis:
         """Without those of its ticks' names that would lie on top of one another."""
@@ -80,7 +92,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         line = QFontMetrics(self._small).height() * abs(axis.range[1] - axis.range[0]) / max(1, self.height() - 44)
         kept: list[tuple[float, str]] = []
         for tick in axis.ticks:
-            if all(abs(tick[0] - other) >= 0.85 * line for other, _ in kept):
+            if all(abs(tick[0] - other) >= 0.8 * line for other, _ in kept):
                 kept.append(tick)
         return replace(axis, ticks=tuple(kept))
 
@@ -116,18 +128,28 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             rect.moveBottom(plot.bottom())
         return marks, places, rect
 
-    def _curve_image(self, frame: Frame, curves: list[Mark]) -> QPixmap:
-        """Curves cost by the point and a drag does not change them, so they are painted once."""
-        if self._curves:
-            old_frame, old, image = self._curves
-            if old_frame == frame and len(old) == len(curves) and all(map(Mark.same_as, old, curves)):
+    def _still_image(self, frame: Frame, marks: list[Mark]) -> QPixmap:
+        """The curves and the legend."""
+        ratio = self.devicePixelRatioF()
+        if self._still:
+            setting, old, image = self._still
+            if (
+                setting == (frame, self._laid_out, ratio)
+                and len(old) == len(marks)
+                and all(map(Mark.same_as, old, marks))
+            ):
                 return image
-        image = QPixmap(self.viewport().size() * self.devicePixelRatioF())
-        image.setDevicePixelRatio(self.devicePixelRatioF())
+        image = QPixmap(self.viewport().size() * ratio)
+        image.setDevicePixelRatio(ratio)
         image.fill(Qt.GlobalColor.transparent)
+        named, places, corner = self._legend()
         with QPainter(image) as painter:
-            paint_marks(painter, frame, curves, self.font())
-        self._curves = (frame, curves, image)
+            painter.setClipRect(frame.rect)
+            paint_marks(painter, frame, marks, self.font())
+            painter.setClipping(False)
+            painter.fillRect(corner, theme.color("card", 0.75))
+            paint_legend(painter, named, places, corner.topLeft(), self._small)
+        self._still = ((frame, self._laid_out, ratio), marks, image)
         return image
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
@@ -137,26 +159,20 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             painter.save()
             painter.setClipRect(frame.rect)
             paint_marks(painter, frame, (mark for mark in marks if isinstance(mark, Boxes)), self.font())
-            curves: list[Mark] = [mark for mark in marks if isinstance(mark, Line)]
-            if len(curves) > 1:
-                painter.drawPixmap(0, 0, self._curve_image(frame, curves))
-            else:
-                paint_marks(painter, frame, curves, self.font())
             painter.restore()
+            if any(_holds_still(mark) or mark.label for mark in marks):
+                painter.drawPixmap(0, 0, self._still_image(frame, list(filter(_holds_still, marks))))
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
         if self.figure:
             frame = self.frame
-            marks, places, corner = self._legend()
             painter.save()
             if self._ringed:
                 painter.setPen(theme.color("accent"))
                 painter.drawRect(self.viewport().rect().adjusted(0, 0, -1, -1))
-            painter.fillRect(corner, theme.color("card", 0.75))
-            paint_legend(painter, marks, places, corner.topLeft(), self._small)
             painter.setClipRect(frame.rect.adjusted(-2, -4, 6, 2))
-            on_top = (mark for mark in self.figure.marks if isinstance(mark, Whiskers | Points | Rule | Text))
-            paint_marks(painter, frame, on_top, self.font())
+            moving = (mark for mark in self.figure.marks if not (isinstance(mark, Boxes) or _holds_still(mark)))
+            paint_marks(painter, frame, moving, self.font())
             painter.restore()
 
     def mark_focus(self, ringed: bool) -> None:
@@ -171,6 +187,5 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
 
 def _widest_tick(axis: Axis) -> str:
     span, largest = abs(axis.range[1] - axis.range[0]), max(map(abs, axis.range))
-    return "-" * (min(axis.range) < -0.05 * span) + (
-        "0.0" if 1 <= span < 10 else "0.000" if span < 1 else "0" * min(7, len(f"{largest:.0f}"))
-    )
+    digits = "0.000" if span < 1 else "0.0" if span < 10 else "0" * min(7, len(f"{largest:.0f}"))
+    return "-" * (min(axis.range) < -0.05 * span) + digits

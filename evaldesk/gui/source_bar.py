@@ -84,11 +84,16 @@ class SourceBar(Pane):
             self._bar.setValue(round(100 * (job.fraction or 0)))
 
     def draw(self, now: Evaluation) -> None:
-        if self.desk.dragging and now.loaded is self._drawn:
-            return
-        loaded, read, self._drawn = now.loaded, now.loaded.reading, now.loaded
-        simulated = " · " + tr("simulated") if Basis.SIMULATED in now.basis else ""
-        self._name.setText(heading(now) + simulated)
+        workspace = now.workspace
+        self._name.setText(heading(now) + (" · " + tr("simulated") if Basis.SIMULATED in now.basis else ""))
+        shown = (now.loaded.reading, now.loaded.columns, now.loaded.data.classes, type(workspace.source))
+        shown_as = (now.classes, workspace.positive, workspace.lower_is_positive, workspace.reading, workspace.example)
+        if (shown, shown_as, now.loaded.positive_guessed) != self._drawn:  # a thousand columns are slow to list
+            self._drawn = (shown, shown_as, now.loaded.positive_guessed)
+            self._offer(now)
+
+    def _offer(self, now: Evaluation) -> None:
+        loaded, read, simulated = now.loaded, now.loaded.reading, Basis.SIMULATED in now.basis
         from_file = isinstance(now.workspace.source, Source)
         self._columns.setVisible(now.predictions is not None and not simulated)
         self._import.setVisible(from_file)

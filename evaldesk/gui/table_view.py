@@ -76,13 +76,16 @@ class TableView(PaintedTable):
         other_header = table.header != self.table.header
         reshaped = self._model.renew((len(table.rows), len(table.header)), lambda: setattr(self._model, "table", table))
         if measure or reshaped or other_header:
-            rows, advance = table.rows[:_MEASURED_ROWS], self.fontMetrics().horizontalAdvance
+            in_view = self.in_view()[0]
+            rows = table.rows[:_MEASURED_ROWS] if reshaped or other_header else table.rows[in_view.start : in_view.stop]
+            advance = self.fontMetrics().horizontalAdvance
             columns = range(len(table.header))
             self._model.sides = [RIGHT if any(row[at].number is not None for row in rows) else LEFT for at in columns]
             widest = (max(map(advance, (table.header[at], *(row[at].text for row in rows)))) for at in columns)
-            self._widths = [min(self._widest, width) + 2 * PADDING + 4 for width in widest]
+            widths = [min(self._widest, width) + 2 * PADDING + 4 for width in widest]
+            self._widths = widths if reshaped or other_header else list(map(max, widths, self._widths))
             self._fit()
-            self._model.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(table.header) - 1)
+            self.horizontalHeader().viewport().update()
         self.viewport().update()
 
     @property

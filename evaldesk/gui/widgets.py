@@ -137,7 +137,12 @@ class Choice(QComboBox):
         self.setAccessibleName(name)
         self.setMaxVisibleItems(20)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.activated.connect(lambda index: chosen(self._options[index][1]))
+        self._chosen, self._place = chosen, -1
+        self.activated.connect(self._choose)
+
+    def _choose(self, index: int) -> None:
+        self.setCurrentIndex(self._place)  # what is refused leaves the old value; what is taken is offered anew
+        self._chosen(self._options[index][1])
 
     def offer(self, options: Iterable[tuple[str, object]], current: object) -> None:
         options = list(options)
@@ -147,13 +152,10 @@ class Choice(QComboBox):
             self.addItems([name for name, _ in options])
             widest = max((self.fontMetrics().horizontalAdvance(name) for name, _ in options[:200]), default=0)
             self.view().setMinimumWidth(min(480, widest + 32))
-        place = next((index for index, (_, value) in enumerate(options) if value == current), -1)
+        place = self._place = next((index for index, (_, value) in enumerate(options) if value == current), -1)
         if place != self.currentIndex() or options is self._options:
             self.setCurrentIndex(place)
             self.updateGeometry()
-
-    def value(self) -> object:
-        return self._options[self.currentIndex()][1] if self.currentIndex() >= 0 else None
 
     def sizeHint(self) -> QSize:
         metrics = self.fontMetrics()

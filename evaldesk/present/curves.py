@@ -226,8 +226,8 @@ def at_threshold(now: Evaluation, keys: list[str], x: Range, y: Range) -> list[M
         found.insert(0, ScoreAxis().region("nearly", now.pick.nearly, x, y, "near", 0.12))
     states = [("point", now.observed.cells)] + [("what_if", now.matrix.cells)] * now.what_if
     for name, cells in states:
-        values = [measure.of_cells(key, cells, now.terms, threshold, draws=0).value for key in keys]
-        heights = row(*(value for value in values if value is not None))
+        heights = row(*(float(METRICS[key].of(cells, now.terms, threshold)) for key in keys))
+        heights = heights[np.isfinite(heights)]
         hollow = name == "what_if"
         size = (11 if len(keys) == 1 else 7) + hollow
         found.append(

@@ -4,7 +4,7 @@ Colours are roles in a palette. A mark keeps its id from one frame to the next, 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -42,7 +42,9 @@ class Mark:
     label: str | None = field(default=None, kw_only=True)  # in the legend
 
     def same_as(self, other: "Mark") -> bool:
-        pairs = ((getattr(self, each.name), getattr(other, each.name)) for each in fields(self))
+        if self is other or type(self) is not type(other):
+            return self is other
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
         return all(a is b or (np.array_equal(a, b) if isinstance(a, np.ndarray) else a == b) for a, b in pairs)
 
 

@@ -1,5 +1,6 @@
 """Edits of the matrix itself: typing and pasting counts, and a typed table's classes."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from evaldesk.core.arrays import Ints
 from evaldesk.core.confusion import MAX_CLASSES, MAX_COUNT, Confusion
-from evaldesk.core.labels import find_class
+from evaldesk.core.labels import find_class, label_key
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
 from evaldesk.workspace.evaluation import Evaluation
@@ -22,6 +23,11 @@ def table_of(counts: Sequence[Sequence[int]], classes: Sequence[str] | None = No
     if len(classes) != len(counts):
         sizes = {"rows": len(counts), "names": len(classes)}
         raise InputError(msg("The table has {rows} rows, but {names} class names were given.", **sizes))
+    for name, times in Counter(map(label_key, classes)).items():
+        if times > 1:
+            raise InputError(msg("“{key}” is given twice in {name}.", key=name, name="--classes"))
+    if len(classes) > MAX_CLASSES:
+        raise InputError(msg("A table can have at most {limit:,} classes.", limit=MAX_CLASSES))
     return Confusion.of(classes, counts)
 
 

@@ -46,6 +46,10 @@ class Evaluation:
             raise InputError(
                 msg("Costs, a prevalence and a test set need two classes. Choose one class with --positive.")
             )
+        if not self.binary and self.workspace.lower_is_positive:
+            raise InputError(msg("Low scores can only mean one class. Choose it with --positive."))
+        if self.workspace.by and self.predictions is None:
+            raise InputError(msg("Groups need a file of rows, and this is a table of counts."))
         if len(self.models) > stages.MOST_MODELS:
             raise InputError(msg("At most {limit} models can be compared at once.", limit=stages.MOST_MODELS))
         self.matrix  # noqa: B018

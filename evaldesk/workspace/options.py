@@ -26,6 +26,7 @@ from evaldesk.workspace.settings import number, one_of
 from evaldesk.workspace.state import MOST_BINS, PERIODS, SCALES, SHARES, Filter, Split, View, Workspace, Zoom
 
 METRIC_KEYS = tuple(dict.fromkeys((*METRICS, *MANY, *TOP_K, "answered")))
+_ROLES = ("truth", "score", "predicted", "class_scores", "confidence", "count", "by")
 HISTOGRAM_FLAGS = {"overlaid": "overlaid", "log": "log_counts", "logit": "logit_axis"}
 
 
@@ -121,19 +122,32 @@ def _is_name(given: Any) -> bool:
     return given is None or isinstance(given, str | int)
 
 
+def _are_values(given: Any, beside_source: bool) -> bool:
+    """Beside a source, a list of texts is a list of names."""
+    if _is_name(given):
+        return False
+    names = given.values() if isinstance(given, Mapping) else given if isinstance(given, list | tuple) else [given]
+    return not (beside_source and all(map(_is_name, names)))
+
+
 def _with_columns_as_source(options: Options) -> Options:
     """Columns that are passed as values become a table of their own, and the options become its names."""
-    if options.source is not None or _is_name(options.truth):
+    passed = [role for role in _ROLES if _are_values(getattr(options, role), beside_source=_is_name(options.truth))]
+    if not passed:
         return options
+    if options.source is not None or "truth" not in passed:
+        raise InputError(
+            msg("Give a file or a frame with the names of its columns, or else the truth and the rest as values.")
+        )
     from evaldesk.load.python_data import from_columns
 
     columns, names = {}, dict[str, Any]()
-    for role in ("truth", "score", "predicted", "class_scores", "confidence", "count", "by"):
+    for role in passed:
         given = getattr(options, role)
         if isinstance(given, Mapping):
             columns.update({str(name): values for name, values in given.items()})
             names[role] = [str(name) for name in given]
-        elif not _is_name(given):
+        else:
             if role == "score" and _is_table(given):
                 names["score"], role = None, "class_scores"
             columns[role], names[role] = given, role
@@ -175,6 +189,8 @@ def _start(options: Options) -> Workspace:
         if isinstance(source, FileSource) and saving.is_workspace(source.path):
             return saving.read(source.path).complete()
         return Workspace(source)
+    if options.example is None and any(getattr(options, role) is not None for role in _ROLES if role != "by"):
+        raise InputError(msg("Give a file to judge, or --counts, or --example."))
     return EXAMPLES[one_of("--example", options.example or FIRST, EXAMPLES)]
 
 

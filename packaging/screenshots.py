@@ -1,0 +1,47 @@
+"""Makes the pictures in docs/images from the real window, off screen.
+
+Run from the project's root: .venv/bin/python packaging/screenshots.py
+"""
+
+import os
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+FOLDER = Path(__file__).parent.parent / "docs" / "images"
+
+DECISION = {"example": "breast-cancer", "cost": "fn=20,fp=1", "pick": "cost", "histogram": "logit"}
+# The options, the tab, and the metric that is explained.
+PICTURES: dict[str, tuple[dict[str, Any], str, str | None]] = {
+    "desk": ({"simulate": "prevalence=0.1,cases=5000", "threshold": 0.55}, "curves", "mcc"),
+    "desk-ja": ({"simulate": "prevalence=0.1,cases=5000", "threshold": 0.55, "lang": "ja"}, "curves", "recall"),
+    "decide": (DECISION, "decide", None),
+    "classes": ({"example": "digits", "threshold": 0.4}, "classes", "f1_macro"),
+}
+
+
+def take(name: str, options: dict[str, Any], tab: str, focus: str | None) -> None:
+    from PySide6.QtWidgets import QApplication
+
+    import evaldesk
+
+    window = evaldesk.show(block=False, **{"lang": "en", **options})
+    window.resize(1280, 760)
+    window.show_tab(tab)
+    window.desk.look_at(focus)
+    for _ in range(10):
+        QApplication.processEvents()
+        while window.desk.workers.busy:
+            time.sleep(0.01)
+            QApplication.processEvents()
+    window.grab().save(str(FOLDER / f"{name}.png"))
+    window.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as settings:
+        os.environ.update(QT_QPA_PLATFORM="offscreen", QT_SCALE_FACTOR="1.5", XDG_CONFIG_HOME=settings)
+        FOLDER.mkdir(exist_ok=True)
+        for picture, setting in PICTURES.items():
+            take(picture, *setting)

@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from evaldesk.core.predictions import Score, ScoreKind
+from evaldesk.core.sweep import Sweep, as_threshold
+from evaldesk.present import numbers
+
+
+@pytest.mark.parametrize(
+    ("number", "text"),
+    [
+        (0.9999, "0.9999"),
+        (0.99996, "0.99996"),
+        (1.0, "1.000"),
+        (0.0001, "0.0001"),
+        (-0.0, "0.000"),
+        (-0.99999, "−0.99999"),
+        (0.2625, "0.263"),
+        (1e-9, "1.0e-09"),
+    ],
+)
+def test_rounding_never_makes_a_value_perfect_or_nil(number, text):
+    assert numbers.decimal(number) == text
+
+
+@pytest.mark.parametrize(
+    ("share", "text"), [(0.9999, "99.99%"), (0.2625, "26.3%"), (0.07, "7%"), (1.0, "100%"), (0.0001, "0.01%")]
+)
+def test_nor_a_percentage(share, text):
+    assert numbers.percent(share) == text
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(
+    st.lists(st.floats(allow_nan=False, width=32), min_size=1, max_size=8),
+    st.sampled_from([np.float32, np.float64]),
+    st.booleans(),
+)
+def test_a_threshold_as_shown_gives_the_same_counts_when_typed_back(scores, precision, lower):
+    values = np.array(scores, dtype=precision)
+    with np.errstate(over="ignore"):
+        values = np.concatenate([values, np.nextafter(values, precision(np.inf))])
+    sweep = Sweep.of(Score("s", values, ScoreKind.OTHER), np.arange(len(values)) % 2 == 0, None, lower)
+    for threshold in map(as_threshold, values):
+        assert sweep.cells(float(numbers.threshold_text(threshold, sweep))) == sweep.cells(threshold)

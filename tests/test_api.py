@@ -1,0 +1,157 @@
+import json
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from scipy import special, stats
+from sklearn import metrics
+
+import evaldesk
+
+
+def result(*source, **options):
+    found = evaldesk.evaluate(*source, **options).to_dict()
+    assert json.loads(json.dumps(found, allow_nan=False)) == found
+    return found
+
+
+def values(found):
+    return {key: entry["value"] for key, entry in found["metrics"].items()}
+
+
+def codes(found):
+    return {each["code"] for each in found["warnings"]}
+
+
+@pytest.mark.parametrize("kind", [list, np.array, pd.Series, pl.Series])
+def test_columns_of_any_kind_agree_with_scikit_learn(payments, kind):
+    truth, flagged = payments.truth.astype(int), payments.old >= 0.5
+    found = values(result(truth=kind(truth.tolist()), score=kind(payments.old.tolist())))
+    assert [found[key] for key in ("f1", "mcc", "roc_auc", "average_precision", "brier")] == pytest.approx(
+        [
+            metrics.f1_score(truth, flagged),
+            metrics.matthews_corrcoef(truth, flagged),
+            metrics.roc_auc_score(truth, payments.old),
+            metrics.average_precision_score(truth, payments.old),
+            metrics.brier_score_loss(truth, payments.old),
+        ]
+    )
+
+
+@pytest.mark.parametrize("read", [pd.read_csv, pl.read_csv])
+def test_a_frame_gives_what_its_file_gives(payments, read):
+    options = {"truth": "label", "score": ["score", "challenger"], "by": "site", "pick": "f1"}
+    assert result(read(payments.path), **options) == result(payments.path, **options)
+
+
+def test_a_changed_file_is_read_again(tmp_path):
+    path = tmp_path / "scores.csv"
+    path.write_text("label,score\n1,0.9\n0,0.1\n")
+    first = evaldesk.evaluate(path)
+    path.write_text("label,score\n1,0.9\n0,0.1\n0,0.7\n")
+    assert (first.to_dict()["matrix"], result(path)["matrix"]) == ([[1, 0], [0, 1]], [[1, 0], [1, 1]])
+
+
+def test_bad_input_raises_in_the_language_asked_for_and_a_misspelt_option_is_a_type_error():
+    with pytest.raises(evaldesk.InputError, match="ません"):
+        evaldesk.evaluate("absent.csv", lang="ja")
+    with pytest.raises(evaldesk.InputError, match="counts"):
+        evaldesk.evaluate()
+    with pytest.raises(evaldesk.InputError, match="truth"):
+        evaldesk.evaluate(score=[0.1, 0.9])
+    with pytest.raises(TypeError, match="treshold"):
+        evaldesk.evaluate(counts=[[1, 2], [3, 4]], treshold=0.5)
+
+
+def test_a_what_if_is_marked_and_has_no_metrics_of_scores(payments):
+    found = result(payments.path, score="score", what_if=[[9, 1], [2, 8]])
+    assert (found["basis"], found["matrix"], found["observed"]["matrix"]) == (
+        ["what_if"],
+        [[9, 1], [2, 8]],
+        payments.matrix(0.5),
+    )
+    assert values(found)["recall"] == 0.9 and values(found)["roc_auc"] is None and values(found)["net_benefit"] is None
+
+
+def test_a_filter_keeps_the_threshold_that_all_rows_chose(payments):
+    whole, south = (
+        result(payments.path, score="score", pick="f1", **only) for only in ({}, {"only": {"site": "south"}})
+    )
+    assert south["threshold"] == whole["threshold"] and south["basis"] == ["filtered"]
+    assert south["matrix"] == payments.matrix(whole["threshold"], payments.site == "south")
+
+
+def test_sampled_negatives_are_restated_as_if_all_had_been_kept():
+    sampled, whole = (
+        values(result(counts=[[90, 10], [5, 95]], negatives_kept=0.02)),
+        values(result(counts=[[90, 10], [250, 4750]])),
+    )
+    assert [sampled[key] for key in ("precision", "f1", "mcc")] == pytest.approx(
+        [whole[key] for key in ("precision", "f1", "mcc")]
+    )
+
+
+def test_the_cost_and_a_limit_on_alarms_are_for_the_population(payments):
+    found = result(
+        payments.path, score="score", prevalence=0.01, population=100_000, pick="top=500", cost={"fn": 20, "fp": 1}
+    )
+    (tp, fn), (fp, tn) = found["matrix"]
+    recall, alarms = tp / (tp + fn), fp / (fp + tn)
+    assert 0 < 1000 * recall + 99_000 * alarms <= 500
+    assert values(found)["cost"] == pytest.approx(20 * 1000 * (1 - recall) + 99_000 * alarms)
+
+
+@pytest.mark.parametrize("threshold", [None, 0.45])
+def test_models_are_compared_on_the_rows_that_both_scored(payments, threshold):
+    new = np.where(np.arange(600) % 7 == 0, np.nan, payments.new - (0.5 if threshold is None else 0))
+    first, second = result(truth=payments.truth, score={"old": payments.old, "new": new}, threshold=threshold)["models"]
+    was, now = (
+        (scores >= model["threshold"]) == payments.truth for scores, model in ((payments.old, first), (new, second))
+    )
+    fixed, broken = (int((rows & ~np.isnan(new)).sum()) for rows in (now & ~was, was & ~now))
+    versus = second["versus_first"]
+    assert (versus["fixed"], versus["broken"]) == (fixed, broken)
+    assert versus["mcnemar_p"] == pytest.approx(stats.binomtest(fixed, fixed + broken).pvalue)
+
+
+def test_a_table_of_logits_is_judged_together_or_one_class_against_the_rest():
+    generator = np.random.default_rng(0)
+    truth = generator.integers(4, size=300)
+    logits = generator.normal(size=(300, 4)) + 1.5 * np.eye(4)[truth]
+    assert values(result(truth=truth, score=logits))["top_2"] == pytest.approx(
+        metrics.top_k_accuracy_score(truth, logits)
+    )
+    one = result(truth=truth, score=logits, positive=2)
+    assert one["classes"] == ["2", "not 2"]
+    assert values(one)["roc_auc"] == pytest.approx(
+        metrics.roc_auc_score(truth == 2, special.softmax(logits, axis=1)[:, 2])
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "warned"),
+    [
+        ({"counts": [[40, 10], [25, 125]]}, set()),
+        ({"counts": [[10, 10], [10, 70]]}, {"no_better_than_constant"}),
+        ({"counts": [[10, 10], [10, 70]], "cost": "fn=5,fp=1"}, set()),
+        ({"counts": [[9, 0], [1, 90]]}, {"few_cases"}),
+        (
+            {"counts": [[0, 0], [0, 20]]},
+            {"one_class_present", "one_class_predicted", "no_better_than_constant", "few_cases"},
+        ),
+    ],
+)
+def test_warnings_are_raised_as_the_interface_says(options, warned):
+    assert codes(result(**options)) == warned
+
+
+def test_a_group_with_no_real_difference_is_seldom_pointed_out():
+    generator, pointed_out = np.random.default_rng(3), 0
+    for _ in range(40):
+        truth = generator.random(800) < 0.3
+        groups = result(
+            truth=truth, score=special.expit(generator.normal(2 * truth - 1.0)), by=generator.integers(8, size=800)
+        )["groups"]
+        pointed_out += any(group["worse_in"] for group in groups.values())
+    assert pointed_out <= 4
