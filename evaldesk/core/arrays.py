@@ -1,4 +1,4 @@
-"""Names for the array types."""
+"""Names for the array types, and their dot product."""
 
 from typing import Any
 
@@ -8,3 +8,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
+
+
+def dot(first: Floats | Ints, second: Floats | Ints) -> float:
+    """For long arrays `@` wakes the BLAS threads, which takes milliseconds on a busy machine."""
+    return float((first * second).sum())

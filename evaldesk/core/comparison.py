@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evaldesk.core.arrays import Floats, Ints, Mask
+from evaldesk.core.arrays import Floats, Ints, Mask, dot
 from evaldesk.core.intervals import z_for
 from evaldesk.core.sorting import stable_order
 from evaldesk.core.sweep import Ranked
@@ -49,11 +49,11 @@ def paired_delong(
         return None
     gaps = _placements(second, is_positive, counts) - _placements(first, is_positive, counts)
     gaps *= -1 if lower_is_positive else 1
-    value = float(gaps[is_positive] @ weights[is_positive]) / sizes[0]
+    value = dot(gaps[is_positive], weights[is_positive]) / sizes[0]
     if min(sizes) < 2:
         return Difference(value)
     sides = zip((is_positive, ~is_positive), sizes, strict=True)
-    se = math.sqrt(sum(float((gaps[side] - value) ** 2 @ weights[side]) / (size - 1) / size for side, size in sides))
+    se = math.sqrt(sum(dot((gaps[side] - value) ** 2, weights[side]) / (size - 1) / size for side, size in sides))
     if se < 1e-15:
         return Difference(0.0, 0.0, 0.0, 0.0, 1.0) if abs(value) < 1e-15 else Difference(value)
     half = z_for(level) * se

@@ -71,6 +71,16 @@ class Confusion:
     def from_cells(cls, classes: Sequence[str], cells: Cells) -> "Confusion":
         return cls.of(classes, [[cells.tp, cells.fn], [cells.fp, cells.tn]])
 
+    @classmethod
+    def from_occupied(cls, classes: tuple[str, ...], places: Ints, counts: Ints) -> "Confusion":
+        """From the cells that are not empty, in order, at row × K + column. It spares a search for them."""
+        size = len(classes)
+        table = np.zeros(size * size, dtype=np.int64)
+        table[places] = counts
+        matrix = cls(classes, table.reshape(size, size))
+        vars(matrix)["occupied"] = (*np.divmod(places, size), counts)
+        return matrix
+
     def __eq__(self, other: object) -> bool:
         return self is other or (
             isinstance(other, Confusion) and self.classes == other.classes and np.array_equal(self.counts, other.counts)
@@ -85,11 +95,18 @@ class Confusion:
 
     @cached_property
     def actual_totals(self) -> Ints:
-        return np.asarray(self.counts.sum(axis=1))
+        return self._totals(0)
 
     @cached_property
     def predicted_totals(self) -> Ints:
-        return np.asarray(self.counts.sum(axis=0))
+        return self._totals(1)
+
+    def _totals(self, side: int) -> Ints:
+        if "occupied" not in vars(self):
+            return np.asarray(self.counts.sum(axis=1 - side))
+        totals = np.zeros(len(self.classes), dtype=np.int64)
+        np.add.at(totals, self.occupied[side], self.occupied[2])
+        return totals
 
     @cached_property
     def total(self) -> int:

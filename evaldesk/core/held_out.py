@@ -19,13 +19,17 @@ _MOST_REPEATED = 10**6
 _EXACT_DEAL_LIMIT = 10**9  # of numpy's hypergeometric sampler
 
 
-def held_out_cells(sweep: Sweep, rule: Rule, terms: Terms) -> Cells | None:
+def deal(sweep: Sweep) -> list[Ints]:
+    """Each class's rows into folds, which are the same for every rule."""
+    generator = np.random.default_rng(_SEED)
+    return [_deal(_as_single_rows(side), generator) for side in sweep.sides]
+
+
+def held_out_cells(sweep: Sweep, rule: Rule, terms: Terms, dealt: list[Ints] | None = None) -> Cells | None:
     """Pick on four stratified folds, count on the fifth, and add up the five. None if a fold cannot meet the rule."""
     if min(side.total for side in sweep.sides) < 2:
         return None
-    generator = np.random.default_rng(_SEED)
-    sides = [_as_single_rows(side) for side in sweep.sides]
-    dealt = [_deal(side, generator) for side in sides]
+    sides, dealt = [_as_single_rows(side) for side in sweep.sides], dealt or deal(sweep)
     # top=N speaks of the whole population, whichever part of the rows is tuned on.
     terms = replace(terms, population=terms.population or sweep.total)
     pooled = np.zeros(4, dtype=np.int64)
@@ -56,9 +60,11 @@ def _deal(side: Ranked, generator: np.random.Generator) -> Ints:
     """Each row's fold; or, where rows stand for many, how many of each go to each fold."""
     left = side.counts
     if left is None:
-        return generator.permutation(np.resize(np.arange(FOLDS, dtype=np.int8), side.total))
+        in_turn = np.tile(np.arange(FOLDS, dtype=np.int8), side.total // FOLDS + 1)  # `resize` would hold the GIL
+        return generator.permutation(in_turn[: side.total])
     folds = []
     for remaining in range(FOLDS, 0, -1):
+        progress.report(msg("Cross-validating…"))
         if side.total < _EXACT_DEAL_LIMIT:
             folds.append(generator.multivariate_hypergeometric(left, int(left.sum()) // remaining))
         else:

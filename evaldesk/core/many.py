@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evaldesk.core.arrays import Floats
+from evaldesk.core.arrays import Floats, dot
 from evaldesk.core.confusion import Confusion
 from evaldesk.core.intervals import wilson
 from evaldesk.core.measure import NO_ROWS, proportion
@@ -124,7 +124,7 @@ def _variance(matrix: Confusion, estimate: _Estimate) -> float:
     """The delta method. No metric changes when all counts are scaled, so the derivatives average to zero."""
     rows, columns, hits = estimate.by_actual, estimate.by_predicted, estimate.by_hits
     actual, predicted, counts = matrix.occupied
-    return float(counts @ np.square(rows[actual] + columns[predicted] + hits[actual] * (actual == predicted)))
+    return dot(counts, np.square(rows[actual] + columns[predicted] + hits[actual] * (actual == predicted)))
 
 
 def overall(matrix: Confusion, key: str, level: float) -> Value:

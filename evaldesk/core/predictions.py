@@ -90,14 +90,18 @@ class Predictions:
         )
 
 
+def row_blocks(table: Floats) -> list[slice]:
+    """Rows few enough at a time to stay in the processor's cache."""
+    step = max(1, 2**18 // table.shape[1])
+    return [slice(start, start + step) for start in range(0, max(1, len(table)), step)]
+
+
 def softmax_of(logits: Floats, chosen: Floats) -> Floats:
     """The softmax of one logit a row, in double precision and without a second table in memory."""
     result = np.empty(len(logits))
-    step = max(1, 2**18 // logits.shape[1])
-    for start in range(0, len(logits), step):
-        block = logits[start : start + step].astype(np.float64)
-        own = chosen[start : start + step, None]
+    for rows in row_blocks(logits):
+        block, own = logits[rows].astype(np.float64), chosen[rows, None]
         with np.errstate(over="ignore"):
             gap = np.subtract(block, own, out=np.zeros_like(block), where=block != own)
-            result[start : start + step] = 1 / np.exp(gap).sum(axis=1)
+            result[rows] = 1 / np.exp(gap).sum(axis=1)
     return result

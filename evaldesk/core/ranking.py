@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from evaldesk.core.arrays import Floats
+from evaldesk.core.arrays import Floats, dot
 from evaldesk.core.intervals import on_logit_scale, wilson
 from evaldesk.core.sweep import Sweep
 from evaldesk.core.terms import Terms
@@ -17,7 +17,7 @@ def roc_auc(sweep: Sweep, terms: Terms) -> Value:
     scores, counts = sweep.positives.distinct()
     under, through = sweep.negatives.around(scores)
     outranked = (under + (through - under) / 2) / negatives
-    area = min(1.0, float(counts @ outranked) / positives)
+    area = min(1.0, dot(counts, outranked) / positives)
     value = 1 - area if sweep.lower_is_positive else area
     if min(positives, negatives) < 2:
         return Value(value)
@@ -26,8 +26,8 @@ def roc_auc(sweep: Sweep, terms: Terms) -> Value:
     above = (positives - np.concatenate([[0], np.cumsum(counts)])) / positives
     between = np.append(under, negatives) - np.insert(through, 0, 0)
     tied = (above[:-1] + above[1:]) / 2
-    spread_positive = float(counts @ (outranked - area) ** 2)
-    spread_negative = float(between @ (above - area) ** 2 + (through - under) @ (tied - area) ** 2)
+    spread_positive = dot(counts, (outranked - area) ** 2)
+    spread_negative = dot(between, (above - area) ** 2) + dot(through - under, (tied - area) ** 2)
     se = math.sqrt(spread_positive / (positives - 1) / positives + spread_negative / (negatives - 1) / negatives)
     if se > 1e-15 and 0 < value < 1:
         return Value(value, *on_logit_scale(value, se, terms.level), se=se)
@@ -44,7 +44,7 @@ def average_precision(sweep: Sweep, terms: Terms) -> Value:
     observed = sweep.cells_along(scores)
     cells = terms.restated(observed)
     precision: Floats = cells.tp / cells.flagged
-    value = min(1.0, float(counts @ precision) / positives)
+    value = min(1.0, dot(counts, precision) / positives)
     if positives < 2:
         return Value(value)
     if value > 1 - 1e-12:
@@ -54,7 +54,7 @@ def average_precision(sweep: Sweep, terms: Terms) -> Value:
     if terms.prevalence is not None:
         # Each negative may now stand for many, so the doubt about the false positive rate is added to the positives'.
         rates = wilson(observed.fp, sweep.negatives.total, terms.level)
-        best, worst = (float(counts @ (cells.tp / (cells.tp + rate * cells.negatives))) / positives for rate in rates)
+        best, worst = (dot(counts, cells.tp / (cells.tp + rate * cells.negatives)) / positives for rate in rates)
         low = value * math.exp(-math.hypot(math.log(low / value), math.log(worst / value)))
         high = min(1.0, value + math.hypot(high - value, best - value))
     return Value(value, low, high)

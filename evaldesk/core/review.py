@@ -1,12 +1,12 @@
 """Many classes at once: each row's answer and how sure it was, so that unsure rows can be set aside."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from evaldesk.core.arrays import Floats, Ints
 from evaldesk.core.confusion import Confusion
-from evaldesk.core.predictions import ClassScores, Predictions, Score, ScoreKind, softmax_of
+from evaldesk.core.predictions import ClassScores, Predictions, Score, ScoreKind, row_blocks, softmax_of
 from evaldesk.core.sorting import stable_order
 from evaldesk.core.sweep import Sweep, in_precision, saturated
 
@@ -15,7 +15,9 @@ def answers(predictions: Predictions) -> Ints | None:
     """The class given to each row: the file's own prediction, else the class with the top score."""
     if predictions.predicted is not None or predictions.class_scores is None:
         return predictions.predicted
-    return np.asarray(predictions.class_scores.values.argmax(axis=1))
+    table = predictions.class_scores.values
+    # Block by block, since numpy would first copy a table that is stored by column.
+    return np.concatenate([table[rows].argmax(axis=1) for rows in row_blocks(table)])
 
 
 def _top_score(table: ClassScores) -> Score:
@@ -37,6 +39,7 @@ class Review:
     _before: Ints | None
     _cells: Ints
     _ends: Ints
+    _latest: dict[int, Confusion] = field(default_factory=dict)  # by rank: most edits leave the threshold where it is
 
     @classmethod
     def of(cls, predictions: Predictions, predicted: Ints) -> "Review":
@@ -53,13 +56,16 @@ class Review:
 
     def confusion(self, threshold: float) -> Confusion:
         """Of the rows whose top score reaches the threshold."""
-        rank = self._ascending.searchsorted(in_precision(threshold, self._ascending))
+        rank = int(self._ascending.searchsorted(in_precision(threshold, self._ascending)))
+        if found := self._latest.get(rank):
+            return found
         starts = self._keys.searchsorted(self._cells * len(self._keys) + rank)
-        size = len(self.classes)
-        counts = np.zeros(size * size, dtype=np.int64)
         before = self._before
-        counts[self._cells] = self._ends - starts if before is None else before[self._ends] - before[starts]
-        return Confusion(self.classes, counts.reshape(size, size))
+        counts = self._ends - starts if before is None else before[self._ends] - before[starts]
+        found = Confusion.from_occupied(self.classes, self._cells[counts > 0], counts[counts > 0])
+        self._latest.clear()
+        self._latest[rank] = found
+        return found
 
 
 def top_k_hits(predictions: Predictions, k: int) -> int:
@@ -67,10 +73,9 @@ def top_k_hits(predictions: Predictions, k: int) -> int:
     assert predictions.class_scores
     table, hits = predictions.class_scores.values, 0
     positions = np.arange(table.shape[1])
-    step = max(1, 2**18 // table.shape[1])
-    for start in range(0, len(table), step):
-        block, truth = table[start : start + step], predictions.truth[start : start + step, None]
+    for rows in row_blocks(table):
+        block, truth = table[rows], predictions.truth[rows, None]
         own = np.take_along_axis(block, truth.astype(np.intp), axis=1)
         within = ((block > own) | ((block == own) & (positions < truth))).sum(axis=1) < k
-        hits += int(within.sum() if predictions.counts is None else predictions.counts[start : start + step] @ within)
+        hits += int(within.sum() if predictions.counts is None else predictions.counts[rows] @ within)
     return hits

@@ -6,6 +6,7 @@ that cannot be trusted the file is first split by Python's lenient parser and wr
 
 import csv
 import io
+import os
 import re
 from array import array
 from collections import deque
@@ -36,6 +37,9 @@ _LARGEST_MATRIX = 2**25
 _SPARE = "spare"  # a column past the last, to catch rows with too many cells
 _NO_SCORE = ["NA", "N/A", "n/a", "#N/A", "null", "NULL", "None"]
 _IRREGULAR = re.compile(rb"\r(?!\n)|\0|\x1a")
+
+# polars otherwise reads ahead by some 250 MB of text, however few of its columns are wanted, and is no quicker for it.
+os.environ.setdefault("POLARS_CSV_CHUNK_SIZE", str(2**22))
 
 
 class DelimitedTable(CellTable):

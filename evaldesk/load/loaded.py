@@ -51,7 +51,7 @@ class RowSource(Protocol):
         """The positions in `rows` of those with this text in any column, in any letter case."""
 
     def grouping(self, column: str, used: Ints | None, period: str | None, counts: Ints | None = None) -> Grouping:
-        """Reads that column alone. Sizes and quantiles are those of the `used` rows."""
+        """Reads that column alone. Sizes and quantiles are those of the `used` rows, by their counts."""
 
     def write(self, path: Path, rows: Ints, extra: Mapping[str, NDArray[Any] | tuple[Sequence[str], Ints]]) -> None:
         """Write rows as Parquet or CSV, by the suffix. An extra column is an array, or names with codes."""

@@ -116,9 +116,14 @@ def pick(sweep: Sweep, rule: Rule, terms: Terms) -> Pick:
     return _pick(sweep, rule, _bearing_on(rule, terms))
 
 
+@stage(keep=1, rows=sweep_rows)
+def _dealt(sweep: Sweep) -> list[Ints]:
+    return held_out.deal(sweep)
+
+
 @stage(keep=64, rows=lambda sweep: 50 * sweep_rows(sweep))  # five sorts and picks, for each rule on show
 def _held_out(sweep: Sweep, rule: Rule, terms: Terms) -> Cells | None:
-    return held_out.held_out_cells(sweep, rule, terms)
+    return held_out.held_out_cells(sweep, rule, terms, _dealt(sweep))
 
 
 def held_out_cells(sweep: Sweep, rule: Rule, terms: Terms) -> Cells | None:
