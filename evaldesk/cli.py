@@ -7,6 +7,7 @@ import time
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from evaldesk import arguments, progress
@@ -97,7 +98,7 @@ def _window(options: dict[str, Any]) -> int:
             return BAD_INPUT
         has_data = options.keys() & {"source", "example", "counts"}
         return _report(options if has_data else {"example": "cats-dogs", **options})
-    if options.keys() <= {"source", "lang"} and options.get("source") != "-":
+    if options.keys() <= {"source", "lang"} and Path(options.get("source", "")).exists():
         # As from a double-click, where there may be no terminal: the window comes first, and tells of any trouble.
         from evaldesk.gui.application import run
 

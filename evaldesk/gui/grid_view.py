@@ -88,10 +88,10 @@ class GridView(PaintedTable):
             top, self._top.upright, self._overview = 2 * metrics.height() + 4, False, False
             width, height = (room.width() - side - totals) // 2, (room.height() - top - line) // 2
         else:
-            width = self.cell_size or min(110, (room.width() - side - totals) // grid.size)
+            width = self.cell_size or min(160, (room.width() - side - totals) // grid.size)
             self._top.upright = longest * 0.88 > width - 4
             top = min(side, room.height() // 4) if self._top.upright else line
-            height = self.cell_size or min(width, 56, (room.height() - top) // (grid.size + 1))
+            height = self.cell_size or min(width, 96, (room.height() - top) // (grid.size + 1))
             self._overview = self.cell_size is None and min(width, height) < _NAMED
             line = height
         for header, thickness, each, last in ((self._top, top, width, totals), (self._side, side, height, line)):

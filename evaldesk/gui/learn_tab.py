@@ -9,7 +9,7 @@ from evaldesk.gui.pane import Pane
 from evaldesk.gui.plot_pane import PlotPane
 from evaldesk.gui.services import Services
 from evaldesk.gui.simulator import Simulator
-from evaldesk.gui.theme import GAP, MARGIN
+from evaldesk.gui.theme import GAP, MARGIN, scaled
 from evaldesk.gui.widgets import ShortLabel, across, button, down, framed, label, scrolling
 from evaldesk.messages import tr
 from evaldesk.present.lessons import LESSONS, SLIDERS
@@ -24,6 +24,8 @@ class LearnTab(Pane):
         desk = self.desk
         self._told: tuple[str, int] | None = None
         self._title, self.text = ShortLabel("title"), label(wrap=True)
+        self.text.setFont(scaled(self.font(), 1.1))
+        self.text.setMaximumWidth(620)
         self.back, self.next = button(tr("Back"), partial(self._turn, -1)), button(tr("Next"), partial(self._turn, 1))
         steps = across(self.back, self.next, None, button(tr("Leave the lesson"), desk.leave_lesson, "link"))
         self._lesson = framed(down(self._title, scrolling(down(self.text, None)), steps))

@@ -104,9 +104,12 @@ class MetricsPane(Pane):
             menu_button(tr("Copy or export"), partial(services.exporter.offer_table, name="metrics"), icon="export"),
             spacing=6,
         )
-        self._page = scrolling(down(self.view, self._warning_box, self._explanation, None, spacing=6))
+        self._page = scrolling(down(self._warning_box, self._explanation, None, spacing=6))
         self._explained: str | None = None
-        self.as_card(down(top, self._page, spacing=2, grow=self._page))
+        layout = down(top, self.view, self._page, grow=self._page)
+        layout.setStretchFactor(self.view, 1000)  # the metrics have their room first
+        self._page.setMinimumHeight(64)
+        self.as_card(layout)
 
     def _row(self, now: Evaluation, key: str, kept: bool | None) -> MetricRow:
         name = glossed_name(key, now)
@@ -152,9 +155,9 @@ class MetricsPane(Pane):
             self._explanation.setText(f'<span style="color:{theme.palette()["muted"]}">{hint}</span>')
         if focus != self._explained:
             self._explained = focus
-            if focus and not choosing:
-                QTimer.singleShot(0, self, self._reveal_explanation)
+            QTimer.singleShot(0, self, self._reveal_explanation)
 
     def _reveal_explanation(self) -> None:
         """Where warnings fill the pane, its first lines are brought into view."""
-        self._page.ensureVisible(0, self._explanation.y() + min(self._explanation.height(), 120), 0, 0)
+        hidden = self._explanation.y() + min(self._explanation.height(), 100) - self._page.viewport().height()
+        self._page.verticalScrollBar().setValue(min(hidden, self._explanation.y()) if self.desk.focus else 0)

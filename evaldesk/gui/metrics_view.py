@@ -63,8 +63,6 @@ class MetricsView(PaintedTable):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setAutoScroll(False)
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setSelectionMode(self.SelectionMode.SingleSelection)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
@@ -72,7 +70,9 @@ class MetricsView(PaintedTable):
     def present(self, rows: list[MetricRow]) -> None:
         self._model.renew((len(rows), 5), lambda: setattr(self._model, "rows", rows))
         self._model.dataChanged.emit(self._model.index(0, 0), self._model.index(len(rows) - 1, 4))
-        self.setFixedHeight(len(rows) * self.verticalHeader().defaultSectionSize())
+        line = self.verticalHeader().defaultSectionSize()
+        self.setMinimumHeight(min(4, len(rows)) * line)
+        self.setMaximumHeight(len(rows) * line)
         plain, bold, small = (QFontMetrics(font).horizontalAdvance for font in (self.font(), self._bold, self._small))
         widths = [
             max(plain(row.name) + _BOX * (row.kept is not None) for row in rows),

@@ -95,7 +95,12 @@ class Opener(QObject):
             self.open_workspace(source.path)
         else:
             work = partial(answers.opened, source, self._preferences.answers)
-            self._start(work, self._show, partial(self._refuse, Workspace(source)))
+            self._start(work, self._show_read, partial(self._refuse, Workspace(source)))
+
+    def _show_read(self, ready: Evaluation) -> None:
+        said = tr("Read as you chose for an earlier file with these columns.")
+        tell = partial(self._banner.tell, said, "info", [(tr("Import options…"), self.reconsider)])
+        self._show(ready, tell if ready.workspace.reading.settled else None)
 
     def _show(self, ready: Evaluation, then: Callable[[], object] | None = None) -> None:
         """`ready` is held until the desk has it, which keeps its rows in the store."""

@@ -97,4 +97,5 @@ def apply(window: QWidget, theme: str) -> None:
     QApplication.setPalette(colors)
     QApplication.setFont(_font())
     sheet = Template(resource("theme.qss").read_text(encoding="utf-8"))
-    window.setStyleSheet(sheet.substitute(_palette, chevron=resource("chevron.svg").as_posix()))
+    pictures = {name: resource(f"{name}.svg").as_posix() for name in ("chevron", "tick")}
+    window.setStyleSheet(sheet.substitute(_palette | pictures))

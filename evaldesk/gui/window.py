@@ -3,9 +3,9 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QLibraryInfo, QSize, Qt, QTranslator, Signal
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QKeyEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu, QStackedWidget
+from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu, QStackedWidget
 
 from evaldesk import messages
 from evaldesk.errors import Doubt, InputError
@@ -20,6 +20,7 @@ from evaldesk.gui.panes import Panes
 from evaldesk.gui.plot import Plot
 from evaldesk.gui.plot_pane import PlotPane
 from evaldesk.gui.preferences import Preferences
+from evaldesk.gui.qt_language import QtLanguage
 from evaldesk.gui.services import Services
 from evaldesk.gui.source_bar import SourceBar
 from evaldesk.gui.strips import Banner, Chips
@@ -37,7 +38,7 @@ class MainWindow(QMainWindow):
     def __init__(self, now: Evaluation, language: str | None = None) -> None:
         super().__init__()
         self.preferences = Preferences.read()
-        self._translator = QTranslator(self)
+        self._qt_language = QtLanguage(self)
         self._speak(language or self.preferences.language)
         theme.apply(self, self.preferences.theme)
         self.desk, self.banner = Desk(now, self), Banner(self)
@@ -93,11 +94,7 @@ class MainWindow(QMainWindow):
     def _speak(self, language: str) -> None:
         language = language if language in LANGUAGES else messages.system_language()
         messages.set_language(language)
-        QApplication.removeTranslator(self._translator)
-        if language != "en" and self._translator.load(
-            f"qtbase_{language}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-        ):
-            QApplication.installTranslator(self._translator)
+        self._qt_language.speak(language)
 
     def set_language(self, language: str) -> None:
         self.preferences.language = language
@@ -206,5 +203,6 @@ class MainWindow(QMainWindow):
         self.preferences.write()
         self.desk.workers.shut_down()
         self.keeper.close()
+        self._qt_language.speak("en")  # Qt must not call into a translator that is gone
         event.accept()
         self.closed.emit()

@@ -94,7 +94,11 @@ class Grid:
     def describe(self, row: int, column: int) -> str:
         actual, predicted = self.classes_at(row, column)
         names, count, rows = class_names(self.now), self.count(row, column), int(self.now.matrix.actual_totals[actual])
-        facts = {"actual": names[actual], "count": numbers.count(count), "share": numbers.percent(count / (rows or 1))}
+        facts = {
+            "actual": names[actual],
+            "count": f"{numbers.count(count)} {self.change(row, column)}".strip(),
+            "share": numbers.percent(count / (rows or 1)),
+        }
         if actual == predicted:
             return tr("{actual} predicted rightly: {count} ({share} of them)", **facts)
         return tr("{actual} taken for {predicted}: {count} ({share} of them)", predicted=names[predicted], **facts)

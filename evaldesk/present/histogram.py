@@ -108,7 +108,7 @@ def histogram_figure(now: Evaluation, canvas: Canvas) -> Figure:
             bar = (left[shown], right[shown], np.minimum(tops, 0)[shown], np.maximum(tops, 0)[shown])
             found.append(Boxes(cell, *bar, counts[shown], color=cell, alpha=opacity * (lit[cell] if lit else 1)))
     found.append(Boxes("zero", row(x_range[0]), row(x_range[1]), row(0), row(0), color="faint", alpha=0.5))
-    found += _class_labels(now, scale, bins, zoom is not None, x_range, y_range, canvas)
+    found += _class_labels(now, scale, 0 if zoom else sum(bins.beyond), line, x_range, y_range, canvas)
     found += _count_labels(now, sweep.cells(threshold), line, x_range, y_range, canvas)
     found.append(Rule("threshold", line, alpha=0.4 if now.what_if else 1.0, grip=True))
 
@@ -169,7 +169,7 @@ def _halves(
 
 
 def _class_labels(
-    now: Evaluation, scale: _Scale, bins: Bins, zoomed: bool, x: Range, y: Range, canvas: Canvas
+    now: Evaluation, scale: _Scale, beyond: int, line: float, x: Range, y: Range, canvas: Canvas
 ) -> list[Mark]:
     if now.view.overlaid:
         return []
@@ -180,14 +180,14 @@ def _class_labels(
     for side, factor in enumerate(scale.factors):
         if factor > 1:
             labels[side] = tr("{label} · magnified ×{factor}", label=labels[side], factor=numbers.count(factor))
-    inset = (x[1] - x[0]) * 8 / canvas.width
-    found: list[Mark] = [
-        Text("above", x[0] + inset, y[1], labels[0], (0, 0), color="muted"),
-        Text("below", x[0] + inset, y[0], labels[1], (0, 1), color="muted"),
-    ]
-    if sum(bins.beyond) and not zoomed:
-        beyond = tr("The end bars hold {count} beyond the axis", count=numbers.count(sum(bins.beyond)))
-        found.append(Text("beyond", x[1] - inset, y[0], beyond, (1, 1), color="muted"))
+    if beyond:
+        labels[1] += " · " + tr("The end bars hold {count} beyond the axis", count=numbers.count(beyond))
+    pixel, found = (x[1] - x[0]) / canvas.width, list[Mark]()
+    for side, (name, label) in enumerate(zip(("above", "below"), labels, strict=True)):
+        # In the left corner, unless the line would run through it there.
+        crossed = line < min(x[0] + (_width(label) * 7.5 + 20) * pixel, (x[0] + x[1]) / 2)
+        at = x[1] - 8 * pixel if crossed else x[0] + 8 * pixel
+        found.append(Text(name, at, y[1 - side], label, (float(crossed), side), color="muted"))
     return found
 
 

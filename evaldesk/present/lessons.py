@@ -19,6 +19,8 @@ from evaldesk.workspace.state import View, Workspace
 
 SLIDERS = "sliders"
 
+_WITH_F1 = View(metrics=("precision", "recall", "f1"))
+
 
 @dataclass(frozen=True)
 class Step:
@@ -53,8 +55,7 @@ def _at(example: str, simulated: dict[str, Any] | None = None, **fields: Any) ->
 
 
 def _square(precision: float, recall: float) -> Workspace:
-    view = View(metrics=("precision", "recall", "f1"))
-    return _at("means", source=table_of(counts_with(precision, recall)), view=view)
+    return _at("means", source=table_of(counts_with(precision, recall)), view=_WITH_F1)
 
 
 _CATS_DOGS = (
@@ -73,6 +74,7 @@ _CATS_DOGS = (
             "always right, with a precision of {precision}. But {fn} cats go unnoticed, and recall falls to {recall}."
         ),
         "precision",
+        ("pr",),
     ),
     Step(
         _at("cats-dogs", threshold=0.18),
@@ -81,6 +83,7 @@ _CATS_DOGS = (
             "but {fp} dogs are called cats too, and precision falls to {precision}."
         ),
         "recall",
+        ("pr",),
     ),
     Step(
         _at("cats-dogs", {"separation": 5.5}, threshold=0.5),
@@ -102,6 +105,7 @@ _WEATHER = (
             "But {fn} sunny days go unannounced, so recall is {recall}."
         ),
         "precision",
+        ("pr",),
     ),
     Step(
         _at("weather", threshold=0.2),
@@ -111,6 +115,7 @@ _WEATHER = (
             "of days that are sunny anyway."
         ),
         "recall",
+        ("pr",),
     ),
     Step(
         _at("weather", rule=Rule("mcc")),
@@ -123,7 +128,7 @@ _WEATHER = (
     ),
 )
 
-_WITH_FBETA = View(metrics=("precision", "recall", "f1", "fbeta", "accuracy"))
+_WITH_FBETA = View(metrics=("precision", "recall", "f1", "fbeta"))
 _VIRUS = (
     Step(
         _at("virus", threshold=1.0),
@@ -142,12 +147,12 @@ _VIRUS = (
         "recall",
     ),
     Step(
-        _at("virus", rule=Rule("f1"), view=_WITH_FBETA),
+        _at("virus", rule=Rule("f1"), view=_WITH_F1),
         msg(
             "F1 cannot be won by either trick. It is highest at the threshold {threshold}, where {tp} viruses are "
             "caught with {fp} false alarms. But F1 treats the two mistakes alike, and so lets {fn} viruses through."
         ),
-        "f1",
+        beside=("thresholds",),
     ),
     Step(
         _at("virus", rule=Rule("fbeta"), terms=Terms(beta=5), view=_WITH_FBETA),
@@ -155,7 +160,7 @@ _VIRUS = (
             "A missed virus matters more than a false alarm, and F-beta can say so. With β = 5 the best threshold "
             "falls to {threshold}: {tp} viruses are caught, with {fp} false alarms."
         ),
-        "fbeta",
+        beside=("thresholds",),
     ),
     Step(
         _at("virus", rule=Rule("cost"), terms=Terms(costs=Cells(0.0, 500.0, 1.0, 0.0))),

@@ -39,7 +39,7 @@ class ScoreAxis:
         chosen: list[tuple[float, str]] = []
         for score in (*_LOGIT_TICKS, *(float(f"{self.score(x):.3g}") for x in np.linspace(*limits, 7)[1:-1])):
             x = float(logit(score))
-            if limits[0] <= x <= limits[1] and all(abs(x - other) > room for other, _ in chosen):
+            if limits[0] + room / 2 <= x <= limits[1] - room / 2 and all(abs(x - other) > room for other, _ in chosen):
                 chosen.append((x, f"{score:.10g}"))
             if score == _LOGIT_TICKS[-1] and len(chosen) > 2:
                 break

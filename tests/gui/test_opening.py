@@ -103,7 +103,7 @@ def test_a_doubt_opens_the_dialog_and_its_answer_is_remembered(start, write):
     assert user.matrix() == [[6, 0], [3, 9]]
     again = start()
     again.open(write(UNCLEAR + "0,1,0.1\n", "next.csv"))
-    assert again.matrix() == [[6, 1], [3, 9]]
+    assert again.matrix() == [[6, 1], [3, 9]] and "as you chose" in again.window.banner.text()
 
 
 def test_cancelling_the_dialog_changes_nothing(user, payments, write):

@@ -40,7 +40,7 @@ def test_ratings_get_a_bar_each():
 
 def test_a_far_outlier_does_not_squash_the_rest_and_is_owned_up_to():
     found, marks = figure("histogram", truth=[0, 1] * 50, score=[*np.linspace(2, 3, 99), 1e9])
-    assert found.x.range[1] < 3.1 and marks["beyond"].text == "The end bars hold 1 beyond the axis"
+    assert found.x.range[1] < 3.1 and "The end bars hold 1 beyond the axis" in marks["below"].text
 
 
 def test_a_rare_class_is_magnified_and_says_so_but_not_while_a_metric_is_explained():
