@@ -43,8 +43,8 @@ def assert_same_reports(query, **options):
     whole = leaves(evaldesk.evaluate("predictions.parquet", **roles, **options).to_dict())
     reduced = leaves(evaldesk.evaluate("reduced.parquet", count="n", **roles, **options).to_dict())
     assert whole["/metrics/roc_auc/low"] < whole["/metrics/roc_auc/value"]
-    # Sums are taken in another order, so their last digits may differ.
-    close = {place: pytest.approx(leaf, rel=1e-9) for place, leaf in whole.items() if isinstance(leaf, float)}
+    # Sums are taken in another order, and the calibration fit starts from another guess.
+    close = {place: pytest.approx(leaf, rel=1e-7) for place, leaf in whole.items() if isinstance(leaf, float)}
     assert reduced == whole | close
 
 
