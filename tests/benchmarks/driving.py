@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, qInstallMessageHandler
+from PySide6.QtCore import QAbstractEventDispatcher, QEvent, QEventLoop, QPoint, QPointF, Qt, qInstallMessageHandler
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
@@ -17,6 +17,7 @@ import evaldesk
 Step = Callable[[int], None]  # what the hand does in the frame of this number
 
 _LEFT, _NO_BUTTON, _NO_KEY = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+_MOST_ROUNDS = 50
 _settings = tempfile.TemporaryDirectory()
 os.environ["XDG_CONFIG_HOME"] = _settings.name
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -27,6 +28,15 @@ def paint() -> None:
     """Twice, since a change of layout asks for its paint only once it has been handled."""
     QApplication.processEvents()
     QApplication.processEvents()
+
+
+def finish_frame() -> None:
+    """Until nothing is left to do, or a window's later rounds of layout and paint would count against the next one."""
+    events = QAbstractEventDispatcher.instance()
+    paint()
+    for _ in range(_MOST_ROUNDS):
+        if not events.processEvents(QEventLoop.ProcessEventsFlag.AllEvents):
+            return
 
 
 def run_until(done: Callable[[], bool]) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from tests.benchmarks import data
 from tests.benchmarks.data import MILLION
-from tests.benchmarks.driving import Step, dragging, editing, opened, paint, scrolling
+from tests.benchmarks.driving import Step, dragging, editing, finish_frame, opened, scrolling
 from tests.benchmarks.lines import Line
 
 FRAMES = 60
@@ -22,7 +22,7 @@ def frame_times(steps: Sequence[Step], frames: int = FRAMES) -> np.ndarray:
         for index, step in enumerate(steps):
             started = time.perf_counter()
             step(frame + 1)
-            paint()
+            finish_frame()
             times[index, frame] = 1000 * (time.perf_counter() - started)
     return times[:, _WARM_UP:]
 
