@@ -49,6 +49,10 @@ def tr(template: str, /, **values: object) -> str:
     return str(Message(template, values))
 
 
+def paragraph(sentences: list[str]) -> str:
+    return ("" if current_language() == "ja" else " ").join(sentences)
+
+
 def _joined(value: object) -> object:
     if isinstance(value, list | tuple):
         return ("、" if current_language() == "ja" else ", ").join(map(str, value))

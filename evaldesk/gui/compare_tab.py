@@ -101,7 +101,6 @@ class ModelsPage(TablePane):
         scored = now.binary and now.sweep is not None and isinstance(now.workspace.source, Source | Bundled)
         self._columns.setEnabled(scored)
         self._join.setEnabled(scored and isinstance(now.workspace.source, Source))
-        self._told = min(2, max(1, len(now.models) - 1)) + (len(now.models) == 2 and now.terms.costs is not None)
         return super().table(now)
 
 

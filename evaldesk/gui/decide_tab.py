@@ -17,10 +17,9 @@ from evaldesk.gui.table_pane import TablePane
 from evaldesk.gui.theme import GAP, MARGIN
 from evaldesk.gui.widgets import Field, Pages, across, button, checkbox, down, label, scrolling, tip
 from evaldesk.load.counts import parse_count, parse_number
-from evaldesk.messages import msg, tr
+from evaldesk.messages import msg, paragraph, tr
 from evaldesk.present import decision, numbers
 from evaldesk.present.names import CELL_NICKNAMES
-from evaldesk.present.narrative import paragraph
 from evaldesk.present.table import Table
 from evaldesk.workspace import edits
 from evaldesk.workspace.evaluation import Evaluation
@@ -49,19 +48,30 @@ def _with_term(name: str, parse: Callable[[str], object]) -> Callable[[Evaluatio
     return lambda now, text: edits.change_terms(now, **{name: parse(text) if text.strip() else None})
 
 
-class RulesPage(TablePane):
-    """The targets are only proposals until a rule is clicked, so they are not in the workspace."""
+def _present_population(field: Field, now: Evaluation) -> None:
+    field.present(numbers.count(now.terms.population) if now.terms.population else "")
+    field.setPlaceholderText(numbers.count(now.matrix.total))
 
+
+def _with_floor(now: Evaluation, text: str) -> Workspace:
+    return edits.set_targets(now, floor=within(tr("Target"), parse_number(text), 0, 1))
+
+
+def _with_top(now: Evaluation, text: str) -> Workspace:
+    return edits.set_targets(now, top=parse_count(text))
+
+
+class RulesPage(TablePane):
     def __init__(self, services: Services) -> None:
-        self._floor, self._top, self._guaranteed = 0.9, 0, False
-        self._rules: list[Rule] = []
         apply = services.desk.apply
-        self.floor = Field(tr("Target"), partial(apply, self._with_floor), 56)
-        self.guarantee = checkbox(tr("Guarantee"), partial(apply, self._with_guarantee))
+        self.floor = Field(tr("Target"), partial(apply, _with_floor), 56)
+        self.guarantee = checkbox(tr("Guarantee"), lambda on: apply(edits.set_targets, guarantee=on))
         self.guarantee.setToolTip(
             tip(tr("The exact lower confidence bound of recall or specificity must reach the target."))
         )
-        self.top = Field(tr("Flag at most"), partial(apply, self._with_top))
+        self.top = Field(tr("Flag at most"), partial(apply, _with_top), 84)
+        self.population = Field(tr("Rows in use"), partial(apply, _with_term("population", parse_count)), 84)
+        self.population.setToolTip(tip(tr("The rows that the limit and the cost are for, such as one day's.")))
         self.beta = Field("β", lambda text: apply(_with_term("beta", parse_number), text.strip() or "2"), 44)
         tools = (
             label(tr("Target")),
@@ -70,44 +80,26 @@ class RulesPage(TablePane):
             None,
             label(tr("Flag at most")),
             self.top,
+            label("/"),
+            self.population,
             None,
-            label("β"),
-            self.beta,
         )
-        super().__init__(services, "picks", *tools, chosen=lambda row, _: apply(edits.set_rule, self._rules[row]))
+        super().__init__(services, "picks", *tools, label("β"), self.beta, chosen=lambda row, _: self._use(row))
 
-    def _retuned(self, now: Evaluation, kinds: tuple[str, ...], **fields: float) -> Workspace:
-        rule = now.workspace.rule
-        return edits.set_rule(now, replace(rule, **fields)) if rule and rule.key in kinds else now.workspace  # type: ignore[arg-type]
-
-    def _with_floor(self, now: Evaluation, text: str) -> Workspace:
-        self._floor = within(tr("Target"), parse_number(text), 0, 1)
-        return self._retuned(now, FLOORS, target=self._floor)
-
-    def _with_guarantee(self, now: Evaluation, guaranteed: bool) -> Workspace:
-        self._guaranteed = guaranteed
-        return self._retuned(now, GUARANTEED, guarantee=guaranteed)
-
-    def _with_top(self, now: Evaluation, text: str) -> Workspace:
-        self._top = parse_count(text)
-        return self._retuned(now, ("top",), target=self._top)
+    def _use(self, row: int) -> None:
+        self.desk.apply(edits.set_rule, decision.usual_rules(self.desk.now)[row])
 
     def table(self, now: Evaluation) -> Table:
-        rule = now.workspace.rule
-        if rule and rule.key in FLOORS:
-            self._floor = rule.target
-            self._guaranteed = rule.guarantee if rule.key in GUARANTEED else self._guaranteed
-        self._rules = decision.usual_rules(now, self._floor, self._top, self._guaranteed)
-        self.floor.present(numbers.shortest(self._floor))
-        self.guarantee.setChecked(self._guaranteed)
-        self.top.present(numbers.count(self._rules[-1].target))
+        used, rules = now.workspace.rule, decision.usual_rules(now)
+        self.floor.present(numbers.shortest(used.target if used and used.key in FLOORS else now.view.floor))
+        self.guarantee.setChecked(used.guarantee if used and used.key in GUARANTEED else now.view.guarantee)
+        self.top.present(numbers.count(rules[-1].target))
+        _present_population(self.population, now)
         self.beta.present(numbers.shortest(now.terms.beta))
-        self.view.marked_row = self._rules.index(rule) if rule in self._rules else None
-        table = decision.picks_table(now, self._rules, self.wait_for)
-        told = paragraph(decision.pick_sentences(now)[1:][::-1]) or tr(
-            "Click a rule to use it. “Held out” is what to expect on new rows."
-        )
-        return replace(table, notes=(told, *table.notes))
+        self.view.marked_row = rules.index(used) if used in rules else None
+        table = decision.picks_table(now, self.wait_for)
+        hint = tr("Click a rule to use it. “Held out” is what to expect on new rows.")
+        return replace(table, notes=(paragraph(decision.pick_sentences(now)[1:][::-1]) or hint, *table.notes))
 
 
 def _with_cost(now: Evaluation, cell: str, text: str) -> Workspace:
@@ -142,6 +134,7 @@ class CostsPage(Pane):
         self._said.setText(
             paragraph(decision.cost_sentences(now)) or tr("Give each outcome its cost. A gain is a negative cost.")
         )
+        self._curve.setVisible(now.terms.costs is not None)
         self._cheapest.setEnabled(now.terms.costs is not None and now.sweep is not None)
 
 
@@ -159,7 +152,7 @@ class PrevalencePage(Pane):
         self.prevalence = Field(names[0], partial(apply, _with_term("prevalence", parse_number)), 100)
         self.sampling = Field(
             names[1],
-            lambda text: apply(_with_sampling, text) if text.strip() else apply(edits.change_terms, prevalence=None),
+            partial(apply, _with_sampling),
             100,
         )
         self.population = Field(names[2], partial(apply, _with_term("population", parse_count)), 100)
@@ -178,13 +171,12 @@ class PrevalencePage(Pane):
 
     def draw(self, now: Evaluation) -> None:
         _two_classes(now)
-        cells, share, population = now.matrix.cells, now.terms.prevalence, now.terms.population
+        cells, share = now.matrix.cells, now.terms.prevalence
         self.prevalence.present("" if share is None else numbers.exact_percent(share))
         self.prevalence.setPlaceholderText(numbers.percent(cells.positives / cells.total) if cells.total else "")
         one_in = cells.positives * (1 - share) / (share * cells.negatives) if share and cells.negatives else 0
-        self.sampling.present(f"{one_in:.4g}" if one_in >= 1 else "")
-        self.population.present(numbers.count(population) if population else "")
-        self.population.setPlaceholderText(numbers.count(cells.total))
+        self.sampling.setPlaceholderText(f"{one_in:.4g}" if one_in >= 1 else "")
+        _present_population(self.population, now)
         self._said.setText(paragraph(decision.restated_sentences(now)))
         self._said.setVisible(share is not None)
 

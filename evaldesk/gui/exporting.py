@@ -17,9 +17,8 @@ from evaldesk.gui.figure_dialog import FigureDialog, rendered
 from evaldesk.gui.preferences import Preferences
 from evaldesk.gui.strips import Banner
 from evaldesk.gui.widgets import ask_where, entry
-from evaldesk.messages import tr
+from evaldesk.messages import paragraph, tr
 from evaldesk.present.catalog import TABLES
-from evaldesk.present.narrative import paragraph
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.rows import RowChoice
 
@@ -57,8 +56,9 @@ class Exporter:
             self._run(partial(write, self._desk.now, path), partial(self._written, path))
 
     def _written(self, path: Path, advice: list[object] | None) -> None:
-        said = [tr("Exported to “{path}”.", path=path), *map(str, advice or ())]
-        self._banner.tell(paragraph(said), "warning" if advice else "info", briefly=not advice)
+        self._banner.noted.emit(tr("Exported to “{path}”.", path=path.name))
+        if advice:
+            self._banner.tell(paragraph(list(map(str, advice))), "warning")
 
     def report(self) -> None:
         self._write(tr("Export a report"), "report", outputs.REPORT_SUFFIXES, outputs.write_report)
@@ -108,14 +108,14 @@ class Exporter:
     def copy_text(self, make: Callable[[Evaluation], str]) -> None:
         def done(text: str) -> None:
             QGuiApplication.clipboard().setText(text)
-            self._banner.tell(tr("Copied."), briefly=True)
+            self._banner.noted.emit(tr("Copied."))
 
         self._run(partial(make, self._desk.now), done)
 
     def copy_figure(self, name: str, style: FigureStyle | None = None) -> None:
         def done(png: bytes) -> None:
             QGuiApplication.clipboard().setImage(QImage.fromData(png))
-            self._banner.tell(tr("Copied."), briefly=True)
+            self._banner.noted.emit(tr("Copied."))
 
         self._run(partial(rendered, name, self._desk.now, style or self.style), done)
 

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QAbstractItemModel, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from evaldesk.errors import InputError
@@ -100,15 +99,3 @@ class CountEditor(QStyledItemDelegate):
         editor.resize(max(72, cell.width() - 16), editor.sizeHint().height() + 4)
         centred = cell.center() - editor.rect().center()
         editor.move(max(0, centred.x()), max(0, centred.y()))
-
-    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
-        steps = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}
-        pressed = Qt.Key(event.key()) if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress else None
-        if pressed in steps and isinstance(editor, QLineEdit):
-            try:
-                editor.setText(str(max(0, parse_count(editor.text()) + steps[pressed])))
-            except InputError:
-                return False
-            self.commitData.emit(editor)
-            return True
-        return super().eventFilter(editor, event)

@@ -12,7 +12,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtWidgets import QAbstractItemView, QToolTip
 
 from evaldesk.errors import InputError
 from evaldesk.export.table_text import delimited
@@ -98,7 +98,8 @@ class GridView(PaintedTable):
             header.setVisible(min(width, height) >= _NAMED)
             (header.setFixedHeight if header is self._top else header.setFixedWidth)(thickness)
             header.setDefaultSectionSize(max(1, each))
-            header.resizeSection(grid.size, max(1, last))
+            for section in range(grid.size + 1):  # one that has held the totals would keep their size
+                header.resizeSection(section, max(1, each if section < grid.size else last))
             header.viewport().update()
         bars = Qt.ScrollBarPolicy.ScrollBarAlwaysOff if self.cell_size is None else Qt.ScrollBarPolicy.ScrollBarAsNeeded
         self.setHorizontalScrollBarPolicy(bars)
@@ -211,6 +212,14 @@ class GridView(PaintedTable):
             super().keyPressEvent(event)
             if self.currentIndex() != before:
                 self._choose(self.currentIndex())
+
+    def moveCursor(self, action: QAbstractItemView.CursorAction, held: Qt.KeyboardModifier) -> QModelIndex:
+        """Tab in a cell goes on to the next count, past the totals, so that a table can be typed in one go."""
+        steps = {self.CursorAction.MoveNext: 1, self.CursorAction.MovePrevious: -1}.get(action)
+        current, size = self.currentIndex(), self.grid.size
+        if steps is None or not self.counts.is_count(current):
+            return super().moveCursor(action, held)
+        return self.counts.index(*divmod((current.row() * size + current.column() + steps) % size**2, size))
 
     def copy(self) -> None:
         QGuiApplication.clipboard().setText(delimited(matrix_table(self.desk.now), "\t"))

@@ -104,5 +104,7 @@ class HistogramPane(PlotPane):
         else:
             self._sentence.setText(tr("Set aside for review below"))
         hint = tr("Drag the line") if now.workspace.threshold is None and not rule else ""
+        if now.against_rest:  # which is why its precision and recall are not those of the Classes tab
+            hint = tr("Judged by its own score, and not by which class scores highest.")
         self._hint.setText(tr("Drag the line to return to the data") if now.what_if else hint)
         super().draw(now)

@@ -202,7 +202,8 @@ class ImportDialog(QDialog):
         offers = {
             "sheet": {name: name for name in preview.sheets},
             "separator": separators,
-            "encoding": {name: name for name in (*_ENCODINGS, read.encoding or "utf-8")},
+            "encoding": {name: name for name in (*_ENCODINGS, read.encoding or "utf-8")}
+            | {"cp932": "Shift_JIS (cp932)"},
             "decimal": {".": "0.5", ",": "0,5"},
         }
         for key, options in offers.items():

@@ -95,7 +95,7 @@ class Keeper(QObject):
         def saved(_: object) -> None:
             self.path, self._safe = path, _typed_work(now.workspace)
             self._preferences.note_recent(path)
-            self._banner.tell(tr("Saved “{name}”.", name=path.name), briefly=True)
+            self._banner.noted.emit(tr("Saved “{name}”.", name=path.name))
             self._record()
             self.changed.emit()
             if then:

@@ -14,7 +14,7 @@ from evaldesk.gui import dialogs
 from evaldesk.gui.grid_pane import offer_grid_options
 from evaldesk.gui.histogram_pane import offer_histogram_options, offer_rules
 from evaldesk.gui.metrics_pane import offer_metric_options
-from evaldesk.gui.tabs import TABS
+from evaldesk.gui.tabs import TABS, is_offered
 from evaldesk.gui.widgets import entry, literal, live_menu
 from evaldesk.load.source import FileSource, Source
 from evaldesk.messages import LANGUAGES, tr
@@ -85,7 +85,7 @@ def _file_menu(window: "MainWindow") -> Menu:
     return Menu(
         tr("&File"),
         (
-            Action("new_table", tr("New table"), opener.new_table, [Key.New]),
+            Action("new_table", tr("New table"), window.new_table, [Key.New]),
             Action("open", tr("Open…"), opener.browse, [Key.Open]),
             Action("open_folder", tr("Open a folder of Parquet parts…"), opener.browse_folder),
             Action(
@@ -162,12 +162,15 @@ def _view_menu(window: "MainWindow") -> Menu:
         for code, name in {"system": tr("As the system"), "light": tr("Light"), "dark": tr("Dark")}.items():
             entry(menu, name, partial(window.set_theme, code), code == chosen.theme)
 
-    def offered(key: str) -> bool:
-        return {"curves": desk.now.binary, "decide": desk.now.binary, "classes": not desk.now.binary}.get(key, True)
-
     tabs = (
-        Action(f"tab_{key}", str(name), partial(window.show_tab, key), [f"Ctrl+{number}"], partial(offered, key))
-        for number, (key, (name, _)) in enumerate(TABS.items(), 1)
+        Action(
+            f"tab_{key}",
+            str(name),
+            partial(window.show_tab, key),
+            [f"Ctrl+{number or len(TABS)}"],
+            partial(is_offered, key, desk),
+        )
+        for number, (key, (name, _)) in enumerate(TABS.items())
     )
     return Menu(
         tr("&View"),
@@ -184,6 +187,7 @@ def _view_menu(window: "MainWindow") -> Menu:
                 lambda: desk.now.view.zooms,
             ),
             None,
+            Action("next_pane", tr("Go to the next pane"), lambda: window.panes.focus_next(), ["F6"]),
             *tabs,
             Action(
                 "fold",

@@ -63,23 +63,23 @@ class _Warning(QFrame):
         self.setProperty("role", "warning")
         self._caution: Caution | None = None
         self._text = label(wrap=True)
-        self._remedy = button("", partial(self._mend, desk), "link")
-        layout = down(self._text, across(None, self._remedy), spacing=0)
+        self._remedies = [button("", partial(self._mend, desk, place), "link") for place in range(2)]
+        layout = down(self._text, across(None, *self._remedies, spacing=0), spacing=0)
         layout.setContentsMargins(GAP, SMALL + 1, GAP, SMALL + 1)
         self.setLayout(layout)
 
-    def _mend(self, desk: Desk) -> None:
-        if self._caution and self._caution.remedy:
-            desk.apply(self._caution.remedy[1])
+    def _mend(self, desk: Desk, place: int) -> None:
+        if self._caution:
+            desk.apply(self._caution.remedies[place][1])
 
     def present(self, caution: Caution | None) -> None:
         self._caution = caution
         if caution:
             self._text.setText(caution.message)
-            self._remedy.setVisible(caution.remedy is not None)
-            if caution.remedy:
-                self._remedy.setText(literal(caution.remedy[0]))
-                self._remedy.setAccessibleName(caution.remedy[0])
+            for remedy, (name, _) in zip(self._remedies, (*caution.remedies, ("", None), ("", None)), strict=False):
+                remedy.setText(literal(name))
+                remedy.setAccessibleName(name)
+                remedy.setVisible(bool(name))
         self.setVisible(caution is not None)
 
 
@@ -136,8 +136,11 @@ class MetricsPane(Pane):
             [self._row(now, key, key in shown if choosing else None) for key in (now.keys if choosing else shown)]
         )
         cautions = warnings_for(now, self.wait_for)
-        if "accuracy" not in shown and not choosing:  # that warning faults accuracy, and not the model
-            cautions = [each for each in cautions if each.code != "no_better_than_constant"]
+        # One warning faults accuracy and not the model; and with one class present, the rest go without saying.
+        needless = {"no_better_than_constant"} if "accuracy" not in shown and not choosing else set()
+        if any(each.code == "one_class_present" for each in cautions):
+            needless = {"no_better_than_constant", "one_class_predicted", "few_cases"}
+        cautions = [each for each in cautions if each.code not in needless]
         while len(self._warnings) < len(cautions):
             self._warnings.append(_Warning(self.desk))
             self._warning_box.addWidget(self._warnings[-1])

@@ -106,7 +106,7 @@ class Opener(QObject):
         """`ready` is held until the desk has it, which keeps its rows in the store."""
 
         def done() -> None:
-            self._banner.hide()
+            self._banner.dismiss_outdated()
             self._keeper.start_afresh()
             if isinstance(source := ready.workspace.source, FileSource):
                 self._preferences.note_recent(source.path)
@@ -166,7 +166,7 @@ class Opener(QObject):
         trouble = saved.troubles[0] if saved.troubles else None
 
         def done() -> None:
-            self._banner.hide()
+            self._banner.dismiss_outdated()
             # Saving the bare counts over the workspace would cut it off from its file for good.
             self._keeper.adopt(None if trouble else path, unsaved=path is None or not as_saved)
             if path:

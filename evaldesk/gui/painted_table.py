@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from evaldesk.gui.theme import color
+from evaldesk.gui.widgets import elided
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -92,9 +93,4 @@ def write(
     if text:
         rect = rect.adjusted(padding, 0, -padding, 0)
         painter.setPen(color(role))
-        metrics = painter.fontMetrics()
-        if metrics.horizontalAdvance(text) > rect.width():
-            # A sentence loses its end, but names often differ only there.
-            elide = Qt.TextElideMode.ElideRight if text.endswith((".", "。")) else Qt.TextElideMode.ElideMiddle
-            text = metrics.elidedText(text, elide, rect.width() + 1)
-        painter.drawText(rect, side, text)
+        painter.drawText(rect, side, elided(text, painter.fontMetrics(), rect.width()))

@@ -39,6 +39,7 @@ class Panes:
         self._right = _splitter(Qt.Orientation.Vertical, (self.grid, self.metrics), _GRID_ABOVE_METRICS)
         self.widget = _splitter(Qt.Orientation.Horizontal, (self._left, self._right), [8100, 4450], preferences.columns)
         self.grid.setMinimumHeight(230)
+        self.histogram.setMinimumHeight(240)
         self._right.setMinimumWidth(380)
         self.tabs.unfolded.connect(lambda: self._left.setSizes(_USUAL_ROWS))
         self.tabs.room_wanted.connect(self.share_room)
@@ -59,6 +60,11 @@ class Panes:
             self._right.insertWidget(0, small)
             self._left.setSizes(sizes)
             self._right.setSizes(_GRID_ABOVE_METRICS if small is self.grid else _USUAL_ROWS)
+
+    def focus_next(self) -> None:
+        stops: list[QWidget] = [self.histogram.plot, self.grid.view, self.metrics.view, self.tabs.tabs.tabBar()]
+        here = next((place for place, stop in enumerate(stops) if stop.hasFocus()), -1)
+        stops[(here + 1) % len(stops)].setFocus(Qt.FocusReason.TabFocusReason)
 
     def remember(self, preferences: Preferences) -> None:
         preferences.tab, preferences.folded = self.tabs.current, self.tabs.folded

@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar
 
 from evaldesk.core.values import Basis
@@ -58,6 +59,8 @@ class SourceBar(Pane):
         self._bar.setAccessibleName(tr("Progress"))
         self._progress = framed(across(self._doing, self._bar, button(tr("Cancel"), desk.workers.cancel_all, "link")))
         self._progress.hide()
+        self._note, self._fade = ShortLabel("title"), QTimer(self, singleShot=True, interval=5000)
+        self._fade.timeout.connect(self._note.clear)
         desk.workers.progressed.connect(self._show_progress)
         self.setLayout(
             across(
@@ -69,9 +72,14 @@ class SourceBar(Pane):
                 self.direction,
                 self._import,
                 None,
+                self._note,
                 self._progress,
             )
         )
+
+    def note(self, text: str) -> None:
+        self._note.setText(text)
+        self._fade.start()
 
     def _show_progress(self) -> None:
         job = self.desk.workers.current

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
 from evaldesk.gui import theme
@@ -29,12 +29,13 @@ def _empty(layout: QLayout) -> None:
 class Banner(QFrame):
     """A refusal or a piece of news, with what can be done about it."""
 
+    noted = Signal(str)  # news that needs no answer, and so should not push the panes down
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setObjectName("banner")
         self._text, self._offers = label(wrap=True), across()
-        self._fade = QTimer(self, singleShot=True, interval=4000)
-        self._fade.timeout.connect(self.hide)
+        self._lasting = False
         self._close = button(tr("Dismiss"), self.hide, icon="close")
         layout = across(self._text, self._offers, self._close, grow=self._text)
         layout.setContentsMargins(GAP + SMALL, SMALL, SMALL, SMALL)
@@ -44,14 +45,19 @@ class Banner(QFrame):
     def text(self) -> str:
         return "" if self.isHidden() else self._text.text()
 
-    def tell(self, text: object, role: str = "info", offers: Sequence[Offer] = (), briefly: bool = False) -> None:
+    def tell(self, text: object, role: str = "info", offers: Sequence[Offer] = (), lasting: bool = False) -> None:
+        self._lasting = lasting
         _empty(self._offers)
         for name, act in offers:
             self._offers.addWidget(button(name, partial(self._take, act)))
         self._text.setText(short(str(text), 700))
         set_role(self, role)
-        self._fade.start() if briefly else self._fade.stop()
         self.show()
+
+    def dismiss_outdated(self) -> None:
+        """Once other data is open."""
+        if not self._lasting:
+            self.hide()
 
     def dismiss_refusal(self) -> None:
         if self.property("role") == "error":

@@ -7,9 +7,8 @@ from evaldesk.gui.pane import Pane
 from evaldesk.gui.services import Services
 from evaldesk.gui.table_view import TableView
 from evaldesk.gui.widgets import Item, across, down, label, menu_button, tip
-from evaldesk.messages import tr
+from evaldesk.messages import paragraph, tr
 from evaldesk.present.catalog import TABLES
-from evaldesk.present.narrative import paragraph
 from evaldesk.present.table import Table
 from evaldesk.workspace.evaluation import Evaluation
 

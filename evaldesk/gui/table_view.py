@@ -43,6 +43,7 @@ class TableView(PaintedTable):
         super().__init__(self._model, name)
         self.marked_row: int | None = None
         self.marked_column: int | None = None
+        self._revealed: int | None = None
         self._widths: list[int] = []
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
@@ -86,6 +87,9 @@ class TableView(PaintedTable):
             self._widths = widths if reshaped or other_header else list(map(max, widths, self._widths))
             self._fit()
             self.horizontalHeader().viewport().update()
+        if self.marked_row is not None and self.marked_row != self._revealed:
+            self.scrollTo(self._model.index(self.marked_row, 0))
+        self._revealed = self.marked_row
         self.viewport().update()
 
     @property

@@ -10,6 +10,7 @@ from evaldesk.gui.classes_tab import ClassesTab
 from evaldesk.gui.compare_tab import CompareTab
 from evaldesk.gui.curves_tab import CurvesTab
 from evaldesk.gui.decide_tab import DecideTab
+from evaldesk.gui.desk import Desk
 from evaldesk.gui.groups_tab import GroupsTab
 from evaldesk.gui.learn_tab import LearnTab
 from evaldesk.gui.pane import Pane
@@ -21,9 +22,9 @@ from evaldesk.messages import Message, msg, tr
 from evaldesk.workspace.evaluation import Evaluation
 
 TABS: dict[str, tuple[Message, Callable[[Services], QWidget]]] = {
+    "classes": (msg("Classes"), ClassesTab),
     "curves": (msg("Curves"), CurvesTab),
     "decide": (msg("Decide"), DecideTab),
-    "classes": (msg("Classes"), ClassesTab),
     "compare": (msg("Compare"), CompareTab),
     "groups": (msg("Groups"), GroupsTab),
     "rows": (msg("Rows"), RowsTab),
@@ -31,6 +32,10 @@ TABS: dict[str, tuple[Message, Callable[[Services], QWidget]]] = {
 }
 _KEYS = list(TABS)
 _UNLIMITED = 2**24 - 1
+
+
+def is_offered(key: str, desk: Desk) -> bool:
+    return {"curves": desk.now.binary, "decide": desk.now.binary, "classes": not desk.now.binary}.get(key, True)
 
 
 class Tabs(Pane):
@@ -98,10 +103,10 @@ class Tabs(Pane):
     def _offer_tabs(self, now: Evaluation) -> None:
         if now.binary != self._binary:
             self._binary, current = now.binary, self.current
-            offered = {"curves": now.binary, "decide": now.binary, "classes": not now.binary}
+            offered = {key: is_offered(key, self.desk) for key in TABS}
             for key in sorted(offered, key=lambda key: not offered[key]):
                 self.tabs.setTabVisible(_KEYS.index(key), offered[key])
-                if offered[key] and not offered.get(current, True):
+                if offered[key] and not offered[current]:
                     self.tabs.setCurrentIndex(_KEYS.index(current := key))
 
     def draw(self, now: Evaluation) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
@@ -41,6 +41,14 @@ def tip(text: str) -> str:
     return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
 
 
+def elided(text: str, metrics: QFontMetrics, width: int) -> str:
+    """A sentence loses its end, but a name its middle, since names often differ only at the end."""
+    if metrics.horizontalAdvance(text) <= width:
+        return text
+    where = Qt.TextElideMode.ElideRight if text.endswith((".", "。")) else Qt.TextElideMode.ElideMiddle
+    return metrics.elidedText(text, where, width + 1)
+
+
 def set_role(widget: QWidget, role: str) -> None:
     if (widget.property("role") or "") != role:
         widget.setProperty("role", role)
@@ -68,7 +76,7 @@ class ShortLabel(QLabel):
         return QSize(min(40, self.sizeHint().width()), self.fontMetrics().height())
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideMiddle, self.width() + 1)
+        text = elided(self.text(), self.fontMetrics(), self.width())
         with QPainter(self) as painter:
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 
@@ -182,12 +190,16 @@ class Field(QLineEdit):
         if typed != self._shown:
             self.setText(self._shown)  # what is refused leaves the old value; what is taken is shown anew
             self._entered(typed)
+        if self.hasFocus():
+            self.selectAll()
 
     def present(self, text: str) -> None:
         if text != self._shown:
             self._shown = text
             self.setText(text)
             self.setCursorPosition(0)
+            if self.hasFocus():
+                self.selectAll()
 
     def event(self, event: QEvent) -> bool:
         """Unless something has been typed, Undo and Redo belong to the desk."""

@@ -64,6 +64,7 @@ class MainWindow(QMainWindow):
     def _build(self) -> None:
         self.panes = Panes(self._services, self.preferences)
         self.source_bar, self._stack = SourceBar(self._services), QStackedWidget()
+        self.banner.noted.connect(self.source_bar.note)
         self._stack.addWidget(self.panes.widget)
         below = down(Chips(self.desk), self._stack, spacing=0, grow=self._stack)
         self._content = framed(down(self.source_bar, self.banner, below, spacing=GAP, grow=below), margins=(GAP, GAP))
@@ -119,7 +120,8 @@ class MainWindow(QMainWindow):
 
     def _refuse(self, error: InputError) -> None:
         self._drawn = self.desk.now.workspace
-        self.banner.tell(error.question if isinstance(error, Doubt) else error.message, "error")
+        offers = [(tr("Import options…"), self.opener.reconsider)] * isinstance(error, Doubt)
+        self.banner.tell(error.question if isinstance(error, Doubt) else error.message, "error", offers)
 
     def _offer_recovery(self) -> None:
         def recover(path: Path) -> None:
@@ -131,7 +133,9 @@ class MainWindow(QMainWindow):
                 (tr("Recover it"), partial(recover, path)),
                 (tr("Discard it"), partial(path.unlink, missing_ok=True)),
             ]
-            self.banner.tell(tr("evaldesk did not close properly, and some typed work was kept."), "warning", offers)
+            self.banner.tell(
+                tr("evaldesk did not close properly, and some typed work was kept."), "warning", offers, lasting=True
+            )
 
     def show_tab(self, key: str) -> None:
         self.fill_window(None)
@@ -151,6 +155,13 @@ class MainWindow(QMainWindow):
             pane = PlotPane(self._services, figure, filling=True)
             self._stack.setCurrentIndex(self._stack.addWidget(framed(down(pane), "card", (MARGIN, GAP))))
             pane.plot.setFocus()
+
+    def new_table(self) -> None:
+        self.fill_window(None)
+        self.opener.new_table()
+        grid = self.panes.grid.view
+        grid.setFocus()
+        grid.setCurrentIndex(grid.model().index(0, 0))
 
     def focus_threshold(self) -> None:
         self.fill_window(None)

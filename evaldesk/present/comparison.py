@@ -6,7 +6,7 @@ from evaldesk.core.metrics import MAIN, METRICS, Needs
 from evaldesk.core.simulation import Simulation
 from evaldesk.core.values import Value, undefined
 from evaldesk.errors import InputError
-from evaldesk.messages import msg, tr
+from evaldesk.messages import msg, paragraph, tr
 from evaldesk.present import numbers
 from evaldesk.present.departures import marks
 from evaldesk.present.names import group_name, rule_name, source_name, threshold_shown
@@ -133,8 +133,8 @@ def models_table(now: Evaluation) -> Table:
 
 
 def verdicts(now: Evaluation) -> list[str]:
-    """One honest sentence for each model against the first."""
-    models, found, chance = each_model(now), [], 1 - now.terms.level
+    """For each model against the first: one honest sentence, and then what a swap would come to."""
+    models, paragraphs, chance = each_model(now), [], 1 - now.terms.level
     for other in models[1:]:
         difference, change = auc_difference(other), swap(models[0], other)
         facts = {
@@ -164,10 +164,13 @@ def verdicts(now: Evaluation) -> list[str]:
                 "“{other}” {ranking} “{first}” (AUC {gap}), and at these thresholds it fixes {fixed} "
                 "and breaks {broken}, {chance}."
             )
-        found.append(sentence.filled(**facts))
+        tp, fp = (numbers.signed(numbers.count(gap)) for gap in (change.change.tp, change.change.fp))
+        found = [sentence.filled(**facts)]
+        found.append(tr("It changes the number caught by {tp}, and the false alarms by {fp}.", tp=tp, fp=fp))
         if now.terms.costs and None not in (
             costs := [count_value(now, each.matrix, "cost").value for each in (models[0], other)]
         ):
             before, after = (numbers.amount(cost or 0.0) for cost in costs)
             found.append(tr("It takes the cost from {before} to {after}.", before=before, after=after))
-    return found
+        paragraphs.append(paragraph(found))
+    return paragraphs

@@ -20,9 +20,10 @@ from evaldesk.messages import msg, tr
 from evaldesk.present import numbers
 from evaldesk.present.departures import marks
 from evaldesk.present.figure import Axis, Canvas, Figure, Line, Mark, Points, Range, Rule, Text, padded, row
-from evaldesk.present.names import short
+from evaldesk.present.names import short, threshold_shown
 from evaldesk.present.palette import series
 from evaldesk.present.score_axis import ScoreAxis
+from evaldesk.present.table import value_cell
 from evaldesk.present.warnings import constant_costs
 from evaldesk.present.wording import metric_name
 from evaldesk.workspace import stages
@@ -79,6 +80,7 @@ def _trace(sweep: Sweep, x_key: str, y_key: str, terms: Terms, window: Range, co
     x, y, thresholds = x[kept].astype(np.float64), y[kept], curve.thresholds[kept]
     if columns is None or not len(x):
         return Trace(x, y, thresholds)
+    x = ScoreAxis().place(x)
     # These two are steps: a straight line between their points would promise what no threshold gives.
     if x_key == "threshold":
         return Trace(np.repeat(x, 2)[1:], np.repeat(y, 2)[:-1], np.repeat(thresholds, 2)[1:])
@@ -120,6 +122,10 @@ def _nearest_on(line: Line) -> Callable[[float, float, Range], float]:
     return threshold_at
 
 
+def dot_caption(now: Evaluation) -> str:
+    return tr("The large dot is at the threshold {threshold}.", threshold=threshold_shown(now))
+
+
 def _trade_off(
     now: Evaluation,
     canvas: Canvas,
@@ -136,7 +142,7 @@ def _trade_off(
     for index, model in enumerate(each_model(now) or [data]):
         label = short(now.models[index].name, 22) if now.models else ""
         if summary:
-            area = numbers.value_text(summary, model.value(summary))
+            area = value_cell(summary, model.value(summary), interval=canvas.width > 300 and not now.models).text
             label = f"{label}  {'AUC' if summary == 'roc_auc' else 'AP'} {area}".strip()
         lines.append(_line(model, f"model{index}", keys, x_range, canvas, color=series(index), label=label or None))
         dot = {"color": series(index), "size": 7} if index else {"size": 11}
@@ -160,6 +166,7 @@ def _trade_off(
         Axis(x_label, x_range),
         Axis(metric_name(keys[1], now), y_range),
         tuple(found),
+        caption=dot_caption(now),
         basis=marks(now, "population", *(["restated"] if name == "roc" else [])),
         legend="lower right"
         if name != "pr"
@@ -219,8 +226,8 @@ _usual_range = stage(keep=1, rows=lambda _: 0)(usual_range)
 
 def at_threshold(now: Evaluation, keys: list[str], x: Range, y: Range) -> list[Mark]:
     """The line, and on it each metric's point, with a hollow one for the what-if."""
-    threshold = now.threshold
-    assert threshold is not None
+    assert now.threshold is not None
+    threshold = float(ScoreAxis().place(now.threshold))
     found: list[Mark] = [Rule("threshold", threshold, alpha=0.5)]
     if now.pick:
         found.insert(0, ScoreAxis().region("nearly", now.pick.nearly, x, y, "near", 0.12))
@@ -264,8 +271,20 @@ def cost_figure(now: Evaluation, canvas: Canvas) -> Figure:
     if now.terms.costs is None:
         raise InputError(msg("The cost curve needs costs. Give them in the Decide tab, or with --cost."))
     x_range, _ = windows(now, "cost", padded(_usual_range(sweep)), UNIT)
-    line = _line(now, "cost", ("threshold", "cost"), x_range, canvas, color=series(0), label=None)
-    low, high = float(line.y.min()), float(line.y.max())
+    names = [short(score.name, 22) for score in now.models] or [""]
+    lines = [
+        _line(
+            model,
+            f"model{index}",
+            ("threshold", "cost"),
+            x_range,
+            canvas,
+            color=series(index),
+            label=names[index] or None,
+        )
+        for index, model in enumerate(each_model(now) or [now])
+    ]
+    low, high = min(float(line.y.min()) for line in lines), float(lines[0].y.max())
     # With a rare class, flagging everything costs so much that the part worth seeing would be flat.
     constant = min(cost for cost in constant_costs(now.without_what_if) if cost is not None)
     high = min(high, constant + 2 * (constant - low)) if constant > low else high
@@ -276,7 +295,7 @@ def cost_figure(now: Evaluation, canvas: Canvas) -> Figure:
         tr("Cost by threshold"),
         Axis(tr("Threshold"), x_range),
         Axis(metric_name("cost", now), y_range),
-        (guide, line, *at_threshold(now, ["cost"], x_range, y_range)),
+        (guide, *lines, *at_threshold(now, ["cost"], x_range, y_range)),
         basis=marks(now),
         legend="above",
         threshold_at=ScoreAxis().threshold_at,

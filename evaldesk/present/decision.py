@@ -6,7 +6,7 @@ from evaldesk.core import measure
 from evaldesk.core.confusion import Cells
 from evaldesk.core.intervals import exact_lower_bound
 from evaldesk.core.metrics import MAIN
-from evaldesk.core.picks import Rule
+from evaldesk.core.picks import FLOORS, GUARANTEED, OPTIMA, Rule
 from evaldesk.core.values import Value
 from evaldesk.errors import InputError
 from evaldesk.messages import msg, tr
@@ -23,13 +23,13 @@ from evaldesk.workspace.caching import Pending
 from evaldesk.workspace.evaluation import Evaluation
 
 
-def usual_rules(now: Evaluation, floor: float = 0.9, top: int | None = None, guarantee: bool = False) -> list[Rule]:
+def usual_rules(now: Evaluation) -> list[Rule]:
     """One of each kind, with the rule in use standing for its kind."""
-    top = top or max(1, round((now.terms.population or now.rows_used) / 10))
-    rules = [Rule(key) for key in ("f1", "fbeta", "mcc", "youden", *(["cost"] if now.terms.costs else []))]
-    rules += [Rule("recall", floor, guarantee), Rule("precision", floor), Rule("specificity", floor, guarantee)]
-    used = now.workspace.rule
-    return [used if used and used.key == rule.key else rule for rule in (*rules, Rule("top", top))]
+    view, used = now.view, now.workspace.rule
+    rules = [Rule(key) for key in OPTIMA if key != "cost" or now.terms.costs]
+    rules += [Rule(key, view.floor, view.guarantee and key in GUARANTEED) for key in FLOORS]
+    rules.append(Rule("top", view.top or max(1, round((now.terms.population or _whole(now).rows_used) / 10))))
+    return [used if used and used.key == rule.key else rule for rule in rules]
 
 
 def _whole(now: Evaluation) -> Evaluation:
@@ -46,12 +46,10 @@ def _judged_by(rule: Rule) -> str:
     return "precision" if rule.key == "top" else rule.key
 
 
-def picks_table(
-    now: Evaluation, rules: Sequence[Rule] | None = None, waiting: Callable[[Pending], None] | None = None
-) -> Table:
+def picks_table(now: Evaluation, waiting: Callable[[Pending], None] | None = None) -> Table:
     """With `waiting`, what is still being worked out is handed to it and shown as an ellipsis."""
     sweep, rows = two_class_sweep(_whole(now)), []
-    for rule in rules or usual_rules(now):
+    for rule in usual_rules(now):
         cells, key = [Cell(rule_name(rule, now))], _judged_by(rule)
         try:
             threshold = stages.pick(sweep, rule, now.terms).threshold

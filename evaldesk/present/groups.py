@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from evaldesk.core.grouping import OTHER
 from evaldesk.core.values import Value
 from evaldesk.errors import InputError
-from evaldesk.messages import msg, tr
+from evaldesk.messages import msg, paragraph, tr
 from evaldesk.present import numbers
 from evaldesk.present.comparison import count_keys, count_value
 from evaldesk.present.departures import marks
@@ -72,13 +73,20 @@ def groups_sentence(now: Evaluation) -> str:
         if group.worse_in
     ]
     worse[4:] = ["…"] * (len(worse) > 4)
+    pooled = [tr("The smallest are pooled as “(other)”, which may hide a worse one.")] * any(
+        g.name == OTHER for g in members
+    )
+    return paragraph([_verdict(len(members), worse), *pooled])
+
+
+def _verdict(count: int, worse: list[str]) -> str:
     if worse:
         return tr(
             "Worse than chance explains, allowing for the {count} groups looked at: {groups}.",
-            count=len(members),
+            count=count,
             groups=worse,
         )
-    return tr("No group is worse than chance explains, allowing for the {count} groups looked at.", count=len(members))
+    return tr("No group is worse than chance explains, allowing for the {count} groups looked at.", count=count)
 
 
 def groups_figure(now: Evaluation, canvas: Canvas) -> Figure:

@@ -15,7 +15,7 @@ from evaldesk.present import numbers
 from evaldesk.present.areas import areas_figure
 from evaldesk.present.departures import marks
 from evaldesk.present.explanations import emphasis
-from evaldesk.present.figure import Axis, Boxes, Canvas, Figure, Mark, Range, Rule, Text, padded, row
+from evaldesk.present.figure import Axis, Boxes, Canvas, Figure, Line, Mark, Points, Range, Rule, Text, padded, row
 from evaldesk.present.names import class_names, comparison_sign, short, threshold_shown
 from evaldesk.present.score_axis import ScoreAxis, can_use_logit
 from evaldesk.workspace.caching import stage
@@ -111,6 +111,8 @@ def histogram_figure(now: Evaluation, canvas: Canvas) -> Figure:
     found += _class_labels(now, scale, 0 if zoom else sum(bins.beyond), line, x_range, y_range, canvas)
     found += _count_labels(now, sweep.cells(threshold), line, x_range, y_range, canvas)
     found.append(Rule("threshold", line, alpha=0.4 if now.what_if else 1.0, grip=True))
+    if not x_range[0] <= line <= x_range[1]:
+        found += _beyond_edge(now, line > x_range[1], x_range, y_range, canvas)
 
     apart = (y_range[1] - y_range[0]) * min(0.2, 20 / (canvas.height or 200))
     ticks = [(0.0, "0"), *scale.ticks(0, up * 1.2, apart)]
@@ -131,6 +133,17 @@ def histogram_figure(now: Evaluation, canvas: Canvas) -> Figure:
         threshold_at=axis.threshold_at,
         to_score=axis.score,
     )
+
+
+def _beyond_edge(now: Evaluation, to_right: bool, x: Range, y: Range, canvas: Canvas) -> list[Mark]:
+    """Stands in for a line that is off the axis, so that there is still something to take hold of."""
+    inward = (x[0] - x[1] if to_right else x[1] - x[0]) / canvas.width
+    at, text = x[to_right] + 6 * inward, f"{tr('Threshold')} {threshold_shown(now)}"
+    return [
+        Line("edge", row(at, at), row(*y), guide=True),
+        Points("edge_grip", row(at), row(y[1] - (y[1] - y[0]) * 0.02), size=12),
+        Text("edge_note", at + 10 * inward, y[1], f"{text} →" if to_right else f"← {text}", (float(to_right), 0)),
+    ]
 
 
 def threshold_sentence(now: Evaluation) -> str:

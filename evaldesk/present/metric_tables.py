@@ -46,7 +46,8 @@ def metrics_table(now: Evaluation, keys: Sequence[str] | None = None) -> Table:
         if key == "accuracy" and not now.binary:
             remarks.append(tr("the micro average"))
         ends = [
-            Cell("") if end is None else Cell(numbers.metric_number(key, end), end) for end in (value.low, value.high)
+            Cell("") if end is None else Cell(numbers.metric_number(key, end, value), end)
+            for end in (value.low, value.high)
         ]
         remark = Cell("; ".join(filter(None, remarks)))
         rows.append((Cell(glossed_name(key, now)), value_cell(key, value), *ends, Cell(fraction_text(value)), remark))

@@ -119,6 +119,9 @@ def rows_heading(now: Evaluation, choice: RowChoice) -> str:
 def rule_name(rule: Rule, now: Evaluation) -> str:
     if rule.key == "cost":
         return tr("Lowest cost")
+    if rule.key == "top" and now.terms.population:
+        facts = {"count": numbers.count(rule.target), "rows": numbers.count(now.terms.population)}
+        return tr("At most {count} of every {rows} flagged", **facts)
     if rule.key == "top":
         return tr("At most {count} flagged", count=numbers.count(rule.target))
     name = metric_name(rule.key, now)

@@ -3,7 +3,7 @@
 from evaldesk.core.confusion import Confusion
 from evaldesk.core.intervals import DRAWS
 from evaldesk.core.values import Basis
-from evaldesk.messages import counted, current_language, tr
+from evaldesk.messages import counted, paragraph, tr
 from evaldesk.present import numbers
 from evaldesk.present.comparison import verdicts
 from evaldesk.present.decision import cost_sentences, held_out_sentences, pick_sentences, restated_sentences
@@ -15,17 +15,28 @@ from evaldesk.version import __version__
 from evaldesk.workspace.evaluation import Evaluation
 
 
-def paragraph(sentences: list[str]) -> str:
-    return ("" if current_language() == "ja" else " ").join(sentences)
-
-
 def heading(now: Evaluation) -> str:
     rows = counted("{n:,} row", "{n:,} rows", now.rows_used)
     return f"{source_name(now.workspace)} · {rows}"
 
 
 def decision_sentences(now: Evaluation) -> list[str]:
-    return [*pick_sentences(now), *held_out_sentences(now), *cost_sentences(now), *restated_sentences(now)]
+    judged = [tr("These figures are for the model “{name}”.", name=now.models[0].name)] if now.models else []
+    return [
+        *judged,
+        *pick_sentences(now),
+        *held_out_sentences(now),
+        *_prices(now),
+        *cost_sentences(now),
+        *restated_sentences(now),
+    ]
+
+
+def _prices(now: Evaluation) -> list[str]:
+    if now.terms.costs is None:
+        return []
+    each = [f"{cell.upper()} {numbers.shortest(cost)}" for cell, cost in now.terms.costs._asdict().items() if cost]
+    return [tr("The cost of each outcome is: {costs}.", costs=each or ["0"])]
 
 
 def summary(now: Evaluation) -> list[str]:
@@ -49,6 +60,7 @@ def methods(now: Evaluation) -> str:
         [
             *_data(now),
             *_threshold(now),
+            *_prices(now),
             *_intervals(now),
             tr("The analysis used evaldesk {version}.", version=__version__),
         ]
@@ -135,6 +147,8 @@ def _intervals(now: Evaluation) -> list[str]:
         ]
     if now.binary and now.sweep and not now.what_if:
         found.append(tr("The interval of the ROC AUC uses DeLong's standard error on the logit scale."))
+        if now.sweep.probabilities:
+            found.append(tr("The calibration slope and intercept are from logistic fits on the logit of the score."))
     if now.terms.prevalence is not None:
         found.append(
             tr(

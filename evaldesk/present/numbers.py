@@ -1,5 +1,6 @@
 """Numbers as text. Rounding never makes a value look perfect, or nil, when it is not."""
 
+import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal
 
 from evaldesk.core.sweep import Sweep
@@ -28,8 +29,9 @@ def decimal(number: float, places: int = 3, bounds: tuple[float, ...] = (0, 1, -
 
 
 def amount(number: float) -> str:
-    """A cost or an expected count: whole where it is whole."""
-    return count(number) if abs(number - round(number)) < 1e-9 * abs(number) or not number else decimal(number, 2)
+    """A cost or an expected count."""
+    whole = abs(number) >= 100 or abs(number - round(number)) <= 1e-9 * abs(number)
+    return count(number) if whole else decimal(number, 2)
 
 
 def percent(share: float, places: int = 1) -> str:
@@ -46,19 +48,24 @@ def signed(text: str) -> str:
     return text if text.startswith("−") else "+" + text
 
 
-def metric_number(key: str, number: float) -> str:
-    return amount(number) if key == "cost" else decimal(number, 2 if abs(number) >= 10 else 3)
+def metric_number(key: str, number: float, within: Value | None = None) -> str:
+    """A value that is known `within` a narrow interval gets the digits that tell the interval's ends apart."""
+    places = 2 if abs(number) >= 10 else 3
+    if within and within.low is not None and within.high is not None and 0 < within.high - within.low < 0.002:
+        places = min(6, math.ceil(-math.log10((within.high - within.low) / 2)))
+        places = next((fewer for fewer in range(3, places) if round(number, fewer) == number), places)
+    return amount(number) if key == "cost" else decimal(number, places)
 
 
 def value_text(key: str, value: Value) -> str:
-    return tr("undefined") if value.value is None else metric_number(key, value.value)
+    return tr("undefined") if value.value is None else metric_number(key, value.value, value)
 
 
 def interval_text(key: str, value: Value) -> str:
     if value.low is None or value.high is None:
         return ""
     ends = (
-        count(end) if key == "cost" and value.high - value.low >= 20 else metric_number(key, end)
+        count(end) if key == "cost" and value.high - value.low >= 20 else metric_number(key, end, value)
         for end in (value.low, value.high)
     )
     low, high = ends

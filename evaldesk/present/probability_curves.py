@@ -9,7 +9,7 @@ from evaldesk.core.sweep import Sweep
 from evaldesk.errors import InputError
 from evaldesk.messages import tr
 from evaldesk.present import numbers
-from evaldesk.present.curves import UNIT, at_threshold, two_class_sweep, windows
+from evaldesk.present.curves import UNIT, at_threshold, dot_caption, two_class_sweep, windows
 from evaldesk.present.departures import marks
 from evaldesk.present.figure import Axis, Canvas, Figure, Line, Mark, Points, Rule, Text, Whiskers, padded, row
 from evaldesk.present.names import short
@@ -29,7 +29,9 @@ def _probabilities(now: Evaluation) -> Sweep:
 
 def calibration_figure(now: Evaluation, canvas: Canvas) -> Figure:
     curve = stages.calibration_curve(_probabilities(now), now.terms.level, now.terms.prevalence)
-    x_range, y_range = windows(now, "calibration", UNIT, UNIT)
+    reach = max(float(curve.predicted.max()), float(curve.high.max()))
+    whole = UNIT if reach > 0.3 or not reach else padded((0.0, 1.3 * reach))  # a rare class's curve would be a speck
+    x_range, y_range = windows(now, "calibration", whole, whole)
     data = now.without_what_if if now.what_if else now
     values = {
         key: numbers.value_text(key, data.value(key))
@@ -38,7 +40,7 @@ def calibration_figure(now: Evaluation, canvas: Canvas) -> Figure:
     summary = tr(
         "slope {calibration_slope}\nintercept {calibration_intercept}\nBrier {brier}\nlog loss {log_loss}", **values
     )
-    threshold = now.threshold or 0.0
+    threshold = float(ScoreAxis().place(now.threshold or 0.0))
     # The corner that the curve keeps away from.
     corner, anchor = (
         ((x_range[1], y_range[0]), (1.0, 1.0))
@@ -59,6 +61,7 @@ def calibration_figure(now: Evaluation, canvas: Canvas) -> Figure:
             Rule("threshold", threshold, alpha=0.5),
             Points("point", row(threshold), row(float(np.interp(threshold, curve.predicted, curve.observed))), size=11),
         ),
+        caption=dot_caption(now),
         basis=marks(now, "what_if", "population"),
         square=True,
         threshold_at=ScoreAxis().threshold_at,

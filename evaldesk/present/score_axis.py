@@ -10,6 +10,7 @@ from evaldesk.core.binning import expit, logit
 from evaldesk.present.figure import Boxes, Mark, Range, row
 from evaldesk.workspace.evaluation import Evaluation
 
+_FAR = 1e200  # past any axis, and still safe to scale to pixels
 _LOGIT_TICKS = (0.5, 0.01, 0.99, 1e-4, 1 - 1e-4, 1e-6, 1 - 1e-6, 1e-8, 1 - 1e-8, 0.1, 0.9, 1e-3, 1 - 1e-3, 0.3, 0.7)
 
 
@@ -22,7 +23,7 @@ class ScoreAxis:
     on_logit: bool = False
 
     def place(self, scores: Floats | float) -> Floats:
-        return logit(scores) if self.on_logit else np.asarray(scores, dtype=np.float64)
+        return logit(scores) if self.on_logit else np.clip(np.asarray(scores, dtype=np.float64), -_FAR, _FAR)
 
     def score(self, x: float) -> float:
         return float(expit(x)) if self.on_logit else x

@@ -1,6 +1,6 @@
 """What is wrong, in this data's numbers, and what to read instead."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,7 +11,7 @@ from evaldesk.core.confusion import Cells
 from evaldesk.core.sweep import Sweep, as_threshold
 from evaldesk.messages import counted, tr
 from evaldesk.present import numbers
-from evaldesk.present.names import class_names
+from evaldesk.present.names import class_names, short
 from evaldesk.workspace import edits
 from evaldesk.workspace.caching import Pending
 from evaldesk.workspace.edits import Edit
@@ -23,7 +23,7 @@ from evaldesk.workspace.groups import FEW
 class Caution:
     code: str
     message: str
-    remedy: tuple[str, Edit] | None = None  # a label, and the edit that it makes
+    remedies: Sequence[tuple[str, Edit]] = ()  # one or two: a label, and the edit that it makes
 
 
 def warnings_for(now: Evaluation, waiting: Callable[[Pending], None] | None = None) -> list[Caution]:
@@ -116,7 +116,7 @@ def _reversed(now: Evaluation) -> Iterator[Caution]:
                 label=class_names(now)[0],
                 auc=numbers.decimal(auc, bounds=(0, 0.5)),
             ),
-            (tr("Reverse the direction"), partial(edits.set_lower_is_positive, lower=not lower)),
+            [(tr("Reverse the direction"), partial(edits.set_lower_is_positive, lower=not lower))],
         )
 
 
@@ -152,7 +152,7 @@ def _predicted_differs(now: Evaluation) -> Iterator[Caution]:
             yield Caution(
                 "predicted_differs",
                 tr("{said} A threshold of {threshold} reproduces them.", said=said, threshold=shown),
-                (tr("Use {threshold}", threshold=shown), partial(edits.set_threshold, threshold=threshold)),
+                [(tr("Use {threshold}", threshold=shown), partial(edits.set_threshold, threshold=threshold))],
             )
 
 
@@ -161,12 +161,14 @@ def _few_cases(now: Evaluation) -> Iterator[Caution]:
     few = np.flatnonzero(sizes < FEW)
     if len(few) and now.matrix.total:
         names = class_names(now)
-        listed = [f"{names[index]} ({sizes[index]})" for index in few[:5]] + ["…"] * (len(few) > 5)
+        listed = [tr("“{label}” has {count}", label=names[index], count=sizes[index]) for index in few[:5]] + ["…"] * (
+            len(few) > 5
+        )
         yield Caution(
             "few_cases",
             tr(
-                "Fewer than {few} rows in: {classes}. One row moves the metrics a long way, so read the intervals "
-                "and not the values.",
+                "Fewer than {few} rows in a class: {classes}. One row moves the metrics a long way, so read the "
+                "intervals and not the values.",
                 few=FEW,
                 classes=listed,
             ),
@@ -184,7 +186,13 @@ def _guesses(now: Evaluation) -> Iterator[Caution]:
                 "Precision, recall and F1 depend on it; MCC does not.",
                 label=positive,
             ),
-            (tr("Make “{label}” positive", label=negative), partial(edits.set_positive, label=now.classes[1])),
+            [
+                (
+                    tr("Make “{label}” positive", label=short(negative, 16)),
+                    partial(edits.set_positive, label=now.classes[1]),
+                ),
+                (tr("That is right"), partial(edits.set_positive, label=now.classes[0])),
+            ],
         )
     read = loaded.reading
     guessed = {
@@ -197,7 +205,7 @@ def _guesses(now: Evaluation) -> Iterator[Caution]:
     ]
     if roles and not now.workspace.reading.settled:
         message = tr("Guessed from the values alone, since the names do not say: {roles}.", roles=roles)
-        yield Caution("columns_guessed", message, (tr("That is right"), partial(edits.change, reading=read)))
+        yield Caution("columns_guessed", message, [(tr("That is right"), partial(edits.change, reading=read))])
     yield from (Caution(notice.code, str(notice.message)) for notice in loaded.notices)
 
 

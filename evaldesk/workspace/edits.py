@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from evaldesk.core.confusion import Confusion
-from evaldesk.core.picks import Rule
+from evaldesk.core.picks import FLOORS, GUARANTEED, Rule
 from evaldesk.core.simulation import Simulation
 from evaldesk.core.terms import Terms
 from evaldesk.errors import InputError
@@ -88,6 +88,18 @@ def step_threshold(now: Evaluation, steps: int) -> Workspace:
 def set_rule(now: Evaluation, rule: Rule) -> Workspace:
     _refuse_if_locked(now)
     return replace(now.workspace, threshold=None, rule=rule, what_if=False)
+
+
+def set_targets(now: Evaluation, **targets: Any) -> Workspace:
+    """A rule in use follows the target that it has."""
+    workspace, rule = change_view(now, **targets), now.workspace.rule
+    if rule and "guarantee" in targets and rule.key in GUARANTEED:
+        rule = replace(rule, guarantee=targets["guarantee"])
+    elif rule and (name := "floor" if rule.key in FLOORS else rule.key) in targets:
+        rule = replace(rule, target=targets[name])
+    if rule != workspace.rule:
+        _refuse_if_locked(now)
+    return replace(workspace, rule=rule)
 
 
 def go_to_nearest(now: Evaluation) -> Workspace:

@@ -49,6 +49,10 @@ class View:
     clinical: bool = False  # the clinical names, and n/N
     curves: tuple[str, ...] = ("roc", "pr", "thresholds")
     group_metric: str | None = None
+    # The targets with which rules are offered. They bear on no number until a rule is chosen.
+    floor: float = 0.9
+    guarantee: bool = False
+    top: int | None = None  # None: a tenth of the rows
 
     def zoom(self, figure: str) -> Zoom | None:
         return next((zoom for zoom in self.zooms if zoom.figure == figure), None)

@@ -69,6 +69,12 @@ def test_a_rule_is_one_click_with_its_held_out_result_beside_it(user, payments):
     assert user.marks()["nearly"].left[0] <= best <= user.marks()["nearly"].right[0]
 
 
+def test_the_menu_beside_the_threshold_offers_the_targets_typed_in_the_tab(user):
+    user.enter(user.tab("decide").rules.top, "25")
+    user.menu("Edit", "Pick a threshold", "At most 25 flagged")
+    assert 15 < sum(row[0] for row in user.matrix()) <= 25
+
+
 def test_a_guarantee_is_stated_or_the_cases_that_it_would_take(user):
     page = user.tab("decide").rules
     user.menu("Edit", "Pick a threshold", "Recall ≥ 0.9")
@@ -102,7 +108,7 @@ def test_typed_counts_are_restated_in_words_and_the_chip_undoes_it(start):
     user.enter(page.prevalence, "1%")
     rows = {row[0]: (row[1], row[4]) for row in user.cells("metrics_table")}
     assert rows["Precision"] == ("0.154", "restated") and rows["Recall"] == ("0.900", "observed")
-    assert "of 1,000 cases, 9 of the 58 flagged" in user.says() and page.sampling.text() == "99"
+    assert "of 1,000 cases, 9 of the 58 flagged" in user.says() and page.sampling.placeholderText() == "99"
     user.click("Restated for a prevalence of 1%")
     assert user.metrics()["Precision"] == "0.947"
     user.enter(page.sampling, "99")

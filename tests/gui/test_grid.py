@@ -30,6 +30,18 @@ def test_a_bad_count_is_refused_in_place(table, typed):
     assert typed in table.says()
 
 
+@pytest.mark.parametrize(
+    "keys",
+    [[*"90\t30\t10\t170\r"], [*"90", Qt.Key.Key_Down, *"10\r", Qt.Key.Key_Right, *"170", Qt.Key.Key_Up, *"30\r"]],
+)
+def test_a_new_table_is_typed_in_one_go_by_the_keys_alone(table, keys):
+    table.act("new_table")
+    for key in keys:
+        table.qtbot.keyClick(QApplication.focusWidget(), key)
+        table.settle()
+    assert table.matrix() == [[90, 30], [10, 170]]
+
+
 def test_counts_step_with_the_wheel_and_the_keys_and_stop_at_zero(table):
     grid = table.grid
     table.wheel(grid, grid.visualRect(grid.model().index(0, 1)).center(), -12)

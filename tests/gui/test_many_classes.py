@@ -44,6 +44,13 @@ def test_a_confusion_opens_its_rows(start, digits):
     assert [row[:2] for row in user.cells("rows_table")] == [[str(predicted), str(actual)]] * errors.max()
 
 
+def test_cells_stay_under_their_headings_when_the_number_of_classes_changes(user):
+    user.act("example_digits")
+    grid = user.grid
+    assert len({(grid.columnWidth(place), grid.rowHeight(place)) for place in range(10)}) == 1
+    assert grid.viewport().rect().contains(grid.visualRect(grid.model().index(10, 10)).center())
+
+
 def test_an_ordered_grid_edits_the_right_cell(start):
     user = start(counts=[[1, 0, 0], [0, 9, 2], [1, 0, 4]])
     user.menu("View", "Confusion matrix", "Order by size")

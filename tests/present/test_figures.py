@@ -43,6 +43,11 @@ def test_a_far_outlier_does_not_squash_the_rest_and_is_owned_up_to():
     assert found.x.range[1] < 3.1 and "The end bars hold 1 beyond the axis" in marks["below"].text
 
 
+def test_a_threshold_off_the_axis_is_pointed_to():
+    found, marks = figure("histogram", truth=[1, 0, 1, 0], score=[0.09, 0.01, 0.05, 0.02])
+    assert marks["threshold"].x == 0.5 > found.x.range[1] and marks["edge_note"].text == "Threshold 0.5 →"
+
+
 def test_a_rare_class_is_magnified_and_says_so_but_not_while_a_metric_is_explained():
     options = {"example": "cats-dogs", "simulate": "prevalence=0.02"}
     _, marks = figure("histogram", **options)
