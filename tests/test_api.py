@@ -8,6 +8,7 @@ from scipy import special, stats
 from sklearn import metrics
 
 import evaldesk
+from evaldesk import core
 
 
 def result(*source, **options):
@@ -43,6 +44,17 @@ def test_columns_of_any_kind_agree_with_scikit_learn(payments, kind):
 def test_a_frame_gives_what_its_file_gives(payments, read):
     options = {"truth": "label", "score": ["score", "challenger"], "by": "site", "pick": "f1"}
     assert result(read(payments.path), **options) == result(payments.path, **options)
+
+
+def test_the_core_offers_a_metric_of_four_counts():
+    recall = core.count_metric("recall", core.Cells(tp=40, fn=10, fp=25, tn=125), core.Terms(level=0.9))
+    assert (recall.value, recall.low, recall.high) == pytest.approx(
+        (0.8, *stats.binomtest(40, 50).proportion_ci(0.9, "wilson"))
+    )
+    assert str(core.count_metric("mcc", core.Cells(95, 0, 5, 0)).undefined) == "Nothing was predicted negative."
+    for key, cells in (("roc_auc", (1, 2, 3, 4)), ("recall", (1, -2, 3, 4)), ("recall", (1, 2.5, 3, 4))):
+        with pytest.raises(evaldesk.InputError):
+            core.count_metric(key, core.Cells(*cells))
 
 
 def test_a_changed_file_is_read_again(tmp_path):

@@ -38,6 +38,11 @@ def usual_range(sweep: Sweep) -> tuple[float, float]:
     if sweep.total >= 5:
         tail = max(1, sweep.total // 100)
         inner_low, inner_high = max(low, sweep.at_rank(tail)), min(high, sweep.at_rank(sweep.total - 1 - tail))
+        for side in sweep.sides:  # a rare class may lie wholly in the tail, and is no outlier
+            if side.total >= 3:
+                tail = max(1, side.total // 100)
+                inner_low = min(inner_low, max(low, float(side.at_rank(tail))))
+                inner_high = max(inner_high, min(high, float(side.at_rank(side.total - 1 - tail))))
         reach = 2 * (inner_high - inner_low)
         if reach > 0:
             start, stop = in_precision([inner_low - reach, inner_high + reach], sweep.positives.values)

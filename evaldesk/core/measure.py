@@ -3,12 +3,13 @@
 import math
 from dataclasses import replace
 
-from evaldesk.core.confusion import Cells
+from evaldesk.core.confusion import MAX_COUNT, Cells
 from evaldesk.core.intervals import DRAWS, from_draws, plausible_cells, wilson
 from evaldesk.core.metrics import METRICS, Metric, Needs, cell_sum
 from evaldesk.core.sweep import Sweep
 from evaldesk.core.terms import Terms
 from evaldesk.core.values import Basis, Value, undefined
+from evaldesk.errors import InputError
 from evaldesk.messages import Message, msg
 
 NO_ROWS = msg("There are no rows.")
@@ -61,6 +62,20 @@ def of_cells(key: str, cells: Cells, terms: Terms, threshold: float | None = Non
         return Value(value, basis=basis)
     drawn = metric.of(plausible_cells(cells, draws), terms, threshold)
     return Value(value, *from_draws(drawn, value, terms.level), basis=basis)
+
+
+def count_metric(key: str, cells: Cells, terms: Terms | None = None) -> Value:
+    """`of_cells` for other programs, which is why it checks what it is given."""
+    terms = terms or Terms()
+    offered = {Needs.COUNTS, *([Needs.COSTS] if terms.costs else [])}
+    keys = [name for name, metric in METRICS.items() if metric.needs in offered]
+    if key not in keys:
+        raise InputError(
+            msg("“{value}” is no choice for {name}. The choices are: {choices}.", value=key, name="key", choices=keys)
+        )
+    if not all(0 <= count <= MAX_COUNT and count == int(count) for count in cells):
+        raise InputError(msg("Counts must be whole numbers from 0 to {limit:,}.", limit=MAX_COUNT))
+    return of_cells(key, Cells(*map(int, cells)), terms)
 
 
 def of_scores(sweep: Sweep, key: str, terms: Terms) -> Value:

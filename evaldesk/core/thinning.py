@@ -1,5 +1,7 @@
 """Chooses the few points of a long curve that draw the same picture."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from evaldesk.core.arrays import Floats, Ints
@@ -21,8 +23,7 @@ def thin(x: Floats, y: Floats, window: tuple[float, float], columns: int) -> Int
     edges = np.linspace(*window, columns + 1).astype(x.dtype)
     bounds = np.append(x.searchsorted(edges[:-1]), x.searchsorted(edges[-1], "right"))
     chosen = {max(int(bounds[0]) - 1, 0), min(int(bounds[-1]), len(x) - 1)}
-    for start, stop in zip(bounds[:-1].tolist(), bounds[1:].tolist(), strict=True):
-        if start < stop:
-            part = y[start:stop]
-            chosen.update((start, start + int(part.argmin()), start + int(part.argmax()), stop - 1))
+    for start, stop in pairwise(np.unique(bounds).tolist()):
+        part = y[start:stop]
+        chosen.update((start, start + int(part.argmin()), start + int(part.argmax()), stop - 1))
     return np.array(sorted(chosen))

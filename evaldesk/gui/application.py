@@ -1,5 +1,6 @@
 """Starts Qt, and catches what nobody expected."""
 
+import gc
 import sys
 import traceback
 from contextlib import suppress
@@ -96,6 +97,7 @@ def show_evaluation(now: Evaluation, options: Options, language: str | None, blo
 def run(source: str | None, language: str | None) -> int:
     """The window comes at once, on the first example, and the file takes its place when it has been read."""
     window = _open_window(Evaluation(EXAMPLES[FIRST]).prepared(), language)
+    gc.freeze()  # what is alive now stays so, and a full collection over it would be felt
     if source is not None:
         window.opener.open(FileSource.at(source))
     return _wait_until_closed(window)

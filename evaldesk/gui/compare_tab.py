@@ -3,12 +3,12 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
 from evaldesk.errors import InputError
 from evaldesk.gui.services import Services
 from evaldesk.gui.table_pane import TablePane
-from evaldesk.gui.widgets import Field, Pages, ask_text, button, down, entry, menu_button
+from evaldesk.gui.widgets import Field, Pages, ask_text, button, entry, menu_button
 from evaldesk.load.source import Source
 from evaldesk.messages import tr
 from evaldesk.present.comparison import BROKEN_ROW, FIXED_ROW
@@ -19,7 +19,7 @@ from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.rows import RowChoice
 from evaldesk.workspace.state import Bundled, Workspace
 
-_MOST_OFFERED = 200  # columns in a menu; the import dialog has the rest
+_SCENARIOS, _MODELS = range(2)
 
 
 def pinned(now: Evaluation, name: str = "") -> Workspace:
@@ -73,6 +73,7 @@ class ScenariosPage(TablePane):
 class ModelsPage(TablePane):
     def __init__(self, services: Services) -> None:
         self._columns = menu_button(tr("Compare with"), self._offer)
+        self._reconsider = services.opener.reconsider
         self._join = button(tr("Add a second file…"), services.opener.browse_join)
         super().__init__(services, "models", self._columns, self._join, chosen=self._open_rows)
 
@@ -81,7 +82,7 @@ class ModelsPage(TablePane):
         read = now.loaded.reading
         first = read.scores[0] if read.scores else now.score.name if now.score else ""
         taken = (first, read.truth, read.predicted, read.count, read.on)
-        for column in [name for name in now.loaded.columns if name not in taken][:_MOST_OFFERED]:
+        for column in [name for name in dict.fromkeys((*read.scores, *now.loaded.score_like)) if name not in taken]:
             others = [name for name in read.scores[1:] if name != column] + [column] * (column not in read.scores)
             entry(
                 menu,
@@ -90,8 +91,7 @@ class ModelsPage(TablePane):
                 column in read.scores,
                 first in now.loaded.columns,
             )
-        if menu.isEmpty():
-            entry(menu, tr("The file has no other column"), lambda: None, enabled=False)
+        entry(menu, tr("Another column…"), self._reconsider, enabled=isinstance(now.workspace.source, Source))
 
     def _open_rows(self, row: int, column: int) -> None:
         if row in (FIXED_ROW, BROKEN_ROW) and column > 1:
@@ -104,20 +104,21 @@ class ModelsPage(TablePane):
         return super().table(now)
 
 
-class CompareTab(QWidget):
+class CompareTab(Pages):
     def __init__(self, services: Services) -> None:
-        super().__init__()
-        self.scenarios, self.models = ScenariosPage(services), ModelsPage(services)
-        self.pages = Pages([(tr("Scenarios"), self.scenarios), (tr("Models"), self.models)])
-        self.setLayout(down(self.pages))
-        self._compared = 0
-        self._desk = services.desk
-        self._follow()
+        super().__init__(
+            [(tr("Scenarios"), partial(ScenariosPage, services)), (tr("Models"), partial(ModelsPage, services))]
+        )
+        self._desk, self._compared = services.desk, len(services.desk.now.models)
+        self.turn_to(_MODELS if self._compared else _SCENARIOS)
         services.desk.changed.connect(self._follow)
+
+    def pin(self) -> None:
+        self.turn_to(_SCENARIOS)
+        self._desk.apply(pinned)
 
     def _follow(self) -> None:
         """Models that have just arrived are what the user will come here for."""
-        compared = len(self._desk.now.models)
-        if compared > self._compared:
-            self.pages.turn_to(self.models)
-        self._compared = compared
+        before, self._compared = self._compared, len(self._desk.now.models)
+        if self._compared > before:
+            self.turn_to(_MODELS)

@@ -70,7 +70,7 @@ class RulesPage(TablePane):
             tip(tr("The exact lower confidence bound of recall or specificity must reach the target."))
         )
         self.top = Field(tr("Flag at most"), partial(apply, _with_top), 84)
-        self.population = Field(tr("Rows in use"), partial(apply, _with_term("population", parse_count)), 84)
+        self.population = Field(tr("Rows in use"), partial(apply, _with_term("population", parse_count)), 96)
         self.population.setToolTip(tip(tr("The rows that the limit and the cost are for, such as one day's.")))
         self.beta = Field("β", lambda text: apply(_with_term("beta", parse_number), text.strip() or "2"), 44)
         tools = (
@@ -197,11 +197,9 @@ class TestSetPage(TablePane):
         return super().table(now)
 
 
-class DecideTab(QWidget):
+class DecideTab(Pages):
     def __init__(self, services: Services) -> None:
-        super().__init__()
-        self.rules, self.costs = RulesPage(services), CostsPage(services)
-        self.prevalence, self.test_set = PrevalencePage(services), TestSetPage(services)
         names = (tr("Rules"), tr("Costs"), tr("Prevalence"), tr("Test set"))
-        self.pages = Pages(list(zip(names, (self.rules, self.costs, self.prevalence, self.test_set), strict=True)))
-        self.setLayout(down(self.pages))
+        pages = (partial(page, services) for page in (RulesPage, CostsPage, PrevalencePage, TestSetPage))
+        super().__init__(list(zip(names, pages, strict=True)))
+        self.turn_to(0)

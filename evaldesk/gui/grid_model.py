@@ -96,6 +96,6 @@ class CountEditor(QStyledItemDelegate):
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
         cell = option.rect
-        editor.resize(max(72, cell.width() - 16), editor.sizeHint().height() + 4)
+        editor.resize(max(72, cell.width() - 16), editor.sizeHint().height())
         centred = cell.center() - editor.rect().center()
-        editor.move(max(0, centred.x()), max(0, centred.y()))
+        editor.move(max(0, centred.x()), max(0, centred.y() + cell.height() // 8))

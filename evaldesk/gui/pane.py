@@ -42,7 +42,7 @@ class Pane(QFrame):
 
     def wait_for(self, pending: Pending) -> None:
         """For a part that can be drawn later, while the rest is drawn now."""
-        self._pending.append(pending)
+        self._pending.append(pending.with_traceback(None))  # its frames would keep a closed file's rows alive
 
     def refresh(self) -> None:
         if not self.isVisible():

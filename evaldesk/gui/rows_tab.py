@@ -17,6 +17,7 @@ from evaldesk.gui.services import Services
 from evaldesk.gui.theme import color
 from evaldesk.gui.widgets import Field, ShortLabel, across, button, down, entry, menu_button, tip
 from evaldesk.messages import counted, msg, tr
+from evaldesk.present import numbers
 from evaldesk.present.names import rows_heading
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.rows import CELL_KEYS, Listing, RowChoice, listing
@@ -56,7 +57,13 @@ class _Model(ShapedModel):
             names, codes = found.outcomes(part)
             if len(found.classes) > 2:
                 names, codes = (*found.classes, tr("set aside")), found.predicted[part]
-            self._blocks[block] = [(names[code], *rest) for code, rest in zip(codes.tolist(), cells, strict=True)]
+            said = [names[code] for code in codes.tolist()]
+            if found.top_scores is not None:
+                said = [
+                    f"{name} ({numbers.decimal(top)})"
+                    for name, top in zip(said, found.top_scores[part].tolist(), strict=True)
+                ]
+            self._blocks[block] = [(name, *rest) for name, rest in zip(said, cells, strict=True)]
         return self._blocks[block][place % _BLOCK]
 
     def heading(self, column: int) -> str:

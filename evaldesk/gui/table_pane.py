@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import QSize
+
 from evaldesk.gui.pane import Pane
 from evaldesk.gui.services import Services
 from evaldesk.gui.table_view import TableView
-from evaldesk.gui.widgets import Item, across, down, label, menu_button, tip
+from evaldesk.gui.widgets import UNLIMITED, Item, across, down, label, menu_button, tip
 from evaldesk.messages import paragraph, tr
 from evaldesk.present.catalog import TABLES
 from evaldesk.present.table import Table
@@ -41,5 +43,8 @@ class TablePane(Pane):
     def draw(self, now: Evaluation) -> None:
         table = self.table(now)
         self.view.present(table, measure=not self.desk.dragging)
+        # A wrapped label that may change its size has the whole window laid out again for each new text.
+        self._notes.setMinimumSize(self._notes.size() if self.desk.dragging else QSize(0, 0))
+        self._notes.setMaximumSize(self._notes.size() if self.desk.dragging else QSize(UNLIMITED, UNLIMITED))
         self._notes.setText(paragraph(list(table.notes[: self._told])))
         self._notes.setToolTip(tip("\n".join(table.notes[self._told :])))

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from evaldesk.gui import theme
@@ -17,7 +18,7 @@ from evaldesk.gui.pane import Pane
 from evaldesk.gui.rows_tab import RowsTab
 from evaldesk.gui.services import Services
 from evaldesk.gui.theme import GAP
-from evaldesk.gui.widgets import across, button, down, framed
+from evaldesk.gui.widgets import UNLIMITED, across, button, down, framed
 from evaldesk.messages import Message, msg, tr
 from evaldesk.workspace.evaluation import Evaluation
 
@@ -31,7 +32,6 @@ TABS: dict[str, tuple[Message, Callable[[Services], QWidget]]] = {
     "learn": (msg("Learn"), LearnTab),
 }
 _KEYS = list(TABS)
-_UNLIMITED = 2**24 - 1
 
 
 def is_offered(key: str, desk: Desk) -> bool:
@@ -46,6 +46,7 @@ class Tabs(Pane):
         super().__init__(services.desk)
         self._services, self.folded = services, folded
         self._built: dict[str, QWidget] = {}
+        self._painted = False
         self._binary: bool | None = None
         self._lesson = self.desk.lesson
         self.tabs = QTabWidget()
@@ -89,16 +90,23 @@ class Tabs(Pane):
 
     def fold(self, folded: bool) -> None:
         was_folded, self.folded = self.folded, folded
-        if not folded:
+        if not folded and self._painted:
             self.page(self.current)
         for page in self._built.values():
             page.setVisible(not folded)
         self._fold.setIcon(theme.icon("unfold" if folded else "fold"))
         bar = self.tabs.tabBar().sizeHint().height() + 2 * GAP + 2
         self.setMinimumHeight(bar if folded else bar + 150)
-        self.setMaximumHeight(bar if folded else _UNLIMITED)
+        self.setMaximumHeight(bar if folded else UNLIMITED)
         if was_folded and not folded:
             self.unfolded.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The first tab is built after the window has been seen, so that it does not hold up the start."""
+        super().paintEvent(event)
+        if not self._painted:
+            self._painted = True
+            QTimer.singleShot(0, self, self._turned)
 
     def _offer_tabs(self, now: Evaluation) -> None:
         if now.binary != self._binary:

@@ -11,7 +11,6 @@ from evaldesk.messages import current_language
 from evaldesk.present.palette import DARK, LIGHT, Palette
 from evaldesk.resources import resource
 
-THEMES = ("system", "light", "dark")
 SMALL, GAP, MARGIN = 4, 8, 12  # the spacing scale
 
 _JAPANESE_FONTS = ("Noto Sans CJK JP", "Noto Sans JP", "Yu Gothic UI", "Hiragino Sans", "IPAexGothic")

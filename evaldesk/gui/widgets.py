@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt
@@ -28,6 +29,7 @@ from PySide6.QtWidgets import (
 from evaldesk.gui import theme
 from evaldesk.gui.theme import GAP, SMALL
 
+UNLIMITED = 2**24 - 1  # the largest size that Qt has
 Item = QWidget | QLayout | None  # None is stretch
 
 
@@ -271,18 +273,21 @@ def scrolling(layout: QLayout) -> QScrollArea:
 
 
 class Pages(QWidget):
-    """A few pages, chosen from a list at the side, where there is more room to spare than above."""
+    """A few pages, each built when first wanted, chosen from a list at the side, where there is room to spare."""
 
-    def __init__(self, pages: Sequence[tuple[str, QWidget]]) -> None:
+    def __init__(self, pages: Sequence[tuple[str, Callable[[], QWidget]]]) -> None:
         super().__init__()
+        self._makers, self._built = [make for _, make in pages], dict[int, QWidget]()
         self._stack, self._buttons = QStackedWidget(), QButtonGroup(self)
-        for index, (name, page) in enumerate(pages):
-            self._stack.addWidget(page)
-            self._buttons.addButton(button(name, lambda page=page: self.turn_to(page), "page"), index)  # type: ignore[misc]
-            self._buttons.button(index).setCheckable(True)
-        self._buttons.button(0).setChecked(True)
+        for place, (name, _) in enumerate(pages):
+            self._buttons.addButton(button(name, partial(self.turn_to, place), "page"), place)
+            self._buttons.button(place).setCheckable(True)
         self.setLayout(across(down(*self._buttons.buttons(), None, spacing=2), self._stack, grow=self._stack))
 
-    def turn_to(self, page: QWidget) -> None:
-        self._stack.setCurrentWidget(page)
-        self._buttons.button(self._stack.currentIndex()).setChecked(True)
+    def turn_to(self, place: int) -> QWidget:
+        if place not in self._built:
+            self._built[place] = self._makers[place]()
+            self._stack.addWidget(self._built[place])
+        self._stack.setCurrentWidget(self._built[place])
+        self._buttons.button(place).setChecked(True)
+        return self._built[place]

@@ -144,8 +144,7 @@ class MainWindow(QMainWindow):
     def pin(self) -> None:
         tab = self.panes.tabs.turn_to("compare")
         assert isinstance(tab, CompareTab)
-        tab.pages.turn_to(tab.scenarios)
-        tab.scenarios.pin()
+        tab.pin()
 
     def fill_window(self, figure: str | None) -> None:
         if old := self._stack.widget(1):

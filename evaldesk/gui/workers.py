@@ -1,6 +1,7 @@
 """Slow work, off the UI thread, with progress and a way to cancel."""
 
 import gc
+import sys
 import time
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,6 +14,8 @@ from evaldesk import progress
 from evaldesk.errors import InputError
 from evaldesk.messages import Message, msg
 from evaldesk.workspace.caching import Pending
+
+_TURN = 0.0002  # seconds that a worker may keep the UI thread waiting for the interpreter, each time Qt lets go of it
 
 _urgent = ThreadPoolExecutor(3, "evaldesk")  # more than the cores, as a cancelled read holds its thread for a while
 _patient = ThreadPoolExecutor(2, "evaldesk-panes")
@@ -55,7 +58,7 @@ class Workers(QObject):
         self._jobs: list[Job] = []
         self._stages: dict[Hashable, Job] = {}
         self._wanted: dict[int, set[Hashable]] = {}
-        self._collecting = gc.isenabled()
+        self._collecting, self._usual_turn = gc.isenabled(), sys.getswitchinterval()
         self._timer = QTimer(self, interval=10)
         self._timer.timeout.connect(self._collect)
 
@@ -82,6 +85,7 @@ class Workers(QObject):
     def _start(self, threads: ThreadPoolExecutor, job: Job, work: Callable[[], Any]) -> Job:
         # The collector could otherwise finalise a QObject on the worker's thread.
         gc.disable()
+        sys.setswitchinterval(_TURN)
         job.future = threads.submit(job.run, work)
         self._jobs.append(job)
         if not self._timer.isActive():
@@ -127,6 +131,7 @@ class Workers(QObject):
         self._rest()
 
     def _rest(self) -> None:
+        sys.setswitchinterval(self._usual_turn)
         if self._collecting:
             gc.enable()
 

@@ -68,6 +68,7 @@ class Loaded:
     skipped: tuple[Skipped, ...] = ()
     notices: tuple[Notice, ...] = ()
     rows: RowSource | None = None
+    score_like: tuple[str, ...] = ()  # columns of fractions, which could be other models' scores
 
 
 @dataclass(frozen=True)

@@ -18,12 +18,6 @@ from evaldesk.messages import msg
 _NAME = "data"
 
 
-def is_frame(value: object) -> bool:
-    if isinstance(value, Mapping | pl.DataFrame | pl.LazyFrame):
-        return True
-    return hasattr(value, "columns") and hasattr(value, "iloc")
-
-
 def from_frame(frame: Any) -> MemorySource:
     if isinstance(frame, pl.LazyFrame):
         frame = frame.collect()
@@ -111,6 +105,8 @@ def _from_array(name: str, array: NDArray[Any]) -> pl.Series:
         array = array[:, 0]
     if array.ndim not in (1, 2):
         raise _not_a_column(name)
+    if array.dtype.kind == "f" and isinstance(array, np.ma.MaskedArray):
+        return _from_array(name, array.filled(np.nan)).fill_nan(None)
     if array.dtype.kind not in "biuf" or np.ma.is_masked(array):
         return _from_objects(name, array.tolist())
     kind = array.dtype.newbyteorder("=")

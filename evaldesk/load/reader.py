@@ -27,6 +27,7 @@ from evaldesk.load.table import Table
 from evaldesk.messages import msg
 
 PREVIEW_ROWS = 50
+_MOST_SURVEYED = 200  # columns, for the offer of other models; the import dialog has the rest
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,7 @@ def _as_predictions(table: Table, reading: Reading, source: Source) -> Loaded:
         (*assembly.sieve.skipped, *table.skipped),
         (*table.notices, *roles.notices),
         FrameRows(partial(_other_columns, table), sources),
+        tuple(name for name in table.columns[:_MOST_SURVEYED] if survey[name].scalar and survey[name].fractional),
     )
 
 

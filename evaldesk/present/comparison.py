@@ -42,6 +42,15 @@ def _origin(scenario: Scenario) -> str:
     return " · ".join(parts)
 
 
+def _judged(key: str, value: Value, base: Value) -> Cell:
+    """Coloured by whether it is better or worse than the baseline's."""
+    better = METRICS[key].better if key in METRICS else 1
+    gain = 0.0 if value.value is None or base.value is None else better * (value.value - base.value)
+    return (
+        value_cell(key, value)._replace(color="better" if gain > 0 else "fp_text") if gain else value_cell(key, value)
+    )
+
+
 def scenarios_table(now: Evaluation) -> Table:
     """A column for each. All are measured under the present costs and prevalence, so that they compare."""
     scenarios = now.workspace.scenarios
@@ -57,7 +66,8 @@ def scenarios_table(now: Evaluation) -> Table:
         base = count_value(now, baseline.counts, key)
         values = [(each, count_value(now, each.counts, key)) for each in scenarios]
         cells = (
-            with_change(value_cell(key, value), numbers.change_text(key, value, base), each) for each, value in values
+            with_change(_judged(key, value, base), numbers.change_text(key, value, base), each)
+            for each, value in values
         )
         rows.append((Cell(metric_name(key, now)), *cells))
     for key in Cells._fields if any(each.counts.binary for each in scenarios) else ():

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evaldesk import progress
 from evaldesk.core import measure
 from evaldesk.core.arrays import Floats
 from evaldesk.core.binning import usual_range
 from evaldesk.core.confusion import Cells
 from evaldesk.core.metrics import METRICS, Needs
-from evaldesk.core.picks import metric_along
 from evaldesk.core.sweep import Sweep, as_threshold
 from evaldesk.core.terms import Terms
 from evaldesk.core.thinning import thin
@@ -32,6 +32,7 @@ from evaldesk.workspace.comparing import each_model
 from evaldesk.workspace.evaluation import Evaluation
 
 UNIT = padded((0.0, 1.0))
+_STRETCH = 2**18
 _ALARMS = "false_positive_rate"
 
 
@@ -65,19 +66,27 @@ def reading_at(now: Evaluation, threshold: float) -> str:
     )
 
 
-def _coordinate(key: str, value_of: Callable[[str], Floats]) -> Floats:
-    return 1 - value_of("specificity") if key == _ALARMS else value_of(key)
+def _coordinate(key: str, cells: Cells, terms: Terms) -> Floats:
+    return 1 - METRICS["specificity"].of(cells, terms) if key == _ALARMS else METRICS[key].of(cells, terms)
 
 
 @stage(keep=48, rows=stages.sweep_rows)
 def _trace(sweep: Sweep, x_key: str, y_key: str, terms: Terms, window: Range, columns: int | None) -> Trace:
     curve = stages.curve(sweep)
-    x, y = (
-        curve.thresholds if key == "threshold" else _coordinate(key, lambda name: metric_along(curve, name, terms))
-        for key in (x_key, y_key)
-    )
-    kept = np.flatnonzero(np.isfinite(y)) if columns is None else thin(x, y, window, columns)
-    x, y, thresholds = x[kept].astype(np.float64), y[kept], curve.thresholds[kept]
+
+    def thinned(x: Floats, y: Floats, thresholds: Floats) -> tuple[Floats, ...]:
+        kept = np.flatnonzero(np.isfinite(y)) if columns is None else thin(x, y, window, columns)
+        return x[kept], y[kept], thresholds[kept]
+
+    def stretch(start: int) -> tuple[Floats, ...]:
+        progress.report(msg("Weighing every threshold…"), start / len(curve))
+        cells, thresholds = curve.cells(slice(start, start + _STRETCH)), curve.thresholds[start : start + _STRETCH]
+        x, y = (thresholds if key == "threshold" else _coordinate(key, cells, terms) for key in (x_key, y_key))
+        return thinned(x, y, thresholds)
+
+    # Thinning each stretch, and then what is left of them all, never holds the whole curve's values at once.
+    stretches = zip(*map(stretch, range(0, len(curve), _STRETCH)), strict=True)
+    x, y, thresholds = thinned(*map(np.concatenate, stretches))
     if columns is None or not len(x):
         return Trace(x, y, thresholds)
     x = ScoreAxis().place(x)
@@ -86,7 +95,9 @@ def _trace(sweep: Sweep, x_key: str, y_key: str, terms: Terms, window: Range, co
         return Trace(np.repeat(x, 2)[1:], np.repeat(y, 2)[:-1], np.repeat(thresholds, 2)[1:])
     if y_key == "precision":
         return Trace(
-            np.insert(np.repeat(x, 2)[:-1], 0, x[0] * bool(kept[0] > 1)), np.repeat(y, 2), np.repeat(thresholds, 2)
+            np.insert(np.repeat(x, 2)[:-1], 0, min(x[0], max(0.0, window[0]))),
+            np.repeat(y, 2),
+            np.repeat(thresholds, 2),
         )
     return Trace(x, y, thresholds)
 
@@ -109,7 +120,7 @@ def windows(now: Evaluation, name: str, x: Range, y: Range) -> tuple[Range, Rang
 
 
 def _spot(name: str, cells: Cells, keys: tuple[str, str], terms: Terms, **style: object) -> Points:
-    x, y = (float(_coordinate(key, lambda metric: METRICS[metric].of(cells, terms))) for key in keys)
+    x, y = (float(_coordinate(key, cells, terms)) for key in keys)
     place = (row(x), row(y)) if np.isfinite(x + y) else (row(), row())
     return Points(name, *place, **style)  # type: ignore[arg-type]
 

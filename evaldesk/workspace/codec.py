@@ -6,7 +6,6 @@ a default needs neither, since what is absent takes its default.
 
 import json
 import math
-import re
 import types
 from collections.abc import Callable, Sequence
 from dataclasses import fields, is_dataclass
@@ -108,7 +107,12 @@ def _decode(kind: Any, value: Any, origins: Sequence[Origin]) -> Any:
     raise TypeError(f"{value!r} is not of the type that belongs there")
 
 
-def readable(document: dict[str, Any]) -> str:
-    """Indented JSON, with each row of numbers on one line."""
-    text = json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False)
-    return re.sub(r"\[\n[-+\d\s,.e]+\]", lambda row: "[" + " ".join(row[0][1:-1].split()) + "]", text) + "\n"
+def readable(value: Any, indent: str = "") -> str:
+    """Indented JSON, with each list of numbers or names on one line."""
+    inner = indent + "  "
+    if isinstance(value, dict) and value:
+        lines = (f"{inner}{json.dumps(name)}: {readable(item, inner)}" for name, item in value.items())
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if isinstance(value, list) and value and isinstance(value[0], list | dict):
+        return "[\n" + ",\n".join(inner + readable(item, inner) for item in value) + f"\n{indent}]"
+    return json.dumps(value, ensure_ascii=False, allow_nan=False)

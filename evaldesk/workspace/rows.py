@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from evaldesk.core.arrays import Ints, Mask
+from evaldesk.core.arrays import Floats, Ints, Mask
 from evaldesk.core.predictions import Predictions
 from evaldesk.core.sorting import stable_order
 from evaldesk.core.sweep import in_precision
@@ -46,6 +46,7 @@ class Listing:
     rows: Ints  # positions in the source's table
     actual: Ints
     predicted: Ints  # one past the last class for a row that is set aside
+    top_scores: Floats | None = None  # among many classes, where no one column holds them
 
     def outcomes(self, part: Any = slice(None)) -> tuple[tuple[str, ...], Ints]:
         """Names, and each row's code among them."""
@@ -81,7 +82,8 @@ def _listing(loaded: Loaded, workspace: Workspace, choice: RowChoice, in_file_or
         chosen = chosen[source.sorted_by(choice.sort[0], table_rows[chosen], choice.sort[1])]
     elif not in_file_order:
         chosen = _worst_first(now, chosen, actual[chosen] != predicted[chosen])
-    return Listing(source, loaded.columns, now.classes, table_rows[chosen], actual[chosen], predicted[chosen])
+    top = now.review.top.values[chosen] if now.review else None
+    return Listing(source, loaded.columns, now.classes, table_rows[chosen], actual[chosen], predicted[chosen], top)
 
 
 def _classes(now: Evaluation, data: Predictions) -> tuple[Ints, Ints]:

@@ -74,7 +74,7 @@ def to_json(now: Evaluation, folder: Path) -> str:
         "workspace": body,
         "sources": [_encode_source(origin, folder) for origin in sources],
     }
-    return codec.readable(document)
+    return codec.readable(document) + "\n"
 
 
 def _relative(path: Path, folder: Path) -> str:

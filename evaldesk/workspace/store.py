@@ -10,8 +10,10 @@ import numpy as np
 from evaldesk.core.confusion import Confusion
 from evaldesk.core.predictions import Predictions
 from evaldesk.core.simulation import Simulation
+from evaldesk.errors import InputError
 from evaldesk.load.loaded import Loaded, RowSource
 from evaldesk.load.source import FileSource, Reading, Source
+from evaldesk.messages import msg
 from evaldesk.resources import resource
 from evaldesk.workspace.caching import defer_if_slow
 from evaldesk.workspace.state import Bundled, Origin
@@ -46,6 +48,10 @@ def file_of(origin: Source | Bundled) -> Source:
 def _read(origin: Source | Bundled, reading: Reading) -> Loaded:
     from evaldesk.load.reader import load
 
+    # As after an undo, or for a scenario: what is on disk now must not pass for what was judged then.
+    for source in (origin, reading.join):
+        if isinstance(source, FileSource) and source.changed() and FileSource.at(source.path).stamp:
+            raise InputError(msg("“{name}” has changed since it was opened. Open it again.", name=source.name))
     return load(file_of(origin), reading)
 
 

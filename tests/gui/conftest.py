@@ -19,7 +19,7 @@ class User:
         self.settle()
 
     def settle(self):
-        for _ in range(2):
+        for _ in range(3):
             self.qtbot.wait(1)
             self.qtbot.waitUntil(lambda: not self.window.desk.workers.busy, timeout=60_000)
 

@@ -11,7 +11,7 @@ def names(user):
 
 
 def test_scenarios_are_pinned_compared_restored_and_undone(user, payments):
-    page = user.tab("compare").scenarios
+    page = user.tab("compare").turn_to(0)
     user.enter(page.name, "today")
     user.enter(user.find("threshold_box"), "0.3")
     user.act("pin")
@@ -48,7 +48,7 @@ def test_scenarios_are_arranged_and_outlast_their_file(user, payments):
 
 
 def test_a_second_model_is_compared_and_its_fixes_open_their_rows(user, payments):
-    page = user.tab("compare").models
+    page = user.tab("compare").turn_to(1)
     user.click("Models")
     (button,) = [each for each in page.findChildren(QPushButton) if each.text() == "Compare with"]
     user.pick_from(button.menu(), "challenger")

@@ -70,13 +70,13 @@ def test_a_rule_is_one_click_with_its_held_out_result_beside_it(user, payments):
 
 
 def test_the_menu_beside_the_threshold_offers_the_targets_typed_in_the_tab(user):
-    user.enter(user.tab("decide").rules.top, "25")
+    user.enter(user.tab("decide").turn_to(0).top, "25")
     user.menu("Edit", "Pick a threshold", "At most 25 flagged")
     assert 15 < sum(row[0] for row in user.matrix()) <= 25
 
 
 def test_a_guarantee_is_stated_or_the_cases_that_it_would_take(user):
-    page = user.tab("decide").rules
+    page = user.tab("decide").turn_to(0)
     user.menu("Edit", "Pick a threshold", "Recall ≥ 0.9")
     plain = user.threshold()
     page.guarantee.click()
@@ -91,7 +91,7 @@ def test_costs_give_a_total_a_saving_and_the_cheapest_threshold(user, payments):
         (_, fn), (fp, _) = payments.matrix(threshold)
         return 5 * fn + fp
 
-    page = user.tab("decide").costs
+    page = user.tab("decide").turn_to(1)
     user.click("Costs")
     user.enter(page.fields["fn"], "5")
     user.enter(page.fields["fp"], "1")
@@ -103,7 +103,7 @@ def test_costs_give_a_total_a_saving_and_the_cheapest_threshold(user, payments):
 
 def test_typed_counts_are_restated_in_words_and_the_chip_undoes_it(start):
     user = start(counts=[[90, 10], [5, 95]])
-    page = user.tab("decide").prevalence
+    page = user.tab("decide").turn_to(2)
     user.click("Prevalence")
     user.enter(page.prevalence, "1%")
     rows = {row[0]: (row[1], row[4]) for row in user.cells("metrics_table")}

@@ -41,7 +41,9 @@ def test_a_confusion_opens_its_rows(start, digits):
     actual, predicted = np.unravel_index(errors.argmax(), errors.shape)
     assert user.cells("confusions_table")[0] == [f"{actual} taken for {predicted}", str(errors.max())]
     user.click_cell(user.find("confusions_table"), 0, 0)
-    assert [row[:2] for row in user.cells("rows_table")] == [[str(predicted), str(actual)]] * errors.max()
+    assert [[row[0].split()[0], row[1]] for row in user.cells("rows_table")] == [
+        [str(predicted), str(actual)]
+    ] * errors.max()
 
 
 def test_cells_stay_under_their_headings_when_the_number_of_classes_changes(user):

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from evaldesk.errors import InputError
-from evaldesk.load.python_data import from_columns, from_frame, is_frame
+from evaldesk.load.python_data import from_columns, from_frame
 
 SCORES = [0.9, 0.2, 0.4, 0.6]
 
@@ -57,9 +57,7 @@ def test_frames(read, judged):
     columns = {"when": pd.date_range("2020-01-01", periods=4), "label": [1, 0, 0, 1], "p": SCORES, 7: [{}, [], 1, "x"]}
     plain = {"label": columns["label"], "p": SCORES}
     for frame in (columns, pd.DataFrame(columns), pd.DataFrame(columns).set_index("label"), pl.DataFrame(plain)):
-        assert is_frame(frame)
         assert judged(read(from_frame(frame))) == ([1, 0, 0, 1], SCORES)
-    assert not any(map(is_frame, ["scores.csv", SCORES, np.eye(2), pd.Series(SCORES)]))
 
 
 def test_a_cross_table_is_a_matrix(read):

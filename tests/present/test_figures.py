@@ -43,6 +43,13 @@ def test_a_far_outlier_does_not_squash_the_rest_and_is_owned_up_to():
     assert found.x.range[1] < 3.1 and "The end bars hold 1 beyond the axis" in marks["below"].text
 
 
+def test_a_rare_class_that_scores_far_above_the_rest_is_no_outlier():
+    found, marks = figure(
+        "histogram", truth=[0] * 2000 + [1] * 8, score=[*np.linspace(0, 0.01, 2000), *np.linspace(0.3, 0.9, 8)]
+    )
+    assert found.x.range[1] >= 0.9 and "beyond" not in marks["below"].text
+
+
 def test_a_threshold_off_the_axis_is_pointed_to():
     found, marks = figure("histogram", truth=[1, 0, 1, 0], score=[0.09, 0.01, 0.05, 0.02])
     assert marks["threshold"].x == 0.5 > found.x.range[1] and marks["edge_note"].text == "Threshold 0.5 →"
