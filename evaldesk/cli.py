@@ -1,5 +1,6 @@
 """Arguments to a workspace, then the window or a report."""
 
+import gc
 import io
 import os
 import sys
@@ -66,6 +67,17 @@ def _progress_on_terminal() -> Iterator[None]:
             print("\r\033[K", end="", file=sys.stderr, flush=True)
 
 
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """What is made at the start lives to the end, so looking through it for garbage only delays the window."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 def _report(options: dict[str, Any]) -> int:
     from evaldesk.api import evaluate
 
@@ -100,9 +112,11 @@ def _window(options: dict[str, Any]) -> int:
         return _report(options if has_data else {"example": "cats-dogs", **options})
     if options.keys() <= {"source", "lang"} and Path(options.get("source", "")).exists():
         # As from a double-click, where there may be no terminal: the window comes first, and tells of any trouble.
-        from evaldesk.gui.application import run
+        with _uncollected():
+            from evaldesk.gui import application
 
-        return run(options.get("source"), options.get("lang"))
+            window = application.open_on_example(options.get("lang"))
+        return application.run(window, options.get("source"))
     from evaldesk.api import show
 
     with _progress_on_terminal():

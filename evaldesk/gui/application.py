@@ -1,6 +1,5 @@
 """Starts Qt, and catches what nobody expected."""
 
-import gc
 import sys
 import traceback
 from contextlib import suppress
@@ -94,10 +93,12 @@ def show_evaluation(now: Evaluation, options: Options, language: str | None, blo
     return window
 
 
-def run(source: str | None, language: str | None) -> int:
-    """The window comes at once, on the first example, and the file takes its place when it has been read."""
-    window = _open_window(Evaluation(EXAMPLES[FIRST]).prepared(), language)
-    gc.freeze()  # what is alive now stays so, and a full collection over it would be felt
+def open_on_example(language: str | None) -> MainWindow:
+    return _open_window(Evaluation(EXAMPLES[FIRST]).prepared(), language)
+
+
+def run(window: MainWindow, source: str | None) -> int:
+    """The file takes the example's place when it has been read."""
     if source is not None:
         window.opener.open(FileSource.at(source))
     return _wait_until_closed(window)

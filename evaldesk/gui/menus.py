@@ -170,7 +170,7 @@ def _view_menu(window: "MainWindow") -> Menu:
             [f"Ctrl+{number or len(TABS)}"],
             partial(is_offered, key, desk),
         )
-        for number, (key, (name, _)) in enumerate(TABS.items())
+        for number, (key, name) in enumerate(TABS.items())
     )
     return Menu(
         tr("&View"),

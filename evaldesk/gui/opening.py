@@ -11,10 +11,9 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from evaldesk.errors import Doubt, InputError
 from evaldesk.gui.desk import Desk
-from evaldesk.gui.import_dialog import ImportDialog
 from evaldesk.gui.keeping import Keeper
 from evaldesk.gui.preferences import Preferences
-from evaldesk.gui.strips import Banner
+from evaldesk.gui.strips import Banner, Offer
 from evaldesk.gui.workers import Job
 from evaldesk.load.source import FileSource, MemorySource, Reading, Source
 from evaldesk.messages import tr
@@ -123,6 +122,8 @@ class Opener(QObject):
             self._banner.tell(error.message, "error", [(tr("Import options…"), partial(self.ask, tried))] * exists)
 
     def ask(self, tried: Workspace, accepted: Callable[[Evaluation], object] | None = None) -> None:
+        from evaldesk.gui.import_dialog import ImportDialog
+
         def answered(ready: Evaluation) -> None:
             if ready.workspace.reading.join is None and ready.predictions is not None:
                 self._preferences.note_answer(answers.key_of(ready.loaded.columns), answers.answer_of(ready.workspace))
@@ -173,8 +174,10 @@ class Opener(QObject):
                 self._preferences.note_recent(path)
             if trouble:
                 use = partial(self._relocate, path, saved, trouble.source)
-                offers = [(tr("Find the file…"), partial(self._find, path, saved, use))]
-                offers += [(tr("Use it as it is now"), partial(use, trouble.source))] * (not trouble.missing)
+                offers: list[Offer] = [(tr("Find the file…"), partial(self._find, path, saved, use))]
+                offers += [(tr("Use it as it is now"), lambda: use(FileSource.at(trouble.source.path)))] * (
+                    not trouble.missing
+                )
                 self._banner.tell(
                     tr("{trouble} These are the counts that were saved.", trouble=trouble.message), "warning", offers
                 )

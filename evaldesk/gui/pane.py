@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QLayout, QStackedLayout
+from PySide6.QtWidgets import QFrame, QLayout, QStackedWidget
 
 from evaldesk.errors import InputError
 from evaldesk.gui.desk import PATIENCE, Desk
 from evaldesk.gui.theme import GAP, MARGIN
-from evaldesk.gui.widgets import framed, label
+from evaldesk.gui.widgets import down, framed, label
 from evaldesk.messages import tr
 from evaldesk.workspace.caching import Pending, impatient
 from evaldesk.workspace.evaluation import Evaluation
@@ -20,7 +20,7 @@ class Pane(QFrame):
         super().__init__()
         self.desk = desk
         self._pending: list[Pending] = []
-        self._stack: QStackedLayout | None = None
+        self._stack: QStackedWidget | None = None
         desk.changed.connect(self.refresh)
 
     def draw(self, now: Evaluation) -> None:
@@ -31,14 +31,14 @@ class Pane(QFrame):
         layout.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
         self.setLayout(layout)
 
-    def replaceable(self, content: QLayout) -> QStackedLayout:
+    def replaceable(self, content: QLayout) -> QLayout:
         """The part of the pane that a message can stand in for."""
         self._message = label(role="muted", wrap=True)
         self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._stack = QStackedLayout()
+        self._stack = QStackedWidget()
         self._stack.addWidget(framed(content))
         self._stack.addWidget(self._message)
-        return self._stack
+        return down(self._stack)
 
     def wait_for(self, pending: Pending) -> None:
         """For a part that can be drawn later, while the rest is drawn now."""

@@ -7,31 +7,40 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from evaldesk.gui import theme
-from evaldesk.gui.classes_tab import ClassesTab
-from evaldesk.gui.compare_tab import CompareTab
-from evaldesk.gui.curves_tab import CurvesTab
-from evaldesk.gui.decide_tab import DecideTab
 from evaldesk.gui.desk import Desk
-from evaldesk.gui.groups_tab import GroupsTab
-from evaldesk.gui.learn_tab import LearnTab
 from evaldesk.gui.pane import Pane
-from evaldesk.gui.rows_tab import RowsTab
 from evaldesk.gui.services import Services
 from evaldesk.gui.theme import GAP
 from evaldesk.gui.widgets import UNLIMITED, across, button, down, framed
-from evaldesk.messages import Message, msg, tr
+from evaldesk.messages import msg, tr
 from evaldesk.workspace.evaluation import Evaluation
 
-TABS: dict[str, tuple[Message, Callable[[Services], QWidget]]] = {
-    "classes": (msg("Classes"), ClassesTab),
-    "curves": (msg("Curves"), CurvesTab),
-    "decide": (msg("Decide"), DecideTab),
-    "compare": (msg("Compare"), CompareTab),
-    "groups": (msg("Groups"), GroupsTab),
-    "rows": (msg("Rows"), RowsTab),
-    "learn": (msg("Learn"), LearnTab),
+TABS = {
+    "classes": msg("Classes"),
+    "curves": msg("Curves"),
+    "decide": msg("Decide"),
+    "compare": msg("Compare"),
+    "groups": msg("Groups"),
+    "rows": msg("Rows"),
+    "learn": msg("Learn"),
 }
 _KEYS = list(TABS)
+
+
+def _build(key: str, services: Services) -> QWidget:
+    """The tabs are imported late, as the window is first painted without them."""
+    from evaldesk.gui import classes_tab, compare_tab, curves_tab, decide_tab, groups_tab, learn_tab, rows_tab
+
+    makers: dict[str, Callable[[Services], QWidget]] = {
+        "classes": classes_tab.ClassesTab,
+        "curves": curves_tab.CurvesTab,
+        "decide": decide_tab.DecideTab,
+        "compare": compare_tab.CompareTab,
+        "groups": groups_tab.GroupsTab,
+        "rows": rows_tab.RowsTab,
+        "learn": learn_tab.LearnTab,
+    }
+    return makers[key](services)
 
 
 def is_offered(key: str, desk: Desk) -> bool:
@@ -53,7 +62,7 @@ class Tabs(Pane):
         self.tabs.setObjectName("tabs")
         self.tabs.tabBar().setAccessibleName(tr("Tabs"))
         self._pages = [down() for _ in TABS]
-        for page, (name, _) in zip(self._pages, TABS.values(), strict=True):
+        for page, name in zip(self._pages, TABS.values(), strict=True):
             self.tabs.addTab(framed(page), str(name))
             page.setContentsMargins(0, GAP - 2, 0, 0)
         self._fold = button(tr("Fold or unfold the tabs"), lambda: self.fold(not self.folded), icon="fold")
@@ -72,7 +81,7 @@ class Tabs(Pane):
 
     def page(self, key: str) -> QWidget:
         if key not in self._built:
-            self._built[key] = TABS[key][1](self._services)
+            self._built[key] = _build(key, self._services)
             self._pages[_KEYS.index(key)].addWidget(self._built[key])
         return self._built[key]
 
@@ -106,7 +115,7 @@ class Tabs(Pane):
         super().paintEvent(event)
         if not self._painted:
             self._painted = True
-            QTimer.singleShot(0, self, self._turned)
+            QTimer.singleShot(1, self, self._turned)  # after whatever the first frame has queued
 
     def _offer_tabs(self, now: Evaluation) -> None:
         if now.binary != self._binary:

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu, QStackedWidget
 from evaldesk import messages
 from evaldesk.errors import Doubt, InputError
 from evaldesk.gui import menus, theme
-from evaldesk.gui.compare_tab import CompareTab
 from evaldesk.gui.desk import Desk
 from evaldesk.gui.exporting import Exporter
 from evaldesk.gui.keeping import Keeper, abandoned
@@ -142,6 +141,8 @@ class MainWindow(QMainWindow):
         self.panes.tabs.turn_to(key)
 
     def pin(self) -> None:
+        from evaldesk.gui.compare_tab import CompareTab
+
         tab = self.panes.tabs.turn_to("compare")
         assert isinstance(tab, CompareTab)
         tab.pin()

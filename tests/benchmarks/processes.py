@@ -104,7 +104,7 @@ def report(sizes: Sequence[int]) -> Iterator[Line]:
 
 
 def start(_: Sequence[int]) -> Iterator[Line]:
-    own, bare = _in_turn(_script("first_paint"), _script("bare_window"), repeats=2 * REPEATS + 1)
+    own, bare = _in_turn(_script("first_paint"), _script("bare_window"), repeats=5 * REPEATS)
     yield Line("Start, until the example is painted", None, _seconds(own), "a bare plot", _seconds(bare), "s", 1.5)
 
 

@@ -20,7 +20,7 @@ class User:
 
     def settle(self):
         for _ in range(3):
-            self.qtbot.wait(1)
+            self.qtbot.wait(2)
             self.qtbot.waitUntil(lambda: not self.window.desk.workers.busy, timeout=60_000)
 
     def find(self, name, kind=QWidget):

@@ -5,7 +5,7 @@ import random
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
@@ -76,6 +76,24 @@ def test_every_control_has_a_name_a_place_in_the_tab_order_and_room_at_1280_by_7
             ):
                 assert widget.accessibleName(), (key, widget)
                 assert widget.focusPolicy() & Qt.FocusPolicy.TabFocus, (key, widget)
+
+
+def test_no_stray_window_flashes_up_while_the_panes_are_built(start, qapp):
+    shown = []
+
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Show and isinstance(watched, QWidget) and watched.isWindow():
+                shown.append(type(watched).__name__)
+            return False
+
+    watcher = Watcher()
+    qapp.installEventFilter(watcher)
+    try:
+        assert len(list(every_page(start(example="breast-cancer")))) == 10
+    finally:
+        qapp.removeEventFilter(watcher)
+    assert shown == ["MainWindow"]
 
 
 def walk(user, generator, files, folder):

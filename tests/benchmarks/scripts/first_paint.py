@@ -1,18 +1,9 @@
-"""The `evaldesk` command, until its window is first painted."""
+"""The `evaldesk` command, until its histogram, grid and metrics are first painted."""
 
-import os
-
-from PySide6.QtWidgets import QApplication
+from painted import leave_once_painted
 
 from evaldesk.cli import main
 
-
-def paint_and_leave() -> None:
-    QApplication.processEvents()
-    QApplication.processEvents()
-    os._exit(0)
-
-
-QApplication.exec = paint_and_leave
+leave_once_painted()
 main([])
 raise SystemExit("no window was shown")
