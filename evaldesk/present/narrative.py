@@ -9,6 +9,7 @@ from evaldesk.present.comparison import verdicts
 from evaldesk.present.decision import cost_sentences, held_out_sentences, pick_sentences, restated_sentences
 from evaldesk.present.explanations import explain
 from evaldesk.present.groups import groups_sentence
+from evaldesk.present.metric_tables import confusions_table
 from evaldesk.present.names import class_names, comparison_sign, group_name, rule_name, source_name, threshold_shown
 from evaldesk.present.warnings import skipped_causes
 from evaldesk.version import __version__
@@ -48,6 +49,9 @@ def summary(now: Evaluation) -> list[str]:
     found = [
         paragraph([explain(now, key).sentence for key in keys if key in now.keys and now.value(key).value is not None])
     ]
+    if not now.binary and (worst := confusions_table(now).rows[:3]):
+        listed = [f"{pair.text} ({count.text})" for pair, count in worst]
+        found.append(tr("The largest confusions are: {confusions}.", confusions=listed))
     found += [paragraph(decision_sentences(now)), paragraph(verdicts(now))]
     if now.workspace.by:
         split = tr("The rows were split into groups by “{column}”.", column=now.workspace.by.column)
