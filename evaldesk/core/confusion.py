@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from evaldesk.core.arrays import Ints
 from evaldesk.errors import InputError
+from evaldesk.lazy import cached_property
 from evaldesk.messages import msg
 
 MAX_COUNT = 10**15

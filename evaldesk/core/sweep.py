@@ -3,7 +3,6 @@
 import sys
 from bisect import bisect_right
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -12,6 +11,7 @@ from evaldesk.core.arrays import Floats, Ints, Mask
 from evaldesk.core.confusion import Cells
 from evaldesk.core.predictions import Score, ScoreKind
 from evaldesk.core.sorting import places_among, sort_in_place, stable_order
+from evaldesk.lazy import cached_property
 
 # A threshold must be finite to be written as JSON, so the largest float stands for infinity.
 FARTHEST = sys.float_info.max

@@ -132,6 +132,8 @@ class Desk(QObject):
         self._waiting = None
 
     def _attempt(self, request: _Request) -> None:
+        if self._waiting and self._waiting.job and self._waiting.job.cancelled:
+            self._waiting = None
         overtakes = self._waiting is not None and (request.opening or not self._waiting.opening)
         try:
             with impatient(PATIENCE):

@@ -53,7 +53,10 @@ class Exporter:
         start = (self._folder or self._preferences.folder) / f"{stem}{next(iter(kinds))}"
         if path := ask_where(self._window, title, start, kinds):
             self._folder = path.parent
-            self._run(partial(write, self._desk.now, path), partial(self._written, path))
+            self._write_to(path, partial(write, self._desk.now, path))
+
+    def _write_to(self, path: Path, work: Callable[[], Any]) -> None:
+        self._desk.workers.write(work, partial(self._written, path), self._desk.refused.emit)
 
     def _written(self, path: Path, advice: list[object] | None) -> None:
         self._banner.noted.emit(tr("Exported to “{path}”.", path=path.name))
@@ -103,7 +106,7 @@ class Exporter:
             self._window, tr("Export every figure and table to a folder"), start
         ):
             folder = unused_folder(Path(chosen))
-            self._run(partial(outputs.write_all, self._desk.now, folder, self.style), partial(self._written, folder))
+            self._write_to(folder, partial(outputs.write_all, self._desk.now, folder, self.style))
 
     def copy_text(self, make: Callable[[Evaluation], str]) -> None:
         def done(text: str) -> None:

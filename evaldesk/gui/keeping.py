@@ -101,7 +101,7 @@ class Keeper(QObject):
             if then:
                 then()
 
-        self._desk.workers.run(partial(write_report, now, path), saved, self._desk.refused.emit)
+        self._desk.workers.write(partial(write_report, now, path), saved, self._desk.refused.emit)
 
     def ask_before_closing(self, close: Callable[[], object]) -> None:
         buttons = QMessageBox.StandardButton

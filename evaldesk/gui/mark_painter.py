@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pyqtgraph as pg
@@ -11,6 +10,7 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
 
 from evaldesk.core.arrays import Floats
 from evaldesk.gui.theme import color, scaled
+from evaldesk.lazy import cached_property
 from evaldesk.present.figure import Boxes, Line, Mark, Points, Range, Rule, Text, Whiskers
 
 _OUT_OF_SIGHT = 1e5  # pixels; Qt's painter is slow, or wrong, far outside a widget

@@ -21,11 +21,37 @@ _urgent = ThreadPoolExecutor(3, "evaldesk")  # more than the cores, as a cancell
 _patient = ThreadPoolExecutor(2, "evaldesk-panes")
 
 
+class _Sharing:
+    """The interpreter's settings while any window has work on a thread."""
+
+    def __init__(self) -> None:
+        self._users: set[int] = set()
+        self._usual = (True, 0.0)
+
+    def begin(self, user: object) -> None:
+        if not self._users:
+            self._usual = (gc.isenabled(), sys.getswitchinterval())
+            gc.disable()  # the collector could otherwise finalise a QObject on a worker's thread
+            sys.setswitchinterval(_TURN)
+        self._users.add(id(user))
+
+    def end(self, user: object) -> None:
+        if self._users == {id(user)}:
+            sys.setswitchinterval(self._usual[1])
+            if self._usual[0]:
+                gc.enable()
+        self._users.discard(id(user))
+
+
+_sharing = _Sharing()
+
+
 @dataclass(eq=False)
 class Job:
     done: Callable[[Any], object]
     failed: Callable[[InputError], object]
     quiet: bool = False
+    writes: bool = False
     future: Future[Any] = field(default_factory=Future)
     started: float = field(default_factory=time.monotonic)
     doing: Message = msg("Working…")  # noqa: RUF009
@@ -58,7 +84,6 @@ class Workers(QObject):
         self._jobs: list[Job] = []
         self._stages: dict[Hashable, Job] = {}
         self._wanted: dict[int, set[Hashable]] = {}
-        self._collecting, self._usual_turn = gc.isenabled(), sys.getswitchinterval()
         self._timer = QTimer(self, interval=10)
         self._timer.timeout.connect(self._collect)
 
@@ -82,10 +107,13 @@ class Workers(QObject):
         """The progress of `quiet` work is not shown."""
         return self._start(_urgent, Job(done, failed, quiet), work)
 
+    def write(
+        self, work: Callable[[], Any], done: Callable[[Any], object], failed: Callable[[InputError], object]
+    ) -> None:
+        self._start(_urgent, Job(done, failed, writes=True), work)
+
     def _start(self, threads: ThreadPoolExecutor, job: Job, work: Callable[[], Any]) -> Job:
-        # The collector could otherwise finalise a QObject on the worker's thread.
-        gc.disable()
-        sys.setswitchinterval(_TURN)
+        _sharing.begin(self)
         job.future = threads.submit(job.run, work)
         self._jobs.append(job)
         if not self._timer.isActive():
@@ -122,18 +150,13 @@ class Workers(QObject):
         self.progressed.emit()
 
     def shut_down(self) -> None:
+        """A file that the user asked for is still written, and the process ends after it."""
         for job in self._jobs:
-            job.cancel()
+            job.cancelled = job.cancelled or not job.writes
+        self._jobs.clear()
         self._stages.clear()
         self._timer.stop()
-        while self._jobs:
-            self._jobs.pop().future.cancel()
-        self._rest()
-
-    def _rest(self) -> None:
-        sys.setswitchinterval(self._usual_turn)
-        if self._collecting:
-            gc.enable()
+        _sharing.end(self)
 
     def _collect(self) -> None:
         job = next((job for job in self._jobs if job.future.done()), None)
@@ -144,7 +167,7 @@ class Workers(QObject):
             finally:
                 if not self._jobs:
                     self._timer.stop()
-                    self._rest()
+                    _sharing.end(self)
         self.progressed.emit()
 
     def _deliver(self, job: Job) -> None:

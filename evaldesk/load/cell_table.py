@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Collection, Sequence
-from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from evaldesk.core.arrays import Ints
 from evaldesk.errors import InputError
+from evaldesk.lazy import cached_property
 from evaldesk.load import limits
 from evaldesk.load.content import empty
 from evaldesk.load.layout import HEAD_ROWS, TAIL_ROWS, count_footer, find_layout

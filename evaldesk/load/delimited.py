@@ -12,7 +12,6 @@ from array import array
 from collections import deque
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -22,6 +21,7 @@ from polars.exceptions import PanicException, PolarsError
 from evaldesk import progress
 from evaldesk.core.arrays import Ints
 from evaldesk.errors import InputError
+from evaldesk.lazy import cached_property
 from evaldesk.load import dialect, encoding, limits
 from evaldesk.load.cell_table import CellTable
 from evaldesk.load.content import Content

@@ -1,7 +1,6 @@
 """Two tables side by side, matched by a key or by row order."""
 
 from collections.abc import Collection, Sequence
-from functools import cached_property
 from pathlib import PurePath
 
 import numpy as np
@@ -9,6 +8,7 @@ import polars as pl
 
 from evaldesk.core.arrays import Ints, Mask
 from evaldesk.errors import Doubt, InputError
+from evaldesk.lazy import cached_property
 from evaldesk.load import words
 from evaldesk.load.classes import label_cells
 from evaldesk.load.loaded import Skipped

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
+from evaldesk.lazy import cached_property
 from evaldesk.load import words
 from evaldesk.load.counts import narrow
 from evaldesk.load.numbers import cell_number

@@ -101,19 +101,20 @@ def _confusion(table: Table, block: Block) -> tuple[Confusion, list[Notice]] | N
                 name=table.name,
             )
         )
+    names = block.rows
     if (
-        block.rows is None
+        (names is None or (names is block.columns and words.is_total(names[-1])))
         and len(cells) > 2
         and values.any()
         and adds_up(cells)
         and adds_up([list(column) for column in zip(*cells, strict=True)])
     ):
-        cells = [row[:-1] for row in cells[:-1]]
+        cells, names = [row[:-1] for row in cells[:-1]], names and names[:-1]
         notices.append(
             Notice("totals_left_out", msg("The last row and column are the sums of the others, so they were left out."))
         )
-    rows = block.rows or [str(number) for number in range(len(cells))]
-    columns = block.columns or rows
+    rows = names or [str(number) for number in range(len(cells))]
+    columns = rows if block.columns is block.rows else block.columns or rows
     classes = {label_key(name): name for name in [*columns, *rows]}
     if len(classes) > MAX_CLASSES:
         raise InputError(msg("The matrix has more than the limit of {limit:,} classes.", limit=MAX_CLASSES))

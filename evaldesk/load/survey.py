@@ -1,7 +1,6 @@
 """What each column of a table looks like, judged from a sample of its rows."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -9,6 +8,7 @@ import polars as pl
 from evaldesk.core.arrays import Floats
 from evaldesk.core.confusion import MAX_CLASSES
 from evaldesk.core.labels import label_key
+from evaldesk.lazy import cached_property
 from evaldesk.load import words
 from evaldesk.load.classes import distinct_of, label_cells, spelled
 from evaldesk.load.numbers import Numbers, to_numbers

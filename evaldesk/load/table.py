@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Collection, Sequence
-from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from evaldesk.core.arrays import Ints, Mask
 from evaldesk.errors import InputError
+from evaldesk.lazy import cached_property
 from evaldesk.load import limits
 from evaldesk.load.content import empty
 from evaldesk.load.counts import narrow

@@ -1,13 +1,13 @@
 """The confusion matrix as it is laid out: for the window's grid, the exported figure and the exported table."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from evaldesk.core.arrays import Floats, Ints
 from evaldesk.core.class_order import class_order
 from evaldesk.core.confusion import Cells, Confusion
+from evaldesk.lazy import cached_property
 from evaldesk.messages import tr
 from evaldesk.present import numbers
 from evaldesk.present.departures import marks

@@ -1,7 +1,6 @@
 """Everything that follows from a workspace, worked out when first asked for."""
 
 from dataclasses import replace
-from functools import cached_property
 
 from evaldesk.core import many, measure
 from evaldesk.core.confusion import Cells, Confusion
@@ -14,6 +13,7 @@ from evaldesk.core.simulation import Simulation
 from evaldesk.core.sweep import Sweep
 from evaldesk.core.values import Basis, Value, undefined
 from evaldesk.errors import Doubt, InputError
+from evaldesk.lazy import cached_property
 from evaldesk.load.loaded import Loaded
 from evaldesk.messages import msg
 from evaldesk.workspace import stages

@@ -1,10 +1,10 @@
 """Each group's counts at the one threshold, and which groups do worse than chance explains."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from evaldesk.core.comparison import excess_errors_p
 from evaldesk.core.confusion import Confusion
+from evaldesk.lazy import cached_property
 from evaldesk.workspace.caching import stage
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.splitting import parts

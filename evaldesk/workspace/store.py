@@ -1,7 +1,6 @@
 """Holds the rows, so that a workspace need not. It is small: an evicted file is read again when it is wanted."""
 
 from collections import deque
-from functools import cached_property
 from typing import Any, cast
 from weakref import WeakValueDictionary
 
@@ -11,6 +10,7 @@ from evaldesk.core.confusion import Confusion
 from evaldesk.core.predictions import Predictions
 from evaldesk.core.simulation import Simulation
 from evaldesk.errors import InputError
+from evaldesk.lazy import cached_property
 from evaldesk.load.loaded import Loaded, RowSource
 from evaldesk.load.source import FileSource, Reading, Source
 from evaldesk.messages import msg

@@ -1,3 +1,4 @@
+import gc
 import threading
 
 import pytest
@@ -64,10 +65,12 @@ def test_reading_leaves_the_window_alive_and_can_be_cancelled(user, payments, wr
     user.window.opener.browse()
     user.qtbot.waitUntil(lambda: "Cancel" in user.says())
     user.find("histogram").line.setValue(0.3)
+    assert user.matrix() == payments.matrix(0.3) and not user.window.desk.workers.current.future.done()
     user.window.desk.workers.cancel_all()
     release.set()
     user.settle()
     assert user.matrix() == payments.matrix(0.3) and "Cancel" not in user.says()
+    assert gc.isenabled()
 
 
 def test_the_toolbar_changes_columns_class_and_direction(user, payments):

@@ -120,3 +120,7 @@ def test_refusals(text, cause, read):
 )
 def test_two_rows_of_predictions_are_no_matrix(text, read):
     assert read(text).data.truth.tolist() == [1, 0]
+
+
+def test_totals_are_left_out_where_only_the_columns_are_named(read):
+    assert positive_first(read("0,1,All\n125,25,150\n10,40,50\n135,65,200\n")) == [[40, 10], [25, 125]]
