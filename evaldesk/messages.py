@@ -2,11 +2,12 @@
 
 import locale
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import islice
 
 from evaldesk.resources import resource
 
@@ -47,6 +48,12 @@ def counted(singular: str, plural: str, /, n: int, **values: object) -> Message:
 def tr(template: str, /, **values: object) -> str:
     """Text to show now."""
     return str(Message(template, values))
+
+
+def first_few(names: Iterable[object], most: int) -> list[str]:
+    """For a list in a message, with an ellipsis where there are more."""
+    found = [str(name) for name in islice(names, most + 1)]
+    return found if len(found) <= most else [*found[:most], "…"]
 
 
 def paragraph(sentences: list[str]) -> str:

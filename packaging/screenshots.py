@@ -14,7 +14,7 @@ FOLDER = Path(__file__).parent.parent / "docs" / "images"
 DECISION = {"example": "breast-cancer", "cost": "fn=20,fp=1", "pick": "cost", "histogram": "logit"}
 # The options, the tab, and the metric that is explained.
 PICTURES: dict[str, tuple[dict[str, Any], str, str | None]] = {
-    "desk": ({"simulate": "prevalence=0.1,cases=5000", "threshold": 0.55}, "curves", "mcc"),
+    "desk": ({"simulate": "prevalence=0.1,cases=5000", "threshold": 0.55}, "curves", "fn"),
     "desk-ja": ({"simulate": "prevalence=0.1,cases=5000", "threshold": 0.55, "lang": "ja"}, "curves", "recall"),
     "decide": (DECISION, "decide", None),
     "classes": ({"example": "digits", "threshold": 0.4}, "classes", "f1_macro"),

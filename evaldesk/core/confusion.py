@@ -44,6 +44,10 @@ class Cells(NamedTuple):
     def total(self) -> Any:
         return self.positives + self.negatives
 
+    def constant_answers(self) -> tuple["Cells", "Cells"]:
+        """Of the same rows, if everything were flagged and if nothing were."""
+        return Cells(self.positives, 0, self.negatives, 0), Cells(0, self.positives, 0, self.negatives)
+
     def as_floats(self) -> "Cells":
         """Products of counts overflow 64-bit integers from about 55,000 rows a margin."""
         return Cells(*(np.asarray(cell, dtype=np.float64) for cell in self))

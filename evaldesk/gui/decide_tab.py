@@ -69,8 +69,8 @@ class RulesPage(TablePane):
         self.guarantee.setToolTip(
             tip(tr("The exact lower confidence bound of recall or specificity must reach the target."))
         )
-        self.top = Field(tr("Flag at most"), partial(apply, _with_top), 84)
-        self.population = Field(tr("Rows in use"), partial(apply, _with_term("population", parse_count)), 96)
+        self.top = Field(tr("Flag at most"), partial(apply, _with_top), 96)
+        self.population = Field(tr("Rows in use"), partial(apply, _with_term("population", parse_count)), 104)
         self.population.setToolTip(tip(tr("The rows that the limit and the cost are for, such as one day's.")))
         self.beta = Field("β", lambda text: apply(_with_term("beta", parse_number), text.strip() or "2"), 44)
         tools = (

@@ -33,6 +33,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self._still: tuple[object, list[Mark], QPixmap] | None = None
         self._placing = self._ringed = False
         self.setMinimumSize(120, 90)
+        self.setAcceptDrops(False)  # a dropped file is the window's to open
         # The marks are painted with the background, once for each new figure.
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)

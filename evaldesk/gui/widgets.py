@@ -185,6 +185,7 @@ class Field(QLineEdit):
         self._entered = entered
         self.setAccessibleName(name)
         self.setFixedWidth(width)
+        self.setAcceptDrops(False)
         self.editingFinished.connect(self._finish)
 
     def _finish(self) -> None:

@@ -14,7 +14,7 @@ from evaldesk.load.content import empty
 from evaldesk.load.counts import narrow
 from evaldesk.load.loaded import Notice, Skipped
 from evaldesk.load.python_data import distinct_names
-from evaldesk.messages import Message, msg
+from evaldesk.messages import Message, first_few, msg
 
 Grid = list[list[str]]
 
@@ -103,7 +103,7 @@ class Table:
 
 def quoted(names: Sequence[str], most: int = 30) -> list[str]:
     """Names for a message."""
-    return [f"“{name}”" for name in names[:most]] + ["…"] * (len(names) > most)
+    return first_few((f"“{name}”" for name in names), most)
 
 
 def gather(frame: pl.LazyFrame, rows: Ints) -> pl.DataFrame:

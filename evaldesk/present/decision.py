@@ -28,16 +28,12 @@ def usual_rules(now: Evaluation) -> list[Rule]:
     view, used = now.view, now.workspace.rule
     rules = [Rule(key) for key in OPTIMA if key != "cost" or now.terms.costs]
     rules += [Rule(key, view.floor, view.guarantee and key in GUARANTEED) for key in FLOORS]
-    rules.append(Rule("top", view.top or max(1, round((now.terms.population or _whole(now).rows_used) / 10))))
+    rules.append(Rule("top", view.top or max(1, round((now.terms.population or now.unfiltered.rows_used) / 10))))
     return [used if used and used.key == rule.key else rule for rule in rules]
 
 
-def _whole(now: Evaluation) -> Evaluation:
-    return now.unfiltered if now.workspace.filters else now
-
-
 def held_out_values(now: Evaluation, rule: Rule, keys: Sequence[str] = MAIN) -> dict[str, Value] | None:
-    sweep = _whole(now).sweep
+    sweep = now.unfiltered.sweep
     cells = stages.held_out_cells(sweep, rule, now.terms) if sweep else None
     return None if cells is None else {key: measure.of_cells(key, cells, now.terms, draws=0) for key in keys}
 
@@ -48,7 +44,7 @@ def _judged_by(rule: Rule) -> str:
 
 def picks_table(now: Evaluation, waiting: Callable[[Pending], None] | None = None) -> Table:
     """With `waiting`, what is still being worked out is handed to it and shown as an ellipsis."""
-    sweep, rows = two_class_sweep(_whole(now)), []
+    sweep, rows = two_class_sweep(now.unfiltered), []
     for rule in usual_rules(now):
         cells, key = [Cell(rule_name(rule, now))], _judged_by(rule)
         try:
@@ -85,7 +81,7 @@ def picks_table(now: Evaluation, waiting: Callable[[Pending], None] | None = Non
 
 
 def pick_sentences(now: Evaluation) -> list[str]:
-    rule, pick, whole = now.workspace.rule, now.pick, _whole(now)
+    rule, pick, whole = now.workspace.rule, now.pick, now.unfiltered
     if rule is None or pick is None or whole.sweep is None:
         return []
     low, high = (numbers.threshold_text(end, whole.sweep) for end in pick.nearly)

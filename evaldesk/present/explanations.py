@@ -11,7 +11,7 @@ from evaldesk.core.confusion import Cells, Confusion
 from evaldesk.core.intervals import z_for
 from evaldesk.core.metrics import METRICS, Needs
 from evaldesk.core.values import Basis, Value
-from evaldesk.messages import msg, tr
+from evaldesk.messages import first_few, msg, tr
 from evaldesk.present import numbers
 from evaldesk.present.names import CELL_NAMES, class_names, threshold_shown
 from evaldesk.present.wording import glossed_name, metric_name, wording_of
@@ -109,7 +109,7 @@ def _particular(now: Evaluation, key: str, value: Value) -> list[str]:
         share = numbers.exact_percent(now.terms.prevalence or 0)
         notes.append(tr("These are expected counts, restated for a prevalence of {share}.", share=share))
     if value.left_out:
-        left_out = [*value.left_out[:8], *["…"][: len(value.left_out) > 8]]
+        left_out = first_few(value.left_out, 8)
         notes.append(tr("Left out, since it is undefined for them: {classes}.", classes=left_out))
     if key == "mcc":
         notes.append(tr("It runs from −1 (always wrong) through 0 (no better than guessing) to +1 (always right)."))
@@ -153,7 +153,7 @@ def _constant_answers(now: Evaluation, key: str) -> list[str]:
         return [tr("Giving every row the same score would get {score} at best.", score=numbers.decimal(flat[key]))]
     if metric.needs is Needs.PROBABILITIES and now.value(key).value is None:
         return []
-    always = (Cells(cells.positives, 0, cells.negatives, 0), Cells(0, cells.positives, 0, cells.negatives))
+    always = cells.constant_answers()
     up, down = (numbers.value_text(key, measure.of_cells(key, each, now.terms, now.threshold, 0)) for each in always)
     return [
         tr(

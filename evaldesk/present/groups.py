@@ -5,7 +5,7 @@ import numpy as np
 from evaldesk.core.grouping import OTHER
 from evaldesk.core.values import Value
 from evaldesk.errors import InputError
-from evaldesk.messages import msg, paragraph, tr
+from evaldesk.messages import first_few, msg, paragraph, tr
 from evaldesk.present import numbers
 from evaldesk.present.comparison import count_keys, count_value
 from evaldesk.present.departures import marks
@@ -72,7 +72,6 @@ def groups_sentence(now: Evaluation) -> str:
         for group in members
         if group.worse_in
     ]
-    worse[4:] = ["…"] * (len(worse) > 4)
     pooled = [tr("The smallest are pooled as “(other)”, which may hide a worse one.")] * any(
         g.name == OTHER for g in members
     )
@@ -84,7 +83,7 @@ def _verdict(count: int, worse: list[str]) -> str:
         return tr(
             "Worse than chance explains, allowing for the {count} groups looked at: {groups}.",
             count=count,
-            groups=worse,
+            groups=first_few(worse, 4),
         )
     return tr("No group is worse than chance explains, allowing for the {count} groups looked at.", count=count)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from evaldesk.load.source import Reading
-from evaldesk.messages import counted, msg, tr
+from evaldesk.messages import counted, first_few, msg, tr
 from evaldesk.present import numbers
 from evaldesk.present.names import class_names, short
 from evaldesk.present.warnings import skipped_causes
@@ -47,7 +47,7 @@ def with_role(reading: Reading, column: str, role: str | None) -> Reading:
 
 
 def class_counts(now: Evaluation) -> str:
-    pairs = list(zip(class_names(now), now.observed.actual_totals.tolist(), strict=True))
-    listed = [f"{short(name, 24)}: {numbers.count(rows)}" for name, rows in pairs[:6]] + ["…"] * (len(pairs) > 6)
+    pairs = zip(class_names(now), now.observed.actual_totals.tolist(), strict=True)
+    listed = first_few((f"{short(name, 24)}: {numbers.count(rows)}" for name, rows in pairs), 6)
     said = tr("{rows} · {classes}", rows=counted("{n:,} row", "{n:,} rows", now.rows_used), classes=listed)
     return said + (" · " + tr("left out: {causes}", causes="; ".join(skipped_causes(now))) if now.rows_skipped else "")

@@ -8,7 +8,7 @@ from evaldesk.core import many
 from evaldesk.core.class_order import largest_confusions
 from evaldesk.core.values import Basis, Value
 from evaldesk.errors import InputError
-from evaldesk.messages import msg, tr
+from evaldesk.messages import first_few, msg, tr
 from evaldesk.present import numbers
 from evaldesk.present.departures import marks
 from evaldesk.present.table import Cell, LazyRows, Table, count_cell, value_cell
@@ -42,7 +42,7 @@ def metrics_table(now: Evaluation, keys: Sequence[str] | None = None) -> Table:
         if now.what_if and (change := numbers.change_text(key, value, now.without_what_if.value(key))):
             remarks.append(tr("{change} from the data", change=change))
         if value.left_out:
-            remarks.append(tr("without {classes}", classes=[*value.left_out[:5], *["…"][: len(value.left_out) > 5]]))
+            remarks.append(tr("without {classes}", classes=first_few(value.left_out, 5)))
         if key == "accuracy" and not now.binary:
             remarks.append(tr("the micro average"))
         ends = [

@@ -81,9 +81,8 @@ def source_name(workspace: Workspace) -> str:
 
 
 def threshold_shown(now: Evaluation) -> str:
-    whole = now.unfiltered if now.workspace.filters else now
     # With other rows or other scores judged at it too, a shorter one might not give their counts.
-    sweep = None if now.workspace.test_set or (now.models and not now.workspace.rule) else whole.sweep
+    sweep = None if now.workspace.test_set or (now.models and not now.workspace.rule) else now.unfiltered.sweep
     return "" if now.threshold is None else numbers.threshold_text(now.threshold, sweep)
 
 

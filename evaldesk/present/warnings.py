@@ -7,9 +7,8 @@ from functools import partial
 import numpy as np
 
 from evaldesk.core import measure
-from evaldesk.core.confusion import Cells
 from evaldesk.core.sweep import Sweep, as_threshold
-from evaldesk.messages import counted, tr
+from evaldesk.messages import counted, first_few, tr
 from evaldesk.present import numbers
 from evaldesk.present.names import class_names, short
 from evaldesk.workspace import edits
@@ -68,8 +67,7 @@ def _one_class(now: Evaluation) -> Iterator[Caution]:
 
 def constant_costs(now: Evaluation) -> tuple[float | None, float | None]:
     """Of flagging everything, and of flagging nothing."""
-    cells = now.matrix.cells
-    always = (Cells(cells.positives, 0, cells.negatives, 0), Cells(0, cells.positives, 0, cells.negatives))
+    always = now.matrix.cells.constant_answers()
     everything, nothing = (measure.of_cells("cost", each, now.terms, draws=0).value for each in always)
     return everything, nothing
 
@@ -161,9 +159,7 @@ def _few_cases(now: Evaluation) -> Iterator[Caution]:
     few = np.flatnonzero(sizes < FEW)
     if len(few) and now.matrix.total:
         names = class_names(now)
-        listed = [tr("“{label}” has {count}", label=names[index], count=sizes[index]) for index in few[:5]] + ["…"] * (
-            len(few) > 5
-        )
+        listed = first_few((tr("“{label}” has {count}", label=names[index], count=sizes[index]) for index in few), 5)
         yield Caution(
             "few_cases",
             tr(

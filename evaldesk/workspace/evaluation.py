@@ -15,7 +15,7 @@ from evaldesk.core.values import Basis, Value, undefined
 from evaldesk.errors import Doubt, InputError
 from evaldesk.lazy import cached_property
 from evaldesk.load.loaded import Loaded
-from evaldesk.messages import msg
+from evaldesk.messages import first_few, msg
 from evaldesk.workspace import stages
 from evaldesk.workspace.splitting import filtered
 from evaldesk.workspace.state import Workspace
@@ -81,7 +81,7 @@ class Evaluation:
         if label is None:
             if len(data.classes) > 2 and (isinstance(data, Confusion) or data.predicted is not None or not data.scores):
                 return None
-            shown = list(data.classes[:20])
+            shown = first_few(data.classes, 20)
             raise Doubt(
                 msg("Nothing says which class is positive. Give --positive with one of: {classes}.", classes=shown),
                 msg("Nothing says which class is positive. Which is it?"),
@@ -90,7 +90,7 @@ class Evaluation:
             )
         index = find_class(data.classes, label)
         if index is None:
-            shown = [*data.classes[:20], *["…"][: len(data.classes) > 20]]
+            shown = first_few(data.classes, 20)
             raise InputError(
                 msg("There is no class “{label}”. The classes are: {classes}.", label=label, classes=shown)
             )
@@ -141,10 +141,10 @@ class Evaluation:
             return None
         return stages.sweep(self.predictions, self.positive, self.model, self.workspace.lower_is_positive)
 
-    @cached_property
+    @property
     def unfiltered(self) -> "Evaluation":
         """A threshold is chosen on all rows, so that looking at a group does not move it."""
-        return Evaluation(replace(self.workspace, filters=()), self.model)
+        return Evaluation(replace(self.workspace, filters=()), self.model) if self.workspace.filters else self
 
     @cached_property
     def pick(self) -> Pick | None:
@@ -153,7 +153,7 @@ class Evaluation:
             return None
         if not self.binary:
             raise InputError(msg("Picking a threshold needs two classes. Choose one class with --positive."))
-        sweep = self.unfiltered.sweep if self.workspace.filters else self.sweep
+        sweep = self.unfiltered.sweep
         return stages.pick(sweep, rule, self.terms) if sweep else None
 
     @cached_property

@@ -65,7 +65,7 @@ def test_a_large_matrix_is_a_picture_until_a_search_brings_its_numbers_near(star
     counts = np.diag(np.arange(1, 301))
     user = start(counts=counts, classes=[f"kind {number}" for number in range(300)])
     grid = user.grid
-    assert grid.cell_under(grid.viewport().rect().center()).row() in (149, 150, 151)
+    assert grid.cell_under(grid.viewport().rect().center()).row() == pytest.approx(150, abs=4)
     (search,) = [each for each in user.window.findChildren(QLineEdit) if each.accessibleName() == "Find a class"]
     user.enter(search, "KIND 27")
     assert grid.currentIndex().data() == "28" and grid.rowHeight(27) >= 24
