@@ -198,7 +198,7 @@ def matrix_figure(now: Evaluation, canvas: Canvas) -> Figure:
             color = "card" if abs(shades[down, across]) > 0.72 else "ink" if grid.count(down, across) else "faint"
             found.append(Text(name, across, down, text, color=color, scale=scale))
     every = -(-size * 13 // canvas.width)
-    ticks = [(float(index), short(grid.names[index], 24)) for index in range(0, size, every)]
+    ticks = [(float(index), short(grid.names[index], 40 if size <= 5 else 24)) for index in range(0, size, every)]
     ticks += [(float(size), tr("Total"))] * written
     captions = [threshold_sentence(now) if not now.what_if else "", shares_caption(now) if written else ""]
     if not written:

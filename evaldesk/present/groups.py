@@ -57,7 +57,8 @@ def groups_table(now: Evaluation, intervals: bool = True) -> Table:
         return name, count_cell(each.rows_used), *cells, remark
 
     header = (groups.split.column, tr("Cases"), *(metric_name(key, now) for key in keys), tr("Note"))
-    notes = (groups_sentence(now), *[interval_note(now)] * intervals)
+    restated = [tr("Every group is restated for the same prevalence, whatever its own.")] * bool(now.terms.prevalence)
+    notes = (paragraph([groups_sentence(now), *restated]), *[interval_note(now)] * intervals)
     return Table("groups", tr("Groups"), header, LazyRows(len(groups.members) + 1, line), notes, marks(groups.overall))
 
 
