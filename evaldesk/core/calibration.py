@@ -53,14 +53,20 @@ def _mean_loss(sweep: Sweep, terms: Terms, loss: Callable[[Floats, bool], Floats
     if sweep.total < 2:
         return Value(value)
     if terms.prevalence is None:
-        variance = (squares.sum() / sweep.total - value**2) / (sweep.total - 1)
+        variance, worst = (squares.sum() / sweep.total - value**2) / (sweep.total - 1), 0.0
     else:
         sizes = np.array([side.total for side in sweep.sides])
         variance = (squares - sums**2 / sizes) @ np.square(weights)
-    half = z_for(terms.level) * math.sqrt(max(0.0, variance))
-    # A mean of losses is skewed upward, so its interval is taken on the log scale.
-    factor = math.exp(half / value) if value else 1.0
-    return Value(value, value / factor, min(highest, value * factor))
+        # It can hang on a few badly scored rows of one class, so the upper end allows for half an unseen one.
+        up, down = sweep.positives.values[:1].astype(np.float64), sweep.negatives.values[-1:].astype(np.float64)
+        worst = max(loss(up, True).item() * weights[0], loss(down, False).item() * weights[1])
+
+    def factor(mean: float, variance: float) -> float:
+        """A mean of losses is skewed upward, so its interval is taken on the log scale."""
+        return math.exp(z_for(terms.level) * math.sqrt(max(0.0, variance)) / mean) if mean else 1.0
+
+    raised = value + worst / 2
+    return Value(value, value / factor(value, variance), min(highest, raised * factor(raised, variance + worst**2 / 2)))
 
 
 def brier(sweep: Sweep, terms: Terms) -> Value:

@@ -45,16 +45,20 @@ def exact_lower_bound(hits: int, trials: int, level: float) -> float:
     return float(betaincinv(hits, trials - hits + 1, 1 - level)) if hits else 0.0
 
 
-@lru_cache(maxsize=8)
-def plausible_cells(cells: Cells, draws: int = DRAWS) -> Cells:
-    """Seeded draws from Dirichlet(counts + ½), scaled to the observed total.
-
-    Within each class they are independent Jeffreys draws of recall and of specificity, so restating them at another
-    prevalence gives the intervals of restated metrics.
-    """
+@lru_cache(maxsize=32)
+def plausible_counts(counts: tuple[int, ...], draws: int = DRAWS) -> Floats:
+    """Seeded draws from Dirichlet(counts + ½), scaled to the observed total: a row for each count."""
     generator = np.random.default_rng(_SEED)
-    shares = np.array([generator.standard_gamma(count + 0.5, draws) for count in cells])
-    return Cells(*(shares * (float(cells.total) / shares.sum(axis=0))))
+    shares = np.array([generator.standard_gamma(count + 0.5, draws) for count in counts])
+    return np.asarray(shares * (float(sum(counts)) / shares.sum(axis=0)))
+
+
+def plausible_cells(cells: Cells, draws: int = DRAWS) -> Cells:
+    """Within each class these are independent Jeffreys draws of recall and of specificity.
+
+    So restating them at another prevalence gives the intervals of restated metrics.
+    """
+    return Cells(*plausible_counts(cells, draws))
 
 
 def from_draws(draws: Floats, value: float, level: float) -> tuple[float, float]:

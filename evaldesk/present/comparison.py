@@ -4,6 +4,7 @@ from evaldesk.core import many, measure
 from evaldesk.core.confusion import Cells, Confusion
 from evaldesk.core.metrics import MAIN, METRICS, Needs
 from evaldesk.core.simulation import Simulation
+from evaldesk.core.terms import Terms
 from evaldesk.core.values import Value, undefined
 from evaldesk.errors import InputError
 from evaldesk.messages import msg, paragraph, tr
@@ -12,7 +13,7 @@ from evaldesk.present.departures import marks
 from evaldesk.present.names import group_name, rule_name, source_name, threshold_shown
 from evaldesk.present.table import Cell, Table, count_cell, value_cell
 from evaldesk.present.wording import metric_name
-from evaldesk.workspace.comparing import auc_difference, each_model, swap
+from evaldesk.workspace.comparing import Swap, auc_difference, each_model, swap
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.scenarios import baseline_of
 from evaldesk.workspace.state import Scenario
@@ -177,10 +178,23 @@ def verdicts(now: Evaluation) -> list[str]:
         tp, fp = (numbers.signed(numbers.count(gap)) for gap in (change.change.tp, change.change.fp))
         found = [sentence.filled(**facts)]
         found.append(tr("It changes the number caught by {tp}, and the false alarms by {fp}.", tp=tp, fp=fp))
-        if now.terms.costs and None not in (
-            costs := [count_value(now, each.matrix, "cost").value for each in (models[0], other)]
-        ):
-            before, after = (numbers.amount(cost or 0.0) for cost in costs)
-            found.append(tr("It takes the cost from {before} to {after}.", before=before, after=after))
-        paragraphs.append(paragraph(found))
+        paragraphs.append(paragraph([*found, *_cost_verdict(change, now.terms)]))
     return paragraphs
+
+
+def _cost_verdict(change: Swap, terms: Terms) -> list[str]:
+    if terms.costs is None or (gap := change.cost(terms)).value is None:
+        return []
+    before, after = (
+        numbers.value_text("cost", measure.of_cells("cost", cells, terms, draws=0))
+        for cells in (change.old, change.new)
+    )
+    said = tr(
+        "It takes the cost from {before} to {after}, a change of {gap} ({interval}).",
+        before=before,
+        after=after,
+        gap=numbers.signed(numbers.amount(gap.value)),
+        interval=numbers.named_interval("cost", gap, terms.level),
+    )
+    unsure = gap.low is not None and gap.high is not None and gap.low <= 0 <= gap.high
+    return [said, *[tr("So these rows cannot tell which costs less.")] * unsure]

@@ -11,6 +11,7 @@ from evaldesk.core import measure
 from evaldesk.core.arrays import Floats
 from evaldesk.core.binning import usual_range
 from evaldesk.core.confusion import Cells
+from evaldesk.core.costs import constant_costs
 from evaldesk.core.metrics import METRICS, Needs
 from evaldesk.core.sweep import Sweep, as_threshold
 from evaldesk.core.terms import Terms
@@ -24,7 +25,6 @@ from evaldesk.present.names import short, threshold_shown
 from evaldesk.present.palette import series
 from evaldesk.present.score_axis import ScoreAxis
 from evaldesk.present.table import value_cell
-from evaldesk.present.warnings import constant_costs
 from evaldesk.present.wording import metric_name
 from evaldesk.workspace import stages
 from evaldesk.workspace.caching import stage
@@ -297,7 +297,7 @@ def cost_figure(now: Evaluation, canvas: Canvas) -> Figure:
     ]
     low, high = min(float(line.y.min()) for line in lines), float(lines[0].y.max())
     # With a rare class, flagging everything costs so much that the part worth seeing would be flat.
-    constant = min(cost for cost in constant_costs(now.without_what_if) if cost is not None)
+    constant = min(cost for cost in constant_costs(now.without_what_if.matrix.cells, now.terms) if cost is not None)
     high = min(high, constant + 2 * (constant - low)) if constant > low else high
     _, y_range = windows(now, "cost", x_range, padded((low, high if high > low else low + 1), 0.08))
     guide = Line("constant", row(*x_range), row(constant, constant), True, color="muted", label=tr("Without a model"))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from evaldesk.core import measure
 from evaldesk.core.confusion import Cells
+from evaldesk.core.costs import savings
 from evaldesk.core.intervals import exact_lower_bound
 from evaldesk.core.metrics import MAIN
 from evaldesk.core.picks import FLOORS, GUARANTEED, OPTIMA, Rule
@@ -16,7 +17,6 @@ from evaldesk.present.departures import marks
 from evaldesk.present.metric_tables import interval_note
 from evaldesk.present.names import CELL_NAMES, class_names, rule_name, source_name, threshold_shown
 from evaldesk.present.table import Cell, Table, count_cell, value_cell
-from evaldesk.present.warnings import constant_costs
 from evaldesk.present.wording import metric_name
 from evaldesk.workspace import stages
 from evaldesk.workspace.caching import Pending
@@ -130,12 +130,16 @@ def cost_sentences(now: Evaluation) -> list[str]:
     rows = now.terms.population or now.matrix.total
     facts = {"cost": numbers.amount(cost), "rows": numbers.count(rows), "each": numbers.decimal(cost / rows)}
     found = [tr("The total cost is {cost} for {rows} rows: {each} a row.", **facts)]
-    for other, name in zip(constant_costs(now), (tr("flagging everything"), tr("flagging nothing")), strict=True):
-        gap = (other or 0.0) - cost
-        if gap >= 0:
-            found.append(tr("It saves {amount} over {other}.", amount=numbers.amount(gap), other=name))
+    others = (tr("flagging everything"), tr("flagging nothing"))
+    for saving, other in zip(savings(now.matrix.cells, now.terms), others, strict=True):
+        assert saving.value is not None and saving.low is not None and saving.high is not None
+        if saving.value >= 0:
+            said, gap = msg("It saves {amount} over {other} ({interval})."), saving
         else:
-            found.append(tr("It costs {amount} more than {other}.", amount=numbers.amount(-gap), other=name))
+            said = msg("It costs {amount} more than {other} ({interval}).")
+            gap = Value(-saving.value, -saving.high, -saving.low)
+        interval = numbers.named_interval("cost", gap, now.terms.level)
+        found.append(said.filled(amount=numbers.value_text("cost", gap), other=other, interval=interval))
     return found
 
 

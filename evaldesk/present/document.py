@@ -6,6 +6,7 @@ from typing import Any
 
 from evaldesk.core import many
 from evaldesk.core.comparison import Difference
+from evaldesk.core.costs import savings
 from evaldesk.core.metrics import MAIN
 from evaldesk.core.values import Basis, Value
 from evaldesk.present.comparison import count_keys, count_value
@@ -65,6 +66,9 @@ def document(now: Evaluation, explained: Sequence[str] = ()) -> Json:
             label: {values.key: _value(values[index]) for values in each} | {"support": support}
             for index, (label, support) in enumerate(zip(now.classes, now.matrix.actual_totals.tolist(), strict=True))
         }
+    if now.binary and now.terms.costs:
+        everything, nothing = map(_value, savings(now.matrix.cells, now.terms))
+        found["savings"] = {"over_flagging_everything": everything, "over_flagging_nothing": nothing}
     if workspace.rule and now.pick:
         values = held_out_values(now, workspace.rule)
         held_out = {key: values[key].value for key in MAIN} if values else None
@@ -107,4 +111,6 @@ def _models(now: Evaluation) -> list[Json]:
             "broken": change.broken,
             "mcnemar_p": change.p,
         }
+        if now.terms.costs:
+            entry["versus_first"]["cost"] = _value(change.cost(now.terms))
     return found

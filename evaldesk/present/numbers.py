@@ -73,6 +73,11 @@ def interval_text(key: str, value: Value) -> str:
     return tr("{low} to {high}", low=low, high=high) if high.startswith("−") else f"{low} – {high}"
 
 
+def named_interval(key: str, value: Value, level: float) -> str:
+    """For running text, where nothing else says what the two numbers are."""
+    return tr("{level} interval {ends}", level=exact_percent(level), ends=interval_text(key, value))
+
+
 def change_text(key: str, new: Value, old: Value) -> str:
     if new.value is None or old.value is None:
         return ""

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from evaldesk.core import measure
+from evaldesk.core.costs import constant_costs
 from evaldesk.core.sweep import Sweep, as_threshold
 from evaldesk.messages import counted, first_few, tr
 from evaldesk.present import numbers
@@ -65,13 +65,6 @@ def _one_class(now: Evaluation) -> Iterator[Caution]:
         )
 
 
-def constant_costs(now: Evaluation) -> tuple[float | None, float | None]:
-    """Of flagging everything, and of flagging nothing."""
-    always = now.matrix.cells.constant_answers()
-    everything, nothing = (measure.of_cells("cost", each, now.terms, draws=0).value for each in always)
-    return everything, nothing
-
-
 def _constant(now: Evaluation) -> Iterator[Caution]:
     matrix, prevalence = now.matrix, now.terms.prevalence
     accuracy = now.value("accuracy").value
@@ -85,7 +78,7 @@ def _constant(now: Evaluation) -> Iterator[Caution]:
         largest, constant = int(prevalence < 0.5), max(prevalence, 1 - prevalence)
         beaten = accuracy > constant + 1e-15
     if now.terms.costs and (cost := now.value("cost").value) is not None:
-        beaten = beaten or all(other is not None and cost < other for other in constant_costs(now))
+        beaten = beaten or all(other is not None and cost < other for other in constant_costs(matrix.cells, now.terms))
     if not beaten:
         facts = {"label": class_names(now)[largest], "constant": numbers.decimal(constant)}
         instead = tr("precision, recall and MCC") if now.binary else tr("macro F1 and MCC")

@@ -7,8 +7,11 @@ import numpy as np
 from evaldesk.core.arrays import Mask
 from evaldesk.core.comparison import Difference, mcnemar_p, paired_delong
 from evaldesk.core.confusion import Cells
+from evaldesk.core.costs import cost_change
 from evaldesk.core.predictions import Predictions
 from evaldesk.core.sweep import Sweep
+from evaldesk.core.terms import Terms
+from evaldesk.core.values import Value
 from evaldesk.workspace import stages
 from evaldesk.workspace.caching import stage
 from evaldesk.workspace.evaluation import Evaluation
@@ -18,13 +21,28 @@ from evaldesk.workspace.evaluation import Evaluation
 class Swap:
     """Another model against the first, on the rows that both scored."""
 
-    change: Cells  # its matrix less the first's
-    fixed: int
-    broken: int
+    old: Cells
+    new: Cells
+    both: Cells  # if only what both flag were flagged
+
+    @property
+    def change(self) -> Cells:
+        return Cells(*(after - before for after, before in zip(self.new, self.old, strict=True)))
+
+    @property
+    def fixed(self) -> int:
+        return int(self.new.tp - self.both.tp + self.old.fp - self.both.fp)
+
+    @property
+    def broken(self) -> int:
+        return int(self.old.tp - self.both.tp + self.new.fp - self.both.fp)
 
     @property
     def p(self) -> float:
         return mcnemar_p(self.fixed, self.broken)
+
+    def cost(self, terms: Terms) -> Value:
+        return cost_change(self.old, self.new, self.both, terms)
 
 
 def each_model(now: Evaluation) -> list[Evaluation]:
@@ -48,11 +66,8 @@ def swap(first: Evaluation, other: Evaluation) -> Swap:
     data, positive, lower = first.predictions, first.positive, first.workspace.lower_is_positive
     assert data and positive is not None and first.threshold is not None and other.threshold is not None
     if first.threshold == other.threshold and data.scores[0].values.dtype == data.scores[other.model].values.dtype:
-        old, new, both = (sweep.cells(first.threshold) for sweep in _paired(data, positive, other.model, lower))
-    else:
-        old, new, both = _counted(data, positive, other.model, lower, first.threshold, other.threshold)
-    change = Cells(*(after - before for after, before in zip(new, old, strict=True)))
-    return Swap(change, new.tp - both.tp + old.fp - both.fp, old.tp - both.tp + new.fp - both.fp)
+        return Swap(*(sweep.cells(first.threshold) for sweep in _paired(data, positive, other.model, lower)))
+    return Swap(*_counted(data, positive, other.model, lower, first.threshold, other.threshold))
 
 
 @stage(keep=stages.MOST_MODELS)

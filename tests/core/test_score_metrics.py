@@ -71,6 +71,17 @@ def test_the_brier_interval_is_that_of_a_mean_on_the_log_scale():
         assert (found.low, found.high) == approx(expected)
 
 
+def test_a_restated_brier_score_allows_for_half_an_unseen_row_as_bad_as_the_worst():
+    scores, truth = np.array([0.9, 0.6, 0.7, 0.1, 0.2, 0.1, 0.8]), np.array([1, 1, 1, 0, 0, 0, 0])
+    parts = [0.01 / 3 * (1 - scores[:3]) ** 2, 0.99 / 4 * scores[3:] ** 2]
+    value, variance, worst = sum(map(np.sum, parts)), sum(len(part) * part.var() for part in parts), parts[1][-1]
+    raised = value + worst / 2
+    found = of_scores(sweep_of(scores, truth), "brier", Terms(prevalence=0.01, level=0.5))
+    z = stats.norm.ppf(0.75)
+    assert found.low == approx(value * np.exp(-z * np.sqrt(variance) / value))
+    assert found.high == approx(raised * np.exp(z * np.sqrt(variance + worst**2 / 2) / raised))
+
+
 def test_restated_average_precision_is_as_uncertain_as_the_negatives_are_few():
     def low(negatives):
         sweep = sweep_of([0.9, 0.1], [1, 0], [1000, negatives])
