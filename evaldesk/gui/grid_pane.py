@@ -178,6 +178,7 @@ class GridPane(Pane):
             place = min(matches, key=lambda place: len(keys[place]))
             self.view.go_to(place, place)
             self.view.setFocus()
+            self.desk.choose_rows(RowChoice(cell=self.view.grid.classes_at(place, place)))
         else:
             self._refuse(InputError(msg("No class has “{text}” in its name.", text=text)))
 

@@ -38,7 +38,7 @@ def _remark(now: Evaluation, group: Group) -> Cell:
 
 
 def groups_table(now: Evaluation, intervals: bool = True) -> Table:
-    """The first row is all groups together. The window leaves the intervals to the plot beside it."""
+    """The first row is all groups together. Without `intervals`, only the plotted metric has its own."""
     groups = groups_of(now)
     keys = [plotted_key(now), *(["prevalence", "flagged"] if now.binary else []), *count_keys(now)]
     keys = list(dict.fromkeys(keys))
@@ -46,10 +46,12 @@ def groups_table(now: Evaluation, intervals: bool = True) -> Table:
     def line(place: int) -> tuple[Cell, ...]:
         group = groups.members[place - 1] if place else None
         each = group.evaluation if group else groups.overall
-        values = (
-            each.value(key) if intervals or key == keys[0] else count_value(now, each.matrix, key) for key in keys
+        cells = (
+            value_cell(key, each.value(key), interval=True)
+            if intervals or key == keys[0]
+            else value_cell(key, count_value(now, each.matrix, key))
+            for key in keys
         )
-        cells = (value_cell(key, value, intervals) for key, value in zip(keys, values, strict=True))
         remark = _remark(now, group) if group else Cell("")
         name = Cell(
             group_name(group.name) if group else tr("All"), color=remark.color if remark.text else None, tip=remark.text

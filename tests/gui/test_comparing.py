@@ -1,4 +1,5 @@
 from PySide6.QtWidgets import QInputDialog, QPushButton
+from statsmodels.stats.proportion import proportion_confint
 
 
 def arrange(user, *path):
@@ -87,7 +88,8 @@ def test_groups_follow_the_drag_point_out_the_worse_one_and_filter_the_desk(user
     assert "south (in Recall)" in user.says()
     user.drag(0.5, 0.4)
     south = (tp, fn), _ = payments.matrix(user.threshold(), payments.site == "south")
-    assert user.cells("groups_table")[3][2] == f"{tp / (tp + fn):.3f}"
+    low, high = proportion_confint(tp, tp + fn, method="wilson")
+    assert user.cells("groups_table")[3][2] == f"{tp / (tp + fn):.3f} ({low:.3f} – {high:.3f})"
     user.click_cell(page.table.view, 3, 0)
     assert user.matrix() == south and len(user.cells("groups_table")) == 4
     user.click("Only site: south")

@@ -46,6 +46,15 @@ def test_a_confusion_opens_its_rows(start, digits):
     ] * errors.max()
 
 
+def test_the_rows_follow_a_class_that_is_found(start):
+    truth = [f"kind {number % 12}" for number in range(36)]
+    user = start(truth=truth, predicted=truth)
+    user.tab("rows")
+    (search,) = [each for each in user.window.findChildren(QLineEdit) if each.accessibleName() == "Find a class"]
+    user.enter(search, "kind 7")
+    assert [row[1] for row in user.cells("rows_table")] == ["kind 7"] * 3
+
+
 def test_cells_stay_under_their_headings_when_the_number_of_classes_changes(user):
     user.act("example_digits")
     grid = user.grid
