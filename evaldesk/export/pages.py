@@ -42,6 +42,9 @@ class Pages:
             self._turn()
         return turned
 
+    def height_of(self, paragraph: str) -> float:
+        return len(wrapped(self.fonts, paragraph, AREA.width, BODY)) * SPACING * BODY.size
+
     def rule(self, color: str, thickness: float, width: float = AREA.width) -> None:
         self.sheet.stroke([AREA.left, AREA.left + width], [self.y, self.y], LIGHT[color], thickness)
 

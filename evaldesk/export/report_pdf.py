@@ -24,6 +24,7 @@ _STRONG = BODY._replace(bold=True)
 _CODE = Face(7.5, fixed_width=True)
 _HEADLINE = Face(14.0, bold=True)
 _GAP = 6.0
+_HEADING_ROOM = 45.0
 
 
 def render(report: Report, now: Evaluation) -> Rendered:
@@ -111,11 +112,14 @@ def _figures(pages: Pages, heading: str, layouts: list[Layout]) -> None:
 
 
 def _closing(pages: Pages, report: Report, headings: report_parts.Headings) -> None:
-    for heading, text in ((headings.notes, report.notes), (headings.methods, report.methods)):
-        if text:
-            pages.heading(heading)
-            pages.paragraph(text)
-    pages.heading(headings.provenance, 27.0 * len(report.provenance) + 50)
+    if report.notes:
+        pages.heading(headings.notes)
+        pages.paragraph(report.notes)
+    provenance = 27.0 * len(report.provenance) + 50
+    # The methods stay with the last few lines, which would look lost on a page of their own.
+    pages.heading(headings.methods, pages.height_of(report.methods) + _HEADING_ROOM + provenance)
+    pages.paragraph(report.methods)
+    pages.heading(headings.provenance, provenance)
     for label, value in report.provenance:
         pages.paragraph(label, SMALL, "muted", after=0.0)
         pages.paragraph(value, _CODE, after=4.0)
