@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from evaldesk.export.wrapping import text_width
+
 _ESCAPES = {
     **{character: "\\" + character for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -69,11 +71,11 @@ def _table(lines: list[list[str]], sides: list[str], caption: str, tight: bool) 
 def latex_tables(lines: list[list[str]], numeric: list[bool], caption: str) -> str:
     """`lines` starts with the header. A table too large for a page becomes several, each with the first column."""
     header, *rows = lines
-    longest = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    longest = [max(map(text_width, column)) for column in zip(*lines, strict=True)]
     wrapped = [length > _LONGEST_CELL and not right for length, right in zip(longest, numeric, strict=True)]
     widths = [(_LONGEST_CELL if wraps else length) + 2 for length, wraps in zip(longest, wrapped, strict=True)]
     sides = ["p{13em}" if wraps else "r" if right else "l" for wraps, right in zip(wrapped, numeric, strict=True)]
-    heights = [max(map(len, row)) // _LONGEST_CELL + 1 for row in rows]
+    heights = [max(map(text_width, row)) // _LONGEST_CELL + 1 for row in rows]
     parts = [
         (down, [0, *(column + 1 for column in across)])
         for across in _runs(widths[1:], _TIGHT - widths[0])

@@ -11,8 +11,7 @@ from evaldesk.export.page_tables import draw_table
 from evaldesk.export.pages import AREA, BODY, SMALL, Pages
 from evaldesk.export.painting import Painter
 from evaldesk.export.sheet import LEADING, Box, as_pdf, drawing, wrapped
-from evaldesk.export.table_text import text_width
-from evaldesk.export.wrapping import shortened
+from evaldesk.export.wrapping import shortened, text_width
 from evaldesk.present.figure import Text
 from evaldesk.present.palette import LIGHT
 from evaldesk.present.report import Headline, Report

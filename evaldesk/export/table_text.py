@@ -3,10 +3,10 @@
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Iterator
 
 from evaldesk.export.latex import latex_tables
+from evaldesk.export.wrapping import text_width
 from evaldesk.messages import tr
 from evaldesk.present.table import Cell, Table
 
@@ -15,10 +15,6 @@ _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 
 def one_line(text: str) -> str:
     return "".join(each if each.isprintable() else " " for each in text).strip()
-
-
-def text_width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 
 def used_columns(table: Table) -> list[int]:

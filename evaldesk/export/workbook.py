@@ -8,7 +8,8 @@ from typing import Any
 
 from xlsxwriter import Workbook
 
-from evaldesk.export.table_text import sheet_rows, text_width
+from evaldesk.export.table_text import sheet_rows
+from evaldesk.export.wrapping import text_width
 from evaldesk.messages import tr
 from evaldesk.present.palette import LIGHT
 from evaldesk.present.report import Report

@@ -13,6 +13,10 @@ _NEVER_FIRST = frozenset(
 _NEVER_LAST = frozenset("（「『【〈《〔［｛“‘([{")
 
 
+def text_width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+
+
 def _wide(character: str) -> bool:
     return unicodedata.east_asian_width(character) in "WF"
 

@@ -6,6 +6,7 @@ import subprocess
 import numpy as np
 import pytest
 
+from evaldesk import messages
 from evaldesk.export import outputs, table_text
 from evaldesk.export.printout import printout
 from evaldesk.export.style import FigureStyle
@@ -79,23 +80,31 @@ def test_latex_escapes_and_says_what_japanese_needs():
     assert "luatexja" in table_text.latex(matrix_table(diagonal(2, ["猫", "犬"])))
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_latex_compiles_and_stays_on_the_page(tmp_path):
+@pytest.mark.parametrize(
+    ("language", "program", "package"), [("en", "pdflatex", "booktabs"), ("ja", "lualatex", "luatexja")]
+)
+def test_latex_compiles_and_stays_on_the_page(tmp_path, language, program, package):
+    if not shutil.which(program) or subprocess.run(["kpsewhich", f"{package}.sty"], capture_output=True).returncode:
+        pytest.skip(f"needs {program} and {package}")
     odd = [*HOSTILE, "[1]", "*a", "\\x{", "~^#", '!`"', "a--b"]
     states = [
         evaluation(example="breast-cancer", cost="fn=20,fp=1", prevalence=0.01, scenario="x=0.7"),
         evaluation(counts="95,0;5,0", metrics="clinical"),
+        evaluation(example="digits"),
         diagonal(12, odd),
         diagonal(45),
     ]
-    body = "\\clearpage\n".join(printout(now, "latex") for now in states)
-    document = f"\\documentclass{{article}}\\usepackage{{booktabs}}\\begin{{document}}\n{body}\\end{{document}}\n"
+    with messages.speaking(language):
+        body = "\\clearpage\n".join(printout(now, "latex") for now in states)
+    document = (
+        f"\\documentclass{{article}}\\usepackage{{booktabs,{package}}}\\begin{{document}}\n{body}\\end{{document}}\n"
+    )
     (tmp_path / "paper.tex").write_text(document, encoding="utf-8")
-    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-draftmode", "paper.tex"]
+    command = [program, "-interaction=nonstopmode", "-halt-on-error", "-draftmode", "paper.tex"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", errors="replace")
     assert done.returncode == 0, done.stdout
     assert not re.findall(r"Overfull.*|Float too large.*", done.stdout)
-    assert "luatexja" not in body
+    assert ("luatexja" in body) == (language == "ja")
 
 
 def test_every_threshold_gives_its_counts_back(tmp_path):
