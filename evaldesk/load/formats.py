@@ -12,6 +12,7 @@ from evaldesk.load.arrays import npy_table, npz_table
 from evaldesk.load.content import Content, content_of, damaged, empty, only_member, parsing
 from evaldesk.load.delimited import DelimitedTable
 from evaldesk.load.json_table import is_json, json_table
+from evaldesk.load.printed import printed_table
 from evaldesk.load.source import FileSource, Reading, Source
 from evaldesk.load.table import Table, TypedTable
 from evaldesk.load.workbook import Workbook, check_extent, is_workbook
@@ -76,7 +77,8 @@ def _open(content: Content, reading: Reading, archived: bool = False) -> Table |
         raise damaged(name)
     if is_json(start) and not reading.separator:
         return json_table(content, reading.encoding)
-    return DelimitedTable(content, reading)
+    printed = None if reading.separator or reading.names_roles() else printed_table(content, reading.encoding)
+    return printed or DelimitedTable(content, reading)
 
 
 def _open_archive(content: Content, reading: Reading, archived: bool) -> Table | Workbook:

@@ -9,9 +9,10 @@ from evaldesk.load import words
 from evaldesk.load.class_columns import find_class_columns
 from evaldesk.load.doubts import no_output, several_outputs
 from evaldesk.load.loaded import Notice
+from evaldesk.load.not_predictions import refuse_metrics
 from evaldesk.load.roles import Roles
 from evaldesk.load.survey import Column, Survey, stacked, sums_to_one
-from evaldesk.load.table import Table, quoted
+from evaldesk.load.table import quoted
 from evaldesk.load.truth import guess_truth, is_confidence, shares_classes
 from evaldesk.messages import msg
 
@@ -21,7 +22,7 @@ _POOLED = ("model", "model_name", "classifier", "split", "set", "dataset", "モ�
 def guess_roles(survey: Survey, roles: Roles) -> None:
     table, given = survey.table, roles.reading
     if given.truth is None:
-        _refuse_metrics(table)
+        refuse_metrics(survey)
         truth, supported = guess_truth(survey, given, survey.without(roles.taken(table)))
         roles.reading = replace(given, truth=truth.name)
         roles.unsupported += [] if supported else ["truth"]
@@ -47,17 +48,6 @@ def guess_roles(survey: Survey, roles: Roles) -> None:
         raise InputError(msg("A confidence needs a column of predicted labels to go with it."))
     if not (found.scores or found.class_scores or found.predicted or truth.fractional):
         raise no_output(survey, truth)
-
-
-def _refuse_metrics(table: Table) -> None:
-    names = {column.casefold() for column in table.columns}
-    if {"precision", "recall"} <= names:
-        raise InputError(
-            msg(
-                "“{name}” is a table of metrics. Open the predictions, or the counts, that they came from.",
-                name=table.name,
-            )
-        )
 
 
 def _free(survey: Survey, roles: Roles) -> list[Column]:

@@ -101,6 +101,8 @@ def _columns(value: Any) -> dict[str, list[Any]]:
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return dict(zip(map(str, value["columns"]), _from_records(value["data"]).values(), strict=False))
     lists = {key: item for key, item in value.items() if isinstance(item, list) and item}
+    if matrix := _named_matrix(lists):
+        return matrix
     records = [item for item in lists.values() if isinstance(item[0], dict)]
     if records:
         return _from_records(max(records, key=len))
@@ -113,6 +115,16 @@ def _columns(value: Any) -> dict[str, list[Any]]:
     if len(tables) == 1:
         return _columns(next(iter(tables.values())))
     return _from_keyed(tables) if len(tables) == len(value) else _from_records([value])
+
+
+def _named_matrix(lists: Mapping[str, list[Any]]) -> dict[str, list[Any]] | None:
+    """A matrix beside the names of its classes, and beside no longer list."""
+    rows = next((item for key, item in lists.items() if re.search("(?i)confusion|matrix|^cm$", key)), [])
+    names = next((item for key, item in lists.items() if re.search("(?i)class|labels|names", key)), [])
+    square = all(isinstance(row, list) and len(row) == len(rows) for row in rows)
+    if not rows or not square or not len(rows) == len(set(map(str, names))) == max(map(len, lists.values())):
+        return None
+    return {"": names} | {str(name): [row[at] for row in rows] for at, name in enumerate(names)}
 
 
 def _from_keyed(tables: Mapping[str, dict[str, Any]]) -> dict[str, list[Any]]:

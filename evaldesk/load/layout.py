@@ -99,6 +99,8 @@ def _cell(row: Sequence[str], index: int) -> str:
 
 def find_layout(rows: Grid) -> Layout:
     """`rows` are the first of the file, with their cells stripped, and not all blank."""
+    if _is_orange(rows):
+        return Layout(tuple(rows[0]), tuple(range(len(rows[0]))), 3)
     body = _Body(rows)
     best: tuple[tuple[int, int], int, list[str]] | None = None
     data_above = 0
@@ -126,6 +128,13 @@ def find_layout(rows: Grid) -> Layout:
     header += [""] * (width - len(header))
     used = tuple(at for at in range(width) if header[at] or any(_cell(row, at) for row in rows[first:]))
     return Layout(tuple(header), used, first, all(map(is_number, header)))
+
+
+def _is_orange(rows: Grid) -> bool:
+    """Orange writes each column's type and then its role below its name."""
+    if len(rows) < 4 or len(rows[0]) != len(rows[2]) or {"continuous", "discrete", "string"}.isdisjoint(rows[1]):
+        return False
+    return all(re.fullmatch(r"(class|meta|weight|ignore)?( ?\S+=.*)?", cell) for cell in rows[2])
 
 
 def _without_header(rows: Grid, body: _Body) -> Layout:
@@ -218,8 +227,9 @@ def count_footer(head: Grid, tail: Grid) -> int:
         row = tail[index]
         apart = index > 0 and not any(tail[index - 1])
         summary = _is_summary(row, body)
-        last = start == index + 1 and (not any(row) or summary or _is_note(row, body, apart) or _is_sums(row, body))
-        if last or (summary and apart and not any(_is_plainly_data(later, body) for later in tail[index:])):
+        note = any(row) and _is_note(row, body, apart)
+        last = start == index + 1 and (not any(row) or summary or note or _is_sums(row, body))
+        if last or ((summary or note) and apart and not any(_is_plainly_data(later, body) for later in tail[index:])):
             start = index
     return len(tail) - start
 
@@ -232,7 +242,9 @@ def _is_summary(row: Sequence[str], body: _Body) -> bool:
 
 
 def _is_plainly_data(row: Sequence[str], body: _Body) -> bool:
-    return body.resembles(row) and any(body.recurs(row, index) for index in body.looked) and not _is_summary(row, body)
+    if any(row[body.width :]) or sum(map(bool, row)) == 1 < len(body.used) or _is_summary(row, body):
+        return False
+    return body.resembles(row) and any(body.recurs(row, index) for index in body.looked)
 
 
 def _is_note(row: Sequence[str], body: _Body, apart: bool) -> bool:

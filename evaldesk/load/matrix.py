@@ -1,7 +1,9 @@
 """A saved confusion matrix: bare or labelled, with or without totals, or as four named counts."""
 
 import re
+from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,11 +20,11 @@ from evaldesk.load.source import Reading
 from evaldesk.load.table import Grid, Table, quoted
 from evaldesk.messages import msg
 
-_CELL_NAMES = {
-    "tp": "tp|truepos(itives?)?|真陽性",
-    "fn": "fn|falseneg(atives?)?|偽陰性",
-    "fp": "fp|falsepos(itives?)?|偽陽性",
-    "tn": "tn|trueneg(atives?)?|真陰性",
+CELL_NAMES = {
+    "tp": "tp|truepos(itives?)?|真[陽阳]性|真正例",
+    "fn": "fn|falseneg(atives?)?|[偽假][陰阴]性|假[负反]例",
+    "fp": "fp|falsepos(itives?)?|[偽假][陽阳]性|假正例",
+    "tn": "tn|trueneg(atives?)?|真[陰阴]性|真[负反]例",
 }
 
 
@@ -46,6 +48,8 @@ def saved_matrix(table: Table, reading: Reading) -> Loaded | None:
                 )
             )
         return None
+    if (repeats := _header_repeats(grid)) > 1:
+        raise several_matrices(table.name, repeats)
     found = _confusion(table, block)
     if found is None:
         return None
@@ -59,12 +63,36 @@ def saved_matrix(table: Table, reading: Reading) -> Loaded | None:
     return Loaded(confusion, positive, guessed, replace(reading, transposed=transposed), notices=tuple(notices))
 
 
+def several_matrices(name: str, found: int) -> InputError:
+    return InputError(msg("“{name}” has {found} matrices. Keep the one to judge.", name=name, found=found))
+
+
+def needs_counts(name: str) -> InputError:
+    return InputError(
+        msg(
+            "“{name}” is a matrix of fractions or percentages. The metrics need counts: "
+            "save the matrix without normalising it.",
+            name=name,
+        )
+    )
+
+
+def _header_repeats(grid: Grid) -> int:
+    """How often the same row of names stands above the same first class."""
+    heads = Counter(
+        (*row, below[0])
+        for row, below in pairwise(grid)
+        if all(row[1:]) and not is_number(row[0]) and not words.is_total(row[0]) and is_number(below[-1])
+    )
+    return max(heads.values(), default=0)
+
+
 def _named_counts(table: Table, grid: Grid) -> Confusion | None:
     for rows in (grid, [list(column) for column in zip(*grid, strict=True)]):
         for index, row in enumerate(rows[:10]):
             names = [re.sub(r"\(.*\)|[\W_]", "", cell).casefold() for cell in row[:200]]
             places = [
-                [at for at, name in enumerate(names) if re.fullmatch(pattern, name)] for pattern in _CELL_NAMES.values()
+                [at for at, name in enumerate(names) if re.fullmatch(pattern, name)] for pattern in CELL_NAMES.values()
             ]
             if not all(len(found) == 1 for found in places):
                 continue
@@ -94,13 +122,12 @@ def _confusion(table: Table, block: Block) -> tuple[Confusion, list[Notice]] | N
         whole = any(np.allclose(total[total > 0], unit, rtol=0.03) for total in sums for unit in (1, 100))
         if not whole and (block.rows is None or block.rows is block.columns):
             return None  # as many rows of predictions as there are columns
-        raise InputError(
-            msg(
-                "“{name}” is a matrix of fractions or percentages. The metrics need counts: "
-                "save the matrix without normalising it.",
-                name=table.name,
-            )
+        raise needs_counts(table.name)
+    if (abs(values.sum(axis=1) - 100) <= 1).all() and not says_positive_first(block.corner):
+        message = msg(
+            "Every row adds up to about 100. If these are percentages, the metrics are wrong: they need counts."
         )
+        notices.append(Notice("maybe_percentages", message))
     names = block.rows
     if (
         (names is None or (names is block.columns and words.is_total(names[-1])))

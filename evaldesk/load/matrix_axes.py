@@ -19,16 +19,20 @@ class Axis(Enum):
 
 _ACTUAL = (
     r"actual(?:ly)?|truth|true|observed|obs|reference|ref|gold(?: standard)?|ground[ _]truth|real|target|condition"
+    r"|act|gt|expected|aktual|verdade(?:ir|r)[oa]|r[ée]el(?:le)?|tatsächlich"
 )
 _PREDICTED = (
-    r"predict(?:ed|ions?)?|preds?|classified(?: as)?|(?:index )?test(?: result)?|model|output|estimated?|y_?hat"
+    r"(?:predicted|classified)[ ._]as|predict(?:ed|ions?)?|preds?|classified|(?:index )?test(?: result)?"
+    r"|model|output|estimated?|y_?hat"
+    r"|prediksi|predicci[oó]n|predich[oa]|pr[ée]dite?|predit[oa]|previst[oa]|vorhersage|vorhergesagt"
 )
 _WORD = re.compile(
-    rf"(?<![a-z])(?:(?P<actual>y_test|{_ACTUAL})|(?:{_PREDICTED}))(?![a-z])|(?P<ja>実際|正解|真値|実測)|予測|推定|判定|検査",
+    rf"(?<![a-z])(?:(?P<actual>y_test|{_ACTUAL})|(?:{_PREDICTED}))(?:(?![a-z])|(?-i:(?<=[a-z])(?=[A-Z])))"
+    "|(?P<ja>実際|正解|真値|実測|真实|真實|实际|實際|실제|정답)|予測|推定|判定|検査|预测|預測|예측",
     re.IGNORECASE,
 )
 _NOISE = re.compile(
-    r"(?i)(?<![a-z])(class(es)?|labels?|values?|y|as|is|outcome|status)(?![a-z])|値|クラス|ラベル|結果|の|が"
+    r"(?i)(?<![a-z])(class(es)?|labels?|values?|y|as|is|outcome|status)(?![a-z])|[値值값]|クラス|ラベル|結果|の|が|标签|標籤|类别|類別"
 )
 _EDGES = " _:：=.()[]（）/\\→↓"
 _ROWS_ARE = re.compile(r"(?i)(?:(?P<rows>\brows?\b|行)|\bcol(?:umn)?s?\b|列)\W*(?:are|is|は|が)?\W*(?:the )?")
@@ -65,7 +69,7 @@ def split_headings(headings: list[str], plain: bool = False) -> tuple[Axis | Non
     if not plain and len(named) == len(headings) and len({word[0].casefold() for word in named}) == 1:
         rests = [(word.string[: word.start()] + word.string[word.end() :]).strip(_EDGES) for word in named]
         if all(rests):
-            return _axis(named[0]), [_class_name(rest.lstrip("のが")) for rest in rests]
+            return _axis(named[0]), [_class_name(rest.lstrip("のが为為")) for rest in rests]
     return None, [_class_name(heading) for heading in headings]
 
 
@@ -73,7 +77,7 @@ def respelled(headings: list[str], names: list[str]) -> list[str]:
     """The headings as the rows spell them: R writes `X0` for `0`, and `Semi.synthetic` for `Semi-synthetic`."""
 
     def bare(name: str) -> str:
-        return re.sub(r"^x(?=\d)|(?<=\w)[\W_]+(?=\w)", "", label_key(name))
+        return re.sub(r"^[x_](?=\d)|(?<=\w)[\W_]+(?=\w)", "", label_key(name))
 
     spare = {bare(name): name for name in set(names) - set(headings)}
     exact = set(names)

@@ -15,6 +15,7 @@ from evaldesk.load.numbers import cell_number
 from evaldesk.load.table import Grid, is_unnamed
 
 NOTHING = ("", "-", ".", "–")  # as pivot tables show 0
+_NOTED = re.compile(r"(?:[TF][PN] ?[=:]? ?)?(\d[\d,]*)(?:\s*\((?:[\d.,]+ ?%|[TF][PN])\))?")
 _METRIC = re.compile(
     r"(?i)(class[. _]|user.?s |producer.?s )?(precision|recall|accuracy|error|rate|support|f1([- _]score)?|kappa|mcc"
     r"|sensitivity|specificity|ppv|npv|適合率|再現率|正解率|感度|特異度)\W*"
@@ -50,8 +51,9 @@ def _rearranged(grid: Grid) -> list[Grid]:
 
 
 def trimmed(grid: Grid) -> Grid:
-    """Without blank rows and columns, and without the brackets of a printed array."""
-    rows = [row for row in grid if any(row) and not re.match(r"```|sep=|:?-{3}", "".join(row))]
+    """Without blank rows and columns, the brackets of a printed array, and the notes beside each count."""
+    rows = [list(map(_count_in, row)) for row in grid if any(row) and not re.match(r"```|sep=|:?-{3}", "".join(row))]
+    rows = _from_spss(rows) or rows
     if rows and re.match(r"(array\()?\[\[", rows[0][0] or ""):
         rows = [re.findall(r"-?[\d.]+(?:e[+-]?\d+)?", " ".join(row)) for row in rows]
     if len(rows) > 2:  # a printed table leaves its corner out
@@ -59,6 +61,24 @@ def trimmed(grid: Grid) -> Grid:
         rows = [["", *row] if len(row) == width - 1 > 1 and index < 3 else row for index, row in enumerate(rows)]
     used = sorted({index for row in rows for index, cell in enumerate(row) if cell})
     return [[row[index] if index < len(row) else "" for index in used] for row in rows]
+
+
+def _count_in(cell: str) -> str:
+    """`TP = 40`, `40 (80%)` and Markdown's `**40**` are all 40."""
+    if cell.isdigit():
+        return cell
+    cell = re.sub(r"^\*\*(.+)\*\*$", r"\1", cell)
+    noted = _NOTED.fullmatch(cell)
+    return noted[1] if noted else cell
+
+
+def _from_spss(rows: Grid) -> Grid | None:
+    """Its classification table, whose classes stand behind the step and the variable's name."""
+    if not {"Observed", "Predicted", "Percentage Correct"} <= {cell for row in rows[:6] for cell in row}:
+        return None
+    filled = [[cell for cell in row if cell] for row in rows]
+    body = [row[-4:-1] for row in filled if len(row) > 3 and all(map(is_number, row[-3:]))]
+    return [["Observed", *(row[0] for row in body)], *body] if len(body) == 2 else None
 
 
 def _is_counts(cells: list[str]) -> bool:
@@ -96,6 +116,9 @@ def _block_at(grid: Grid, top: int, left: int) -> Block | None:
         return None
     if left == 2:
         beside += [row[0] for row in rows]
+        indexed = not header[0] and beside == [str(number) for number in range(len(rows))]
+        if indexed and (is_unnamed(header[1]) or not words.names_a_role(header[1])):
+            beside = []  # pandas' index
         if any(text and not axis_title(text) and not words.is_total(text) for text in beside):
             return None
     names = [row[left - 1] for row in rows]

@@ -92,8 +92,7 @@ def _with_dialect(reading: Reading, opened: _Opened) -> Reading:
 
 
 def _as_matrix(table: Table, reading: Reading) -> Loaded | None:
-    roles = (reading.truth, reading.scores, reading.predicted, reading.class_scores, reading.confidence, reading.count)
-    return None if any(roles) else saved_matrix(table, reading)
+    return None if reading.names_roles() else saved_matrix(table, reading)
 
 
 def _as_predictions(table: Table, reading: Reading, source: Source) -> Loaded:

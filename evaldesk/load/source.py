@@ -60,6 +60,9 @@ class Reading:
     separator: str | None = None  # one character; a space stands for runs of spaces
     decimal: str | None = None  # "." or ","
 
+    def names_roles(self) -> bool:
+        return any((self.truth, self.scores, self.predicted, self.class_scores, self.confidence, self.count))
+
     def without_roles(self) -> "Reading":
         return replace(
             self, truth=None, scores=(), predicted=None, class_scores=(), confidence=None, count=None, settled=False

@@ -48,12 +48,19 @@ _PARTNERS = [("1", "0"), ("1", "-1"), ("true", "false"), ("yes", "no"), ("y", "n
 _PARTNERS += [("pos", "neg"), ("spam", "ham"), ("陽性", "陰性"), ("はい", "いいえ"), ("あり", "なし")]
 _NEGATION = re.compile(r"^(?:not|non|no)[\s_-]*|^[非不]")
 
+_METRIC = (
+    r"((test|val|validation|train|overall|total|final|mean|average|avg|macro|micro|weighted|balanced|roc|pr"
+    r"|top.?\d)[ _-]?)*"
+    r"(accuracy|acc|auc|auroc|auprc|precision|recall|f1|f.measure|mcc|kappa|sensitivity|specificity|[np]pv|[tf]pr|brier"
+    r"|log.?loss|error.rate|正解率|適合率|再現率|感度|特異度|准确率|準確率|正确率|精确率|召回率|정확도)"
+    r"([ _-]?(score|macro|micro|weighted|roc|分数|値|值))*"
+)
 _SUMMARY = re.compile(
     r"(grand |sub ?|column |row )?(totals?|sum|all|overall|mean|average|avg|median|std|sd|min|max|count|summary"
-    r"|accuracy|auc|precision|recall|f1|合計|総計|小計|計|平均|件数|全体|正解率)(\s*[:=(].*|\s+\d.*)?"
+    rf"|metrics?|(in)?correct|{_METRIC}|合計|総計|小計|計|平均|件数|全体|合计|总计|總計)(\s*[:=(].*|\s+\d.*)?"
     r"|\(?\d+ (rows?|records?|件)\b.*|(source|notes?|n)\s*[:=].*"
 )
-_TOTAL = re.compile(r"(grand |row |column |col )?(totals?|sum|all|__all__)|合計|総計|計|全体")
+_TOTAL = re.compile(r"(grand |row |column |col )?(totals?|sum|all|__all__)|合計|総計|計|全体|合计|总计|總計|합계")
 
 
 @lru_cache(maxsize=2**16)
@@ -167,6 +174,10 @@ def is_missing(cell: str) -> bool:
 
 def is_summary(cell: str) -> bool:
     return bool(_SUMMARY.fullmatch(narrow(cell).casefold()))
+
+
+def is_metric(name: str) -> bool:
+    return bool(re.fullmatch(_METRIC, narrow(name).casefold()))
 
 
 def is_total(cell: str) -> bool:
