@@ -14,10 +14,12 @@ from evaldesk.export.printout import FORMATS, printout
 from evaldesk.export.style import FigureStyle, parse_size
 from evaldesk.messages import LANGUAGES, Message, msg, speaking, system_language
 from evaldesk.present.document import document
+from evaldesk.workspace.comparing import each_model
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.options import Options, listed, named, workspace_for
 from evaldesk.workspace.rows import RowChoice
 from evaldesk.workspace.settings import number, one_of
+from evaldesk.workspace.splitting import grouping
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,11 @@ def _write(now: Evaluation, wanted: _Outputs) -> list[Message]:
     return list(dict.fromkeys(advice))
 
 
+def _check_groups(now: Evaluation) -> None:
+    if now.workspace.by:
+        grouping(now.loaded, now.workspace.by)
+
+
 def _parted(given: dict[str, Any]) -> tuple[Options, _Outputs]:
     wanted = {each.name: given.pop(each.name) for each in fields(_Outputs) if each.name in given}
     if unknown := given.keys() - {each.name for each in fields(Options)}:
@@ -118,6 +125,10 @@ def evaluate(source: Any = None, *, lang: str | None = None, **options: Any) -> 
         ):
             raise InputError(msg("Give a file to judge, or --counts, or --example."))
         now = Evaluation(workspace_for(settings)).prepared()
+        # What the report would refuse is refused now, before any file has been written.
+        _check_groups(now)
+        for model in each_model(now):
+            model.prepared()
         result = Result(now, language, wanted)
         for advice in _write(now, wanted):
             warnings.warn(str(advice), stacklevel=2)
@@ -134,6 +145,8 @@ def show(source: Any = None, *, block: bool = True, lang: str | None = None, **o
     with speaking(one_of("--lang", lang or system_language(), LANGUAGES)):
         settings, wanted = _parted({"source": source, **options})
         now = Evaluation(workspace_for(settings)).prepared()
+        if settings.by is not None:
+            _check_groups(now)
         _write(now, wanted)
         if not preflight.qt_is_running() and (obstacle := preflight.obstacle()):
             raise RuntimeError(str(obstacle.message))

@@ -82,6 +82,7 @@ _OUTPUT: tuple[_Option, ...] = (
     ("--title", "TEXT", msg("a figure's title")),
     ("--grey", None, msg("draw figures in greyscale")),
 )
+_LISTS = ("--simulate", "--class-scores", "--metrics", "--cost", "--histogram", "--explain")
 
 
 class _Help(argparse.HelpFormatter):
@@ -96,7 +97,19 @@ class _Parser(argparse.ArgumentParser):
             problem = msg("These arguments are not known: {words}", words=found[1])
         elif found := re.fullmatch(r"argument (\S+): expected one argument", message):
             problem = msg("{option} needs a value", option=found[1])
+        elif found := re.match(r"argument (\S+): ignored explicit argument", message):
+            problem = msg("{option} takes no value", option=found[1])
+        elif message.startswith("argument --lang: invalid choice"):
+            problem = msg("--lang takes one of: {languages}", languages=list(LANGUAGES))
         raise InputError(msg("{problem}. “{command} --help” lists the options.", problem=problem, command=self.prog))
+
+
+class _AddToList(argparse.Action):
+    """`--cost fn=20 --cost fp=1` is `--cost fn=20,fp=1`."""
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: str | None = None) -> None:
+        earlier = getattr(namespace, self.dest, None)
+        setattr(namespace, self.dest, values if earlier is None else f"{earlier},{values}")
 
 
 def _negatives_attached(words: Sequence[str]) -> list[str]:
@@ -151,6 +164,6 @@ def parse(command: str, words: Sequence[str]) -> dict[str, object]:
             if value is None:
                 group.add_argument(flag, action="store_true", help=str(help_text))
             else:
-                action = "append" if value.endswith("…") else "store"
+                action: Any = _AddToList if flag in _LISTS else "append" if value.endswith("…") else "store"
                 group.add_argument(flag, action=action, metavar=value.removesuffix("…"), help=str(help_text))
     return vars(parser.parse_args(_negatives_attached(words)))

@@ -13,7 +13,7 @@ from typing import Any
 
 from evaldesk import arguments, progress
 from evaldesk.errors import InputError
-from evaldesk.messages import Message, set_language, system_language, tr
+from evaldesk.messages import Message, msg, set_language, system_language, tr
 
 BAD_INPUT = 2
 _INTERRUPTED = 130
@@ -33,8 +33,13 @@ def main(words: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:  # the reader, such as `head`, has had enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return 0
+
+
+def _drop_output() -> None:
+    """Or Python would try again to write what is left as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _prepare_streams() -> None:
@@ -85,7 +90,13 @@ def _report(options: dict[str, Any]) -> int:
         text = str(evaluate(**options))
     for each in advice:
         print(f"evaldesk: {each.message}", file=sys.stderr)
-    print(text, end="", flush=True)
+    try:
+        print(text, end="", flush=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        _drop_output()
+        raise InputError(msg("The report cannot be printed: {cause}.", cause=error.strerror or error)) from None
     return 0
 
 

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -48,6 +49,11 @@ def test_values_that_start_with_a_minus_are_values(run, tmp_path):
         (["--counts", "1,2;3,4", "--classes", "a,A"], "twice"),
         (["--counts", "1,2;3,4", "--format", "yaml"], "yaml"),
         (["--counts", "1,2;3,4", "--frobnicate"], "--frobnicate"),
+        (["--counts", "1,2;3,4", "--lang", "fr"], "one of: en, ja"),
+        (["--counts", "1,2;3,4", "--guarantee=1"], "takes no value"),
+        (["--counts", "1,2;3,4", "--truth", "label"], "--truth goes with a file"),
+        (["--example", "weather", "--score", "risk"], "--score goes with a file"),
+        (["--example", "breast-cancer", "--pick", "precision>=0.999"], "naive_bayes"),
         (["--example", "weather", "--threshold", "nan"], "nan"),
         (["--example", "weather", "--pick", "best"], "recall>=X"),
         (["--example", "weather", "--pick", "cost"], "--cost"),
@@ -66,9 +72,23 @@ def test_bad_input_gets_one_message_that_names_its_cause_and_no_output(run, word
     assert (status, out) == (2, "") and cause in err and err.count("\n") == 1
 
 
-def test_no_file_is_written_if_another_is_refused(run, tmp_path):
-    assert run("report", "--example", "weather", "--out", tmp_path / "a.json", "--out", tmp_path / "b.doc")[0] == 2
+@pytest.mark.parametrize("words", [("--out", "b.doc"), ("--by", "absent"), ("--pick", "precision>=0.999")])
+def test_no_file_is_written_if_anything_is_refused(run, tmp_path, words):
+    assert run("report", "--example", "breast-cancer", "--out", tmp_path / "a.evaldesk", *words)[0] == 2
     assert not list(tmp_path.iterdir())
+
+
+def test_a_list_may_be_given_in_parts(run):
+    out = run("report", "--counts", "1,2;3,4", "--cost", "fn=20", "--cost", "fp=1", "--format", "json")[1]
+    assert json.loads(out)["metrics"]["cost"]["value"] == 2 * 20 + 3
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_under_the_output_gets_a_message():
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "evaldesk", "report", "--counts", "1,2;3,4", "--lang", "en"]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 2 and "cannot be printed" in done.stderr and done.stderr.count("\n") == 1
 
 
 def test_help_and_refusals_speak_japanese(run, capsys):

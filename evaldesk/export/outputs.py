@@ -53,7 +53,7 @@ def write_report(now: Evaluation, path: Path) -> list[Message]:
     if suffix in _PRINTED:
         _write_text(path, printout(now, _PRINTED[suffix]))
     elif suffix == saving.SUFFIX:
-        _write_text(path, saving.to_json(now, path.absolute().parent))
+        _write_text(path, saving.to_json(now, path))
     elif suffix == ".xlsx":
         from evaldesk.export.workbook import report_workbook
 

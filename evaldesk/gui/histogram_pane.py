@@ -64,8 +64,10 @@ class _ThresholdBox(Field):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             self._desk.apply(edits.step_threshold, 1 if event.key() == Qt.Key.Key_Up else -1)
-        else:
-            super().keyPressEvent(event)
+            return
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.text() == self._shown:
+            self._desk.apply(edits.change, what_if=False)  # as any other threshold would
+        super().keyPressEvent(event)
 
 
 class HistogramPane(PlotPane):

@@ -219,3 +219,6 @@ def _skipped(now: Evaluation) -> Iterator[Caution]:
             causes="; ".join(skipped_causes(now)),
         )
         yield Caution("rows_skipped", str(message))
+    if now.test and now.test.rows_skipped:
+        facts = {"count": numbers.count(now.test.rows_skipped), "causes": "; ".join(skipped_causes(now.test))}
+        yield Caution("rows_skipped", tr("Rows of the test set that were left out: {count} ({causes}).", **facts))

@@ -154,7 +154,13 @@ class Evaluation:
         if not self.binary:
             raise InputError(msg("Picking a threshold needs two classes. Choose one class with --positive."))
         sweep = self.unfiltered.sweep
-        return stages.pick(sweep, rule, self.terms) if sweep else None
+        try:
+            return stages.pick(sweep, rule, self.terms) if sweep else None
+        except InputError as error:
+            if not self.models:
+                raise
+            name = self.models[self.model].name
+            raise InputError(msg("For the model “{name}”: {problem}", name=name, problem=error.message)) from None
 
     @cached_property
     def threshold(self) -> float | None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from evaldesk.core.class_order import ORDERS
+from evaldesk.core.confusion import Confusion
 from evaldesk.core.many import MANY
 from evaldesk.core.metrics import CLINICAL, MAIN, METRICS
 from evaldesk.core.picks import Rule
@@ -16,7 +17,7 @@ from evaldesk.core.simulation import Simulation
 from evaldesk.core.terms import prevalence_before_sampling
 from evaldesk.errors import InputError
 from evaldesk.load.counts import counts_from_python, parse_count, parse_counts
-from evaldesk.load.source import FileSource, MemorySource, Source
+from evaldesk.load.source import FileSource, MemorySource, Reading, Source
 from evaldesk.messages import msg
 from evaldesk.workspace import saving, scenarios, settings
 from evaldesk.workspace.count_edits import table_of
@@ -24,6 +25,7 @@ from evaldesk.workspace.evaluation import TOP_K, Evaluation
 from evaldesk.workspace.examples import EXAMPLES, FIRST
 from evaldesk.workspace.settings import number, one_of
 from evaldesk.workspace.state import MOST_BINS, PERIODS, SCALES, SHARES, Filter, Split, View, Workspace, Zoom
+from evaldesk.workspace.store import SIMULATED_READING
 
 METRIC_KEYS = tuple(dict.fromkeys((*METRICS, *MANY, *TOP_K, "answered")))
 _ROLES = ("truth", "score", "predicted", "class_scores", "confidence", "count", "by")
@@ -84,6 +86,7 @@ def workspace_for(options: Options) -> Workspace:
     options = _with_columns_as_source(options)
     workspace = _start(options)
     workspace = replace(workspace, view=_view(workspace.view, options), **_settings(workspace, options))
+    _refuse_unread(workspace)
     if options.negatives_kept is not None:
         cells = Evaluation(workspace).prepared().matrix.cells
         kept = settings.within("--negatives-kept", number(options.negatives_kept), 1e-9, 1)
@@ -93,6 +96,17 @@ def workspace_for(options: Options) -> Workspace:
         pinned = Evaluation(_scenario(workspace, setting)).prepared()
         workspace = replace(workspace, scenarios=scenarios.pin(pinned, name).scenarios)
     return workspace
+
+
+def _refuse_unread(workspace: Workspace) -> None:
+    """Typed counts and simulated rows are not read from anywhere, so what is said of reading would go unheard."""
+    if not isinstance(workspace.source, Confusion | Simulation):
+        return
+    own = SIMULATED_READING if isinstance(workspace.source, Simulation) else Reading()
+    for name in ("truth", "scores", "predicted", "class_scores", "confidence", "count", "join", "sheet"):
+        if (given := getattr(workspace.reading, name)) and given != getattr(own, name):
+            option = "--score" if name == "scores" else "--" + name.replace("_", "-")
+            raise InputError(msg("{option} goes with a file, and not with counts or simulated rows.", option=option))
 
 
 def listed(given: Any) -> list[str]:

@@ -62,8 +62,12 @@ def hash_as_read(source: Source) -> str | None:
     return _hashes.get(source)
 
 
-def to_json(now: Evaluation, folder: Path) -> str:
-    """`folder` is where the file will lie: sources are found from there."""
+def _folder_of(path: Path) -> Path:
+    """Sources are found from where the workspace really lies, and not from a link to it."""
+    return (path.resolve() if path.is_symlink() else path.absolute()).parent
+
+
+def to_json(now: Evaluation, path: Path) -> str:
     workspace = replace(now.workspace, reading=now.loaded.reading)
     sources: dict[Origin, int] = {}
     body = codec.encode(workspace, lambda origin: sources.setdefault(origin, len(sources)))
@@ -72,7 +76,7 @@ def to_json(now: Evaluation, folder: Path) -> str:
         "written_by": f"evaldesk {__version__}",
         "result": {"threshold": now.threshold, **codec.encode_matrix(now.matrix)},
         "workspace": body,
-        "sources": [_encode_source(origin, folder) for origin in sources],
+        "sources": [_encode_source(origin, _folder_of(path)) for origin in sources],
     }
     return codec.readable(document) + "\n"
 
@@ -158,7 +162,7 @@ def read(path: Path) -> Saved:
     try:
         document = json.loads(path.read_text(encoding="utf-8-sig"))
         if document["format"] <= FORMAT:
-            return _decode(document, path.absolute().parent)
+            return _decode(document, _folder_of(path))
     except OSError as error:
         raise InputError(msg("“{name}” cannot be read: {cause}.", name=path, cause=error.strerror)) from None
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError, zlib.error) as error:

@@ -18,6 +18,8 @@ from evaldesk.resources import resource
 from evaldesk.workspace.caching import defer_if_slow
 from evaldesk.workspace.state import Bundled, Origin
 
+SIMULATED_READING = Reading(truth="label", scores=("score",), settled=True)
+
 _A_FILE = 10**12  # stands for the rows of a file that has not been read, which may be any number
 
 _alive: WeakValueDictionary[tuple[Origin, Reading], Loaded] = WeakValueDictionary()
@@ -57,9 +59,8 @@ def _read(origin: Source | Bundled, reading: Reading) -> Loaded:
 
 def _simulated(simulation: Simulation) -> Loaded:
     predictions = simulation.predictions()
-    reading = Reading(truth="label", scores=("score",), settled=True)
     rows = cast(RowSource, _SimulatedRows(predictions))
-    return Loaded(predictions, simulation.classes[0], reading=reading, columns=("label", "score"), rows=rows)
+    return Loaded(predictions, simulation.classes[0], reading=SIMULATED_READING, columns=("label", "score"), rows=rows)
 
 
 class _SimulatedRows:

@@ -109,6 +109,8 @@ def test_typing_over_a_file_starts_a_what_if_that_is_one_click_from_the_data(use
     assert user.matrix() == payments.matrix(user.threshold()) and "What-if" not in user.says()
     user.click("Show typed counts")
     assert user.matrix() == [[tp + 50, fn], negatives]
+    user.enter(user.find("threshold_box"), user.find("threshold_box").text())
+    assert user.matrix() == payments.matrix(user.threshold())
 
 
 def test_keeping_totals_moves_cases_and_the_nearest_threshold_finds_them(user, payments):

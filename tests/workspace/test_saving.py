@@ -131,6 +131,15 @@ def test_it_may_be_saved_through_a_link_to_its_folder(source, tmp_path):
     assert not any(saving.read(tmp_path / way / "w.evaldesk").troubles for way in ("link", "deep/down"))
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs links")
+def test_it_may_be_opened_and_saved_through_a_link_to_itself(source, tmp_path):
+    real, link = save(evaluation(source), tmp_path / "w.evaldesk"), tmp_path / "desktop" / "link.evaldesk"
+    link.parent.mkdir()
+    link.symlink_to(real)
+    save(evaluation(link, threshold=0.3), link)
+    assert evaluation(real).threshold == evaluation(link).threshold == 0.3
+
+
 def test_data_from_python_comes_back(tmp_path):
     now = evaluation(truth=["猫", "犬", "猫"], score=[0.9, 0.2, 0.4], positive="猫")
     assert document(evaluation(save(now, tmp_path / "w.evaldesk"))) == document(now)
