@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
+from evaldesk import keywords
 from evaldesk.core.confusion import Cells
 from evaldesk.core.labels import find_class
 from evaldesk.errors import InputError
@@ -86,7 +87,7 @@ def _row_choice(now: Evaluation, which: str) -> RowChoice:
 
 def _write(now: Evaluation, wanted: _Outputs) -> list[Message]:
     def at(path: Any) -> Path:
-        return Path(path).expanduser()
+        return Path(keywords.path_from(path)).expanduser()
 
     style = wanted.style()
     advice = outputs.Batch(
@@ -105,7 +106,12 @@ def _check_groups(now: Evaluation) -> None:
         grouping(now.loaded, now.workspace.by)
 
 
+def _language(lang: str | None) -> str:
+    return one_of("--lang", keywords.checked({"lang": lang})["lang"] or system_language(), LANGUAGES)
+
+
 def _parted(given: dict[str, Any]) -> tuple[Options, _Outputs]:
+    given = keywords.checked(given)
     wanted = {each.name: given.pop(each.name) for each in fields(_Outputs) if each.name in given}
     if unknown := given.keys() - {each.name for each in fields(Options)}:
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
@@ -117,7 +123,7 @@ def evaluate(source: Any = None, *, lang: str | None = None, **options: Any) -> 
 
     Bad input raises InputError. `docs/reference.md` lists the options.
     """
-    language = one_of("--lang", lang or system_language(), LANGUAGES)
+    language = _language(lang)
     with speaking(language):
         settings, wanted = _parted({"source": source, **options})
         if all(
@@ -142,7 +148,7 @@ def show(source: Any = None, *, block: bool = True, lang: str | None = None, **o
     """
     from evaldesk.gui import preflight
 
-    with speaking(one_of("--lang", lang or system_language(), LANGUAGES)):
+    with speaking(_language(lang)):
         settings, wanted = _parted({"source": source, **options})
         now = Evaluation(workspace_for(settings)).prepared()
         if settings.by is not None:

@@ -46,6 +46,47 @@ def test_a_frame_gives_what_its_file_gives(payments, read):
     assert result(read(payments.path), **options) == result(payments.path, **options)
 
 
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize("role", ["score", "class_scores"])
+@pytest.mark.parametrize("labels", [[1, 0], [2, 1, 0], ["dog", "cat"], ["c", "a", "b"]])
+def test_a_frame_of_scores_goes_with_the_classes_by_name(frame, role, labels):
+    logits = 3 * np.eye(len(labels))[[0, *range(len(labels))]] - 1
+    for scores in (logits, special.softmax(logits, axis=1)):
+        columns = frame({str(label): column for label, column in zip(labels, scores.T, strict=True)})
+        found = evaldesk.evaluate(truth=[labels[0], *labels], **{role: columns}).to_dict()
+        assert found["metrics"]["accuracy"]["value"] == 1
+
+
+def test_a_frame_of_scores_with_no_names_goes_by_position_and_one_with_other_names_holds_models():
+    by_position = evaldesk.evaluate(truth=[1, 2, 3], score=pd.DataFrame(np.eye(3))).to_dict()
+    assert by_position["matrix"] == np.eye(3).tolist()
+    models = evaldesk.evaluate(truth=[1, 0], score=pd.DataFrame({"old": [0.4, 0.3], "new": [0.9, 0.2]})).to_dict()
+    assert [(each["score"], each["matrix"][0]) for each in models["models"]] == [("old", [0, 1]), ("new", [1, 0])]
+
+
+ACTUAL, SAID = pd.Series([1] * 3 + [0] * 7, name="actual"), pd.Series([1] + [0] * 9, name="predicted")
+SKLEARN = metrics.confusion_matrix(ACTUAL, SAID)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"counts": pd.crosstab(ACTUAL, SAID)},
+        {"counts": pd.crosstab(SAID, ACTUAL, margins=True)},
+        {"counts": pd.crosstab(ACTUAL.to_numpy(), SAID.to_numpy()), "positive": 1},
+        {"counts": pd.DataFrame(SKLEARN), "positive": 1},
+        {"counts": pd.DataFrame(SKLEARN, index=["no", "yes"], columns=["no", "yes"])[["yes", "no"]]},
+        {"counts": pd.DataFrame(SKLEARN.T, columns=["no", "yes"]), "transposed": True},
+        {"counts": pl.DataFrame(SKLEARN, schema=["no", "yes"], orient="row")},
+        {"counts": pl.DataFrame({"actual": ["no", "yes"], "no": SKLEARN[:, 0], "yes": SKLEARN[:, 1]})},
+        {"counts": pd.DataFrame([[1, 2], [0, 7]])},
+        {"counts": SKLEARN, "classes": [0, 1], "positive": 1},
+    ],
+)
+def test_a_frame_of_counts_is_read_by_its_own_labels(options):
+    assert evaldesk.evaluate(**options).to_dict()["matrix"] == [[1, 2], [0, 7]]
+
+
 def test_the_core_offers_a_metric_of_four_counts():
     recall = core.count_metric("recall", core.Cells(tp=40, fn=10, fp=25, tn=125), core.Terms(level=0.9))
     assert (recall.value, recall.low, recall.high) == pytest.approx(

@@ -2,8 +2,6 @@
 
 import csv
 import io
-import os
-import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -17,12 +15,13 @@ from evaldesk.core.simulation import Simulation
 from evaldesk.core.terms import prevalence_before_sampling
 from evaldesk.errors import InputError
 from evaldesk.load.counts import counts_from_python, parse_count, parse_counts
-from evaldesk.load.source import FileSource, MemorySource, Reading, Source
+from evaldesk.load.source import FileSource, Reading
 from evaldesk.messages import msg
 from evaldesk.workspace import saving, scenarios, settings
 from evaldesk.workspace.count_edits import table_of
 from evaldesk.workspace.evaluation import TOP_K, Evaluation
 from evaldesk.workspace.examples import EXAMPLES, FIRST
+from evaldesk.workspace.passed import columns_as_source, is_name, labelled_matrix, source_for
 from evaldesk.workspace.settings import number, one_of
 from evaldesk.workspace.state import MOST_BINS, PERIODS, SCALES, SHARES, Filter, Split, View, Workspace, Zoom
 from evaldesk.workspace.store import SIMULATED_READING
@@ -83,7 +82,7 @@ class Options:
 
 def workspace_for(options: Options) -> Workspace:
     """Options given beside a saved workspace or an example override what it has set."""
-    options = _with_columns_as_source(options)
+    options = _with_values_as_source(options)
     workspace = _start(options)
     workspace = replace(workspace, view=_view(workspace.view, options), **_settings(workspace, options))
     _refuse_unread(workspace)
@@ -132,58 +131,10 @@ def named(given: Any, form: str) -> list[tuple[str, Any]]:
     return [(name, value) for name, _, value in pairs]
 
 
-def _is_name(given: Any) -> bool:
-    return given is None or isinstance(given, str | int)
-
-
-def _are_values(given: Any, beside_source: bool) -> bool:
-    """Beside a source, a list of texts is a list of names."""
-    if _is_name(given):
-        return False
-    names = given.values() if isinstance(given, Mapping) else given if isinstance(given, list | tuple) else [given]
-    return not (beside_source and all(map(_is_name, names)))
-
-
-def _with_columns_as_source(options: Options) -> Options:
-    """Columns that are passed as values become a table of their own, and the options become its names."""
-    passed = [role for role in _ROLES if _are_values(getattr(options, role), beside_source=_is_name(options.truth))]
-    if not passed:
-        return options
-    if options.source is not None or "truth" not in passed:
-        raise InputError(
-            msg("Give a file or a frame with the names of its columns, or else the truth and the rest as values.")
-        )
-    from evaldesk.load.python_data import from_columns
-
-    columns, names = {}, dict[str, Any]()
-    for role in passed:
-        given = getattr(options, role)
-        if isinstance(given, Mapping):
-            columns.update({str(name): values for name, values in given.items()})
-            names[role] = [str(name) for name in given]
-        else:
-            if role == "score" and _is_table(given):
-                names["score"], role = None, "class_scores"
-            columns[role], names[role] = given, role
-    return replace(options, source=from_columns(columns), **names)
-
-
-def _is_table(values: Any) -> bool:
-    if hasattr(values, "shape"):
-        return len(values.shape) == 2 and values.shape[1] > 1
-    return isinstance(values, list | tuple) and bool(values) and isinstance(values[0], list | tuple)
-
-
-def source_for(given: Any) -> Source:
-    if isinstance(given, Source):
-        return given
-    if isinstance(given, str) and given == "-":
-        return MemorySource("stdin", sys.stdin.buffer.read())
-    if isinstance(given, str | os.PathLike):
-        return FileSource.at(os.fspath(given))
-    from evaldesk.load.python_data import from_frame
-
-    return from_frame(given)
+def _with_values_as_source(options: Options) -> Options:
+    if options.source is None and (matrix := labelled_matrix(options.counts, options.positive)):
+        return replace(options, source=matrix, counts=None)
+    return replace(options, **columns_as_source({role: getattr(options, role) for role in _ROLES}, options.source))
 
 
 def _matrix(given: Any, transposed: bool) -> list[list[int]]:
@@ -212,7 +163,7 @@ def _reading(workspace: Workspace, options: Options) -> dict[str, Any]:
     texts = ("truth", "predicted", "confidence", "count", "on", "sheet", "encoding", "separator", "decimal")
     given: dict[str, Any] = {name: str(getattr(options, name)) for name in texts if getattr(options, name) is not None}
     if options.score is not None:
-        given["scores"] = tuple(map(str, [options.score] if _is_name(options.score) else options.score))
+        given["scores"] = tuple(map(str, [options.score] if is_name(options.score) else options.score))
     if options.class_scores is not None:
         table = options.class_scores
         pairs = [f"{label}={column}" for label, column in table.items()] if isinstance(table, Mapping) else None
