@@ -1,5 +1,6 @@
 """The columns that have roles, to the core's Predictions."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from evaldesk.core.predictions import ClassScores, Predictions, Score
 from evaldesk.errors import InputError
 from evaldesk.load import scores, words
 from evaldesk.load.class_columns import class_in_name
-from evaldesk.load.classes import MISSING, Labels, missing_keys, read_labels, too_many, translation
+from evaldesk.load.classes import MISSING, Labels, joined_classes, missing_keys, read_labels, too_many, translation
 from evaldesk.load.loaded import Notice
 from evaldesk.load.numbers import to_numbers
 from evaldesk.load.roles import Roles, class_entries
@@ -51,6 +52,12 @@ class Assembly:
         classes = self._classes()
         if len(classes) > MAX_CLASSES:
             raise too_many(self._table, self._truth.column)
+        if len(joined := joined_classes(classes)) > 1:
+            message = msg(
+                "Labels that join several classes were judged as classes of their own: {classes}.",
+                classes=quoted(joined, 5),
+            )
+            self._roles.notices.append(Notice("labels_joined", message))
         predicted = self._codes(self._predicted) if self._predicted else None
         own = self._scores(classes)
         confidence = self._roles.reading.confidence
@@ -213,6 +220,10 @@ class Assembly:
         if self._predicted and (labels is None or by_position):
             told = scores.labels_from_predictions(values, self._codes(self._predicted), classes)
             labels, by_position = (told, False) if told else (labels, by_position)
+        if labels and by_position and not listed and not any(re.search(r"\d", name) for name in names):
+            code_of = self._code_of()
+            codes = [code_of.get(label_key(label), MISSING) for label in labels]
+            labels = None if scores.contradicted(values, self._codes(self._truth), codes) else labels
         if labels is None:
             raise scores.unmatched(self._table.name, columns, classes)
         if by_position and not (listed and labels[0] == "0"):

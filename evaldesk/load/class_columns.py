@@ -8,7 +8,7 @@ from functools import lru_cache
 from evaldesk.core.labels import label_key, tidy_label
 from evaldesk.load import words
 from evaldesk.load.counts import narrow
-from evaldesk.load.survey import Column, sums_to_one
+from evaldesk.load.survey import Column, stacked, sums_to_one
 
 Affix = tuple[str, str]  # what stands before and after the class in a column's name
 
@@ -65,6 +65,8 @@ def find_class_columns(columns: Sequence[Column], labels: Sequence[str]) -> list
         kin = [column for column in columns if _middle(column.name, affix)]
         worded = words.score_rank("".join(affix)) > 0
         bare = affix == ("", "") and not any(column.unnamed for column in own)
+        if not (worded or bare or words.says_predicted("".join(affix)) or any(column.fractional for column in kin)):
+            continue  # a feature with a column of 0 and 1 for each value
         if len(own) > 1 and sums_to_one(own):
             found.append(own if not worded or len(kin) == len(own) or not sums_to_one(kin) else kin)
         elif (len(kin) > len(own) and sums_to_one(kin)) or (
@@ -94,6 +96,13 @@ def _unnamed_set(columns: Sequence[Column], labels: Sequence[str]) -> list[list[
     for group in (scored, shares, fractional):
         if len(group) >= max(2, len(labels)) and sums_to_one(group):
             return [group]
+    for end in (0, -1):  # among other scores, those whose names start or end alike
+        alike = defaultdict(list)
+        for column in scored:
+            alike[words.tokens(column.name)[end]].append(column)
+        for group in alike.values():
+            if len(group) == len(labels) > 1 and (sums_to_one(group) or _are_opposites(group)):
+                return [group]
     logits = [column for column in fractional if words.says_logit(column.name)]
     if len(labels) == len(logits) == 2 and {name_polarity(column.name) for column in logits} == {1, -1}:
         return [logits]
@@ -101,6 +110,12 @@ def _unnamed_set(columns: Sequence[Column], labels: Sequence[str]) -> list[list[
         if len(group) == len(labels) > 2:
             return [group]
     return []
+
+
+def _are_opposites(columns: Sequence[Column]) -> bool:
+    """MATLAB gives each of two classes a margin."""
+    table = stacked(columns)
+    return len(columns) == 2 and bool(table.any() and (table[:, 0] == -table[:, 1]).all())
 
 
 def name_polarity(name: str) -> int:

@@ -20,6 +20,7 @@ from evaldesk.messages import msg
 MISSING = -1
 _MOST_SPELLINGS = 10 * MAX_CLASSES
 _MOST_FRACTIONAL_CLASSES = 20
+_BITS = r"^\s*[\[(]\s*[01](\.0*)?([\s,]+[01](\.0*)?)+\s*[\])]\s*$"
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\0\u200b\ufeff]")
 
 
@@ -39,8 +40,12 @@ class Labels:
 
 def label_cells(column: pl.Series) -> pl.Series:
     """The column as whole numbers or as text. A one-hot list becomes its position."""
-    if column.dtype.is_integer() or column.dtype == pl.String:
+    if column.dtype.is_integer():
         return column
+    if column.dtype == pl.String:
+        first = column.head(20).drop_nulls()
+        positions = _hot_positions(column) if len(first) and first.str.contains(_BITS).all() else None
+        return column if positions is None else positions
     if column.dtype == pl.Boolean:
         return column.cast(pl.String).str.to_titlecase()
     if column.dtype.is_float():
@@ -48,9 +53,8 @@ def label_cells(column: pl.Series) -> pl.Series:
         exact = (whole == column).fill_null(False) | column.is_nan().fill_null(True)
         return whole if exact.all() else column.cast(pl.String)
     if isinstance(column.dtype, pl.List | pl.Array):
-        table = to_numbers(column, ".").values
-        if table.ndim == 2 and (((table == 1).sum(axis=1) == 1) & ((table != 0).sum(axis=1) == 1)).all():
-            return pl.Series(column.name, table.argmax(axis=1))
+        if (positions := _hot_positions(column)) is not None:
+            return positions
         lists = column.arr.to_list() if isinstance(column.dtype, pl.Array) else column
         if (lists.list.len() <= 1).all():
             return label_cells(lists.list.first())
@@ -58,6 +62,43 @@ def label_cells(column: pl.Series) -> pl.Series:
         texts = [cell.decode(errors="replace") if isinstance(cell, bytes) else cell for cell in column.to_list()]
         return pl.Series(column.name, [None if cell is None else str(cell) for cell in texts], dtype=pl.String)
     return column.cast(pl.String)
+
+
+def _hot_positions(column: pl.Series) -> pl.Series | None:
+    """Where each list has its one 1. None unless all lists are of that kind."""
+    if column.dtype == pl.String:  # few lists differ, and reading one is slow
+        distinct = column.unique().drop_nulls()
+        numbers = to_numbers(distinct, ".")
+    else:
+        numbers = to_numbers(column, ".")
+    table = numbers.values
+    if table.ndim != 2 or numbers.unreadable is not None:
+        return None
+    absent = np.asarray(np.isnan(table).all(axis=1))
+    if not (absent | (((table == 1).sum(axis=1) == 1) & ((table != 0).sum(axis=1) == 1))).all():
+        return None
+    positions = pl.Series(column.name, table.argmax(axis=1)).set(pl.Series(absent), None)
+    return column.replace_strict(distinct, positions, default=None) if column.dtype == pl.String else positions
+
+
+def are_sets(names: Collection[str]) -> bool:
+    """Whether labels are lists that give some rows several classes. Ranges such as `[0, 10]` are classes."""
+    lists = [name for name in names if re.fullmatch(r"[\[{(].*[\]})]", name) and not re.match(r"\[.*\)|\(.*\]", name)]
+    if len(lists) < len(names) / 2:
+        return False
+    items = [re.findall(r"'[^']*'|\"[^\"]*\"|[^\s,]+", name[1:-1]) for name in lists]
+    if all(re.fullmatch(r"[01](\.0*)?", item) for row in items for item in row):
+        return any(sum(item[0] == "1" for item in row) > 1 for row in items)
+    several = [row for row in items if len(row) > 1]
+    quoted = all(item[0] in "'\"" for row in several for item in row)
+    return bool(several) and (quoted or (len(several) < len(names) and any("," in name for name in lists)))
+
+
+def joined_classes(names: Collection[str]) -> list[str]:
+    """Classes such as `cat|dog`, made of others."""
+    known = set(map(label_key, names))
+    parts = {name: re.split("[|;,]", name) for name in names}
+    return [name for name, own in parts.items() if len(own) > 1 and all(label_key(part) in known for part in own)]
 
 
 def distinct_of(cells: pl.Series) -> pl.Series:
@@ -83,6 +124,8 @@ def read_labels(table: Table, column: pl.Series) -> Labels:
     decimal = table.decimal_of(column.name)
     names = _without_full_stops([spelled(cell, decimal) for cell in distinct.head(_MOST_SPELLINGS)])
     keys = [label_key(name) for name in names]
+    if are_sets(names):
+        raise multi_label(table, column.name)
     _check_classes(table, column, set(keys) - words.MISSING, len(distinct))
     positions = _positions(cells, distinct)
     shown = dict(zip(keys, names, strict=True))
@@ -121,6 +164,17 @@ def continuous(table: Table, column: str) -> InputError:
         msg(
             "In “{name}”, the column “{column}” holds continuous numbers, not classes. "
             "Labels must name classes: regression cannot be judged here.",
+            name=table.name,
+            column=column,
+        )
+    )
+
+
+def multi_label(table: Table, column: str) -> InputError:
+    return InputError(
+        msg(
+            "In “{name}”, “{column}” gives some rows more than one class. Multi-label output cannot be judged as a "
+            "whole: judge one label at a time, with a column of 0 and 1 as the truth.",
             name=table.name,
             column=column,
         )

@@ -65,6 +65,16 @@ def no_truth(survey: Survey, free: Sequence[Column]) -> Doubt:
     )
 
 
+def several_labels(survey: Survey, names: tuple[str, ...]) -> Doubt:
+    fault = msg(
+        "In “{name}”, each of {columns} is a truth with outputs of its own. "
+        "Multi-label output is judged one label at a time.",
+        name=survey.table.name,
+        columns=quoted(names),
+    )
+    return Doubt(msg("{fault} Name one with --truth.", fault=fault), fault, "truth", names)
+
+
 def several_truths(survey: Survey, names: tuple[str, ...]) -> Doubt:
     name, columns = survey.table.name, quoted(names)
     return Doubt(

@@ -5,18 +5,17 @@ from dataclasses import replace
 from itertools import pairwise
 
 from evaldesk.errors import InputError
-from evaldesk.load import words
+from evaldesk.load import outputs, words
 from evaldesk.load.class_columns import find_class_columns
 from evaldesk.load.doubts import no_output, several_outputs
+from evaldesk.load.grouped import guess_count, mention_pooling
 from evaldesk.load.loaded import Notice
-from evaldesk.load.not_predictions import refuse_metrics
+from evaldesk.load.not_predictions import refuse_metrics, refuse_regression
 from evaldesk.load.roles import Roles
 from evaldesk.load.survey import Column, Survey, stacked, sums_to_one
 from evaldesk.load.table import quoted
 from evaldesk.load.truth import guess_truth, is_confidence, shares_classes
 from evaldesk.messages import msg
-
-_POOLED = ("model", "model_name", "classifier", "split", "set", "dataset", "モデル")
 
 
 def guess_roles(survey: Survey, roles: Roles) -> None:
@@ -35,8 +34,10 @@ def guess_roles(survey: Survey, roles: Roles) -> None:
         if not scored and given.predicted is None:
             _guess_scores(survey, roles, truth)
         if given.count is None:
-            _guess_count(survey, roles)
-        _mention_pooling(survey, roles)
+            roles.reading = replace(roles.reading, count=guess_count(survey, roles))
+        if not scored and given.predicted is None:
+            refuse_regression(survey, truth, roles.reading)
+        mention_pooling(survey, roles)
         if given.scores and roles.reading.predicted:
             _check_given_score(survey, roles, truth)
     found = roles.reading
@@ -51,7 +52,12 @@ def guess_roles(survey: Survey, roles: Roles) -> None:
 
 
 def _free(survey: Survey, roles: Roles) -> list[Column]:
-    return survey.without(roles.taken(survey.table))
+    """The columns that could still be outputs."""
+    truth, columns = survey[roles.reading.truth or ""], survey.without(())
+    others = (
+        outputs.for_other_targets(survey, truth) + outputs.later_choices(columns) + outputs.verdicts(columns, truth)
+    )
+    return survey.without([*roles.taken(survey.table), *others])
 
 
 def _guess_predicted(survey: Survey, roles: Roles, truth: Column, scored: bool) -> None:
@@ -61,7 +67,7 @@ def _guess_predicted(survey: Survey, roles: Roles, truth: Column, scored: bool) 
         for column in free
         if words.says_predicted(column.name) and not words.says_score(column.name) and column.label_like
     ]
-    named.sort(key=lambda column: words.choice_number(column.name))
+    named.sort(key=lambda column: (words.choice_number(column.name), words.subject(column.name) == ("baseline",)))
     alike = [column for column in named if shares_classes(column, truth)]
     has_scores = scored or any(words.score_rank(column.name) and column.fractional for column in free)
     if not alike and not has_scores:  # reading them will say so, if they have nothing to do with the truth
@@ -92,6 +98,8 @@ def _guess_scores(survey: Survey, roles: Roles, truth: Column) -> None:
     sets = [family for family in sets if not _are_choices(family, survey)]
     sets = sets or [[column] for column in _lists(free, len(labels))]
     if sets:
+        if sets[0][0].listed:
+            outputs.refuse_sorted(survey, sets[0][0])
         roles.reading = replace(roles.reading, class_scores=tuple(column.name for column in sets[0]))
         used = {column.name for family in sets for column in family}
         loose = [
@@ -102,6 +110,7 @@ def _guess_scores(survey: Survey, roles: Roles, truth: Column) -> None:
         _mention_others(roles, sets[0][0].name, [*(other[0].name for other in sets[1:]), *loose * (len(labels) == 2)])
         return
     scalars = [column for column in scalars if column.scalar and not _describes_run(column)]
+    scalars = [column for column in scalars if not outputs.is_no_score(column, truth, predicted)]
     ranks = {column.name: words.score_rank(column.name) for column in scalars}
     named = [
         column
@@ -110,7 +119,7 @@ def _guess_scores(survey: Survey, roles: Roles, truth: Column) -> None:
     ]
     named.sort(key=lambda column: (-ranks[column.name], not words.is_plain_score(column.name)))
     if named and (ranks[named[0].name] == 2 or named[0].unit_range or not any(map(_is_share, scalars))):
-        _take_named(roles, named, predicted, len(labels))
+        _take_named(roles, outputs.as_probability(named), predicted, len(labels))
     elif predicted is None:
         _take_unnamed(survey, roles, truth, scalars)
     elif len(labels) == 2 and len(behind := [column for column in scalars if _explains(column, predicted)]) == 1:
@@ -145,6 +154,7 @@ def _lists(free: Sequence[Column], classes: int) -> list[Column]:
         column
         for column in free
         if column.listed
+        and not outputs.is_ranking(column)
         and (words.score_rank(column.name) or sums_to_one([column]) or column.values.shape[1] == max(2, classes))
     ]
     return sorted(lists, key=lambda column: (not column.unit_range, -words.score_rank(column.name)))
@@ -206,22 +216,6 @@ def _explains(score: Column, predicted: Column) -> bool:
     return len(pairs) >= 10 and sum(one[1] != other[1] for one, other in pairwise(pairs)) == 1
 
 
-def _guess_count(survey: Survey, roles: Roles) -> None:
-    """A column called `n` counts rows in a grouped table; beside IDs or repeated rows it is a feature."""
-    free = _free(survey, roles)
-    count = next((column for column in free if words.says_count(column.name) and column.scalar), None)
-    if count is None or count.fractional:
-        return
-    others = [column for column in free if column is not count and not (column.serial and column.unnamed)]
-    grouping = survey.table.sample[[*roles.taken(survey.table), *(column.name for column in others)]]
-    if all(column.label_like for column in others) and not grouping.is_duplicated().any():
-        roles.reading = replace(roles.reading, count=count.name)
-        message = msg("Each row was taken to stand for as many rows as its column “{column}” says.", column=count.name)
-    else:
-        message = msg("Each row was counted once: the column “{column}” was not taken for a count.", column=count.name)
-    roles.notices.append(Notice("count_column", message))
-
-
 def _check_given_score(survey: Survey, roles: Roles, truth: Column) -> None:
     score, predicted = survey[roles.reading.scores[0]], survey[roles.reading.predicted or ""]
     if len(truth.labels) == 2 and score.scalar and is_confidence(score, predicted):
@@ -231,17 +225,6 @@ def _check_given_score(survey: Survey, roles: Roles, truth: Column) -> None:
             predicted=predicted.name,
         )
         roles.notices.append(Notice("score_is_confidence", message))
-
-
-def _mention_pooling(survey: Survey, roles: Roles) -> None:
-    for column in _free(survey, roles):
-        if column.name.casefold() in _POOLED and not column.numeric and 1 < len(column.labels) <= 20:
-            message = msg(
-                "All rows are judged together, although the column “{column}” divides them into {groups}.",
-                column=column.name,
-                groups=quoted(sorted(column.labels.values()), 5),
-            )
-            roles.notices.append(Notice("groups_pooled", message))
 
 
 def _mention_others(roles: Roles, chosen: str, others: Sequence[str]) -> None:

@@ -14,6 +14,7 @@ from evaldesk import progress
 from evaldesk.errors import InputError
 from evaldesk.load import encoding, limits
 from evaldesk.load.content import Content, empty
+from evaldesk.load.keyed_scores import CLASSES, with_class_columns
 from evaldesk.load.python_data import frame_of
 from evaldesk.load.table import Table, TypedTable
 from evaldesk.messages import msg
@@ -65,9 +66,17 @@ def _uniform_lines(content: Content) -> Table | None:
         schema = frame.collect_schema()
         nested = any(isinstance(kind, pl.List) and kind.inner == pl.Struct for kind in schema.values())
         height = frame.select(pl.len()).collect().item()
+        nested = nested or _holds_names("", pl.Struct(schema))
         if not nested and height == content.count_lines():
             return TypedTable(content.name, frame, np.arange(1, height + 1))
     return None
+
+
+def _holds_names(name: str, kind: object) -> bool:
+    """Lists of class names may say what the scores beside them belong to."""
+    if isinstance(kind, pl.Struct):
+        return any(_holds_names(field.name, field.dtype) for field in kind.fields)
+    return isinstance(kind, pl.List) and kind.inner == pl.String and bool(CLASSES.search(name))
 
 
 def _values(name: str, text: str) -> Iterator[tuple[int, Any]]:
@@ -140,23 +149,14 @@ def _from_records(records: list[Any]) -> dict[str, list[Any]]:
     flat = [dict(_fields("", record)) for record in records]
     names = dict.fromkeys(name for record in flat for name in record)
     limits.check_size("JSON", 0, len(names))
-    return {name: [record.get(name) for record in flat] for name in names}
+    return with_class_columns({name: [record.get(name) for record in flat] for name in names})
 
 
 def _fields(name: str, value: Any) -> Iterator[tuple[str, Any]]:
     if isinstance(value, dict):
         for key, item in value.items():
             yield from _fields(f"{name}.{key}" if name else key, item)
-    elif (
-        isinstance(value, list)
-        and value
-        and all(isinstance(item, dict) and item.keys() == {"label", "score"} for item in value)
-    ):
-        # A Hugging Face pipeline's answer: the top class, or all of them from the likeliest down.
-        yield from _fields(
-            name, value[0] if len(value) == 1 else {f"score_{item['label']}": item["score"] for item in value}
-        )
-    elif isinstance(value, list) and not name:
+    elif isinstance(value, list) and not name and not all(isinstance(item, dict) for item in value):
         yield from ((f"Column {number}", item) for number, item in enumerate(value, 1))
     else:
         yield name.encode(errors="replace").decode(), value

@@ -98,6 +98,8 @@ def _named_counts(table: Table, grid: Grid) -> Confusion | None:
                 continue
             below = (tuple(later[found[0]] for found in places) for later in rows[index + 1 :])
             counts = list(dict.fromkeys(cells for cells in below if any(map(is_number, cells))))
+            if len(counts) > 1 and all(sorted(cells) == ["0", "0", "0", "1"] for cells in counts):
+                return None  # each row of predictions is marked with its cell
             if len(counts) > 1:
                 raise InputError(
                     msg(

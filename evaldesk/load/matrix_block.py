@@ -65,7 +65,7 @@ def trimmed(grid: Grid) -> Grid:
 
 def _count_in(cell: str) -> str:
     """`TP = 40`, `40 (80%)` and Markdown's `**40**` are all 40."""
-    if cell.isdigit():
+    if not cell.endswith((")", "*")) and not cell.startswith(("T", "F")):
         return cell
     cell = re.sub(r"^\*\*(.+)\*\*$", r"\1", cell)
     noted = _NOTED.fullmatch(cell)
@@ -98,7 +98,12 @@ def _labelled(grid: Grid) -> Block | None:
     for top in range(1, min(len(grid), 12)):
         for left in (1, 2):
             header = grid[top - 1][left:]
-            block = _block_at(grid, top, left) if header and all(header[:2]) else None
+            if not header or not all(header[:2]):
+                continue
+            names = {label_key(row[left - 1]) for row in grid[top:]}
+            if len(header) > 50 and all(map(is_number, header[:50])) and names.isdisjoint(map(label_key, header[:5])):
+                continue  # a row of data in a wide table, where each try is slow
+            block = _block_at(grid, top, left)
             if block and _mostly_counts(block.cells) and _names_agree(block):
                 return block
     return None
@@ -200,18 +205,24 @@ def _names_agree(block: Block) -> bool:
         return not is_number(block.corner)
     if len(rows) == len(columns) == 2 and not own & other and not is_number(block.corner):
         sides = words.named_positive(rows), words.named_positive(columns)
-        if None not in sides and (block.row_axis or not all(map(is_number, rows))):
+        if None not in sides and (block.row_axis or not all(map(is_number, rows)) or _are_aligned(block)):
             block.columns = rows if sides[0] == sides[1] else rows[::-1]
             return True
     if len(rows) == len(columns) and all(map(is_unnamed, columns)) and all(map(str.isdigit, rows)):
         block.rows = block.columns = None  # R's V1, V2 beside its row numbers
         return True
     # A cross-table leaves out a class that was never predicted.
+    if len(own & other) < max(1, min(len(own), len(other)) / 2):
+        return False
     values = values_of(block.cells)
     indexed = rows == [str(number) for number in range(len(rows))] and values.max() <= len(own | other)
-    common = len(own & other)
     plain = bool((values == np.floor(values)).all()) and not is_number(block.corner) and not words.says_id(block.corner)
-    return plain and common >= max(1, min(len(own), len(other)) / 2) and (not indexed or block.row_axis is not None)
+    return plain and (not indexed or block.row_axis is not None)
+
+
+def _are_aligned(block: Block) -> bool:
+    """Rows 0 and 1 under `FALSE` and `TRUE` mean the same, whether they are classes or row numbers."""
+    return not block.corner and block.rows == ["0", "1"] and words.named_positive(block.columns or []) == 1
 
 
 def _unlabelled(grid: Grid) -> Block | None:

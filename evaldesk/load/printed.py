@@ -1,4 +1,4 @@
-"""A matrix as a program prints it, among the other lines of its output: numpy, R, Weka, Stata, or four named counts."""
+"""A matrix as a program prints it, among the other lines of its output: numpy, R, Weka and the like."""
 
 import re
 from collections import Counter
@@ -21,7 +21,7 @@ _LARGEST = 2**18
 _MOST_TABLE_LINES = 4  # more lines of equal width are a table, whatever is printed below it
 _QUOTED_OUTPUT = re.compile(r"^(##|#>|#|//)", re.MULTILINE)  # as knitr and comments show it
 _NUMBER = r"-?\d+\.?\d*(?:e[+-]?\d+)?"
-_ARRAY = re.compile(r'^[^,;|\t"\[\n]*\[\s*((?:\[[-+\d.e,\s]+\][\s,.]*){2,})\](?![^\n]*[\t"])', re.MULTILINE)
+_ARRAY = re.compile(r'^[^,;|\t"\[\n]*\[?\[\s*((?:\[[-+\d.e,\s]+\][\s,.]*){2,})\](?![^\n]*[\t"])', re.MULTILINE)
 _WEKA_ROW = re.compile(r"\s*([\d. ]+)\|\s*[a-z]+ = (.+)")
 _REPORT = re.compile(r"\s*precision +recall +f1-score +support")
 _AXES = {Axis.ACTUAL: "Actual \\ Predicted", Axis.PREDICTED: "Predicted \\ Actual"}
@@ -38,7 +38,8 @@ def printed_table(content: Content, given_encoding: str | None) -> Table | None:
     text = _QUOTED_OUTPUT.sub("", data.decode(used, errors="replace").removeprefix("\ufeff"))
     lines = [line.rstrip() for line in text.splitlines()]
     text = "\n".join(lines)
-    found = [*_arrays(content.name, text), *_weka(lines), *_stata(lines), *_aligned(lines)] or _named_counts(text)
+    found = [*_arrays(content.name, text), *_weka(lines), *_stata(lines), *_aligned(lines), *_matlab(text)]
+    found = found or _named_counts(text)
     if not found:
         if any(map(_REPORT.match, lines[:10])):
             raise only_metrics(content.name)
@@ -92,7 +93,7 @@ def _stata(lines: list[str]) -> Iterator[Grid]:
 
 
 def _aligned(lines: list[str]) -> Iterator[Grid]:
-    """R's tables: a line that ends in the classes, above a row of counts for each of them."""
+    """R's and pandas' tables: a line that ends in the classes, above a row of counts for each of them."""
     rows = [line.split() for line in lines]
     for at, line in enumerate(lines[:-2]):
         body = list(takewhile(lambda row: row and row[-1].isdigit(), rows[at + 1 : at + 2 + len(rows[at])]))
@@ -100,15 +101,24 @@ def _aligned(lines: list[str]) -> Iterator[Grid]:
             continue
         names = [" ".join(row[: -len(body)]) for row in body]
         heading, listed = " ".join(line.split()), " ".join(names)
+        counts = [[name, *row[-len(body) :]] for name, row in zip(names, body, strict=True)]
+        spaced = re.split(" {2,}", line.strip())
         if names == [f"[{number},]" for number in range(1, len(body) + 1)]:
             yield [row[1:] for row in body]
+        elif len(spaced) == len(body) and " " in spaced[0] and axes_in(spaced[0]) and axes_in(names[0]):
+            yield [["", *spaced], *counts]
         elif f" {heading}".endswith(f" {listed}") and len(set(names)) == len(names):
-            corner = heading.removesuffix(listed).strip()
-            above = lines[at - 1] if at else ""
-            if not re.search("[A-Za-z]", corner) or len(above.split()) > 3:
-                continue  # an ordinary table, which is read with the remarks around it
-            counts = [[name, *row[-len(body) :]] for name, row in zip(names, body, strict=True)]
-            yield _positive_first([[_corner(corner, above), *names], *counts], lines[at:])
+            corner, above = heading.removesuffix(listed).strip(), lines[at - 1] if at else ""
+            # Any other is an ordinary table, which is read with the remarks around it.
+            if " " in "".join(names) or (re.search("[A-Za-z]", corner) and len(above.split()) <= 3):
+                yield _positive_first([[_corner(corner, above), *names], *counts], lines[at:])
+
+
+def _matlab(text: str) -> Iterator[Grid]:
+    for block in re.finditer(r"^\w+ =\n\n?((?: +\d[\d ]*(?:\n|$))+)", text, re.MULTILINE):
+        rows = [line.split() for line in block[1].splitlines()]
+        if len(rows) > 1 and all(len(row) == len(rows) for row in rows):
+            yield rows
 
 
 def _corner(rows: str, columns: str) -> str:

@@ -10,6 +10,7 @@ import polars as pl
 
 from evaldesk import progress
 from evaldesk.errors import Doubt, InputError
+from evaldesk.load import words
 from evaldesk.load.assemble import Assembly
 from evaldesk.load.content import reading_from
 from evaldesk.load.formats import open_source
@@ -17,9 +18,10 @@ from evaldesk.load.guess import guess_roles
 from evaldesk.load.join import JoinedTable
 from evaldesk.load.loaded import Loaded, Preview
 from evaldesk.load.matrix import saved_matrix
+from evaldesk.load.one_hot import OneHotTable, with_one_hot_truth
 from evaldesk.load.roles import Roles, resolved
 from evaldesk.load.rows import FrameRows, with_numbers
-from evaldesk.load.scores import default_positive
+from evaldesk.load.scores import default_positive, echoed_truth
 from evaldesk.load.sheets import likely_sheets, several_sheets
 from evaldesk.load.source import Reading, Source
 from evaldesk.load.survey import Survey
@@ -55,6 +57,8 @@ def preview(source: Source, reading: Reading) -> Preview:
         matrix = None
         with suppress(InputError):
             matrix = _as_matrix(table, reading)
+            if matrix is None:
+                table, reading = _with_one_truth(table, reading)
         rows = table.sample.head(PREVIEW_ROWS).rows()
         return Preview(
             table.columns,
@@ -96,6 +100,7 @@ def _as_matrix(table: Table, reading: Reading) -> Loaded | None:
 
 
 def _as_predictions(table: Table, reading: Reading, source: Source) -> Loaded:
+    table, reading = _with_one_truth(table, reading)
     survey = Survey(table)
     given = _lists_as_class_scores(survey, resolved(table, reading))
     roles = Roles(given)
@@ -110,6 +115,8 @@ def _as_predictions(table: Table, reading: Reading, source: Source) -> Loaded:
     progress.report(msg("Checking the rows of “{name}”…", name=table.name))
     assembly = Assembly(table, frame, roles)
     predictions = assembly.predictions()
+    if given.truth is None and words.truth_rank(roles.reading.truth or "") < 3:
+        roles.notices += echoed_truth(predictions, roles.reading)
     positive, guessed = default_positive(predictions)
     sources: Sequence[Source] = [source] if reading.join is None else [source, reading.join]
     return Loaded(
@@ -124,6 +131,11 @@ def _as_predictions(table: Table, reading: Reading, source: Source) -> Loaded:
         FrameRows(partial(_other_columns, table), sources),
         tuple(name for name in table.columns[:_MOST_SURVEYED] if survey[name].scalar and survey[name].fractional),
     )
+
+
+def _with_one_truth(table: Table, reading: Reading) -> tuple[Table, Reading]:
+    table = with_one_hot_truth(table, reading)
+    return table, replace(reading, truth=reading.truth or table.truth) if isinstance(table, OneHotTable) else reading
 
 
 def _lists_as_class_scores(survey: Survey, reading: Reading) -> Reading:

@@ -10,6 +10,8 @@ from evaldesk.core.predictions import ClassScores, Predictions, ScoreKind
 from evaldesk.errors import Doubt, InputError
 from evaldesk.load import words
 from evaldesk.load.class_columns import classes_by_name, classes_by_position
+from evaldesk.load.loaded import Notice
+from evaldesk.load.source import Reading
 from evaldesk.load.table import quoted
 from evaldesk.messages import msg
 
@@ -56,6 +58,38 @@ def labels_from_predictions(values: Floats, predicted: Ints, labels: Sequence[st
         return None
     unseen = [code for code in range(len(labels)) if code not in found.values()]
     return [labels[found[index] if index in found else unseen[0]] for index in range(len(labels))]
+
+
+def contradicted(values: Floats, truth: Ints, codes: Sequence[int]) -> bool:
+    """Whether two of the columns would fit their classes better the other way round."""
+    step = len(truth) // (10 * _LOOK) + 1
+    values, truth = values[::step], truth[::step]
+    usable = np.isfinite(values).all(axis=1)
+    groups = {at: values[usable & (truth == code)] for at, code in enumerate(codes) if code >= 0}
+    kept = [at for at, rows in groups.items() if len(rows) >= 3]
+    means = np.array([groups[at].mean(axis=0)[kept] for at in kept]).reshape(len(kept), len(kept))
+    own = np.diag(means)
+    return bool((means + means.T > own + own[:, None]).any())
+
+
+def echoed_truth(predictions: Predictions, reading: Reading) -> list[Notice]:
+    """A file without a truth often has the model's own answer under a name such as `class`."""
+    if len(predictions) < 50 or (predictions.predicted is not None and words.truth_rank(reading.truth or "")):
+        return []
+    for rows in (slice(_LOOK), slice(None)):  # the first rows nearly always settle it
+        if predictions.class_scores is not None:
+            answers = predictions.class_scores.values[rows].argmax(axis=1)
+        elif predictions.scores and predictions.scores[0].kind is ScoreKind.PROBABILITY:
+            answers = predictions.scores[0].values[rows] >= 0.5
+        else:
+            return []
+        if not (answers == predictions.truth[rows]).all() or not answers.any():
+            return []
+    message = msg(
+        "The scores agree with “{column}” in every row. Check that it is the truth, and not the model’s own answer.",
+        column=reading.truth,
+    )
+    return [Notice("truth_follows_scores", message)]
 
 
 def unmatched(file: str, columns: Sequence[str], labels: Sequence[str]) -> Doubt:

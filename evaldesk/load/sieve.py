@@ -1,5 +1,7 @@
 """Reading a table's numbers while keeping count of the rows that must be left out, and why."""
 
+import re
+
 import numpy as np
 import polars as pl
 
@@ -78,8 +80,11 @@ class Sieve:
         return cells.replace_strict(known, return_dtype=pl.Int64).to_numpy()
 
 
-def _unreadable(place: Message, cell: object, listed: bool) -> Doubt:
+def _unreadable(place: Message, cell: object, listed: bool) -> InputError:
     text = str(cell).strip()[:60]
+    if re.match(r"""\[?\{\s*['"]""", text):
+        fault = msg("“{text}” holds named fields. Give each a column of its own, or save the file as JSON.", text=text)
+        return InputError(msg("{place}: {fault}", place=place, fault=fault))
     if listed:
         fault = msg("“{text}” is not a list of as many numbers as the other rows have.", text=text)
     else:

@@ -10,7 +10,7 @@ from evaldesk.core.confusion import MAX_CLASSES
 from evaldesk.core.labels import label_key
 from evaldesk.lazy import cached_property
 from evaldesk.load import words
-from evaldesk.load.classes import distinct_of, label_cells, spelled
+from evaldesk.load.classes import are_sets, distinct_of, label_cells, spelled
 from evaldesk.load.numbers import Numbers, to_numbers
 from evaldesk.load.table import Table, is_unnamed
 
@@ -50,7 +50,14 @@ class Column:
             return False
         numbers = int((~np.isnan(self.values)).reshape(len(self.values), -1).any(axis=1).sum())
         unreadable = 0 if self._numbers.unreadable is None else int(self._numbers.unreadable.sum())
-        return numbers > 0 and numbers >= unreadable
+        return numbers > 0 and numbers >= unreadable and not self._is_ranges()
+
+    def _is_ranges(self) -> bool:
+        """Bins such as `(0, 10]` and `(10, 20]` are classes, and no lists of scores."""
+        if self.values.shape[1:] != (2,) or self._cells.dtype != pl.String:
+            return False
+        bins = np.unique(self.values[~np.isnan(self.values).any(axis=1)], axis=0)
+        return len(bins) > 1 and bool((bins[:, 0] < bins[:, 1]).all() and (bins[:-1, 1] <= bins[1:, 0]).all())
 
     @property
     def blank(self) -> bool:
@@ -92,11 +99,14 @@ class Column:
         """An ID or a row number."""
         if self.fractional or self.listed:
             return False
-        if words.says_id(self.name):
-            return True
+        if words.says_id(self.name):  # but Spark's indexer gives classes such names
+            return not (words.tokens(self.name)[-1:] in (("idx",), ("index",)) and self._is_bits())
         if words.truth_rank(self.name) > 1 or words.says_predicted(self.name) or words.score_rank(self.name):
             return words.tokens(self.name) == ("obs",) and self._counts_up()
         return self._counts_up()
+
+    def _is_bits(self) -> bool:
+        return len(self._cells) > 2 and self.labels.keys() == {"0", "1"}
 
     def _counts_up(self) -> bool:
         """Whole numbers that never repeat, and are in order, or fill their range, or are as long as IDs are."""
@@ -124,6 +134,19 @@ class Column:
     def one_hot(self) -> bool:
         return self.listed and not self.fractional and self.unit_range and sums_to_one([self])
 
+    @cached_property
+    def multi_label(self) -> bool:
+        return not self.fractional and not self.one_hot and are_sets(list(self.labels.values()))
+
+    @cached_property
+    def is_split(self) -> bool:
+        """It tells training rows from test rows."""
+        if words.says_split_flag(self.name):
+            return len(self.labels) == 2
+        if not self._cells.len() or not words.is_split(str(self._cells[0])[:30]):
+            return False  # and so most columns are spared a look at their classes
+        return len(self.labels) > 1 and all(map(words.is_split, self.labels))
+
     @property
     def unnamed(self) -> bool:
         return is_unnamed(self.name) or self.name.isdigit()
@@ -139,7 +162,7 @@ class Survey:
         return self._columns[name]
 
     def without(self, taken: Iterable[str | None]) -> list[Column]:
-        left_out = set(taken)
+        left_out = {*taken, *self.table.absorbed}
         return [column for name, column in self._columns.items() if name not in left_out]
 
     def learn(self, whole: pl.Series) -> bool:

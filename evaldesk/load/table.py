@@ -43,6 +43,7 @@ class Table:
     decimal = "."
     notices: tuple[Notice, ...] = ()
     skipped: tuple[Skipped, ...] = ()  # rows that never became the table's
+    absorbed: tuple[str, ...] = ()  # columns that another was made from, and that have no role of their own
 
     @cached_property
     def sample(self) -> pl.DataFrame:

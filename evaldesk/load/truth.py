@@ -6,13 +6,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evaldesk.load import words
+from evaldesk.load import outputs, words
 from evaldesk.load.class_columns import class_in_name, find_class_columns
-from evaldesk.load.classes import continuous, too_many, translation
-from evaldesk.load.doubts import no_truth, several_truths
+from evaldesk.load.classes import continuous, multi_label, too_many, translation
+from evaldesk.load.doubts import no_truth, several_labels, several_truths
 from evaldesk.load.source import Reading
 from evaldesk.load.survey import Column, Survey
 
+_SURENESS = ("score", "confidence")
 _MOST_RIVALS = 12  # among more, nothing is read in full to tell them apart
 
 
@@ -20,6 +21,9 @@ def guess_truth(survey: Survey, reading: Reading, free: Sequence[Column]) -> tup
     """The column, and whether its name supports the guess. Raises Doubt unless it is the only good one."""
     ranks = {column.name: _rank(column.name) for column in free}
     named = [column for column in free if ranks[column.name] > 1 and not column.serial]
+    for column in named:
+        if column.multi_label and not any(other.label_like and not other.multi_label for other in named):
+            raise multi_label(survey.table, column.name)
     usable = [column for column in named if column.label_like]
     fitting = [column for column in usable if _fits_outputs(column, reading, survey, free)]
     if usable and not fitting:  # as `class` on the Titanic, beside `survived`
@@ -34,7 +38,7 @@ def guess_truth(survey: Survey, reading: Reading, free: Sequence[Column]) -> tup
         for label in [column for column in rivals if _is_pipeline_label(column, free)]:
             others = [column for column in rivals if column is not label] or _unnamed_candidates(free)
             others = [column for column in others if column is not label and shares_classes(label, column)]
-            if others or _has_pipeline_names(label):
+            if others or _has_pipeline_names(label, free):
                 truth = _choose(survey, reading, free, others)
                 return truth, ranks[truth.name] > 1
         return _choose(survey, reading, free, rivals), True
@@ -44,8 +48,16 @@ def guess_truth(survey: Survey, reading: Reading, free: Sequence[Column]) -> tup
         if telling[0].blank:
             return telling[0], True  # reading it will say that no row has a label
         raise (continuous if telling[0].fractional else too_many)(survey.table, telling[0].name)
-    truth = _choose(survey, reading, free, candidates)
-    return truth, ranks[truth.name] > 0
+    targets = [column for column in outputs.targets(free) if not column.serial and not words.says_aside(column.name)]
+    found = [column for column in free if outputs.is_output(column)]
+    if len(targets) == 1 and targets[0].fractional and all(words.subject(column.name) for column in found):
+        raise continuous(survey.table, targets[0].name)
+    targets = [column for column in targets if column.label_like and len(column.labels) > 1]
+    truth = _choose(survey, reading, free, targets or candidates)
+    supported = bool(targets) or ranks[truth.name] > 0
+    if not supported and found and all(outputs.is_unrelated(truth, column) for column in found):
+        raise no_truth(survey, free)  # more likely a feature than a truth that the model knows nothing of
+    return truth, supported
 
 
 def shares_classes(column: Column, other: Column) -> bool:
@@ -102,6 +114,7 @@ def _unnamed_candidates(free: Sequence[Column]) -> list[Column]:
         if not (words.says_predicted(column.name) or words.score_rank(column.name) or words.says_count(column.name))
         and not words.says_aside(column.name)
         and column.label_like
+        and not (column.is_split or words.says_run(column.name))
     ]
 
 
@@ -112,7 +125,7 @@ def _is_submission(column: Column, free: Sequence[Column]) -> bool:
 
 def _is_pipeline_label(label: Column, free: Sequence[Column]) -> bool:
     """Hugging Face and older PyCaret call the predicted class `label`, and its confidence `score`."""
-    score = next((column for column in free if column.name.casefold() == "score" and column.scalar), None)
+    score = next((column for column in free if column.name.casefold() in _SURENESS and column.scalar), None)
     if label.name.casefold() != "label" or score is None or any(words.says_predicted(column.name) for column in free):
         return False
     if len(label.labels) > 2:  # one score cannot stand for many classes, unless it is a confidence
@@ -120,7 +133,9 @@ def _is_pipeline_label(label: Column, free: Sequence[Column]) -> bool:
     return len(score.values) >= 8 and is_confidence(score, label)
 
 
-def _has_pipeline_names(label: Column) -> bool:
+def _has_pipeline_names(label: Column, free: Sequence[Column]) -> bool:
+    if any(column.name.casefold() == "confidence" for column in free) and sum(map(outputs.is_output, free)) == 1:
+        return True
     return all(re.fullmatch(r"LABEL_\d+|POSITIVE|NEGATIVE", name) for name in label.labels.values())
 
 
@@ -134,7 +149,11 @@ def _choose(survey: Survey, reading: Reading, free: Sequence[Column], rivals: Se
     first = next((column for column in rivals if words.named_positive(list(column.labels)) is not None), rivals[0])
     if all(column is first or survey.same_answer(first, column) for column in rivals):
         return first
-    raise several_truths(survey, tuple(column.name for column in rivals))
+    names = tuple(column.name for column in rivals)
+    scored = {column.name for column in outputs.targets(free)}
+    if all(column.name in scored and column.labels.keys() <= {"0", "1"} for column in rivals):
+        raise several_labels(survey, names)
+    raise several_truths(survey, names)
 
 
 def _narrowed(survey: Survey, reading: Reading, free: Sequence[Column], rivals: Sequence[Column]) -> list[Column]:
@@ -157,10 +176,10 @@ def _narrowed(survey: Survey, reading: Reading, free: Sequence[Column], rivals: 
             return scored
     if not predicted and not reading.class_scores and not any(column.listed for column in free):
         kept = [column for column in kept if len(column.labels) == 2] or kept  # one score tells two classes apart
-    outputs = ["".join(words.tokens(column.name)) for column in [*scores, *predicted] if words.score_rank(column.name)]
+    titles = ["".join(words.tokens(column.name)) for column in [*scores, *predicted] if words.score_rank(column.name)]
     own = {column.name: "".join(words.tokens(column.name)) for column in kept}
     return [
-        column for column in kept if len(own[column.name]) > 3 and any(own[column.name] in name for name in outputs)
+        column for column in kept if len(own[column.name]) > 3 and any(own[column.name] in name for name in titles)
     ] or kept
 
 

@@ -1,6 +1,7 @@
-"""What the names of columns and classes say, in English and Japanese."""
+"""What the names of columns and classes say, in English and Japanese, and the commonest words of other languages."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -17,32 +18,44 @@ ERRORS = _set(r"nan <na> #n/a #na \n #div/0! #value! #ref! #num! #name? #null! -
 MISSING = ERRORS | _set("na n/a n.a. null none nil missing ? . - -- — – 欠損 欠測")
 
 _TRUTH = _set("truth true actual actuals gold gt groundtruth observed ytrue ytest")
+_TRUTH |= _set("aktual tatsachlich tatsachliche wahre verdadero verdadera verdadeiro verdadeira reel reelle vraie")
+_TRUTH_INSIDE = "正解|答え|実際|真値|実測|正答|教師|真の|真实|真實|实际|實際|確定診断|실제|정답|истинн|фактическ"
 _TRUTH_ALONE = _set("obs reference ref real expected answer answers solution annotation")
-_LABEL = _set("label labels target targets y class classes outcome outcomes lbl")
+_LABEL = _set("label labels target targets y class classes outcome outcomes lbl classe clase klasse etiqueta")
 _PERHAPS_LABEL = _set("response diagnosis category status event disease result condition is has")
 _FILLER = _set("name id idx index value values col column binary bin test val valid eval str text code of the ground")
 _PREDICTED = _set("pred preds predict predicted prediction predictions ypred yhat hat guess estimate estimated")
+_PREDICTED |= _set("prediksi prediccion predicho predicha predit predite predito predita previsto prevista previsao")
+_PREDICTED |= _set("vorhersage vorhergesagt vorhergesagte")
+_VERDICT = _set("correct incorrect correctly wrong error match matches ok method")  # about a prediction, and none
+_PREDICTED_WHOLE = (
+    r"(index )?test( result)?|top \d( class| label| name| id| idx)?|(first|second|third) choice|choice \d"
+    r"|(model|llm|ai|gpt) (answer|response|label)|第 \d 候補|検査(結果)?"
+)
 _PREDICTED_ALONE = _set("output outputs decision model argmax scored classification inferred")
 _PROBABILITY = re.compile(
-    r"prob(?!lem|e|and|ation)|pred(?!ator|nis)|logit|log ?odds|posterior|確率|予測|概率|预测|機率"
+    r"prob(?!lem|e|and|ation)|pred(?!ator|nis)|logit|log ?odds|posterior|確率|予測|概率|预测|機率|預測"
+    r"|확률|wahrscheinlich|вероятност"
 )
 _SCORE = re.compile(
-    r"score|confidence|likelihood|propensity|スコア|得点|点数|異常度|確信度|信頼度|リスク|尤度|分数|得分"
+    r"score|confidence|likelihood|propensity|スコア|得点|点数|異常度|確信度|信頼度|リスク|尤度|分数|得分|分數|置信度|决策值|점수"
 )
 _SCORE_WORDS = _set("p phat yhat hat conf risk margin rating decision softmax sigmoid output outputs certainty")
 _IDS = _set("id ids idx index row rownum no num number nr inst instance guid uuid key serial unnamed case seq filename")
-_ASIDE = _set("fold resample split set subset partition epoch seed step run batch sex gender site group 性別")
-_ASIDE |= _set("weight weights age year date time timestamp loss error correct match threshold cutoff 年齢 重み")
-_SETTINGS = _set("id threshold cutoff time ms loss error std rank")
-_COUNTS = _set("n count counts cnt freq frequency nrows 件数 度数 人数 個数 頻度")
+_ASIDE = _set("fold resample split set subset partition epoch seed step run batch sex gender site group 性別 性别 성별")
+_ASIDE |= _set(
+    "weight weights age year date time timestamp loss error correct match threshold cutoff 年齢 重み 年龄 年齡 나이"
+)
+_SETTINGS = _set("id threshold cutoff time ms loss error std rank var variance sd se lower upper entropy uncertainty")
+_COUNTS = _set("n count counts cnt freq frequency nrows 件数 度数 人数 個数 頻度 数量")
 
 _POSITIVE = _set(
     "true t yes y positive pos + spam fraud fraudulent malignant abnormal anomaly present diseased disease sick "
-    "detected 陽性 正例 はい あり 有 有り 真 該当 異常 悪性 ○ 〇 阳性 양성 positiv ja oui sí wahr vrai"
+    "detected 陽性 正例 はい あり 有 有り 真 該当 異常 悪性 ○ 〇 阳性 是 恶性 惡性 양성 positiv ja oui sí wahr vrai"
 )
 _NEGATIVE = _set(
     "false f no n negative neg - ham legit legitimate benign normal absent healthy control none "
-    "陰性 負例 いいえ なし 無 無し 偽 非該当 正常 良性 × 阴性 음성 negativ nein non falsch faux"
+    "陰性 負例 いいえ なし 無 無し 偽 非該当 正常 良性 × 阴性 否 음성 negativ nein non falsch faux"
 )
 _PARTNERS = [("1", "0"), ("1", "-1"), ("true", "false"), ("yes", "no"), ("y", "n"), ("positive", "negative")]
 _PARTNERS += [("pos", "neg"), ("spam", "ham"), ("陽性", "陰性"), ("はい", "いいえ"), ("あり", "なし")]
@@ -60,12 +73,18 @@ _SUMMARY = re.compile(
     rf"|metrics?|(in)?correct|{_METRIC}|合計|総計|小計|計|平均|件数|全体|合计|总计|總計)(\s*[:=(].*|\s+\d.*)?"
     r"|\(?\d+ (rows?|records?|件)\b.*|(source|notes?|n)\s*[:=].*"
 )
+_SPLIT = (
+    r"(\d )?(train(ing)?|test(ing)?|val(id(at(e|ion))?)?|dev|eval|hold ?out|oof)( set| data)?"
+    r"|(学習|訓練|検証|評価|テスト)(用|データ)?|(训练|测试|验证)集?"
+)
 _TOTAL = re.compile(r"(grand |row |column |col )?(totals?|sum|all|__all__)|合計|総計|計|全体|合计|总计|總計|합계")
 
 
 @lru_cache(maxsize=2**16)
 def tokens(name: str) -> tuple[str, ...]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", narrow(name))
+    if not spaced.isascii():
+        spaced = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", spaced)))
     return tuple(re.findall(r"[a-z]+|\d+|[^\W\da-z_]+", spaced.casefold()))
 
 
@@ -82,7 +101,7 @@ def truth_rank(name: str) -> int:
     core, text = _core(name), _text(name)
     if says_predicted(name) or score_rank(name) or re.search(r"\b(true|false) (pos|neg)", text):
         return 0
-    if core & _TRUTH or re.search("正解|答え|実際|真値|実測|正答|教師|真の|真实|真實|实际|確定診断", text):
+    if name == "_FROM_" or core & _TRUTH or re.search(_TRUTH_INSIDE, text):
         return 3
     if core & _LABEL and core - _LABEL == {"correct"}:
         return 3
@@ -97,23 +116,33 @@ def truth_rank(name: str) -> int:
 
 def says_predicted(name: str) -> bool:
     core = _core(name)
-    if re.fullmatch(r"(index )?test( result)?|top \d( class| label)?|検査(結果)?", _text(name)):
+    if re.fullmatch(_PREDICTED_WHOLE, _text(name)) or re.fullmatch(r"_INTO_|I_[A-Za-z]\w+|PGR_\d+", name):  # SAS, SPSS
         return True
-    if core & _PREDICTED or re.search("予測|推定|判定|予想|推論|预测|預測", name):
+    if core & _PREDICTED or re.search("(?i)予測|推定|判定|予想|推論|预测|預測|判讀|判读|예측|предсказ|прогноз", name):
         return True
     return bool(core & _PREDICTED_ALONE - {"model"} or (core & _LABEL and "model" in core)) and (
         core <= _PREDICTED_ALONE | _LABEL
     )
 
 
+def says_verdict(name: str) -> bool:
+    """`prediction_correct` tells whether the prediction was right."""
+    core = _core(name)
+    return bool(core & _VERDICT and core <= _VERDICT | _PREDICTED | {"is", "was"}) or bool(
+        re.search("正[确確誤]$", name)
+    )
+
+
 def says_score(name: str) -> bool:
     """The name is a score's and could not be a predicted label's."""
-    return score_rank(re.sub(r"(?i)pred[a-z]*|y_?hat|decision|outputs?|予測|预测", " ", name)) > 0
+    return score_rank(re.sub(r"(?i)pred[a-z]*|y_?hat|decision|outputs?|予測|预测|預測", " ", name)) > 0
 
 
 def score_rank(name: str) -> int:
     """2 for a name that says "a model's output", 1 for a score that may be a feature, such as `credit_score`."""
     text, core = _text(name), _core(name)
+    if re.fullmatch(r"PRE_\d+", name):  # SPSS
+        return 2
     scoring = {token for token in core if token in _SCORE_WORDS or (_SCORE.search(token) and token != "scored")}
     if _PROBABILITY.search(text) or (scoring and core - scoring <= _LABEL | _POSITIVE | {"model", "function", "raw"}):
         return 2
@@ -132,6 +161,43 @@ def choice_number(name: str) -> int:
     return next(filter(None, numbers), 1)
 
 
+def choice_place(name: str) -> int | None:
+    """The same, only where the name cannot mean anything else."""
+    found = re.search(
+        r"\b(?:top|choice|rank) (\d{1,3})\b|第 (\d) 候補|\b(first|second|third) (choice|guess)", _text(name)
+    )
+    return found and int(found[1] or found[2] or ("first", "second", "third").index(found[3]) + 1)
+
+
+def subject(name: str) -> tuple[str, ...]:
+    """What a name is about, without the words for its role: `churn` in `predicted_churn`."""
+    roles = (
+        _TRUTH,
+        _LABEL,
+        _PREDICTED,
+        _SCORE_WORDS - {"p", "risk"},
+        {"score", "scores", "prob", "probs", "proba", "probability"},
+    )
+    return tuple(token for token in tokens(name) if not any(token in known for known in roles))
+
+
+def says_true_class(name: str) -> bool:
+    """The score of whichever class is the true one, which no model could give."""
+    return bool(score_rank(name) and re.search(r"\b(true|actual|gold|correct|gt) (class|label)\b", _text(name)))
+
+
+def says_run(name: str) -> bool:
+    return _text(name) in ("model", "model name", "classifier", "algorithm", "split", "set", "dataset", "モデル")
+
+
+def says_split_flag(name: str) -> bool:
+    return bool(re.fullmatch(r"(is|in) (train(ing)?|test|val(id(ation)?)?|holdout)( set)?|train(ing)?", _text(name)))
+
+
+def is_split(label: str) -> bool:
+    return bool(re.fullmatch(_SPLIT, _text(label)))
+
+
 def says_setting(name: str) -> bool:
     """A column that is about a score, and is none."""
     return not _SETTINGS.isdisjoint(tokens(name)[-1:])
@@ -142,7 +208,9 @@ def says_logit(name: str) -> bool:
 
 
 def says_confidence(name: str) -> bool:
-    return bool(re.search(r"\bconf(idence)?\b|certainty|^prediction score$|^(max|top)\b|確信度|信頼度", _text(name)))
+    return bool(
+        re.search(r"\bconf(idence)?\b|certainty|^prediction score$|^(max|top)\b|確信度|信頼度|置信度", _text(name))
+    )
 
 
 def says_id(name: str) -> bool:
@@ -152,7 +220,12 @@ def says_id(name: str) -> bool:
     glued = re.fullmatch(
         r"(patient|user|customer|sample|subject|case|image|record|item|row|passenger|p|u)id", words[-1]
     )
-    return words[-1] in _IDS or words[0] == "id" or bool(glued) or words[-1].endswith(("番号", "連番"))
+    return (
+        words[-1] in _IDS
+        or words[0] == "id"
+        or bool(glued)
+        or words[-1].endswith(("番号", "連番", "序号", "编号", "編號", "번호"))
+    )
 
 
 def says_aside(name: str) -> bool:
@@ -162,6 +235,11 @@ def says_aside(name: str) -> bool:
 
 def says_count(name: str) -> bool:
     return "".join(token for token in tokens(name) if token not in ("star", "1")) in _COUNTS
+
+
+def may_be_count(name: str) -> bool:
+    """A count's name, where each row is a cell of a matrix."""
+    return not (_COUNTS | {"total", "value", "cases", "samples", "num", "number", "size"}).isdisjoint(tokens(name))
 
 
 def names_a_role(name: str) -> bool:

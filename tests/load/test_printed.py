@@ -29,6 +29,7 @@ NAMED = {
     "caret": CARET,
     "caret through knitr": "".join(f"## {line}\n" for line in CARET.splitlines()),
     "R with spaces in classes": "      Truth\nPrediction Not sick Very sick\n Not sick 125 10\n Very sick 25 40\n",
+    "pandas": "          Predicted 0  Predicted 1\nActual 0          125           25\nActual 1           10      40\n",
     "mlr3": "        truth\nresponse neg pos\n     neg 125  10\n     pos  25  40\n",
     "Weka": "Kappa 0.6\n\n   a   b   <-- classified as\n 125  25 |   a = not ill\n  10  40 |   b = ill\n",
     "Stata": "   ---- True ----\nClassified |  D  ~D | Total\n-----+-----+-----\n  + | 40 25 | 65\n  - | 10 125 | 135\n"
@@ -66,6 +67,7 @@ def test_the_positive_class_is_the_one_that_caret_names(read):
     "text",
     [
         "Confusion matrix:\n[[ 40  10]\n [ 25 125]]\nAccuracy: 0.825\n",
+        "C =\n\n    40    10\n    25   125\n",
         "cm = [[ 40  10]\n [ 25 125]]\n",
         "array([[ 40,  10],\n       [ 25, 125]], dtype=int64)",
         "tensor([[ 40.,  10.],\n        [ 25., 125.]])",
@@ -97,12 +99,13 @@ def test_rows_of_a_hundred_may_be_percentages(read):
         (str(np.ones((40, 40), dtype=int)), "rows left out"),
         ("Train\n[[50 3]\n [2 45]]\nTest\n[[20 3]\n [6 15]]\n", "2 matrices"),
         (",no,yes\nno,125,25\nyes,10,40\n,no,yes\nno,25,5\nyes,1,4\n", "2 matrices"),
+        ("[[[10 2]\n  [3 5]]\n\n [[12 1]\n  [2 5]]]", "2 matrices"),
         (REPORT, "table of metrics"),
         ('{"0": {"precision": 0.9, "recall": 0.8, "support": 150}, "accuracy": 0.8}', "table of metrics"),
         (",0,1\nprecision,0.9,0.6\nrecall,0.8,0.7\nsupport,150,50\n", "table of metrics"),
         ("model,accuracy,f1\nforest,0.8,0.7\nlinear,0.7,0.6\n", "table of metrics"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_refusals(text, cause, read):
     with pytest.raises(InputError, match=cause):
