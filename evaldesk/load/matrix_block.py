@@ -100,13 +100,20 @@ def _labelled(grid: Grid) -> Block | None:
             header = grid[top - 1][left:]
             if not header or not all(header[:2]):
                 continue
-            names = {label_key(row[left - 1]) for row in grid[top:]}
-            if len(header) > 50 and all(map(is_number, header[:50])) and names.isdisjoint(map(label_key, header[:5])):
-                continue  # a row of data in a wide table, where each try is slow
+            if _is_wide_data(header):
+                continue
             block = _block_at(grid, top, left)
             if block and _mostly_counts(block.cells) and _names_agree(block):
                 return block
     return None
+
+
+def _is_wide_data(row: list[str]) -> bool:
+    """Many numbers, with repeats or fractions, name no classes. In a wide table, each try is slow."""
+    numbers = [cell_number(cell) for cell in row[:50]]
+    if len(row) <= 50 or None in numbers:
+        return False
+    return len(set(numbers)) < len(numbers) or any((number or 0) % 1 for number in numbers)
 
 
 def _block_at(grid: Grid, top: int, left: int) -> Block | None:
@@ -228,6 +235,8 @@ def _are_aligned(block: Block) -> bool:
 def _unlabelled(grid: Grid) -> Block | None:
     """A square of numbers, with at most one side named."""
     start = next((index for index, row in enumerate(grid) if all(map(is_number, row[1:])) and len(row) > 1), len(grid))
+    if len(grid) - start < len(grid[0]) - 1:
+        return None  # too few rows for a square
     body = list(takewhile(lambda row: all(map(is_number, row[1:])), grid[start:]))
     if len(body) < 2 or any(sum(map(bool, row)) > 1 for row in grid[start + len(body) :]):
         return None
