@@ -87,6 +87,76 @@ def test_a_frame_of_counts_is_read_by_its_own_labels(options):
     assert evaldesk.evaluate(**options).to_dict()["matrix"] == [[1, 2], [0, 7]]
 
 
+PETS = {"truth": ["cat", "cat", "dog", "dog"], "score": [0.9, 0.7, 0.6, 0.2], "positive": "cat"}
+
+
+def test_a_test_set_may_lack_a_class_but_not_bring_one():
+    for label, matrix in (("dog", [[0, 0], [1, 1]]), ("cat", [[1, 1], [0, 0]])):
+        found = result(**PETS, test_set={"truth": [label] * 3, "score": [0.9, 0.1, None]})
+        assert found["test"]["matrix"] == matrix and "rows_skipped" in codes(found)
+    with pytest.raises(evaldesk.InputError, match=r"test set .* \(cta\)"):
+        result(**PETS, test_set={"truth": ["cat", "dog", "cta"], "score": [0.9, 0.1, 0.8]})
+
+
+def test_a_files_only_class_is_a_guess_for_the_positive_one_and_the_other_can_be_named():
+    dogs = {"truth": ["dog", "dog"], "score": [0.9, 0.1]}
+    assert "positive_guessed" in codes(result(**dogs))
+    assert result(**dogs, positive="cat")["classes"] == ["cat", "dog"]
+    with pytest.raises(evaldesk.InputError, match="no class “cat”"):
+        result(truth=["dog", "not dog"], score=[0.9, 0.1], positive="cat")
+
+
+@pytest.mark.parametrize(("truth", "positive"), [([True, False], 1), ([1, 0], True), ([False, True], 0)])
+def test_true_is_one_as_it_is_in_python(truth, positive):
+    assert result(truth=truth, score=[0.9, 0.1], positive=positive)["matrix"] == [[1, 0], [0, 1]]
+
+
+def test_a_count_is_that_many_rows_also_where_they_are_skipped_or_none():
+    rows = {"truth": [1, 0, 1, 1, 0, 2], "score": [0.9, 0.3, 0.2, None, 7.0, 0.5]}
+    counts = [10, 10, 2, 7, 0, 0]
+    grouped = result(**rows, count=counts)
+    repeated = result(**{name: np.repeat(np.array(column), counts).tolist() for name, column in rows.items()})
+    assert grouped["rows"] == repeated["rows"] == {"used": 22, "skipped": 7}
+    assert grouped["metrics"]["brier"] == pytest.approx(repeated["metrics"]["brier"])
+
+
+@pytest.mark.parametrize("unit", ["s", "us", "ns"])
+def test_dates_of_any_unit_are_grouped_as_dates(unit):
+    days = pd.Series(pd.date_range("2024-01-30", periods=4, unit=unit))
+    for by in (days, days.to_numpy(), days.dt.tz_localize("Asia/Tokyo")):
+        assert list(result(**PETS, by=by, period="month")["groups"]) == ["2024-01", "2024-02"]
+
+
+def test_versions_are_groups_as_they_are_written(tmp_path):
+    columns = {"truth": [1, 0] * 3, "score": [0.9, 0.1] * 3, "by": ["3.1", "3.1", "3.10", "3.10", "3.9", "3.9"]}
+    pl.DataFrame(columns).write_csv(tmp_path / "versions.csv")
+    for found in (result(**columns), result(tmp_path / "versions.csv", by="by")):
+        assert set(found["groups"]) == {"3.1", "3.10", "3.9"}
+
+
+def test_rows_are_not_said_to_be_pooled_once_one_part_is_chosen():
+    frame = pd.DataFrame({"label": [1, 0] * 4, "score": [0.9, 0.2] * 4, "split": ["train"] * 4 + ["test"] * 4})
+    assert "groups_pooled" in codes(result(frame))
+    assert "groups_pooled" not in codes(result(frame, only="split=test"))
+
+
+def test_a_named_index_neither_shifts_positions_nor_hides_a_column():
+    frame = pd.DataFrame({"label": [1, 1, 0, 0], "score": [0.9, 0.8, 0.1, 0.2]}, pd.Index([0, 1, 0, 1], name="label"))
+    for roles in ({"truth": 1, "score": 2}, {"truth": "label", "score": "score"}):
+        assert result(frame, **roles)["matrix"] == [[2, 0], [0, 2]]
+    assert result(frame.to_dict("records"))["matrix"] == [[2, 0], [0, 2]]
+    assert result(pd.crosstab(ACTUAL, SAID))["matrix"] == [[1, 2], [0, 7]]
+
+
+@pytest.mark.parametrize(
+    "name", ["source", "join", "test_set", "cost", "pick", "metrics", "notes", "out", "figure", "only", "guarantee"]
+)
+def test_a_keyword_of_the_wrong_kind_is_bad_input(name):
+    for value in (2.5, object(), np.array([[1, 2], [3, 4]]), pd.Series([1, 2])):
+        with pytest.raises(evaldesk.InputError):
+            result(**({} if name == "source" else {"example": "breast-cancer"}), **{name: value})
+
+
 def test_the_core_offers_a_metric_of_four_counts():
     recall = core.count_metric("recall", core.Cells(tp=40, fn=10, fp=25, tn=125), core.Terms(level=0.9))
     assert (recall.value, recall.low, recall.high) == pytest.approx(

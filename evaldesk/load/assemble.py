@@ -13,7 +13,16 @@ from evaldesk.core.predictions import ClassScores, Predictions, Score
 from evaldesk.errors import InputError
 from evaldesk.load import scores, words
 from evaldesk.load.class_columns import class_in_name
-from evaldesk.load.classes import MISSING, Labels, joined_classes, missing_keys, read_labels, too_many, translation
+from evaldesk.load.classes import (
+    MISSING,
+    Labels,
+    joined_classes,
+    label_cells,
+    missing_keys,
+    read_labels,
+    too_many,
+    translation,
+)
 from evaldesk.load.loaded import Notice
 from evaldesk.load.numbers import to_numbers
 from evaldesk.load.roles import Roles, class_entries
@@ -28,14 +37,24 @@ class Assembly:
     def __init__(self, table: Table, frame: pl.DataFrame, roles: Roles) -> None:
         self._table, self._roles = table, roles
         self._columns = frame.to_dict()
-        self.sieve = Sieve(table, roles.reading.skip_unreadable)
         reading = roles.reading
+        counts = self._columns[reading.count] if reading.count else None
+        self.sieve = Sieve(table, reading.skip_unreadable, counts)
+        if counts is not None and reading.scores:
+            self._blank(label_cells(counts).cast(pl.String).str.contains(r"^\s*0([.,]0*)?\s*$").fill_null(False))
         self._truth = read_labels(table, self._columns[reading.truth or ""])
         # Beside scores, predicted labels are only a cross-check, and must not cost a row or add a class.
         self._optional = bool(reading.scores or reading.class_scores)
         self._predicted = read_labels(table, self._columns[reading.predicted]) if reading.predicted else None
         self._names: dict[str, str] = {}  # each class's key, and how it is shown
         self._aliases: dict[str, str] = {}
+
+    def _blank(self, unused: pl.Series) -> None:
+        """A row that stands for none must not add a class, or keep the scores from being probabilities."""
+        if unused.any() and not unused.all():
+            self.sieve.dropped = unused.to_numpy()
+            blanked = pl.DataFrame(self._columns).select(pl.when(~unused).then(pl.all()).name.keep())
+            self._columns |= blanked.drop(self._roles.reading.count or "").to_dict()
 
     def predictions(self) -> Predictions:
         self._find_classes()

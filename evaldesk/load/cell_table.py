@@ -123,6 +123,11 @@ class SheetTable(CellTable):
         self._lay_out(_as_grid(cells.head(HEAD_ROWS)), decimal)
         self._find_footer(_as_grid(cells.slice(self._layout.first).tail(TAIL_ROWS)))
 
+    @classmethod
+    def of(cls, name: str, grid: Grid) -> "SheetTable":
+        width = max(map(len, grid))
+        return cls(name, pl.DataFrame([row + [""] * (width - len(row)) for row in grid], orient="row"), ".")
+
     @property
     def small(self) -> bool:
         return True

@@ -12,6 +12,7 @@ from evaldesk.load.arrays import npy_table, npz_table
 from evaldesk.load.content import Content, content_of, damaged, empty, only_member, parsing
 from evaldesk.load.delimited import DelimitedTable
 from evaldesk.load.json_table import is_json, json_table
+from evaldesk.load.own_exports import own_export
 from evaldesk.load.printed import printed_table
 from evaldesk.load.source import FileSource, Reading, Source
 from evaldesk.load.table import Table, TypedTable
@@ -75,6 +76,8 @@ def _open(content: Content, reading: Reading, archived: bool = False) -> Table |
             )
     if name.lower().endswith(_BINARY_SUFFIXES) and b"\0" in start:
         raise damaged(name)
+    if own := own_export(content, start):
+        return own
     if is_json(start) and not reading.separator:
         return json_table(content, reading.encoding)
     printed = None if reading.separator or reading.names_roles() else printed_table(content, reading.encoding)

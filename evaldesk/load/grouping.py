@@ -23,6 +23,7 @@ _GLANCE = 200  # cells at the top, which settle most questions about a column, a
 _PERIODS = {"day": ("1d", "%Y-%m-%d"), "week": ("1w", "%G-W%V"), "month": ("1mo", "%Y-%m")}
 # Only with the year first: 01/02/2024 could be either of two days.
 _DATE = r"^\s*(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})(?:\D|$)"
+_VERSION = r"^([1-9]\d*\.\d\d?)?$"
 _NO_NUMBER = ("", "na", "n/a", "nan", "null", "none", "#n/a", "-")
 
 
@@ -66,11 +67,22 @@ def _typed(column: pl.Series) -> pl.Series:
     if not isinstance(column.dtype, pl.String | pl.Categorical | pl.Enum):
         return column
     text = column.cast(pl.String)
-    if _parsed(text.head(_GLANCE)) is None:
+    if _parsed(text.head(_GLANCE)) is None or are_versions(text):
         return text
     distinct = text.unique().drop_nulls()
     parsed = _parsed(distinct)
     return text if parsed is None or not parsed.count() else text.replace_strict(distinct, parsed, default=None)
+
+
+def are_versions(cells: pl.Series) -> bool:
+    """`3.1` beside `3.10`, among a few such, are not one number."""
+    if cells.dtype != pl.String or not cells.head(_GLANCE).str.contains(_VERSION).all():
+        return False
+    distinct = cells.unique().drop_nulls()
+    if len(distinct) > _GLANCE or not distinct.str.contains(_VERSION).all():
+        return False
+    fractions = [version.rstrip("0") for version in distinct if version.partition(".")[2].strip("0")]
+    return len(set(fractions)) < len(fractions)
 
 
 def _parsed(cells: pl.Series) -> pl.Series | None:
@@ -99,21 +111,23 @@ def _has_many_numbers(numbers: pl.Series) -> bool:
     return len(distinct) > (MOST_GROUPS if (distinct == distinct.floor()).all() else _MOST_FRACTIONS_AS_THEY_ARE)
 
 
-def _is_code(label: str) -> bool:
-    return bool(re.match(r"\s*0\d", label))
-
-
 def _categories(labels: pl.Series, judged: _Judged, most: int) -> tuple[tuple[str, ...], Ints]:
+    commonest = judged.sizes(labels).head(_MOST_SPELLINGS)
+    versions = are_versions(commonest["value"])
+
+    def is_code(label: str) -> bool:
+        return versions or bool(re.match(r"\s*0\d", label))
+
     spellings: dict[str, list[str]] = {}
     sizes: dict[str, int] = {}
-    for label, size in judged.sizes(labels).head(_MOST_SPELLINGS).iter_rows():
-        key = label.strip().casefold() if _is_code(label) else label_key(label)
+    for label, size in commonest.iter_rows():
+        key = label.strip().casefold() if is_code(label) else label_key(label)
         spellings.setdefault(key, []).append(label)
         sizes[key] = sizes.get(key, 0) + size
     blank = spellings.pop("", [])
     largest = sorted(spellings, key=lambda key: -sizes[key])
     chosen = (spellings[key] for key in largest[: most if len(largest) <= most else most - 1])
-    kept = {each[0].strip() if _is_code(each[0]) else tidy_label(each[0]): each for each in chosen}
+    kept = {each[0].strip() if is_code(each[0]) else tidy_label(each[0]): each for each in chosen}
     names = (*natural_order(name for name in kept if name not in (OTHER, MISSING)), OTHER, MISSING)
     other, missing = len(names) - 2, len(names) - 1
     places = {label: names.index(name) for name, each in kept.items() for label in each}

@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import takewhile
 
-import polars as pl
-
 from evaldesk.errors import InputError
 from evaldesk.load import encoding, words
 from evaldesk.load.cell_table import SheetTable
@@ -46,9 +44,7 @@ def printed_table(content: Content, given_encoding: str | None) -> Table | None:
         return None
     if any(grid != found[0] for grid in found):
         raise several_matrices(content.name, len(found))
-    width = max(map(len, found[0]))
-    rows = [row + [""] * (width - len(row)) for row in found[0]]
-    table = SheetTable(content.name, pl.DataFrame(rows, orient="row"), ".")
+    table = SheetTable.of(content.name, found[0])
     table.encoding = used
     return table
 

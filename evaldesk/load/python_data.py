@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from evaldesk.core.confusion import MAX_CLASSES
 from evaldesk.errors import InputError
 from evaldesk.load.loaded import RowSource
 from evaldesk.load.rows import FrameRows
@@ -25,10 +26,25 @@ def from_frame(frame: Any) -> MemorySource:
         return from_columns(frame.to_dict())
     if isinstance(frame, Mapping):
         return from_columns(frame)
-    if any(name is not None for name in frame.index.names):  # a named index is data: an ID, or a crosstab's classes
-        frame = frame.reset_index(allow_duplicates=True)
-    names = distinct_names([str(name) for name in frame.columns])
-    return from_columns({name: frame.iloc[:, position] for position, name in enumerate(names)})
+    if isinstance(frame, list | tuple) and frame and all(isinstance(record, Mapping) for record in frame):
+        fields = dict.fromkeys(name for record in frame for name in record)
+        return from_columns({name: [record.get(name) for record in frame] for name in fields})
+    if not (hasattr(frame, "iloc") and hasattr(frame, "columns")):
+        raise InputError(
+            msg(
+                "Data must be a path, a frame, or a dict of columns, and this is {kind}. "
+                "Give bare columns as truth= and score=, and a matrix as counts=.",
+                kind=type(frame).__name__,
+            )
+        )
+    columns = [(name, frame.iloc[:, position]) for position, name in enumerate(frame.columns)]
+    levels = enumerate(frame.index.names)
+    index = [(name, frame.index.get_level_values(level).to_series()) for level, name in levels if name is not None]
+    # A named index is data: a crosstab's classes, which come first, or an ID, which must not shift the positions.
+    crossed = frame.columns.name is not None or (len(frame) <= MAX_CLASSES and frame.columns.isin(frame.index).any())
+    columns = [*index, *columns] if crossed else [*columns, *index]
+    names = distinct_names([str(name) for name, _ in columns])
+    return from_columns({name: column for name, (_, column) in zip(names, columns, strict=True)})
 
 
 def from_columns(columns: Mapping[str, object]) -> MemorySource:
@@ -107,6 +123,8 @@ def _from_array(name: str, array: NDArray[Any]) -> pl.Series:
         raise _not_a_column(name)
     if array.dtype.kind == "f" and isinstance(array, np.ma.MaskedArray):
         return _from_array(name, array.filled(np.nan)).fill_nan(None)
+    if array.dtype.kind == "M":  # in nanoseconds, `tolist` gives integers
+        array = array.astype("datetime64[us]")
     if array.dtype.kind not in "biuf" or np.ma.is_masked(array):
         return _from_objects(name, array.tolist())
     kind = array.dtype.newbyteorder("=")

@@ -14,6 +14,7 @@ from evaldesk.load import words
 from evaldesk.load.assemble import Assembly
 from evaldesk.load.content import reading_from
 from evaldesk.load.formats import open_source
+from evaldesk.load.grouping import are_versions
 from evaldesk.load.guess import guess_roles
 from evaldesk.load.join import JoinedTable
 from evaldesk.load.loaded import Loaded, Preview
@@ -156,7 +157,8 @@ def _other_columns(table: Table, only: str | None) -> pl.DataFrame:
     with reading_from(table.name):
         progress.report(msg("Reading “{name}”…", name=table.name))
         fractional = [column.name for column in Survey(table).without(()) if column.scalar and column.fractional]
-        return with_numbers(table.read(names, set(fractional) & set(names)), table.decimal_of)
+        numeric = {name for name in set(fractional) & set(names) if not are_versions(table.sample[name])}
+        return with_numbers(table.read(names, numeric), table.decimal_of)
 
 
 def _likeliest_roles(table: Table, reading: Reading) -> Reading:

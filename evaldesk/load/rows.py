@@ -13,7 +13,7 @@ from evaldesk import progress
 from evaldesk.core.arrays import Ints
 from evaldesk.core.grouping import Grouping
 from evaldesk.errors import InputError
-from evaldesk.load.grouping import CODE, group_by
+from evaldesk.load.grouping import CODE, are_versions, group_by
 from evaldesk.load.numbers import to_numbers
 from evaldesk.load.source import FileSource, Source
 from evaldesk.messages import msg
@@ -112,7 +112,7 @@ def with_numbers(frame: pl.DataFrame, decimal_of: Callable[[str], str]) -> pl.Da
         whole = column.cast(pl.Int64, strict=False)
         if whole.count() == column.count() and (whole.cast(pl.String) == column).all():
             return whole
-        if column.str.contains(CODE).any():
+        if column.str.contains(CODE).any() or are_versions(column):
             return column
         numbers = to_numbers(column, decimal)
         plain = numbers.unreadable is None and numbers.values.ndim == 1 and not np.isnan(numbers.values).all()

@@ -168,7 +168,8 @@ def default_positive(predictions: Predictions) -> tuple[str | None, bool]:
         return None, False
     named = words.named_positive(classes)
     if named is not None:
-        return classes[named], False
+        made_up = classes[1 - named] == f"not {classes[named]}" and (predictions.truth == named).all()
+        return classes[named], bool(made_up) and not words.polarity(classes[named])
     score = predictions.scores[0] if predictions.scores else None
     if score and score.label:
         return score.label, False

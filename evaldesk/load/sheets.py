@@ -6,6 +6,7 @@ from evaldesk.errors import Doubt, InputError
 from evaldesk.load.content import empty
 from evaldesk.load.guess import guess_roles
 from evaldesk.load.matrix import saved_matrix
+from evaldesk.load.own_exports import is_own_matrix
 from evaldesk.load.roles import Roles, resolved
 from evaldesk.load.source import Reading
 from evaldesk.load.survey import Survey
@@ -31,6 +32,9 @@ def likely_sheets(book: Workbook, reading: Reading) -> dict[str, Table]:
             faults.append(error)
     if not tables:
         raise faults[0] if faults else empty(book.name)
+    own = {sheet: table for sheet, table in tables.items() if is_own_matrix(table)}
+    if len(own) == 1 and {"Metrics", "指標"} & tables.keys():
+        return own  # a report's workbook, whose other sheets all follow from this one
     usable = {sheet: table for sheet, table in tables.items() if _is_usable(table, reading)}
     fullest = max(sizes, key=lambda sheet: sizes[sheet])
     return usable or {fullest: tables[fullest]}

@@ -19,10 +19,10 @@ LINES_SHOWN = 10
 
 
 class Sieve:
-    """A row is counted under the first cause that applies to it."""
+    """A row is counted under the first cause that applies to it, as often as its count says."""
 
-    def __init__(self, table: Table, skip_unreadable: bool) -> None:
-        self._table = table
+    def __init__(self, table: Table, skip_unreadable: bool, counts: pl.Series | None = None) -> None:
+        self._table, self._counts = table, counts
         self._skip_unreadable = skip_unreadable
         self.dropped: Mask | None = None
         self.skipped: list[Skipped] = []
@@ -33,11 +33,23 @@ class Sieve:
             return
         self.dropped = fresh if self.dropped is None else self.dropped | fresh
         positions = np.flatnonzero(fresh)
-        count, lines = len(positions), self._table.lines(positions[:LINES_SHOWN]).tolist()
+        count, lines = self._rows_at(positions), self._table.lines(positions[:LINES_SHOWN]).tolist()
         for earlier in [skipped for skipped in self.skipped if skipped.code == code]:
             self.skipped.remove(earlier)
             count, lines = count + earlier.count, sorted([*lines, *earlier.lines])[:LINES_SHOWN]
         self.skipped.append(Skipped(code, cause, count, tuple(lines)))
+
+    def _rows_at(self, positions: Ints) -> int:
+        if self._counts is None:
+            return len(positions)
+        total = 0
+        cells = label_cells(self._counts.gather(positions)).cast(pl.String).fill_null("")
+        for cell, times in cells.alias("cell").value_counts().iter_rows():
+            try:
+                total += times * parse_count(cell, self._table.decimal_of(self._counts.name))
+            except InputError:
+                total += times  # it is left out anyway, so it need not be refused
+        return total
 
     def numbers(self, column: pl.Series, needed: bool = True) -> Floats:
         """Scores, with NaN for the missing ones. Text among them is refused, unless it may be skipped."""

@@ -195,7 +195,10 @@ def _guesses(now: Evaluation) -> Iterator[Caution]:
     if roles and not now.workspace.reading.settled:
         message = tr("Guessed from the values alone, since the names do not say: {roles}.", roles=roles)
         yield Caution("columns_guessed", message, [(tr("That is right"), partial(edits.change, reading=read))])
-    yield from (Caution(notice.code, str(notice.message)) for notice in loaded.notices)
+    filtered_by = {kept.split.column for kept in now.workspace.filters}
+    for notice in loaded.notices:
+        if notice.code != "groups_pooled" or notice.message.values["column"] not in filtered_by:
+            yield Caution(notice.code, str(notice.message))
 
 
 def skipped_causes(now: Evaluation, lines: bool = True) -> list[str]:

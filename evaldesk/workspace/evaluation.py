@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from evaldesk.core import many, measure
 from evaldesk.core.confusion import Cells, Confusion
-from evaldesk.core.labels import find_class
+from evaldesk.core.labels import find_class, label_key, tidy_label
 from evaldesk.core.metrics import MAIN, METRICS, Needs
 from evaldesk.core.picks import Pick
 from evaldesk.core.predictions import Predictions, Score
@@ -23,6 +23,7 @@ from evaldesk.workspace.store import loaded_from
 
 TOP_K = {"top_2": 2, "top_3": 3, "top_5": 5}
 
+_SAME = {"1": "true", "true": "1", "0": "false", "false": "0"}
 _NOT_OF_COUNTS = msg("It comes from the scores, and typed counts have none.")
 
 
@@ -54,8 +55,19 @@ class Evaluation:
             raise InputError(msg("At most {limit} models can be compared at once.", limit=stages.MOST_MODELS))
         self.matrix  # noqa: B018
         if self.test:
-            self.test.prepared()
+            self._check_test_set(self.test)
         return self
+
+    def _check_test_set(self, test: "Evaluation") -> None:
+        """A class that only the test set has would pass for a negative without a word."""
+        assert self.workspace.test_set
+        name, known = self.workspace.test_set.name, self.loaded.data.classes
+        present = stages.classes_present(test.predictions) if test.predictions else ()
+        strangers = [label for label in present if find_class(known, label) is None]
+        if strangers and not self.against_rest and self._made_up_class is None:
+            facts = {"name": name, "strangers": first_few(strangers, 5), "known": known}
+            raise InputError(msg("The test set “{name}” has other classes ({strangers}) than {known}.", **facts))
+        test.prepared()
 
     @cached_property
     def loaded(self) -> Loaded:
@@ -88,13 +100,23 @@ class Evaluation:
                 "positive",
                 data.classes,
             )
-        index = find_class(data.classes, label)
-        if index is None:
+        found = (find_class(data.classes, each) for each in (label, _SAME.get(label_key(label), label)))
+        index = next((index for index in found if index is not None), None)
+        if index is None and (index := self._made_up_class) is None:
             shown = first_few(data.classes, 20)
             raise InputError(
                 msg("There is no class “{label}”. The classes are: {classes}.", label=label, classes=shown)
             )
         return index
+
+    @property
+    def _made_up_class(self) -> int | None:
+        """Beside a file's only class stands "not" that, which may be given its real name as the positive one."""
+        data = self.loaded.data
+        if not isinstance(data, Predictions) or len(data.classes) != 2:
+            return None
+        named_so = (index for index in (0, 1) if data.classes[index] == rest_of(data.classes[1 - index]))
+        return next((index for index in named_so if data.classes[index] not in stages.classes_present(data)), None)
 
     @property
     def binary(self) -> bool:
@@ -110,6 +132,8 @@ class Evaluation:
         if self.positive is None:
             return every
         own = every[self.positive]
+        if self.workspace.positive and self.positive == self._made_up_class:
+            own = tidy_label(self.workspace.positive)
         return own, rest_of(own) if self.against_rest else every[1 - self.positive]
 
     @property

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from evaldesk import progress
 from evaldesk.core import calibration, held_out, measure, picks
 from evaldesk.core.arrays import Ints
@@ -24,6 +26,12 @@ def sweep_rows(sweep: Sweep) -> int:
 
 def _numbers(predictions: Predictions) -> int:
     return len(predictions) if predictions.class_scores is None else predictions.class_scores.values.size
+
+
+@stage(keep=1)
+def classes_present(predictions: Predictions) -> tuple[str, ...]:
+    sizes = np.bincount(predictions.truth, minlength=len(predictions.classes))
+    return tuple(label for label, size in zip(predictions.classes, sizes, strict=True) if size)
 
 
 @stage(keep=2, rows=_numbers)

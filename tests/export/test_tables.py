@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from evaldesk import messages
+from evaldesk.errors import InputError
 from evaldesk.export import outputs, table_text
 from evaldesk.export.printout import printout
 from evaldesk.export.style import FigureStyle
@@ -28,24 +29,32 @@ MATRICES = {
     "named like totals": {"counts": "1,2,3;4,5,6;7,8,9", "classes": "None,Partial,Total"},
     "against the rest": {"counts": "1,2,3;4,5,6;7,8,9", "positive": "1"},
     "huge": {"counts": [[10**15, 999_999_999_999_999], [3, 10**15]]},
+    "with everything": {"example": "breast-cancer", "cost": "fn=9", "pick": "f1", "scenario": "a=0.3", "notes": "1,2"},
+    "ten classes": {"example": "digits"},
     "empty": {"counts": "0,0;0,0"},
 }
 
 
-@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".json", ".md"])
 @pytest.mark.parametrize("options", MATRICES.values(), ids=MATRICES)
-def test_an_exported_matrix_opens_again(tmp_path, options, suffix):
-    now, path = evaluation(**options), tmp_path / f"matrix{suffix}"
-    outputs.write_table(now, "matrix", path)
-    again = evaluation(path)
-    assert (again.matrix, again.binary) == (now.matrix, now.binary)
-    assert not again.loaded.notices
+def test_an_exported_matrix_opens_again_alone_or_in_a_report(tmp_path, options, suffix):
+    now, language = evaluation(**options), "ja" if options is MATRICES["japanese"] else "en"
+    with messages.speaking(language):
+        outputs.write_table(now, "matrix", tmp_path / f"matrix{suffix}")
+        outputs.write_report(now, tmp_path / f"report{suffix}")
+    for path in tmp_path.iterdir():
+        again = evaluation(path)
+        assert (again.matrix, again.binary) == (now.matrix, now.binary)
+        assert not again.loaded.notices
 
 
-def test_the_matrix_sheet_of_a_report_opens_again(tmp_path):
-    now = evaluation(example="cats-dogs")
-    outputs.write_report(now, tmp_path / "report.xlsx")
-    assert evaluation(tmp_path / "report.xlsx", sheet="Confusion matrix").matrix == now.matrix
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize("suffix", [".txt", ".tex", ".html"])
+def test_a_report_for_reading_is_not_taken_for_data(tmp_path, language, suffix):
+    with messages.speaking(language):
+        outputs.write_report(evaluation(counts="95,7;5,30"), tmp_path / f"report{suffix}")
+    with pytest.raises(InputError, match="CSV"):
+        evaluation(tmp_path / f"report{suffix}")
 
 
 def test_csv_is_marked_for_excel_and_runs_no_formula(tmp_path):
