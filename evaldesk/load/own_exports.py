@@ -16,7 +16,7 @@ _CORNER = re.compile(rf"{_AXIS} \\ {_AXIS}")
 _JSON_REPORT = re.compile(r'\{\s*"rows":\s*\{\s*"used":[^}]*\},\s*"classes":')
 _JSON_TABLE = re.compile(r'\{\s*"title":.*?"basis":.*?"notes":.*?"columns":', re.DOTALL)
 _MARKDOWN = re.compile(rf"^\| {_AXIS} \\\\ {_AXIS} \|.*(?:\n\|.*)*", re.MULTILINE)
-_CSV_METRICS = re.compile(r"\n\n(?:Metric,Value|指標,値),")
+_CSV_METRICS = re.compile(r'\n[,;\t"]*\n"?(?:Metric|指標)"?([,;\t])"?(?:Value|値)')  # also as Excel saves it again
 _FOR_READERS = re.compile(r"\A% Needs \\usepackage\{booktabs\}|\n\n(?:Metrics|指標)\n  (?:Metric|指標)  ")
 
 
@@ -33,7 +33,7 @@ def own_export(content: Content, start: bytes) -> Table | None:
     elif _MARKDOWN.search(head):
         grid = _of_markdown(_text(content.read()))
     elif _CORNER.match(head.removeprefix('"')) and (after := _CSV_METRICS.search(text := _text(content.read()))):
-        grid = list(csv.reader(io.StringIO(text[: after.start()])))
+        grid = list(csv.reader(io.StringIO(text[: after.start()]), delimiter=after[1]))
     elif _FOR_READERS.search(head):
         raise InputError(
             msg("“{name}” is a report for reading. Export the matrix as CSV to open it again.", name=content.name)
@@ -48,7 +48,7 @@ def is_own_matrix(table: Table) -> bool:
 
 
 def _text(data: bytes) -> str:
-    return data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+    return data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _in_order(grid: Grid) -> Grid:

@@ -1,3 +1,4 @@
+import csv
 import json
 import re
 import shutil
@@ -46,6 +47,16 @@ def test_an_exported_matrix_opens_again_alone_or_in_a_report(tmp_path, options, 
         again = evaluation(path)
         assert (again.matrix, again.binary) == (now.matrix, now.binary)
         assert not again.loaded.notices
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_report_opens_again_after_a_spreadsheet_has_saved_it(tmp_path, separator):
+    now, path = evaluation(counts="95,7;5,30"), tmp_path / "report.csv"
+    outputs.write_report(now, path)
+    rows = csv_rows(path)
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file, delimiter=separator).writerows(row + [""] * (8 - len(row)) for row in rows)
+    assert evaluation(path).matrix == now.matrix
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])
