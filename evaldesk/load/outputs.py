@@ -17,6 +17,10 @@ def is_output(column: Column) -> bool:
     return words.says_predicted(column.name) or words.score_rank(column.name) == 2
 
 
+def is_answer(column: Column) -> bool:
+    return words.says_predicted(column.name) and column.label_like and not column.fractional
+
+
 def targets(columns: Sequence[Column]) -> list[Column]:
     """The columns that an output is named after, as `sales` beside `predicted_sales`."""
     subjects = {words.subject(column.name) for column in columns if is_output(column)} - {()}
@@ -35,6 +39,8 @@ def for_other_targets(survey: Survey, truth: Column) -> list[str]:
 def verdicts(columns: Sequence[Column], truth: Column) -> list[str]:
     """Marks for a right prediction, unless that is the very thing predicted."""
     marks = [column.name for column in columns if words.says_verdict(column.name) and not column.fractional]
+    if not any(is_answer(column) for column in columns if column.name not in marks):
+        marks = [name for name in marks if not (words.says_match(name) and words.says_predicted(name))]
     return [name for name in marks if words.subject(name) != words.subject(truth.name)]
 
 

@@ -48,7 +48,13 @@ def guess_truth(survey: Survey, reading: Reading, free: Sequence[Column]) -> tup
         if telling[0].blank:
             return telling[0], True  # reading it will say that no row has a label
         raise (continuous if telling[0].fractional else too_many)(survey.table, telling[0].name)
-    targets = [column for column in outputs.targets(free) if not column.serial and not words.says_aside(column.name)]
+    if not candidates and not any(map(outputs.is_answer, free)):  # with no answer, nothing can be marked as right
+        candidates = [column for column in free if words.says_match(column.name) and column.label_like]
+    targets = [
+        column
+        for column in outputs.targets(free)
+        if not column.serial and (words.says_verdict(column.name) or not words.says_aside(column.name))
+    ]
     found = [column for column in free if outputs.is_output(column)]
     if len(targets) == 1 and targets[0].fractional and all(words.subject(column.name) for column in found):
         raise continuous(survey.table, targets[0].name)

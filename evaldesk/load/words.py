@@ -38,7 +38,8 @@ _PROBABILITY = re.compile(
     r"|확률|wahrscheinlich|вероятност"
 )
 _SCORE = re.compile(
-    r"score|confidence|likelihood|propensity|スコア|得点|点数|異常度|確信度|信頼度|リスク|尤度|分数|得分|分數|置信度|决策值|점수"
+    r"score|confidence|likelihood|propensity|^recon(struct|$)|再構成|"
+    r"スコア|得点|点数|異常度|確信度|信頼度|リスク|尤度|分数|得分|分數|置信度|决策值|점수"
 )
 _SCORE_WORDS = _set("p phat yhat hat conf risk margin rating decision softmax sigmoid output outputs certainty")
 _IDS = _set("id ids idx index row rownum no num number nr inst instance guid uuid key serial unnamed case seq filename")
@@ -133,6 +134,11 @@ def says_verdict(name: str) -> bool:
     )
 
 
+def says_match(name: str) -> bool:
+    """A mark for a right prediction, but also what record linkage and face recognition predict."""
+    return "match" in tokens(name)
+
+
 def says_score(name: str) -> bool:
     """The name is a score's and could not be a predicted label's."""
     return score_rank(re.sub(r"(?i)pred[a-z]*|y_?hat|decision|outputs?|予測|预测|預測", " ", name)) > 0
@@ -200,7 +206,7 @@ def is_split(label: str) -> bool:
 
 def says_setting(name: str) -> bool:
     """A column that is about a score, and is none."""
-    return not _SETTINGS.isdisjoint(tokens(name)[-1:])
+    return not _SETTINGS.isdisjoint(tokens(name)[-1:]) and not _text(name).startswith("recon")  # an anomaly score
 
 
 def says_logit(name: str) -> bool:

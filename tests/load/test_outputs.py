@@ -161,3 +161,15 @@ def test_four_rows_that_hold_no_counts(read):
 
 def test_rows_marked_with_their_cell_are_predictions(read):
     assert len(read("true,pred,TP,FP,FN,TN\n1,1,1,0,0,0\n0,1,0,1,0,0\n0,0,0,0,0,1\n").data) == 3
+
+
+@pytest.mark.parametrize("header", ["is_match,score", "match,similarity", "label,reconstruction_error"])
+def test_the_names_of_matching_and_of_anomaly_detection_are_no_mere_remarks(read, header):
+    assert read(table(header, "{y},{p}")).data.scores[0].values.tolist() == SCORES.tolist()
+
+
+def test_a_predicted_match_is_an_answer_but_a_match_beside_an_answer_may_be_a_mark(read):
+    assert read(table("label,pred_match", "{y},{g}")).reading.predicted == "pred_match"
+    assert read(table("label,pred_match,pred", "{y},{right},{g}")).reading.predicted == "pred"
+    with pytest.raises(InputError, match="true labels"):
+        read(table("pred,match", "{g},{right}"))
