@@ -19,7 +19,7 @@ _GUTTER = 10.0
 _PADDING = 3.0
 _WRAPS_PAST = 95.0  # text that is wider may be wrapped
 _MOST_LINES = 12  # of a cell, so that a row always fits on a page
-_KEPT_WHOLE = 0.45 * AREA.height
+_KEPT_WHOLE = AREA.height / 3
 
 _Lines = list[tuple[str, Face, str]]  # text, face and colour
 
@@ -115,8 +115,9 @@ def draw_table(pages: Pages, table: Table, title: str) -> None:
         else:
             pages.heading(title, together)
         _draw_row(pages, columns, header, header=True)
-        for row in rows:
-            if pages.make_room(_height(row)):
+        for place, row in enumerate(rows):
+            with_it = rows[place:] if place == len(rows) - 3 >= 4 else [row]  # no last row alone on a page
+            if pages.make_room(sum(map(_height, with_it))):
                 _draw_row(pages, columns, header, header=True)
             _draw_row(pages, columns, row)
     pages.y += 4.0

@@ -116,8 +116,11 @@ class TableView(PaintedTable):
                 if row == self.marked_row or column == self.marked_column:
                     painter.fillRect(rect, color("info"))
                 if sides[column] == RIGHT and rect.right() - PADDING > self.viewport().width():
-                    continue  # the front of a number, cut off by the edge, would read as another number
-                write(painter, rect, cells[column].text, cells[column].color or "ink", sides[column])
+                    # The front of a number, cut off by the edge, would read as another number.
+                    rect.setRight(self.viewport().width())
+                    write(painter, rect, "…", "muted", RIGHT)
+                else:
+                    write(painter, rect, cells[column].text, cells[column].color or "ink", sides[column])
         if self.hasFocus() and current.isValid():
             painter.setPen(color("accent", 0.6))
             painter.drawRoundedRect(self.visualRect(current).adjusted(1, 1, -1, -1), 3, 3)
