@@ -27,7 +27,7 @@ def wilson(hits: Any, trials: Any, level: float) -> tuple[Floats, Floats]:
         half = z * np.sqrt(hits * (trials - hits) / trials + z * z / 4) / (trials + z * z)
         share = hits / trials
     # Rounding must leave the observed share inside, and both ends within 0 to 1.
-    return np.clip(centre - half, 0.0, share), np.clip(centre + half, share, 1.0)
+    return np.minimum(np.maximum(centre - half, 0.0), share), np.minimum(np.maximum(centre + half, share), 1.0)
 
 
 def on_logit_scale(value: float, se: float, level: float) -> tuple[float, float]:

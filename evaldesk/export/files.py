@@ -53,16 +53,20 @@ def refuse_own_source(path: Path, workspace: Workspace) -> None:
             raise InputError(msg("“{name}” is the file being evaluated. Choose another name.", name=path.name))
 
 
-def write_atomically(path: Path, write: Callable[[Path], object]) -> None:
-    """`write` is given a temporary path beside the file, with the same suffix."""
+def write_atomically(path: Path, write: Callable[[Path], object], durable: bool = True) -> None:
+    """`write` is given a temporary path beside the file, with the same suffix.
+
+    A `durable` file also outlasts a power cut, at the price of waiting for the disk.
+    """
     target = path.resolve()  # through a link, so that the link stays one
     temporary = target.with_name(f".{secrets.token_hex(6)}{path.suffix}")
     with writing(path):
         try:
             temporary.touch(exist_ok=False)
             write(temporary)
-            with temporary.open("rb+") as file:
-                os.fsync(file.fileno())
+            if durable:
+                with temporary.open("rb+") as file:
+                    os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, temporary)
             temporary.replace(target)
@@ -70,5 +74,5 @@ def write_atomically(path: Path, write: Callable[[Path], object]) -> None:
             temporary.unlink(missing_ok=True)
 
 
-def write_bytes(path: Path, data: bytes) -> None:
-    write_atomically(path, lambda temporary: temporary.write_bytes(data))
+def write_bytes(path: Path, data: bytes, durable: bool = True) -> None:
+    write_atomically(path, lambda temporary: temporary.write_bytes(data), durable)

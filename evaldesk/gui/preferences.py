@@ -49,7 +49,8 @@ class Preferences:
     def write(self) -> None:
         """A home that cannot be written to is no reason to stop someone's work."""
         with suppress(InputError):
-            write_bytes(own_folder() / "settings.json", json.dumps(asdict(self), indent=1).encode())
+            # This is the UI thread, which a busy disk would stall.
+            write_bytes(own_folder() / "settings.json", json.dumps(asdict(self), indent=1).encode(), durable=False)
 
     def note_recent(self, path: Path) -> None:
         self.recent = list(dict.fromkeys([str(path), *self.recent]))[:_MOST_RECENT]

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import sys
 
@@ -86,6 +87,15 @@ def test_damaged_settings_do_not_stop_a_start(start, payments, text):
     user = start()
     user.open(payments.path)
     assert user.matrix() == payments.matrix(0.5)
+
+
+def test_settings_are_kept_without_waiting_for_the_disk(start, payments, monkeypatch):
+    user = start()
+    waits = []
+    monkeypatch.setattr(os, "fsync", waits.append)
+    user.open(payments.path)
+    assert json.loads((start.folder / "settings.json").read_text())["recent"] == [str(payments.path)]
+    assert not waits
 
 
 def test_theme_and_layout_persist(start):
