@@ -9,7 +9,7 @@ from typing import Any
 from evaldesk import keywords
 from evaldesk.core.confusion import Cells
 from evaldesk.core.labels import find_class
-from evaldesk.errors import InputError
+from evaldesk.errors import InputError, one_of
 from evaldesk.export import outputs
 from evaldesk.export.printout import FORMATS, printout
 from evaldesk.export.style import FigureStyle, parse_size
@@ -19,7 +19,7 @@ from evaldesk.workspace.comparing import each_model
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.options import Options, listed, named, workspace_for
 from evaldesk.workspace.rows import RowChoice
-from evaldesk.workspace.settings import number, one_of
+from evaldesk.workspace.settings import number
 from evaldesk.workspace.splitting import grouping
 
 

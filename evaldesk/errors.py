@@ -1,6 +1,8 @@
 """The errors that users' input can cause."""
 
-from evaldesk.messages import Message, current_language, speaking
+from collections.abc import Iterable
+
+from evaldesk.messages import Message, current_language, msg, speaking
 
 
 class InputError(ValueError):
@@ -28,3 +30,17 @@ class Doubt(InputError):
         self.question = question
         self.option = option
         self.candidates = candidates
+
+
+def one_of(name: str, value: str, allowed: Iterable[str]) -> str:
+    if value not in allowed:
+        choices = list(allowed)
+        raise InputError(
+            msg(
+                "“{value}” is no choice for {name}. The choices are: {choices}.",
+                value=value,
+                name=name,
+                choices=choices,
+            )
+        )
+    return value

@@ -9,7 +9,7 @@ from evaldesk.core.metrics import METRICS, Metric, Needs, cell_sum
 from evaldesk.core.sweep import Sweep
 from evaldesk.core.terms import Terms
 from evaldesk.core.values import Basis, Value, undefined
-from evaldesk.errors import InputError
+from evaldesk.errors import InputError, one_of
 from evaldesk.messages import Message, msg
 
 NO_ROWS = msg("There are no rows.")
@@ -68,11 +68,7 @@ def count_metric(key: str, cells: Cells, terms: Terms | None = None) -> Value:
     """`of_cells` for other programs, which is why it checks what it is given."""
     terms = terms or Terms()
     offered = {Needs.COUNTS, *([Needs.COSTS] if terms.costs else [])}
-    keys = [name for name, metric in METRICS.items() if metric.needs in offered]
-    if key not in keys:
-        raise InputError(
-            msg("“{value}” is no choice for {name}. The choices are: {choices}.", value=key, name="key", choices=keys)
-        )
+    one_of("key", key, [name for name, metric in METRICS.items() if metric.needs in offered])
     if not all(0 <= count <= MAX_COUNT and count == int(count) for count in cells):
         raise InputError(msg("Counts must be whole numbers from 0 to {limit:,}.", limit=MAX_COUNT))
     return of_cells(key, Cells(*map(int, cells)), terms)

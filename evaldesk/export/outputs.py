@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from evaldesk import progress
-from evaldesk.errors import InputError
+from evaldesk.errors import InputError, one_of
 from evaldesk.export import points, table_text
 from evaldesk.export.files import refuse_own_source, refuse_unwritable, write_atomically, write_bytes, writing
 from evaldesk.export.printout import printout
@@ -21,7 +21,6 @@ from evaldesk.present.table import Table
 from evaldesk.workspace import saving
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.rows import RowChoice, listing
-from evaldesk.workspace.settings import one_of
 
 REPORT_SUFFIXES = (".html", ".pdf", ".xlsx", ".csv", ".json", ".md", ".tex", ".txt", saving.SUFFIX)
 FIGURE_SUFFIXES = (".png", ".svg", ".pdf", ".csv")

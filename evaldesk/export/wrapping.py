@@ -14,7 +14,7 @@ _NEVER_LAST = frozenset("（「『【〈《〔［｛“‘([{")
 
 
 def text_width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
+    return sum(2 if _wide(character) else 1 for character in text)
 
 
 def _wide(character: str) -> bool:

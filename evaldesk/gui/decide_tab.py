@@ -150,11 +150,7 @@ class PrevalencePage(Pane):
         super().__init__(services.desk)
         apply, names = self.desk.apply, (tr("Share of positives in use"), tr("Negatives kept: 1 in"), tr("Rows in use"))
         self.prevalence = Field(names[0], partial(apply, _with_term("prevalence", parse_number)), 100)
-        self.sampling = Field(
-            names[1],
-            partial(apply, _with_sampling),
-            100,
-        )
+        self.sampling = Field(names[1], partial(apply, _with_sampling), 100)
         self.population = Field(names[2], partial(apply, _with_term("population", parse_count)), 100)
         self._said = label(wrap=True)
         form = _form(*zip(names, (self.prevalence, self.sampling, self.population), strict=True))

@@ -76,7 +76,8 @@ class _Warning(QFrame):
         self._caution = caution
         if caution:
             self._text.setText(caution.message)
-            for remedy, (name, _) in zip(self._remedies, (*caution.remedies, ("", None), ("", None)), strict=False):
+            for place, remedy in enumerate(self._remedies):
+                name = caution.remedies[place][0] if place < len(caution.remedies) else ""
                 remedy.setText(literal(name))
                 remedy.setAccessibleName(name)
                 remedy.setVisible(bool(name))

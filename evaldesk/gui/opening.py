@@ -175,9 +175,8 @@ class Opener(QObject):
             if trouble:
                 use = partial(self._relocate, path, saved, trouble.source)
                 offers: list[Offer] = [(tr("Find the file…"), partial(self._find, path, saved, use))]
-                offers += [(tr("Use it as it is now"), lambda: use(FileSource.at(trouble.source.path)))] * (
-                    not trouble.missing
-                )
+                if not trouble.missing:
+                    offers.append((tr("Use it as it is now"), lambda: use(FileSource.at(trouble.source.path))))
                 self._banner.tell(
                     tr("{trouble} These are the counts that were saved.", trouble=trouble.message), "warning", offers
                 )

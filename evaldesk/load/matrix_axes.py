@@ -34,6 +34,10 @@ _WORD = re.compile(
 _NOISE = re.compile(
     r"(?i)(?<![a-z])(class(es)?|labels?|values?|y|as|is|outcome|status)(?![a-z])|[値值값]|クラス|ラベル|結果|の|が|标签|標籤|类别|類別"
 )
+# For readers that make a grid of their own: its corner, by the rows' axis, and what may follow that.
+CORNERS = {Axis.ACTUAL: "Actual \\ Predicted", Axis.PREDICTED: "Predicted \\ Actual"}
+POSITIVE_FIRST = "; positive first"
+
 _EDGES = " _:：=.()[]（）/\\→↓"
 _ROWS_ARE = re.compile(r"(?i)(?:(?P<rows>\brows?\b|行)|\bcol(?:umn)?s?\b|列)\W*(?:are|is|は|が)?\W*(?:the )?")
 _POSITIVE_FIRST = re.compile(r"[;；]\s*(positive first|陽性が先)\s*$")

@@ -98,9 +98,7 @@ def _labelled(grid: Grid) -> Block | None:
     for top in range(1, min(len(grid), 12)):
         for left in (1, 2):
             header = grid[top - 1][left:]
-            if not header or not all(header[:2]):
-                continue
-            if _is_wide_data(header):
+            if not header or not all(header[:2]) or _is_wide_data(header):
                 continue
             block = _block_at(grid, top, left)
             if block and _mostly_counts(block.cells) and _names_agree(block):

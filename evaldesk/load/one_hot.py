@@ -20,7 +20,7 @@ from evaldesk.load.numbers import to_numbers
 from evaldesk.load.source import Reading
 from evaldesk.load.survey import Column, Survey, stacked
 from evaldesk.load.table import Table, is_unnamed
-from evaldesk.messages import Message
+from evaldesk.messages import Message, first_few
 
 _EDGES = "_.:= -"
 _BIT = re.compile(r"(?i)\s*([01]([.,]0*(e\+?0+)?)?|true|false)\s*")
@@ -121,7 +121,7 @@ def _families(names: Sequence[str]) -> Iterator[tuple[str, dict[str, str]]]:
     for (before, after), members in sorted(found.items(), key=lambda item: -len("".join(item[0]))):
         yield f"{before}*{after}", {name: tidy_label(label) for name, label in members.items()}
     bare = [name for name in names if not (words.names_a_role(name) or words.says_aside(name) or is_unnamed(name))]
-    yield "/".join(bare[:3] + ["…"] * (len(bare) > 3)), {name: name for name in bare}
+    yield "/".join(first_few(bare, 3)), {name: name for name in bare}
 
 
 def _is_one_hot(survey: Survey, members: dict[str, str]) -> bool:

@@ -8,6 +8,7 @@ import re
 from evaldesk.errors import InputError
 from evaldesk.load.cell_table import SheetTable
 from evaldesk.load.content import Content, parsing
+from evaldesk.load.matrix_axes import CORNERS, POSITIVE_FIRST, Axis
 from evaldesk.load.table import Grid, Table
 from evaldesk.messages import msg
 
@@ -53,7 +54,7 @@ def _text(data: bytes) -> str:
 
 def _in_order(grid: Grid) -> Grid:
     """Of two classes and their totals, evaldesk writes the positive one first."""
-    grid[0][0] += "; positive first" * (len(grid) == 4)
+    grid[0][0] += POSITIVE_FIRST * (len(grid) == 4)
     return grid
 
 
@@ -63,7 +64,7 @@ def _of_report(report: dict[str, list[list[int]]]) -> Grid:
     rows = [[*row, sum(row)] for row in report["matrix"]]
     rows.append([sum(column) for column in zip(*rows, strict=True)])
     body = ([name, *map(str, row)] for name, row in zip(names, rows, strict=True))
-    return _in_order([["Actual \\ Predicted", *names], *body])
+    return _in_order([[CORNERS[Axis.ACTUAL], *names], *body])
 
 
 def _of_markdown(text: str) -> Grid:

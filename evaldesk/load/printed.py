@@ -10,7 +10,7 @@ from evaldesk.load import encoding, words
 from evaldesk.load.cell_table import SheetTable
 from evaldesk.load.content import Content
 from evaldesk.load.matrix import CELL_NAMES, several_matrices
-from evaldesk.load.matrix_axes import Axis, axes_in, axis_title
+from evaldesk.load.matrix_axes import CORNERS, POSITIVE_FIRST, Axis, axes_in, axis_title
 from evaldesk.load.not_predictions import only_metrics
 from evaldesk.load.table import Grid, Table
 from evaldesk.messages import msg
@@ -22,7 +22,6 @@ _NUMBER = r"-?\d+\.?\d*(?:e[+-]?\d+)?"
 _ARRAY = re.compile(r'^[^,;|\t"\[\n]*\[?\[\s*((?:\[[-+\d.e,\s]+\][\s,.]*){2,})\](?![^\n]*[\t"])', re.MULTILINE)
 _WEKA_ROW = re.compile(r"\s*([\d. ]+)\|\s*[a-z]+ = (.+)")
 _REPORT = re.compile(r"\s*precision +recall +f1-score +support")
-_AXES = {Axis.ACTUAL: "Actual \\ Predicted", Axis.PREDICTED: "Predicted \\ Actual"}
 
 
 def printed_table(content: Content, given_encoding: str | None) -> Table | None:
@@ -72,7 +71,7 @@ def _weka(lines: list[str]) -> Iterator[Grid]:
         if line.endswith("<-- classified as"):
             rows = list(filter(None, takewhile(bool, map(_WEKA_ROW.fullmatch, lines[at + 1 :]))))
             if len(rows) > 1 and all(len(row[1].split()) == len(rows) for row in rows):
-                yield [[_AXES[Axis.ACTUAL], *(row[2] for row in rows)], *([row[2], *row[1].split()] for row in rows)]
+                yield [[CORNERS[Axis.ACTUAL], *(row[2] for row in rows)], *([row[2], *row[1].split()] for row in rows)]
 
 
 def _stata(lines: list[str]) -> Iterator[Grid]:
@@ -121,10 +120,10 @@ def _corner(rows: str, columns: str) -> str:
     """Programs head each axis with the name of its variable. mlr3's predictions are its `response`."""
     down, across = axes_in(rows), axes_in(columns)
     if len(down) == 2:
-        return _AXES[down[0]]
+        return CORNERS[down[0]]
     if len(across) == 1 and across != down and (down or axis_title(columns.strip(" -|"))):
-        return _AXES[across[0].other]
-    return _AXES[down[0]] if down and not across else rows
+        return CORNERS[across[0].other]
+    return CORNERS[down[0]] if down and not across else rows
 
 
 def _positive_first(grid: Grid, below: list[str]) -> Grid:
@@ -133,7 +132,7 @@ def _positive_first(grid: Grid, below: list[str]) -> Grid:
     if not named or len(grid) != 3 or named[1] not in grid[0][1:]:
         return grid
     order = (0, 1, 2) if grid[0][1] == named[1] else (0, 2, 1)
-    grid[0][0] += "; positive first"
+    grid[0][0] += POSITIVE_FIRST
     return [[grid[row][column] for column in order] for row in order]
 
 

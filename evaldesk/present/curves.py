@@ -137,6 +137,12 @@ def dot_caption(now: Evaluation) -> str:
     return tr("The large dot is at the threshold {threshold}.", threshold=threshold_shown(now))
 
 
+def named_models(now: Evaluation, unnamed: str = "") -> list[tuple[Evaluation, str]]:
+    """Each model with its name for a legend. A lone one is `unnamed`."""
+    names = (short(score.name, 22) for score in now.models)
+    return list(zip(each_model(now), names, strict=True)) or [(now, unnamed)]
+
+
 def _trade_off(
     now: Evaluation,
     canvas: Canvas,
@@ -150,8 +156,7 @@ def _trade_off(
     two_class_sweep(now)
     x_range, y_range = windows(now, name, UNIT, UNIT)
     found, lines, data = list(guides), [], now.without_what_if if now.what_if else now
-    for index, model in enumerate(each_model(now) or [data]):
-        label = short(now.models[index].name, 22) if now.models else ""
+    for index, (model, label) in enumerate(named_models(data)):
         if summary:
             area = value_cell(summary, model.value(summary), interval=canvas.width > 300 and not now.models).text
             label = f"{label}  {'AUC' if summary == 'roc_auc' else 'AP'} {area}".strip()
@@ -282,18 +287,9 @@ def cost_figure(now: Evaluation, canvas: Canvas) -> Figure:
     if now.terms.costs is None:
         raise InputError(msg("The cost curve needs costs. Give them in the Decide tab, or with --cost."))
     x_range, _ = windows(now, "cost", padded(_usual_range(sweep)), UNIT)
-    names = [short(score.name, 22) for score in now.models] or [""]
     lines = [
-        _line(
-            model,
-            f"model{index}",
-            ("threshold", "cost"),
-            x_range,
-            canvas,
-            color=series(index),
-            label=names[index] or None,
-        )
-        for index, model in enumerate(each_model(now) or [now])
+        _line(model, f"model{index}", ("threshold", "cost"), x_range, canvas, color=series(index), label=name or None)
+        for index, (model, name) in enumerate(named_models(now))
     ]
     low, high = min(float(line.y.min()) for line in lines), float(lines[0].y.max())
     # With a rare class, flagging everything costs so much that the part worth seeing would be flat.

@@ -9,14 +9,12 @@ from evaldesk.core.sweep import Sweep
 from evaldesk.errors import InputError
 from evaldesk.messages import tr
 from evaldesk.present import numbers
-from evaldesk.present.curves import UNIT, at_threshold, dot_caption, two_class_sweep, windows
+from evaldesk.present.curves import UNIT, at_threshold, dot_caption, named_models, two_class_sweep, windows
 from evaldesk.present.departures import marks
 from evaldesk.present.figure import Axis, Canvas, Figure, Line, Mark, Points, Rule, Text, Whiskers, padded, row
-from evaldesk.present.names import short
 from evaldesk.present.palette import series
 from evaldesk.present.score_axis import ScoreAxis
 from evaldesk.workspace import stages
-from evaldesk.workspace.comparing import each_model
 from evaldesk.workspace.evaluation import Evaluation
 
 
@@ -81,10 +79,9 @@ def decision_figure(now: Evaluation, canvas: Canvas) -> Figure:
         Line("none", row(0, 1), row(0, 0), guide=True, color="faint", label=tr("Treat none")),
         Line("all", thresholds, np.maximum(everyone, floor), guide=True, color="muted", label=tr("Treat all")),
     ]
-    for index, model in enumerate(each_model(now) or [now]):
+    for index, (model, label) in enumerate(named_models(now, tr("Model"))):
         if model.sweep and model.sweep.probabilities:
             values = np.maximum(benefit.of(model.sweep.cells_at(thresholds), now.terms, thresholds), floor)
-            label = short(now.models[index].name, 22) if now.models else tr("Model")
             found.append(Line(f"model{index}", thresholds, values, color=series(index), label=label))
     return Figure(
         "decision",

@@ -16,11 +16,12 @@ from evaldesk.core.confusion import Cells, Confusion
 from evaldesk.core.picks import FLOORS, OPTIMA, Rule
 from evaldesk.core.simulation import Simulation
 from evaldesk.core.terms import Terms
+from evaldesk.errors import one_of
 from evaldesk.load.counts import counts_from_python
 from evaldesk.load.source import FileSource
 from evaldesk.workspace.count_edits import table_of
 from evaldesk.workspace.examples import EXAMPLES
-from evaldesk.workspace.settings import checked_simulation, checked_terms, one_of, within
+from evaldesk.workspace.settings import checked_simulation, checked_terms, within
 from evaldesk.workspace.state import MOST_BINS, PERIODS, SCALES, SHARES, Origin, Split, View, Workspace, Zoom
 
 Record = TypeVar("Record")

@@ -13,7 +13,7 @@ from evaldesk.core.metrics import CLINICAL, MAIN, METRICS
 from evaldesk.core.picks import Rule
 from evaldesk.core.simulation import Simulation
 from evaldesk.core.terms import prevalence_before_sampling
-from evaldesk.errors import InputError
+from evaldesk.errors import InputError, one_of
 from evaldesk.load.counts import counts_from_python, parse_count, parse_counts
 from evaldesk.load.source import FileSource, Reading
 from evaldesk.messages import msg
@@ -22,7 +22,7 @@ from evaldesk.workspace.count_edits import table_of
 from evaldesk.workspace.evaluation import TOP_K, Evaluation
 from evaldesk.workspace.examples import EXAMPLES, FIRST
 from evaldesk.workspace.passed import columns_as_source, is_name, labelled_matrix, source_for
-from evaldesk.workspace.settings import number, one_of
+from evaldesk.workspace.settings import number
 from evaldesk.workspace.state import MOST_BINS, PERIODS, SCALES, SHARES, Filter, Split, View, Workspace, Zoom
 from evaldesk.workspace.store import SIMULATED_READING
 

@@ -7,7 +7,7 @@ from numbers import Real
 from evaldesk.core.confusion import MAX_COUNT, Cells
 from evaldesk.core.simulation import Simulation
 from evaldesk.core.terms import Terms
-from evaldesk.errors import InputError
+from evaldesk.errors import InputError, one_of
 from evaldesk.load.counts import parse_number
 from evaldesk.messages import msg
 
@@ -33,20 +33,6 @@ def within(name: str, value: float, low: float, high: float) -> float:
     if not low <= value <= high:
         facts = {"low": f"{low:,.10g}", "high": f"{high:,.16g}", "value": f"{value:,.16g}"}
         raise InputError(msg("“{name}” must be from {low} to {high}, and {value} is not.", name=name, **facts))
-    return value
-
-
-def one_of(name: str, value: str, allowed: Iterable[str]) -> str:
-    if value not in allowed:
-        choices = list(allowed)
-        raise InputError(
-            msg(
-                "“{value}” is no choice for {name}. The choices are: {choices}.",
-                value=value,
-                name=name,
-                choices=choices,
-            )
-        )
     return value
 
 
