@@ -22,7 +22,7 @@ from evaldesk.workspace.state import Bundled, Workspace
 _SCENARIOS, _MODELS = range(2)
 
 
-def pinned(now: Evaluation, name: str = "") -> Workspace:
+def pinned(now: Evaluation, name: str) -> Workspace:
     return scenarios.pin(now, name.strip() or scenario_name(now))
 
 
@@ -114,8 +114,9 @@ class CompareTab(Pages):
         services.desk.changed.connect(self._follow)
 
     def pin(self) -> None:
-        self.turn_to(_SCENARIOS)
-        self._desk.apply(pinned)
+        page = self.turn_to(_SCENARIOS)
+        assert isinstance(page, ScenariosPage)
+        page.pin()
 
     def _follow(self) -> None:
         """Models that have just arrived are what the user will come here for."""

@@ -30,6 +30,12 @@ def test_scenarios_are_pinned_compared_restored_and_undone(user, payments):
     assert user.marks("roc")["scenario_name0"].text == "today"
 
 
+def test_the_menu_pins_under_the_name_that_was_typed(user):
+    user.qtbot.keyClicks(user.tab("compare").turn_to(0).name, "today")
+    user.act("pin")
+    assert names(user) == ("today",)
+
+
 def test_scenarios_are_arranged_and_outlast_their_file(user, payments):
     user.act("pin")
     user.type_count(0, 0, "7")
