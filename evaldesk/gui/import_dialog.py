@@ -131,7 +131,10 @@ class ImportDialog(QDialog):
 
     def _change_dialect(self, key: str, value: Any) -> None:
         """Other columns may come of it, so their roles are guessed anew."""
-        self._try(Workspace(self._tried.source, replace(self._tried.reading.without_roles(), **{key: value})))
+        reading = replace(self._tried.reading.without_roles(), **{key: value})
+        if key == "decimal":
+            reading = replace(reading, decimal_chosen=True)
+        self._try(Workspace(self._tried.source, reading))
 
     def _join(self, source: FileSource | None) -> None:
         kept = (

@@ -9,7 +9,7 @@ import polars as pl
 from evaldesk.core.arrays import Floats, Ints, Mask
 from evaldesk.core.confusion import MAX_CLASSES
 from evaldesk.core.labels import label_key, natural_order
-from evaldesk.core.predictions import ClassScores, Predictions, Score
+from evaldesk.core.predictions import ClassScores, Predictions, Score, ScoreKind
 from evaldesk.errors import InputError
 from evaldesk.load import scores, words
 from evaldesk.load.class_columns import class_in_name
@@ -57,17 +57,34 @@ class Assembly:
             self._columns |= blanked.drop(self._roles.reading.count or "").to_dict()
 
     def predictions(self) -> Predictions:
+        """A class's code is its place among all classes, so no code is kept until every column has named its own."""
         self._find_classes()
         for rows, code, cause in self._table.unusable():
             self.sieve.drop(rows, code, cause)
-        truth = self._codes(self._truth)
-        self.sieve.drop(truth == MISSING, "no_truth", msg("no true label"))
+        self.sieve.drop(self._codes(self._truth) == MISSING, "no_truth", msg("no true label"))
         self._check_rows_left()
         self._settle_predicted()
-        before = self._classes()
         class_scores = self._class_scores() if self._roles.reading.class_scores else None
+        classes = self._settled_classes()
+
+        truth = self._codes(self._truth)
+        predicted = self._codes(self._predicted) if self._predicted else None
+        own = self._scores(classes)
+        confidence = self._roles.reading.confidence
+        if confidence and predicted is not None and not own and not class_scores:
+            values = self._scalar(confidence)
+            if len(classes) == 2:
+                class_scores = self._confidence_table(confidence, values, predicted)
+            else:
+                own = (Score(confidence, values, scores.kind_of(confidence, values)),)
+        count = self._roles.reading.count
+        counts = self.sieve.counts(self._columns[count]) if count else None
+        self._check_rows_left()
+        return self._without_dropped(Predictions(classes, truth, predicted, own, class_scores, counts))
+
+    def _settled_classes(self) -> tuple[str, ...]:
         if len(self._names) == 1:
-            self._add(words.partner(before[0]))
+            self._add(words.partner(self._classes()[0]))
         classes = self._classes()
         if len(classes) > MAX_CLASSES:
             raise too_many(self._table, self._truth.column)
@@ -77,22 +94,20 @@ class Assembly:
                 classes=quoted(joined, 5),
             )
             self._roles.notices.append(Notice("labels_joined", message))
-        predicted = self._codes(self._predicted) if self._predicted else None
-        own = self._scores(classes)
-        confidence = self._roles.reading.confidence
-        if confidence and predicted is not None and not own and not class_scores:
-            values = self._scalar(confidence)
-            if len(classes) == 2:
-                class_scores = scores.confidence_table(confidence, scores.as_confidence(confidence, values), predicted)
-            else:
-                own = (Score(confidence, values, scores.kind_of(confidence, values)),)
-        count = self._roles.reading.count
-        counts = self.sieve.counts(self._columns[count]) if count else None
-        self._check_rows_left()
-        found = Predictions(
-            classes, truth if classes == before else self._codes(self._truth), predicted, own, class_scores, counts
-        )
-        return self._without_dropped(found)
+        return classes
+
+    def _confidence_table(self, name: str, values: Floats, predicted: Ints) -> ClassScores:
+        if self.sieve.dropped is not None:
+            values = np.where(self.sieve.dropped, np.nan, values)
+        table = scores.confidence_table(name, scores.as_confidence(name, values), predicted)
+        if table.kind is not ScoreKind.PROBABILITY:
+            message = msg(
+                "“{column}” is no probability of one class against the other, since no threshold on it gives the "
+                "file's labels. Rows whose confidence is under 0.5 keep their label, and stand at 0.5.",
+                column=name,
+            )
+            self._roles.notices.append(Notice("confidence_not_probability", message))
+        return table
 
     def _without_dropped(self, found: Predictions) -> Predictions:
         keep = None if self.sieve.dropped is None else ~self.sieve.dropped

@@ -41,13 +41,14 @@ def guess_roles(survey: Survey, roles: Roles) -> None:
         if given.scores and roles.reading.predicted:
             _check_given_score(survey, roles, truth)
     found = roles.reading
-    if not (found.scores or found.class_scores or found.predicted or given.settled):
+    if not (found.has_outputs() or given.settled):
         # Scores that are mostly text: reading them will name the first line at fault.
         named = [column.name for column in _free(survey, roles) if words.says_score(column.name) and column.labels]
         roles.reading = found = replace(found, scores=tuple(named[:1]))
     if found.confidence and not found.predicted:
         raise InputError(msg("A confidence needs a column of predicted labels to go with it."))
-    if not (found.scores or found.class_scores or found.predicted or truth.fractional):
+    # Reading a truth of fractions may show that it is continuous, which is the better thing to say.
+    if not (found.has_outputs() or truth.fractional):
         raise no_output(survey, truth)
 
 

@@ -54,7 +54,7 @@ class JoinedTable(Table):
         if added:
             frame = self._second.read(list(added.values()), [added[column] for column in added if column in scores])
             found |= {column: cells.gather(self._partners) for column, cells in zip(added, frame, strict=True)}
-        return pl.DataFrame(found[column].alias(column) for column in columns)
+        return pl.DataFrame([found[column].alias(column) for column in columns])
 
     def rows_at(self, rows: Ints) -> pl.DataFrame:
         partners = self._second.rows_at(self._partners.gather(rows).to_numpy())

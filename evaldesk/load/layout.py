@@ -182,7 +182,7 @@ def _header_merit(row: Sequence[str], body: _Body, topmost: bool) -> tuple[int, 
     worded = body.has_text_for_number(row)
     if numbers:
         fits = _numbers_are_names(row, numbers, body, roles) or (roles > 1 and bool(worded))
-    elif body.numeric:
+    elif body.numeric and not (unnamed_index and body.numeric == body.looked[:1]):
         fits = bool(worded) and (bool(roles) or topmost or len(fresh) == len(texts))
     else:
         fits = len(fresh) == len(texts) and len(set(texts.values())) == len(texts)

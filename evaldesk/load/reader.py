@@ -13,6 +13,7 @@ from evaldesk.errors import Doubt, InputError
 from evaldesk.load import words
 from evaldesk.load.assemble import Assembly
 from evaldesk.load.content import reading_from
+from evaldesk.load.doubts import no_output
 from evaldesk.load.formats import open_source
 from evaldesk.load.grouping import are_versions
 from evaldesk.load.guess import guess_roles
@@ -87,7 +88,8 @@ def _joined(table: Table, reading: Reading) -> Table:
         return table
     with reading_from(reading.join.name):
         progress.report(msg("Opening “{name}”…", name=reading.join.name))
-        return JoinedTable(table, _open(reading.join, Reading(), ask=True).table, reading.on)
+        other = _open(reading.join, Reading(decimal=reading.decimal_for_other_files), ask=True)
+        return JoinedTable(table, other.table, reading.on)
 
 
 def _with_dialect(reading: Reading, opened: _Opened) -> Reading:
@@ -116,6 +118,8 @@ def _as_predictions(table: Table, reading: Reading, source: Source) -> Loaded:
     progress.report(msg("Checking the rows of “{name}”…", name=table.name))
     assembly = Assembly(table, frame, roles)
     predictions = assembly.predictions()
+    if not roles.reading.has_outputs():
+        raise no_output(survey, survey[roles.reading.truth or ""])
     if given.truth is None and words.truth_rank(roles.reading.truth or "") < 3:
         roles.notices += echoed_truth(predictions, roles.reading)
     positive, guessed = default_positive(predictions)

@@ -118,7 +118,7 @@ def with_numbers(frame: pl.DataFrame, decimal_of: Callable[[str], str]) -> pl.Da
         plain = numbers.unreadable is None and numbers.values.ndim == 1 and not np.isnan(numbers.values).all()
         return pl.Series(column.name, numbers.values, nan_to_null=True) if plain else column
 
-    return pl.DataFrame(map(typed, frame))
+    return pl.DataFrame([typed(column) for column in frame])
 
 
 def _with_extra(frame: pl.DataFrame, extra: Extra, part: slice) -> pl.DataFrame:
@@ -145,10 +145,8 @@ def _as_text(column: pl.Series) -> pl.Series:
 
 def _for_spreadsheets(frame: pl.DataFrame) -> pl.DataFrame:
     names = _defused(pl.Series(frame.columns, dtype=pl.String))
-    return pl.DataFrame(
-        (column if column.dtype.is_numeric() else _defused(_as_text(column))).alias(name)
-        for name, column in zip(names, frame, strict=True)
-    )
+    columns = (column if column.dtype.is_numeric() else _defused(_as_text(column)) for column in frame)
+    return pl.DataFrame([column.alias(name) for name, column in zip(names, columns, strict=True)])
 
 
 def _defused(text: pl.Series) -> pl.Series:

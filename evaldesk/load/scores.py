@@ -147,10 +147,21 @@ def as_confidence(name: str, values: Floats) -> Floats:
 
 
 def confidence_table(name: str, confidence: Floats, predicted: Ints) -> ClassScores:
-    """Of two classes, the predicted one has the confidence, and the other the rest."""
+    """Of two classes, the predicted one has the confidence, and the other the rest.
+
+    Some threshold on either column gives the predicted labels. A model that was cut at 0.3 has confidences under 0.5,
+    and they are still probabilities. Where no cut explains them, they are raised to 0.5.
+    """
+    kind = ScoreKind.PROBABILITY
+    said = [predicted == code for code in (0, 1)]
+    lowest = [np.fmin.reduce(confidence[rows], initial=1) for rows in said]
+    if lowest[0] < _rounded(np.asarray(1 - lowest[1])):
+        kind, confidence, lowest = ScoreKind.OTHER, np.maximum(confidence, 0.5), [max(each, 0.5) for each in lowest]
     rest = _rounded(1 - confidence)
-    table = np.column_stack([np.where(predicted == code, confidence, rest) for code in (0, 1)])
-    return ClassScores((name, name), table, ScoreKind.PROBABILITY)
+    # Rounding leaves rows of both labels on the cut itself, where only their label tells on which side they are.
+    just_below = np.nextafter(np.array(lowest, dtype=confidence.dtype), 0)
+    columns = [np.where(rows, confidence, np.minimum(rest, limit)) for rows, limit in zip(said, just_below, strict=True)]
+    return ClassScores((name, name), np.column_stack(columns), kind)
 
 
 def _rounded(values: Floats) -> Floats:

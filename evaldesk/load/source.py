@@ -59,9 +59,18 @@ class Reading:
     encoding: str | None = None
     separator: str | None = None  # one character; a space stands for runs of spaces
     decimal: str | None = None  # "." or ","
+    decimal_chosen: bool = False  # by the user, and not by detection
+
+    @property
+    def decimal_for_other_files(self) -> str | None:
+        """A mark that the user chose also holds for a joined file and a test set. A detected one does not."""
+        return self.decimal if self.decimal_chosen else None
 
     def names_roles(self) -> bool:
         return any((self.truth, self.scores, self.predicted, self.class_scores, self.confidence, self.count))
+
+    def has_outputs(self) -> bool:
+        return any((self.scores, self.class_scores, self.predicted))
 
     def without_roles(self) -> "Reading":
         return replace(

@@ -78,15 +78,19 @@ def is_confidence(score: Column, predicted: Column) -> bool:
     named = words.says_confidence(score.name)
     if not len(values):
         return False
-    low, high = values.min(), values.max()
-    if not (0.5 <= low <= high <= 1 or (named and 50 <= low <= high <= 100)):
+    whole = 100 if named and values.max() > 1 else 1
+    if values.min() < 0 or values.max() > whole:
         return False
     groups: dict[str, list[float]] = {}
     for key, value in zip(predicted.keys, score.values.tolist(), strict=True):
         if key is not None and not math.isnan(value):
             groups.setdefault(key, []).append(value)
     lows, highs = [min(group) for group in groups.values()], [max(group) for group in groups.values()]
-    return named or (len(groups) > 1 and max(lows) <= min(highs))
+    # One class's score would set the two labels apart.
+    overlapping = len(groups) > 1 and max(lows) <= min(highs)
+    if values.min() >= whole / 2:
+        return named or overlapping
+    return named and overlapping
 
 
 def _fits_outputs(column: Column, reading: Reading, survey: Survey, free: Sequence[Column]) -> bool:

@@ -28,7 +28,7 @@ class Workbook:
         progress.report(msg("Reading the sheet “{sheet}”…", sheet=sheet))
         with parsing(self.name):
             texts, numbers = self._cells(sheet, "string"), self._cells(sheet, "float")
-        cells = pl.DataFrame(map(_exact, texts, numbers))
+        cells = pl.DataFrame(list(map(_exact, texts, numbers)))
         # A sheet's numbers are written here with a point, whatever its author saw.
         return SheetTable(self.name, cells, decimal or ".")
 

@@ -58,7 +58,8 @@ def _source(now: Evaluation, folder: Path | None, transposed: bool) -> dict[str,
         "count": read.count,
         "skip_unreadable": read.skip_unreadable,
         "sheet": read.sheet,
-        **{name: getattr(given, name) for name in ("encoding", "separator", "decimal") if not given.settled},
+        **{name: getattr(given, name) for name in ("encoding", "separator") if not given.settled},
+        "decimal": given.decimal_for_other_files,
     }
 
 

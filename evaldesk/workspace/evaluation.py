@@ -327,7 +327,7 @@ class Evaluation:
             sheet=None,
             encoding=None,
             separator=None,
-            decimal=None,
+            decimal=workspace.reading.decimal_for_other_files,
         )
         return Evaluation(
             Workspace(

@@ -172,6 +172,8 @@ def _reading(workspace: Workspace, options: Options) -> dict[str, Any]:
         given["join"] = source_for(options.join)
     elif options.on is not None and workspace.reading.join is None:
         raise InputError(msg("--on needs a second file, given with --join."))
+    if options.decimal is not None:
+        given["decimal_chosen"] = True
     if options.skip_unreadable:
         given["skip_unreadable"] = True
     if options.transposed and options.counts is None:
