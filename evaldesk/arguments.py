@@ -44,6 +44,7 @@ _DATA: tuple[_Option, ...] = (
 )
 _JUDGING: tuple[_Option, ...] = (
     ("--threshold", "X", msg("where the line stands; among many classes, rows whose top score is lower are set aside")),
+    ("--model-threshold", "COL=X…", msg("a threshold of its own for a model that is compared with the first")),
     ("--pick", "RULE", msg("f1, fbeta, mcc, youden, cost, recall>=X, precision>=X, specificity>=X or top=N")),
     ("--guarantee", None, msg("the exact lower bound of recall or specificity must reach X")),
     ("--test-set", "FILE", msg("judge the threshold, unchanged, on a second file")),

@@ -18,7 +18,7 @@ _KINDS: tuple[tuple[str, tuple[type, ...], Message], ...] = (
     ("example encoding separator decimal pick period notes shares order format figure_size lang", (str,), msg("text")),
     ("sheet title", (str, Real), msg("text")),
     ("classes metrics histogram zoom explain", (Iterable,), msg("text or a list")),
-    ("class_scores only scenario figure table rows", (Iterable,), msg("text, a list or a dict")),
+    ("class_scores model_threshold only scenario figure table rows", (Iterable,), msg("text, a list or a dict")),
     ("cost simulate", (str, Mapping), msg("text or a dict")),
     ("out", (*_PATH, list, tuple), msg("a path or a list of paths")),
     ("export_all", _PATH, msg("a path")),

@@ -1,4 +1,5 @@
 import os
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -43,3 +44,15 @@ class Payments:
         return [
             [int((actual & said & keep).sum()) for said in (flagged, ~flagged)] for actual in (self.truth, ~self.truth)
         ]
+
+
+@pytest.fixture
+def markers(tmp_path):
+    """Simulated: two biomarkers on scales that do not meet, and a third that is much like the first."""
+    generator = np.random.default_rng(2)
+    ill = (generator.random(120) < 0.4).astype(int)
+    protein, retest = (np.clip(generator.lognormal(-1.6 + ill, 0.8), 0.05, 1.2).round(2) for _ in range(2))
+    enzyme = (3 + generator.lognormal(2.2 + 0.3 * ill, 0.6)).round(2)
+    rows = (",".join(map(str, row)) for row in zip(ill, protein, enzyme, retest, strict=True))
+    (tmp_path / "markers.csv").write_text("\n".join(["ill,protein,enzyme,retest", *rows]) + "\n")
+    return SimpleNamespace(path=tmp_path / "markers.csv", ill=ill, protein=protein, enzyme=enzyme)

@@ -49,10 +49,19 @@ def usual_range(sweep: Sweep) -> tuple[float, float]:
             near = [s.finite[s.finite.searchsorted(start) : s.finite.searchsorted(stop, "right")] for s in sweep.sides]
             ends = [float(values[end]) for values in near if len(values) for end in (0, -1)]
             low, high = (min(ends), max(ends)) if ends else (low, high)
-    if low >= 0 and high <= 1 and (high > 0.2 or low == high) and sweep.kind is not ScoreKind.LOGIT:
+    if low >= 0 and high <= 1 and (high > 0.2 or _too_close(low, high)) and sweep.kind is not ScoreKind.LOGIT:
         return 0.0, 1.0
+    return _drawable(low, high)
+
+
+def _too_close(low: float, high: float) -> bool:
+    """Whether floats cannot divide the range between two scores into pixels."""
+    return high - low <= max(1 / _FAR, 1e-12 * abs(low))
+
+
+def _drawable(low: float, high: float) -> tuple[float, float]:
     half = max(0.5, abs(low) * 1e-6)
-    return (low, high) if low < high else (low - half, high + half)
+    return (low - half, high + half) if _too_close(low, high) else (low, high)
 
 
 def _is_rating(sweep: Sweep, low: float, high: float) -> bool:
@@ -65,7 +74,7 @@ def _is_rating(sweep: Sweep, low: float, high: float) -> bool:
 
 
 def bins_for(sweep: Sweep, count: int | None, on_logit: bool, zoom: tuple[float, float] | None) -> Bins:
-    low, high = zoom or usual_range(sweep)
+    low, high = _drawable(*zoom) if zoom else usual_range(sweep)
     ratings = not on_logit and count is None and _is_rating(sweep, low, high)
     count = count or min(50, max(10, 10 * round(math.sqrt(sweep.total) / 8)))
     if ratings:

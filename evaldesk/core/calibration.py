@@ -12,13 +12,15 @@ import numpy as np
 from evaldesk.core.arrays import Floats, Ints
 from evaldesk.core.intervals import wilson, z_for
 from evaldesk.core.parallel import side_by_side
-from evaldesk.core.sweep import Ranked, Sweep
+from evaldesk.core.sweep import Ranked, Sweep, as_threshold, in_precision
 from evaldesk.core.terms import Terms
 from evaldesk.core.values import Value, undefined
 from evaldesk.messages import msg
 
 _CHUNK = 2**16  # stays in the processor's cache
 _SUMMARY_POINTS = 2**14
+_BINS = 10
+_FEWEST_ROWS = 10  # that a bin should have
 
 Chunk = tuple[Floats, Floats | None]  # values, and how many rows each stands for
 
@@ -222,20 +224,56 @@ class CalibrationCurve:
     low: Floats
     high: Floats
     rows: Ints
+    lowest: Floats  # score in each bin
+    highest: Floats
+
+    def bin_at(self, threshold: float) -> int | None:
+        """The bin whose scores are nearest to a threshold. None where no score is near it."""
+        distances = np.maximum(self.lowest - threshold, threshold - self.highest)
+        nearest = int(distances.argmin())
+        return nearest if distances[nearest] <= (self.highest[-1] - self.lowest[0]) / (2 * _BINS) else None
 
 
-def calibration_curve(sweep: Sweep, terms: Terms, bins: int = 10) -> CalibrationCurve:
-    """Bins of about equally many rows, never splitting ties, with Wilson's interval for each."""
-    if not sweep.total or (terms.prevalence is not None and not all(side.total for side in sweep.sides)):
-        return CalibrationCurve(np.zeros(0), np.zeros(0), np.zeros(0), np.zeros(0), np.zeros(0, dtype=np.int64))
-    bins = max(2, min(bins, sweep.total // 10))
+def _span(sweep: Sweep, start: float, stop: float) -> tuple[float, float, int] | None:
+    """The lowest and highest score from `start` up to but not including `stop`, and the number of rows."""
+    ends, rows = [], 0
+    for side in sweep.sides:
+        first, last = side.values.searchsorted(in_precision([start, stop], side.values))
+        if first < last:
+            ends += [as_threshold(side.values[first]), as_threshold(side.values[last - 1])]
+            rows += int(side.rows_before(last) - side.rows_before(first))
+    return (min(ends), max(ends), rows) if ends else None
+
+
+def _bin_spans(sweep: Sweep) -> list[tuple[float, float, int]]:
+    """Bins of about equally many rows, never splitting ties, and none wider than a fifth of the scores' range."""
+    bins = max(2, min(_BINS, sweep.total // _FEWEST_ROWS))
     starts = [sweep.at_rank(sweep.total * index // bins) for index in range(bins)]
     # A tie that fills a whole bin stands alone, or the few scores after it would vanish in it.
-    after_ties = [sweep.step(start, upward=True) for start, following in pairwise(starts) if start == following]
-    edges = np.unique([edge for edge in starts + after_ties if edge <= sweep.extent[1]])
+    starts += [sweep.step(start, upward=True) for start, following in pairwise(starts) if start == following]
+
+    def spans(edges: list[float]) -> list[tuple[float, float, int]]:
+        return [span for pair in pairwise([*sorted(set(edges)), math.inf]) if (span := _span(sweep, *pair))]
+
+    # With a rare class, the last bin reaches over nearly every score at which one would decide.
+    whole = sweep.extent[1] - sweep.extent[0]
+    for low, high, rows in spans(starts):
+        tenths = _BINS * (high - low) / whole if whole else 0.0
+        if tenths > 2:
+            parts = min(math.ceil(tenths), max(math.ceil(tenths / 2), rows // _FEWEST_ROWS))
+            starts += np.linspace(low, high, parts, endpoint=False).tolist()
+    return spans(starts)
+
+
+def calibration_curve(sweep: Sweep, terms: Terms) -> CalibrationCurve:
+    """Each bin's mean score and its share of positives, with Wilson's interval."""
+    if not sweep.total or (terms.prevalence is not None and not all(side.total for side in sweep.sides)):
+        nothing = np.zeros(0)
+        return CalibrationCurve(nothing, nothing, nothing, nothing, np.zeros(0, dtype=np.int64), nothing, nothing)
+    lowest, highest, _ = map(np.array, zip(*_bin_spans(sweep), strict=True))
     counts, sums = [], []
     for side in sweep.sides:
-        bounds = np.append(side.values.searchsorted(edges.astype(side.values.dtype)), len(side.values))
+        bounds = np.append(side.values.searchsorted(in_precision(lowest, side.values)), len(side.values))
         counts.append(np.diff(side.rows_before(bounds)))
         sums.append(np.array([_summed(_total, side, *span) for span in pairwise(bounds)]))
     up, down = terms.class_weights(sweep.positives.total, sweep.negatives.total)
@@ -246,4 +284,4 @@ def calibration_curve(sweep: Sweep, terms: Terms, bins: int = 10) -> Calibration
 
     low, high = wilson(counts[0], rows, terms.level)
     predicted = (sums[0] * up + sums[1] * down) / (counts[0] * up + counts[1] * down)
-    return CalibrationCurve(predicted, restated(counts[0] / rows), restated(low), restated(high), rows)
+    return CalibrationCurve(predicted, restated(counts[0] / rows), restated(low), restated(high), rows, lowest, highest)

@@ -14,7 +14,7 @@ from evaldesk.core.arrays import Floats
 from evaldesk.core.confusion import Cells
 from evaldesk.core.intervals import exact_lower_bound
 from evaldesk.core.metrics import METRICS
-from evaldesk.core.sweep import Curve, as_threshold
+from evaldesk.core.sweep import Curve, Sweep, as_threshold
 from evaldesk.core.terms import Terms
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
@@ -52,6 +52,16 @@ class Rule:
             raise InputError(msg("The target of “{rule}” must be from 0 to 1.", rule=str(self)))
         if self.guarantee and self.key not in GUARANTEED:
             raise InputError(msg("A guarantee needs the rule recall>=X or specificity>=X."))
+
+    @property
+    def judged_by(self) -> str:
+        """The metric that it optimises or holds to a floor."""
+        return "precision" if self.key == "top" else self.key
+
+    @property
+    def tunes(self) -> bool:
+        """Whether it looks at the true labels. A limit on the flagged does not."""
+        return self.key != "top"
 
     def __str__(self) -> str:
         if self.key == "top":
@@ -192,3 +202,20 @@ def nearest_threshold(curve: Curve, wanted: Cells) -> float:
         return np.hypot(recall - wanted_recall, alarms - wanted_alarms)
 
     return as_threshold(curve.thresholds[int(along(curve, distance).argmin())])
+
+
+def reproducing_threshold(by_own_label: Sweep, usual: float) -> float | None:
+    """A threshold that gives a file's own predicted labels, if any does: the usual one, or else the shortest."""
+    lower = by_own_label.lower_is_positive
+    flagged, passed = by_own_label.positives.values, by_own_label.negatives.values
+    if not len(flagged):
+        candidates = [by_own_label.step(as_threshold(passed[0 if lower else -1]), upward=not lower)]
+    else:
+        edge = as_threshold(flagged[-1 if lower else 0])
+        other = as_threshold(passed[0 if lower else -1]) if len(passed) else edge
+        candidates = [*(float(f"{edge / 2 + other / 2:.{digits}g}") for digits in range(1, 12)), edge]
+    for threshold in (usual, *candidates):
+        cells = by_own_label.cells(threshold)
+        if not cells.fn and not cells.fp:
+            return threshold
+    return None

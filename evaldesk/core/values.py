@@ -26,6 +26,7 @@ class Value:
     fraction: tuple[int, int] | None = None  # n and N, for a plain proportion
     left_out: tuple[str, ...] = ()  # the classes that an average could not include
     basis: Basis = Basis.OBSERVED
+    optimistic: bool = False  # it is measured on the rows that chose its threshold
 
 
 def undefined(reason: Message) -> Value:

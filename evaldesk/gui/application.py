@@ -17,10 +17,11 @@ from evaldesk.gui.preferences import own_folder
 from evaldesk.gui.window import MainWindow
 from evaldesk.load.source import FileSource
 from evaldesk.version import __version__
+from evaldesk.workspace import saving
+from evaldesk.workspace.document import Document
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.examples import EXAMPLES, FIRST
 from evaldesk.workspace.options import Options
-from evaldesk.workspace.saving import is_workspace
 
 _LONGEST_LOG = 2**20
 _windows: list[MainWindow] = []  # keeps a window alive whose caller dropped it
@@ -86,8 +87,8 @@ def show_evaluation(now: Evaluation, options: Options, language: str | None, blo
     if isinstance(options.source, str | Path) and Path(options.source).exists():
         path = Path(options.source).absolute()
         window.preferences.note_recent(path)
-        if is_workspace(path):
-            window.keeper.adopt(path, unsaved=False)
+        if saving.is_workspace(path):
+            window.keeper.begin(Document(saving.read(path).file))  # without the options given beside it
     if block:
         _wait_until_closed(window)
     return window

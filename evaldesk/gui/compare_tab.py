@@ -9,13 +9,15 @@ from evaldesk.errors import InputError
 from evaldesk.gui.services import Services
 from evaldesk.gui.table_pane import TablePane
 from evaldesk.gui.widgets import Field, Pages, ask_text, button, entry, menu_button
+from evaldesk.load.counts import parse_number
 from evaldesk.load.source import Source
 from evaldesk.messages import tr
-from evaldesk.present.comparison import BROKEN_ROW, FIXED_ROW
-from evaldesk.present.names import scenario_name
+from evaldesk.present.models import BROKEN_ROW, FIXED_ROW, THRESHOLD_ROW, model_columns
+from evaldesk.present.names import scenario_name, threshold_shown
 from evaldesk.present.table import Table
 from evaldesk.workspace import edits, scenarios
 from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.model_thresholds import set_own_threshold
 from evaldesk.workspace.rows import RowChoice
 from evaldesk.workspace.state import Bundled, Workspace
 
@@ -70,12 +72,16 @@ class ScenariosPage(TablePane):
         return replace(table, notes=(tr("Click a scenario to restore it."), *table.notes))
 
 
+def _with_threshold(now: Evaluation, model: int, text: str) -> Workspace:
+    return set_own_threshold(now, model, parse_number(text) if text.strip() else None)
+
+
 class ModelsPage(TablePane):
     def __init__(self, services: Services) -> None:
         self._columns = menu_button(tr("Compare with"), self._offer)
         self._reconsider = services.opener.reconsider
         self._join = button(tr("Add a second file…"), services.opener.browse_join)
-        super().__init__(services, "models", self._columns, self._join, chosen=self._open_rows)
+        super().__init__(services, "models", self._columns, self._join, chosen=self._cell_chosen)
 
     def _offer(self, menu: QMenu) -> None:
         now = self.desk.now
@@ -89,13 +95,20 @@ class ModelsPage(TablePane):
                 column,
                 partial(self.desk.apply, edits.set_models, (first, *others)),
                 column in read.scores,
-                first in now.loaded.columns,
+                first in now.loaded.columns and not read.confidence,  # a confidence is no class's score
             )
         entry(menu, tr("Another column…"), self._reconsider, enabled=isinstance(now.workspace.source, Source))
 
-    def _open_rows(self, row: int, column: int) -> None:
-        if row in (FIXED_ROW, BROKEN_ROW) and column > 1:
-            self.desk.choose_rows(RowChoice(swap=(column - 1, row == FIXED_ROW)), show=True)
+    def _cell_chosen(self, row: int, column: int) -> None:
+        now = self.desk.now
+        model = model_columns(now)[column - 1].model if column else now
+        if not model.model:
+            return
+        if row == THRESHOLD_ROW:
+            title = tr("Threshold of the compared model")
+            ask_text(self, title, threshold_shown(model), partial(self.desk.apply, _with_threshold, model.model))
+        elif row in (FIXED_ROW, BROKEN_ROW):
+            self.desk.choose_rows(RowChoice(swap=(model.model, row == FIXED_ROW)), show=True)
 
     def table(self, now: Evaluation) -> Table:
         scored = now.binary and now.sweep is not None and isinstance(now.workspace.source, Source | Bundled)

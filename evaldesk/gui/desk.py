@@ -71,23 +71,14 @@ class Desk(QObject):
             )
         )
 
-    def open(
-        self,
-        edit: Callable[[Evaluation], Workspace],
-        failed: Failed | None = None,
-        done: Callable[[], object] | None = None,
-    ) -> None:
-        """Other data in place of the user's own, which ends a lesson."""
+    def open(self, workspace: Workspace, done: Callable[[], object]) -> None:
+        """Another document in place of the user's own. It has a history of its own, and ends a lesson."""
 
         def opened() -> None:
             self.lesson = self._set_aside = None
-            if done:
-                done()
+            done()
 
-        def step() -> History:
-            return (self._set_aside[0] if self._set_aside else self.history).then(edit(self.own))
-
-        self._attempt(_Request(step, failed or self.refused.emit, opened, opening=True))
+        self._attempt(_Request(lambda: History(workspace), self.refused.emit, opened, opening=True))
 
     def undo(self) -> None:
         self._attempt(_Request(lambda: self.history.undone(), self.refused.emit))

@@ -1,55 +1,38 @@
-"""Saving the workspace, asking before typed work is lost, and offering it back after a crash."""
+"""Saving the workspace, and asking before work is lost."""
 
-import uuid
-from collections.abc import Callable, Iterator
-from concurrent.futures import wait
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from evaldesk.core.confusion import Confusion
+from evaldesk.errors import InputError
 from evaldesk.export.outputs import write_report
 from evaldesk.gui.desk import Desk
-from evaldesk.gui.preferences import Preferences, own_folder
+from evaldesk.gui.preferences import Preferences
+from evaldesk.gui.recovery import RecoveryFile
 from evaldesk.gui.strips import Banner
 from evaldesk.gui.widgets import ask_where
-from evaldesk.gui.workers import Job
+from evaldesk.load.source import FileSource
 from evaldesk.messages import tr
-from evaldesk.workspace.saving import SUFFIX
+from evaldesk.workspace.document import Document, OnDisk, typed_work
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.saving import SUFFIX, hash_as_read, hash_on_disk
 from evaldesk.workspace.state import Workspace
 
+Then = Callable[[], object]
 
-def _typed_work(workspace: Workspace) -> set[object]:
-    """What no file or option could give back."""
-    source = workspace.source
-    table = source if isinstance(source, Confusion) and source.total and not workspace.example else None
-    scenarios = ((each.name, each.counts) for each in workspace.scenarios)
-    return set(filter(None, (table, workspace.typed, workspace.notes, *scenarios)))
+_BUTTONS = QMessageBox.StandardButton
 
 
-def _recovery_folder() -> Path:
-    folder = own_folder() / "recovery"
-    with suppress(OSError):
-        folder.mkdir(exist_ok=True)
-    return folder
-
-
-def _lock_for(path: Path) -> QLockFile:
-    lock = QLockFile(f"{path}.lock")
-    lock.setStaleLockTime(0)  # stale only when its process is gone
-    return lock
-
-
-def abandoned() -> Iterator[Path]:
-    """Recovery files whose windows are no longer running, the newest first."""
-    for path in sorted(_recovery_folder().glob(f"[!.]*{SUFFIX}"), key=lambda path: -path.stat().st_mtime):
-        lock = _lock_for(path)
-        if lock.tryLock(0):
-            lock.unlock()
-            yield path
+def _write_unless_changed(now: Evaluation, path: Path, known: OnDisk | None) -> OnDisk | None:
+    """None, with nothing written, if someone else has written the `known` file since."""
+    if known and hash_on_disk(path) not in (known.sha256, None):
+        return None
+    write_report(now, path)
+    return OnDisk(path, hash_on_disk(path) or "", now.workspace)
 
 
 class Keeper(QObject):
@@ -58,42 +41,49 @@ class Keeper(QObject):
     def __init__(self, window: QWidget, desk: Desk, banner: Banner, preferences: Preferences) -> None:
         super().__init__(window)
         self._window, self._desk, self._banner, self._preferences = window, desk, banner, preferences
-        self.path: Path | None = None
-        self._safe = _typed_work(desk.now.workspace)
-        self._recovery = _recovery_folder() / f"{uuid.uuid4().hex}{SUFFIX}"
-        self._lock = _lock_for(self._recovery)
-        self._recorded: Workspace | None = None
-        self._recording: Job | None = None
-        self.inherited: Path | None = None  # a recovery file that was opened; it goes once this window has its own
+        self.document = Document(safe=typed_work(desk.now.workspace))
+        self._recovery = RecoveryFile(desk.workers, self)
+        self._recovery.written.connect(self._recorded)
+        self._recovery.failed.connect(self._warn_unprotected)
+        self._fingerprinted: tuple[FileSource, ...] = ()
         self._soon = QTimer(self, singleShot=True, interval=1000)
         self._soon.timeout.connect(self._record)
-        desk.changed.connect(self._record_soon)
+        desk.changed.connect(self._follow)
+        self._take_fingerprints()
+
+    @property
+    def path(self) -> Path | None:
+        return self.document.file.path if self.document.file else None
 
     @property
     def unsaved(self) -> bool:
-        return not _typed_work(self._desk.own.workspace) <= self._safe
+        return self.document.is_unsaved(self._desk.own.workspace)
 
-    def start_afresh(self) -> None:
-        """Other data is no longer the workspace that was saved, so Save must ask where."""
-        self.path = None
+    def begin(self, document: Document) -> None:
+        self.document = document
+        self._record()
         self.changed.emit()
 
-    def adopt(self, path: Path | None, unsaved: bool) -> None:
-        self.path = path
-        self._safe = set() if unsaved else _typed_work(self._desk.own.workspace)
-        self.changed.emit()
+    def save(self, ask: bool = False, then: Then | None = None) -> None:
+        if self._desk.workers.writing:  # an earlier save would look like someone else's
+            self._desk.workers.after_writing(partial(self.save, ask, then))
+        elif self.path and not ask:
+            self._write(self.path, self.document.file, then)
+        else:
+            stem = Path(getattr(self._desk.own.workspace.source, "name", "workspace")).stem
+            start = self.path or self._preferences.folder / f"{stem}{SUFFIX}"
+            if path := ask_where(self._window, tr("Save the workspace"), start, {SUFFIX: tr("Workspace")}):
+                self._write(path, None, then)
 
-    def save(self, ask: bool = False, then: Callable[[], object] | None = None) -> None:
-        now, path = self._desk.own, self.path
-        if ask or path is None:
-            stem = Path(getattr(now.workspace.source, "name", "workspace")).stem
-            start = path or self._preferences.folder / f"{stem}{SUFFIX}"
-            path = ask_where(self._window, tr("Save the workspace"), start, {SUFFIX: tr("Workspace")})
-        if path is None:
-            return
+    def _write(self, path: Path, known: OnDisk | None, then: Then | None) -> None:
+        document = self.document
 
-        def saved(_: object) -> None:
-            self.path, self._safe = path, _typed_work(now.workspace)
+        def written(file: OnDisk | None) -> None:
+            if file is None:
+                self._ask_about_conflict(path, then)
+                return
+            document.file = file
+            _drop_recovered(document)
             self._preferences.note_recent(path)
             self._banner.noted.emit(tr("Saved “{name}”.", name=path.name))
             self._record()
@@ -101,47 +91,86 @@ class Keeper(QObject):
             if then:
                 then()
 
-        self._desk.workers.write(partial(write_report, now, path), saved, self._desk.refused.emit)
+        work = partial(_write_unless_changed, self._desk.own, path, known)
+        self._desk.workers.write(work, written, self._desk.refused.emit)
 
-    def ask_before_closing(self, close: Callable[[], object]) -> None:
-        buttons = QMessageBox.StandardButton
+    def _ask_about_conflict(self, path: Path, then: Then | None) -> None:
+        said = tr("“{name}” was changed by another window or program after you opened it.", name=path.name)
+        self._ask(
+            said,
+            [
+                (tr("Save as…"), partial(self.save, True, then)),
+                (tr("Overwrite"), partial(self._write, path, None, then)),
+            ],
+        )
+
+    def before_replacing(self, following: Workspace, go_on: Then) -> None:
+        if self.document.would_lose(self._desk.own.workspace, following):
+            self.ask_before_losing(go_on)
+        else:
+            go_on()
+
+    def ask_before_losing(self, go_on: Then) -> None:
+        """Offers to save, and goes on unless the user cancels or the save fails."""
+
+        def discard() -> None:
+            _drop_recovered(self.document)
+            go_on()
+
+        if self.path:
+            said = tr("The changes to “{name}” have not been saved.", name=self.path.name)
+        else:
+            said = tr("The counts, scenarios or notes that you typed have not been saved.")
+        self._ask(said, [(_BUTTONS.Save, partial(self.save, then=go_on)), (_BUTTONS.Discard, discard)])
+
+    def _ask(self, question: str, answers: Sequence[tuple[str | QMessageBox.StandardButton, Then]]) -> None:
         box = QMessageBox(self._window)
         box.setWindowTitle("evaldesk")
-        box.setText(tr("The counts, scenarios or notes that you typed have not been saved."))
-        box.setStandardButtons(buttons.Save | buttons.Discard | buttons.Cancel)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setText(question)
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        box.button(buttons.Save).clicked.connect(lambda: QTimer.singleShot(0, self, partial(self.save, then=close)))
-        box.button(buttons.Discard).clicked.connect(lambda: QTimer.singleShot(0, self, close))
+        for name, act in answers:
+            role = QMessageBox.ButtonRole.AcceptRole
+            button = box.addButton(name, role) if isinstance(name, str) else box.addButton(name)
+            button.clicked.connect(lambda _=False, act=act: QTimer.singleShot(0, self, act))  # once the box has gone
+        box.addButton(_BUTTONS.Cancel)
         box.open()
 
-    def _record_soon(self) -> None:
+    def _follow(self) -> None:
+        self._take_fingerprints()
         if not self._soon.isActive():
             self._soon.start()
 
+    def _take_fingerprints(self) -> None:
+        """At once, since a file that is touched or replaced later can no longer show what was read."""
+        files = self._desk.own.workspace.files
+        if files and files != self._fingerprinted:
+            self._fingerprinted = files
+            self._desk.workers.run(lambda: list(map(hash_as_read, files)), lambda _: None, lambda _: None, quiet=True)
+
     def _record(self) -> None:
-        now = self._desk.own
-        if self._desk.dragging or (self._recording and not self._recording.future.done()):
+        if self._desk.dragging or self._recovery.busy:
             self._soon.start()
-        elif not self.unsaved:
-            self._forget()
-        elif now.workspace is not self._recorded and (self._lock.isLocked() or self._lock.tryLock(0)):
-            self._recorded = now.workspace
-            work = partial(write_report, now, self._recovery)
-            self._recording = self._desk.workers.run(work, lambda _: self._disinherit(), lambda _: None, quiet=True)
+        elif self.unsaved:
+            self._recovery.write(self._desk.own)
+        else:
+            self._recovery.remove()
 
-    def _disinherit(self) -> None:
-        if self.inherited:
-            self.inherited.unlink(missing_ok=True)
-            self.inherited = None
+    def _recorded(self, workspace: Workspace) -> None:
+        if workspace is self._desk.own.workspace:
+            _drop_recovered(self.document)
 
-    def _forget(self) -> None:
-        self._recorded = None
-        with suppress(OSError):
-            self._recovery.unlink(missing_ok=True)
+    def _warn_unprotected(self, error: InputError) -> None:
+        said = tr("Your unsaved work could not be recovered after a crash. {problem}", problem=error.message)
+        self._banner.tell(said, "warning", [(tr("Save"), self.save)])
 
     def close(self) -> None:
         self._soon.stop()
-        if self._recording:
-            wait([self._recording.future])
-        self._forget()
-        self._lock.unlock()
+        self._recovery.close()
+
+
+def _drop_recovered(document: Document) -> None:
+    if document.recovered_from:
+        with suppress(OSError):
+            document.recovered_from.unlink()
+        document.recovered_from = None

@@ -132,7 +132,10 @@ class MetricsPane(Pane):
     def draw(self, now: Evaluation) -> None:
         choosing, shown = self.more.isChecked(), now.keys_on_show
         self.more.setText(tr("Fewer") if choosing else tr("More"))
-        self._level.setText(tr("with {interval}", interval=level_heading(now)))
+        if now.workspace.tuned:
+            self._level.setText(tr("{interval}, optimistic: tuned on these rows", interval=level_heading(now)))
+        else:
+            self._level.setText(tr("with {interval}", interval=level_heading(now)))
         self.view.present(
             [self._row(now, key, key in shown if choosing else None) for key in (now.keys if choosing else shown)]
         )

@@ -19,6 +19,7 @@ from evaldesk.load.source import FileSource, MemorySource, Reading, Source
 from evaldesk.messages import tr
 from evaldesk.workspace import answers, edits, saving
 from evaldesk.workspace.count_edits import table_of
+from evaldesk.workspace.document import Document, typed_work
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.examples import EXAMPLES
 from evaldesk.workspace.saving import Saved
@@ -103,16 +104,18 @@ class Opener(QObject):
 
     def _show(self, ready: Evaluation, then: Callable[[], object] | None = None) -> None:
         """`ready` is held until the desk has it, which keeps its rows in the store."""
+        keeper = self._keeper
 
         def done() -> None:
             self._banner.dismiss_outdated()
-            self._keeper.start_afresh()
+            keeper.begin(keeper.document.followed_by_data())
             if isinstance(source := ready.workspace.source, FileSource):
                 self._preferences.note_recent(source.path)
             if then:
                 then()
 
-        self._desk.open(partial(edits.open_other, other=ready.workspace), done=done)
+        following = edits.open_other(self._desk.own, ready.workspace)
+        keeper.before_replacing(following, partial(self._desk.open, following, done))
 
     def _refuse(self, tried: Workspace, error: InputError) -> None:
         if isinstance(error, Doubt):
@@ -150,55 +153,72 @@ class Opener(QObject):
     def example(self, name: str) -> None:
         self._replace_with(EXAMPLES[name])
 
-    def new_table(self) -> None:
-        self._replace_with(Workspace(table_of([[0, 0], [0, 0]])))
+    def new_table(self, then: Callable[[], object] | None = None) -> None:
+        self._replace_with(Workspace(table_of([[0, 0], [0, 0]])), then)
 
-    def _replace_with(self, workspace: Workspace) -> None:
+    def _replace_with(self, workspace: Workspace, then: Callable[[], object] | None = None) -> None:
         self._cancel()
-        self._show(Evaluation(workspace))
+        self._show(Evaluation(workspace), then)
 
     def open_workspace(self, path: Path, recovered: bool = False) -> None:
-        self._start(
-            partial(saving.read, path), partial(self._restore, None if recovered else path), self._desk.refused.emit
-        )
+        self._restore(partial(saving.read, path), recovered)
 
-    def _restore(self, path: Path | None, saved: Saved, as_saved: bool = True) -> None:
-        """Without its file, a workspace still shows the counts and scenarios that it had."""
-        trouble = saved.troubles[0] if saved.troubles else None
+    def _restore(self, read: Callable[[], Saved], recovered: bool) -> None:
+        """Its data is read before anything is asked, so that no one discards work for what then does not open."""
+
+        def prepare() -> tuple[Saved, Evaluation]:
+            saved = read()
+            shown = counts_alone(saved.workspace, saved.counts) if saved.troubles else saved.workspace
+            return saved, Evaluation(shown).prepared()
+
+        self._start(prepare, lambda found: self._show_saved(recovered, *found), self._desk.refused.emit)
+
+    def _show_saved(self, recovered: bool, saved: Saved, ready: Evaluation) -> None:
+        path, old_file = saved.file.path, self._keeper.document.file
+
+        def go_on() -> None:
+            new_file = self._keeper.document.file
+            if new_file and new_file is not old_file and new_file.path == path:  # the question was answered with Save
+                self.open_workspace(path)
+            else:
+                self._desk.open(ready.workspace, done)
 
         def done() -> None:
             self._banner.dismiss_outdated()
-            # Saving the bare counts over the workspace would cut it off from its file for good.
-            self._keeper.adopt(None if trouble else path, unsaved=path is None or not as_saved)
-            if path:
+            if not recovered:
                 self._preferences.note_recent(path)
-            if trouble:
-                use = partial(self._relocate, path, saved, trouble.source)
-                offers: list[Offer] = [(tr("Find the file…"), partial(self._find, path, saved, use))]
-                if not trouble.missing:
-                    offers.append((tr("Use it as it is now"), lambda: use(FileSource.at(trouble.source.path))))
-                self._banner.tell(
-                    tr("{trouble} These are the counts that were saved.", trouble=trouble.message), "warning", offers
-                )
+            if saved.troubles:
+                # Saving the bare counts over the workspace would cut it off from its file for good.
+                self._keeper.begin(Document(safe=typed_work(ready.workspace)))
+                self._offer_to_find(saved, recovered)
+            else:
+                self._keeper.begin(Document(recovered=True, recovered_from=path) if recovered else Document(saved.file))
 
-        self._desk.open(
-            lambda _: counts_alone(saved.workspace, saved.counts) if trouble else saved.workspace, done=done
-        )
+        self._keeper.before_replacing(ready.workspace, go_on)
 
-    def _find(self, path: Path | None, saved: Saved, use: Callable[[FileSource], object]) -> None:
-        self._restore(path, saved)  # so that the offer still stands if the dialog is cancelled
-        self._ask_for_file(tr("Find the file"), use)
+    def _offer_to_find(self, saved: Saved, recovered: bool) -> None:
+        """Without its file, a workspace still shows the counts and scenarios that it had."""
+        trouble = saved.troubles[0]
 
-    def _relocate(self, path: Path | None, saved: Saved, old: FileSource, new: FileSource) -> None:
-        self._restore(path, saved.with_file(old, new), as_saved=False)
+        def use(found: FileSource) -> None:
+            self._restore(partial(saved.with_file, trouble.source, found), recovered)
+
+        def find() -> None:
+            self._offer_to_find(saved, recovered)  # so that the offer still stands if the dialog is cancelled
+            self._ask_for_file(tr("Find the file"), use)
+
+        offers: list[Offer] = [(tr("Find the file…"), find)]
+        if not trouble.missing:
+            offers.append((tr("Use it as it is now"), lambda: use(FileSource.at(trouble.source.path))))
+        said = tr("{trouble} These are the counts that were saved.", trouble=trouble.message)
+        self._banner.tell(said, "warning", offers)
 
     def reload(self) -> None:
         self._desk.apply(edits.reload)
 
     def _notice_changes(self) -> None:
-        workspace = self._desk.now.workspace
-        for source in (workspace.source, workspace.reading.join, workspace.test_set):
-            if isinstance(source, FileSource) and (fresh := FileSource.at(source.path)) != source and fresh.stamp:
+        for source in self._desk.now.workspace.files:
+            if (fresh := FileSource.at(source.path)) != source and fresh.stamp:
                 if fresh not in self._offered:
                     self._offered = [*self._offered[-2:], fresh]
                     self._banner.tell(

@@ -38,6 +38,8 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         item = self.getPlotItem()
+        # pyqtgraph leaves this menu without a parent, and so to the garbage collector, which is no safe end for one.
+        item.ctrlMenu.setParent(self, item.ctrlMenu.windowFlags())
         item.hideButtons()
         item.setMouseEnabled(x=False, y=False)
         item.disableAutoRange()

@@ -18,15 +18,9 @@ from evaldesk.present.narrative import heading
 from evaldesk.workspace import edits
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.state import Workspace
+from evaldesk.workspace.truth_edits import set_truth
 
 _QUIET_SECONDS = 0.25  # work that ends sooner is not worth a flicker
-
-
-def _with_truth(now: Evaluation, column: str) -> Workspace:
-    read = now.loaded.reading
-    return edits.set_reading(
-        now, replace(read, truth=column, predicted=None if read.predicted == column else read.predicted)
-    )
 
 
 def _with_judged(now: Evaluation, choice: tuple[str, str]) -> Workspace:
@@ -44,7 +38,7 @@ class SourceBar(Pane):
         super().__init__(services.desk)
         desk, self._drawn = self.desk, object()
         self._name = ShortLabel()
-        self.truth = Choice(tr("Truth"), partial(desk.apply, _with_truth))
+        self.truth = Choice(tr("Truth"), partial(desk.apply, set_truth))
         self.score = Choice(tr("Score"), partial(desk.apply, _with_judged))
         self.positive = Choice(tr("Positive"), partial(desk.apply, edits.set_positive))
         self.direction = button(

@@ -68,30 +68,40 @@ class Banner(QFrame):
         act()
 
 
+def _chip(text: str, remove: Callable[[], object] | None) -> QWidget:
+    chip = button(short(text, 56), remove or (lambda: None), "chip")
+    chip.setMinimumWidth(60)
+    if remove:
+        chip.setIcon(theme.icon("close"))
+        chip.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+        chip.setToolTip(tip(tr("Remove: {chip}", chip=text)))
+    else:
+        chip.setToolTip(tip(tr("The saved counts were made this way.")))
+    return chip
+
+
 class Chips(Pane):
     """One for each way in which the numbers depart from the plain data. Removing a chip undoes it."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.setObjectName("chips")
-        self._texts: list[str] = []
+        self._drawn: list[tuple[str, bool]] = []
         self._row = across()
         self.setLayout(across(self._row, None))
 
     def draw(self, now: Evaluation) -> None:
-        chips: list[Offer] = [(each.text, partial(self.desk.apply, each.undo)) for each in departures(now)]
+        chips: list[tuple[str, Callable[[], object] | None]] = [
+            (each.text, each.undo and partial(self.desk.apply, each.undo)) for each in departures(now)
+        ]
         if self.desk.lesson:
             chips.insert(0, (tr("Lesson: {title}", title=EXAMPLE_TITLES[self.desk.lesson[0]]), self.desk.leave_lesson))
         # The strip keeps its height through a drag, or the plot would move under the hand.
         self.setMinimumHeight(self.height() if self.desk.dragging else 0)
-        if [text for text, _ in chips] != self._texts:
-            self._texts = [text for text, _ in chips]
+        wanted = [(text, remove is None) for text, remove in chips]
+        if wanted != self._drawn:
+            self._drawn = wanted
             _empty(self._row)
             for text, remove in chips:
-                chip = button(short(text, 56), remove, "chip")
-                chip.setIcon(theme.icon("close"))
-                chip.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
-                chip.setToolTip(tip(tr("Remove: {chip}", chip=text)))
-                chip.setMinimumWidth(60)
-                self._row.addWidget(chip)
+                self._row.addWidget(_chip(text, remove))
             self._row.setContentsMargins(0, 0, 0, GAP if chips else 0)

@@ -1,7 +1,6 @@
 """The main window. It puts the desk, the panes and the menus together, and knows little of any of them."""
 
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QKeyEvent
@@ -12,7 +11,8 @@ from evaldesk.errors import Doubt, InputError
 from evaldesk.gui import menus, theme
 from evaldesk.gui.desk import Desk
 from evaldesk.gui.exporting import Exporter
-from evaldesk.gui.keeping import Keeper, abandoned
+from evaldesk.gui.garbage import timed_collection
+from evaldesk.gui.keeping import Keeper
 from evaldesk.gui.opening import Opener
 from evaldesk.gui.painted_table import PaintedTable
 from evaldesk.gui.panes import Panes
@@ -20,6 +20,7 @@ from evaldesk.gui.plot import Plot
 from evaldesk.gui.plot_pane import PlotPane
 from evaldesk.gui.preferences import Preferences
 from evaldesk.gui.qt_language import QtLanguage
+from evaldesk.gui.recovery import abandoned
 from evaldesk.gui.services import Services
 from evaldesk.gui.source_bar import SourceBar
 from evaldesk.gui.strips import Banner, Chips
@@ -31,11 +32,18 @@ from evaldesk.resources import resource
 from evaldesk.workspace.evaluation import Evaluation
 
 
+def _end_of(lifetime: object, *_: object) -> None:
+    timed_collection.end(lifetime)
+
+
 class MainWindow(QMainWindow):
     closed = Signal()
 
     def __init__(self, now: Evaluation, language: str | None = None) -> None:
         super().__init__()
+        self._lifetime = object()
+        timed_collection.begin(self._lifetime)
+        self.destroyed.connect(partial(_end_of, self._lifetime))
         self.preferences = Preferences.read()
         self._qt_language = QtLanguage(self)
         self._speak(language or self.preferences.language)
@@ -123,17 +131,13 @@ class MainWindow(QMainWindow):
         self.banner.tell(error.question if isinstance(error, Doubt) else error.message, "error", offers)
 
     def _offer_recovery(self) -> None:
-        def recover(path: Path) -> None:
-            self.keeper.inherited = path
-            self.opener.open_workspace(path, recovered=True)
-
         if path := next(abandoned(), None):
             offers = [
-                (tr("Recover it"), partial(recover, path)),
+                (tr("Recover it"), partial(self.opener.open_workspace, path, recovered=True)),
                 (tr("Discard it"), partial(path.unlink, missing_ok=True)),
             ]
             self.banner.tell(
-                tr("evaldesk did not close properly, and some typed work was kept."), "warning", offers, lasting=True
+                tr("evaldesk did not close properly, and some unsaved work was kept."), "warning", offers, lasting=True
             )
 
     def show_tab(self, key: str) -> None:
@@ -158,7 +162,9 @@ class MainWindow(QMainWindow):
 
     def new_table(self) -> None:
         self.fill_window(None)
-        self.opener.new_table()
+        self.opener.new_table(self._start_typing)
+
+    def _start_typing(self) -> None:
         grid = self.panes.grid.view
         grid.setFocus()
         grid.setCurrentIndex(grid.model().index(0, 0))
@@ -205,9 +211,14 @@ class MainWindow(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.keeper.unsaved and not self._may_close:
+        asked, self._may_close = self._may_close, False
+        if self.desk.workers.writing:  # the window stays, to tell of a failure
             event.ignore()
-            self.keeper.ask_before_closing(self.close_without_asking)
+            self.desk.workers.after_writing(self.close_without_asking if asked else self.close)
+            return
+        if self.keeper.unsaved and not asked:
+            event.ignore()
+            self.keeper.ask_before_losing(self.close_without_asking)
             return
         self.panes.remember(self.preferences)
         self.preferences.geometry = bytes(self.saveGeometry().data()).hex()
@@ -217,3 +228,4 @@ class MainWindow(QMainWindow):
         self._qt_language.speak("en")  # Qt must not call into a translator that is gone
         event.accept()
         self.closed.emit()
+        timed_collection.end(self._lifetime)

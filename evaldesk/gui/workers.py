@@ -1,6 +1,5 @@
 """Slow work, off the UI thread, with progress and a way to cancel."""
 
-import gc
 import sys
 import time
 from collections.abc import Callable, Hashable, Sequence
@@ -22,24 +21,21 @@ _patient = ThreadPoolExecutor(2, "evaldesk-panes")
 
 
 class _Sharing:
-    """The interpreter's settings while any window has work on a thread."""
+    """The interpreter's switch interval while any window has work on a thread."""
 
     def __init__(self) -> None:
         self._users: set[int] = set()
-        self._usual = (True, 0.0)
+        self._usual = 0.0
 
     def begin(self, user: object) -> None:
         if not self._users:
-            self._usual = (gc.isenabled(), sys.getswitchinterval())
-            gc.disable()  # the collector could otherwise finalise a QObject on a worker's thread
+            self._usual = sys.getswitchinterval()
             sys.setswitchinterval(_TURN)
         self._users.add(id(user))
 
     def end(self, user: object) -> None:
         if self._users == {id(user)}:
-            sys.setswitchinterval(self._usual[1])
-            if self._usual[0]:
-                gc.enable()
+            sys.setswitchinterval(self._usual)
         self._users.discard(id(user))
 
 
@@ -84,12 +80,21 @@ class Workers(QObject):
         self._jobs: list[Job] = []
         self._stages: dict[Hashable, Job] = {}
         self._wanted: dict[int, set[Hashable]] = {}
+        self._after_writing: list[Callable[[], object]] = []
         self._timer = QTimer(self, interval=10)
         self._timer.timeout.connect(self._collect)
 
     @property
     def busy(self) -> bool:
         return bool(self._jobs)
+
+    @property
+    def writing(self) -> bool:
+        return any(job.writes for job in self._jobs)
+
+    def after_writing(self, then: Callable[[], object]) -> None:
+        """Once every file that is being written is there. If one fails, the user should see that instead."""
+        self._after_writing.append(then)
 
     @property
     def current(self) -> Job | None:
@@ -143,16 +148,16 @@ class Workers(QObject):
 
     def cancel_all(self) -> None:
         for job in self._jobs:
-            job.cancel()
+            if not job.quiet:  # the user was not told of it, and so did not mean it
+                job.cancel()
         self.failures.update(dict.fromkeys(self._stages, msg("Cancelled. Any change to the desk starts it again.")))
         self._stages.clear()
         self.stage_ready.emit()
         self.progressed.emit()
 
     def shut_down(self) -> None:
-        """A file that the user asked for is still written, and the process ends after it."""
         for job in self._jobs:
-            job.cancelled = job.cancelled or not job.writes
+            job.cancel()
         self._jobs.clear()
         self._stages.clear()
         self._timer.stop()
@@ -162,8 +167,12 @@ class Workers(QObject):
         job = next((job for job in self._jobs if job.future.done()), None)
         if job:
             self._jobs.remove(job)
+            if job.writes and (job.cancelled or job.future.exception()):
+                self._after_writing.clear()
             try:
                 self._deliver(job)
+                while self._after_writing and not self.writing:
+                    self._after_writing.pop(0)()
             finally:
                 if not self._jobs:
                     self._timer.stop()

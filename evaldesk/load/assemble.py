@@ -249,8 +249,11 @@ class Assembly:
         self, columns: list[str], names: list[str], given: list[str | None], values: Floats
     ) -> list[str]:
         classes, listed = self._classes(), len(columns) == 1
-        known = [*classes, words.partner(classes[0])] if len(classes) == 1 and words.polarity(classes[0]) else classes
-        labels, by_position = scores.label_columns(names, given, known, listed) or (None, False)
+        labels, by_position = scores.label_columns(names, given, classes, listed) or (None, False)
+        if (labels is None or by_position) and len(classes) == 1 and words.polarity(classes[0]):
+            # Only where the names tell nothing: the partner of 1 may be −1 or 2, and not the usual 0.
+            with_partner = [*classes, words.partner(classes[0])]
+            labels, by_position = scores.label_columns(names, given, with_partner, listed) or (None, False)
         if self._predicted and (labels is None or by_position):
             told = scores.labels_from_predictions(values, self._codes(self._predicted), classes)
             labels, by_position = (told, False) if told else (labels, by_position)

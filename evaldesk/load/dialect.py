@@ -14,6 +14,7 @@ from evaldesk.load.table import Grid
 from evaldesk.messages import msg
 
 SPACES = " "
+_LIST_CELL = re.compile(r"(?<=[;\t|])\[[-+\d.,e ]+\]|\[[-+\d.,e ]+\](?=[;\t|])")
 _SEPARATORS = ("\t", ";", "|", ",", "，", "、", SPACES)  # among equals the first wins
 _WORD = re.compile(r'"((?:[^"\\]|\\.|"")*)"(?=\s|$)|(\[[^\[\]]*\](?=\s|$)|\S+)')
 _WEKA = re.compile(r"\s*(inst#|\d+ +\d+:[^\s\d]\S* +\d+:|\d+ +\d+:\d +\d+:\d )")
@@ -77,6 +78,7 @@ def top_rows(text: str, separator: str, count: int) -> Grid:
 def find_separator(text: str) -> str:
     if told := re.match(r'"?sep=(.)"?\s', text):
         return told[1]
+    text = _LIST_CELL.sub("0", text)  # its commas would outvote the separator beside it
     tables = {mark: top_rows(text, mark, 100) for mark in _SEPARATORS if mark in text}
     evenness = {mark: _evenness(rows)[0] for mark, rows in tables.items()}
     if any(evenness.get(mark, 0) >= 0.8 for mark in "\t;|"):

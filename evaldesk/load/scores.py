@@ -155,12 +155,12 @@ def confidence_table(name: str, confidence: Floats, predicted: Ints) -> ClassSco
     kind = ScoreKind.PROBABILITY
     said = [predicted == code for code in (0, 1)]
     lowest = [np.fmin.reduce(confidence[rows], initial=1) for rows in said]
-    if lowest[0] < _rounded(np.asarray(1 - lowest[1])):
+    if min(lowest) == 0 or lowest[0] < _rounded(np.asarray(1 - lowest[1])):
         kind, confidence, lowest = ScoreKind.OTHER, np.maximum(confidence, 0.5), [max(each, 0.5) for each in lowest]
     rest = _rounded(1 - confidence)
     # Rounding leaves rows of both labels on the cut itself, where only their label tells on which side they are.
     just_below = np.nextafter(np.array(lowest, dtype=confidence.dtype), 0)
-    columns = [np.where(rows, confidence, np.minimum(rest, limit)) for rows, limit in zip(said, just_below, strict=True)]
+    columns = [np.where(said[code], confidence, np.minimum(rest, just_below[code])) for code in (0, 1)]
     return ClassScores((name, name), np.column_stack(columns), kind)
 
 

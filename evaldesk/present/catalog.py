@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from evaldesk.errors import InputError
 from evaldesk.messages import Message, msg
-from evaldesk.present import comparison, curves, decision, groups, metric_tables, probability_curves
+from evaldesk.present import comparison, curves, decision, groups, held_out, metric_tables, models, probability_curves
 from evaldesk.present.figure import Canvas, Figure
 from evaldesk.present.grid import matrix_figure, matrix_table
 from evaldesk.present.histogram import histogram_figure
@@ -34,9 +34,10 @@ TABLES: dict[str, tuple[Message, Callable[[Evaluation], Table]]] = {
     "classes": (msg("Each class"), metric_tables.classes_table),
     "confusions": (msg("Largest confusions"), metric_tables.confusions_table),
     "picks": (msg("Rules for a threshold"), decision.picks_table),
+    "held_out": (msg("Held-out result"), held_out.held_out_table),
     "test": (msg("Test set"), decision.test_table),
     "scenarios": (msg("Scenarios"), comparison.scenarios_table),
-    "models": (msg("Models"), comparison.models_table),
+    "models": (msg("Models"), models.models_table),
     "groups": (msg("Groups"), groups.groups_table),
 }
 

@@ -1,7 +1,7 @@
 """The command, and the line of Python, that reproduce what is on show."""
 
 import shlex
-from dataclasses import fields, replace
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from evaldesk.workspace.count_edits import table_of
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.examples import EXAMPLES, FIRST
 from evaldesk.workspace.options import HISTOGRAM_FLAGS, joined
+from evaldesk.workspace.scenarios import is_of_this_data
 from evaldesk.workspace.state import Bundled, Scenario
 from evaldesk.workspace.store import file_of
 
@@ -65,10 +66,8 @@ def _source(now: Evaluation, folder: Path | None, transposed: bool) -> dict[str,
 
 def _scenario(now: Evaluation, scenario: Scenario, transposed: bool) -> str | None:
     """Its threshold, where that gives its counts on the present data; else the counts."""
-    if scenario.threshold is not None and now.sweep:
-        there = Evaluation(replace(now.workspace, threshold=scenario.threshold, rule=None, what_if=False))
-        if there.matrix == scenario.counts:
-            return shortest(scenario.threshold)
+    if scenario.threshold is not None and now.sweep and is_of_this_data(now, scenario):
+        return shortest(scenario.threshold)
     fits = len(scenario.counts.classes) == len(now.classes) <= _MOST_SPELLED_OUT
     return _counts(scenario.counts, transposed) if fits else None
 
@@ -86,6 +85,7 @@ def options_of(now: Evaluation, folder: Path | None = None) -> dict[str, Any]:
         "transposed": transposed,
         "lower_is_positive": workspace.lower_is_positive,
         "threshold": None if workspace.rule else workspace.threshold,
+        "model_threshold": {} if workspace.rule else dict(workspace.own_thresholds),
         "pick": workspace.rule and str(workspace.rule),
         "guarantee": bool(workspace.rule and workspace.rule.guarantee),
         "what_if": _counts(now.matrix, transposed) if now.what_if else None,
@@ -126,7 +126,9 @@ def command_line(now: Evaluation, folder: Path | None = None) -> str:
     words = ["evaldesk", "report"]
     for name, value in options_of(now, folder).items():
         flag = "--" + name.replace("_", "-")
-        if isinstance(value, dict):  # on the command line a name ends at the first equals sign
+        if name == "model_threshold":
+            value = [f"{column}={shortest(threshold)}" for column, threshold in value.items()]
+        elif isinstance(value, dict):  # on the command line a name ends at the first equals sign
             value = [f"{key.replace('>=', '≥').replace('=', '＝')}={setting}" for key, setting in value.items()]
         for each in value if isinstance(value, list) else [value]:
             text = shortest(each) if isinstance(each, float) else str(each)

@@ -1,19 +1,16 @@
-"""Scenarios side by side, and models against the first."""
+"""Scenarios side by side."""
 
 from evaldesk.core import many, measure
 from evaldesk.core.confusion import Cells, Confusion
 from evaldesk.core.metrics import MAIN, METRICS, Needs
-from evaldesk.core.simulation import Simulation
-from evaldesk.core.terms import Terms
-from evaldesk.core.values import Value, undefined
+from evaldesk.core.values import Basis, Value, undefined
 from evaldesk.errors import InputError
-from evaldesk.messages import msg, paragraph, tr
+from evaldesk.messages import msg, tr
 from evaldesk.present import numbers
 from evaldesk.present.departures import marks
-from evaldesk.present.names import group_name, rule_name, source_name, threshold_shown
+from evaldesk.present.names import group_name, source_name
 from evaldesk.present.table import Cell, Table, count_cell, value_cell
 from evaldesk.present.wording import metric_name
-from evaldesk.workspace.comparing import Swap, auc_difference, each_model, swap
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.scenarios import baseline_of
 from evaldesk.workspace.state import Scenario
@@ -36,10 +33,13 @@ def count_value(now: Evaluation, matrix: Confusion, key: str) -> Value:
     return undefined(msg("It needs two classes."))
 
 
-def _origin(scenario: Scenario) -> str:
+def scenario_origin(scenario: Scenario) -> str:
     kept = scenario.workspace
-    parts = [source_name(kept), *(group_name(each.group) for each in kept.filters)]
-    parts += [tr("what-if")] * kept.what_if + [tr("simulated")] * isinstance(kept.source, Simulation)
+    parts = [source_name(kept), *(group_name(each.group) for each in kept.all_filters)]
+    if Basis.WHAT_IF in kept.basis:
+        parts.append(tr("what-if"))
+    if Basis.SIMULATED in kept.basis:
+        parts.append(tr("simulated"))
     return " · ".join(parts)
 
 
@@ -86,115 +86,7 @@ def scenarios_table(now: Evaluation) -> Table:
     )
     rows.insert(0, (Cell(tr("Threshold")), *lines))
     rows.append((Cell(tr("Cases")), *(count_cell(each.counts.total) for each in scenarios)))
-    rows.append((Cell(tr("From")), *(Cell(_origin(each), color="muted") for each in scenarios)))
+    rows.append((Cell(tr("From")), *(Cell(scenario_origin(each), color="muted") for each in scenarios)))
     note = tr("Differences from “{name}” are in brackets.", name=baseline.name)
     basis = marks(now, "what_if", "filtered", "against_rest")
     return Table("scenarios", tr("Scenarios"), ("", *(each.name for each in scenarios)), rows, (note,), basis)
-
-
-FIXED_ROW, BROKEN_ROW = 1, 2
-
-
-def models_table(now: Evaluation) -> Table:
-    """A column for each model."""
-    models = each_model(now)
-    if not models:
-        raise InputError(msg("There is only one model. Add another score column, or a second file, to compare them."))
-    swaps = [swap(models[0], other) for other in models[1:]]
-    rows = [
-        (Cell(tr("Threshold")), *(Cell(threshold_shown(each), each.threshold) for each in models)),
-        (Cell(tr("Rows it fixes")), Cell(""), *(count_cell(each.fixed, "accent") for each in swaps)),
-        (Cell(tr("Rows it breaks")), Cell(""), *(count_cell(each.broken, "accent") for each in swaps)),
-        (Cell(tr("McNemar test")), Cell(""), *(Cell(numbers.p_text(each.p), each.p) for each in swaps)),
-    ]
-    for key in ("roc_auc", "average_precision"):
-        rows.append((Cell(metric_name(key, now)), *(value_cell(key, each.value(key)) for each in models)))
-    differences = [auc_difference(other) for other in models[1:]]
-    gaps = (
-        value_cell("roc_auc", Value(each.value, each.low, each.high), True) if each else Cell("")
-        for each in differences
-    )
-    tests = (Cell(numbers.p_text(each.p), each.p) if each and each.p is not None else Cell("") for each in differences)
-    rows[5:5] = [(Cell(tr("Difference in AUC")), Cell(""), *gaps), (Cell(tr("DeLong test")), Cell(""), *tests)]
-    for key in count_keys(now):
-        rows.append(
-            (Cell(metric_name(key, now)), *(value_cell(key, count_value(now, each.matrix, key)) for each in models))
-        )
-    for key in Cells._fields:
-        cells = [count_cell(getattr(each.matrix.cells, key), f"{key}_text") for each in models]
-        changes = ["", *(f" ({numbers.signed(numbers.count(getattr(each.change, key)))})" for each in swaps)]
-        rows.append(
-            (Cell(key.upper()), *(c._replace(text=c.text + change) for c, change in zip(cells, changes, strict=True)))
-        )
-    rule = now.workspace.rule
-    if rule:
-        how = tr("Each model is at its own threshold under the rule “{rule}”.", rule=rule_name(rule, now))
-    elif now.workspace.threshold is None:
-        how = tr("Each model is at its own first threshold.")
-    else:
-        how = tr("All models share one threshold.")
-    notes = (
-        *verdicts(now),
-        how,
-        tr("Differences and tests are against the first model, on the rows that both scored."),
-    )
-    return Table(
-        "models", tr("Models"), ("", *(score.name for score in now.models)), rows, notes, marks(now, "what_if")
-    )
-
-
-def verdicts(now: Evaluation) -> list[str]:
-    """For each model against the first: one honest sentence, and then what a swap would come to."""
-    models, paragraphs, chance = each_model(now), [], 1 - now.terms.level
-    for other in models[1:]:
-        difference, change = auc_difference(other), swap(models[0], other)
-        facts = {
-            "other": now.models[other.model].name,
-            "first": now.models[0].name,
-            "fixed": numbers.count(change.fixed),
-            "broken": numbers.count(change.broken),
-            "gap": numbers.signed(numbers.decimal(difference.value if difference else 0.0)),
-        }
-        ranks = difference.value if difference and difference.p is not None and difference.p < chance else 0.0
-        real = change.p < chance
-        if not ranks and not real:
-            sentence = msg(
-                "These rows cannot tell “{other}” from “{first}”: it fixes {fixed} and breaks {broken}, "
-                "and the difference in AUC, {gap}, could be chance."
-            )
-        else:
-            facts["ranking"] = (
-                tr("ranks the rows better than")
-                if ranks > 0
-                else tr("ranks the rows worse than")
-                if ranks
-                else tr("ranks the rows about as well as")
-            )
-            facts["chance"] = tr("more than chance explains") if real else tr("which could be chance")
-            sentence = msg(
-                "“{other}” {ranking} “{first}” (AUC {gap}), and at these thresholds it fixes {fixed} "
-                "and breaks {broken}, {chance}."
-            )
-        tp, fp = (numbers.signed(numbers.count(gap)) for gap in (change.change.tp, change.change.fp))
-        found = [sentence.filled(**facts)]
-        found.append(tr("It changes the number caught by {tp}, and the false alarms by {fp}.", tp=tp, fp=fp))
-        paragraphs.append(paragraph([*found, *_cost_verdict(change, now.terms)]))
-    return paragraphs
-
-
-def _cost_verdict(change: Swap, terms: Terms) -> list[str]:
-    if terms.costs is None or (gap := change.cost(terms)).value is None:
-        return []
-    before, after = (
-        numbers.value_text("cost", measure.of_cells("cost", cells, terms, draws=0))
-        for cells in (change.old, change.new)
-    )
-    said = tr(
-        "It takes the cost from {before} to {after}, a change of {gap} ({interval}).",
-        before=before,
-        after=after,
-        gap=numbers.signed(numbers.amount(gap.value)),
-        interval=numbers.named_interval("cost", gap, terms.level),
-    )
-    unsure = gap.low is not None and gap.high is not None and gap.low <= 0 <= gap.high
-    return [said, *[tr("So these rows cannot tell which costs less.")] * unsure]

@@ -16,9 +16,11 @@ from evaldesk.core.metrics import METRICS, Needs
 from evaldesk.core.sweep import Sweep, as_threshold
 from evaldesk.core.terms import Terms
 from evaldesk.core.thinning import thin
+from evaldesk.core.values import Basis
 from evaldesk.errors import InputError
-from evaldesk.messages import msg, tr
+from evaldesk.messages import first_few, msg, paragraph, tr
 from evaldesk.present import numbers
+from evaldesk.present.comparison import scenario_origin
 from evaldesk.present.departures import marks
 from evaldesk.present.figure import Axis, Canvas, Figure, Line, Mark, Points, Range, Rule, Text, padded, row
 from evaldesk.present.names import short, threshold_shown
@@ -30,6 +32,8 @@ from evaldesk.workspace import stages
 from evaldesk.workspace.caching import stage
 from evaldesk.workspace.comparing import each_model
 from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.model_thresholds import on_same_scale
+from evaldesk.workspace.scenarios import is_of_this_data
 
 UNIT = padded((0.0, 1.0))
 _STRETCH = 2**18
@@ -143,6 +147,29 @@ def named_models(now: Evaluation, unnamed: str = "") -> list[tuple[Evaluation, s
     return list(zip(each_model(now), names, strict=True)) or [(now, unnamed)]
 
 
+def _scenarios(now: Evaluation, keys: tuple[str, str]) -> tuple[list[Mark], list[str]]:
+    """Their points and names, and a caption for those that are no points of this curve."""
+    found: list[Mark] = []
+    strangers = []
+    for index, scenario in enumerate(now.workspace.scenarios):
+        if not scenario.counts.binary:
+            continue
+        name, text, own = f"scenario{index}", short(scenario.name, 16), is_of_this_data(now, scenario)
+        if not own:
+            strangers.append(f"{scenario.name} ({scenario_origin(scenario)})")
+            name = f"{name}: {strangers[-1]}"  # an export of the points calls its series by this
+            what_if = Basis.WHAT_IF in scenario.workspace.basis
+            text += f" ({tr('what-if') if what_if else tr('other data')})"
+        color = "accent" if own else "muted"
+        spot = _spot(name, scenario.counts.cells, keys, now.terms, color=color, size=7, hollow=not own)
+        found.append(spot)
+        for x, y in zip(spot.x, spot.y, strict=True):
+            anchor = (1.05 if x > 0.5 else -0.08, 0.0)
+            found.append(Text(f"scenario_name{index}", x, y, text, anchor, color=color, scale=0.9))
+    caption = tr("Small hollow dots are not from this data: {scenarios}.", scenarios=first_few(strangers, 5))
+    return found, [caption] if strangers else []
+
+
 def _trade_off(
     now: Evaluation,
     canvas: Canvas,
@@ -164,15 +191,8 @@ def _trade_off(
         dot = {"color": series(index), "size": 7} if index else {"size": 11}
         found.append(_spot(f"point{index}", model.observed.cells, keys, now.terms, **dot))
     found[len(guides) : len(guides)] = lines[::-1]
-    for index, scenario in enumerate(now.workspace.scenarios):
-        if scenario.counts.binary:
-            spot = _spot(f"scenario{index}", scenario.counts.cells, keys, now.terms, color="accent", size=7)
-            anchor = (1.1 if len(spot.x) and spot.x[0] > 0.7 else -0.15, 0.0)
-            names = (
-                Text(f"scenario_name{index}", x, y, short(scenario.name, 16), anchor, color="accent", scale=0.9)
-                for x, y in zip(spot.x, spot.y, strict=True)
-            )
-            found += [spot, *names]
+    pinned, strangers = _scenarios(now, keys)
+    found += pinned
     if now.what_if:
         found.append(_spot("what_if", now.matrix.cells, keys, now.terms, color="what_if", hollow=True, size=12))
     x_label = tr("False positive rate") if keys[0] == _ALARMS else metric_name(keys[0], now)
@@ -182,7 +202,7 @@ def _trade_off(
         Axis(x_label, x_range),
         Axis(metric_name(keys[1], now), y_range),
         tuple(found),
-        caption=dot_caption(now),
+        caption=paragraph([dot_caption(now), *strangers]),
         basis=marks(now, "population", *(["restated"] if name == "roc" else [])),
         legend="lower right"
         if name != "pr"
@@ -290,6 +310,7 @@ def cost_figure(now: Evaluation, canvas: Canvas) -> Figure:
     lines = [
         _line(model, f"model{index}", ("threshold", "cost"), x_range, canvas, color=series(index), label=name or None)
         for index, (model, name) in enumerate(named_models(now))
+        if not index or on_same_scale(now, index)
     ]
     low, high = min(float(line.y.min()) for line in lines), float(lines[0].y.max())
     # With a rare class, flagging everything costs so much that the part worth seeing would be flat.

@@ -1,12 +1,11 @@
 """What helps to settle a threshold: the picks beside their held-out results, a test set, costs and restating."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from evaldesk.core import measure
 from evaldesk.core.confusion import Cells
 from evaldesk.core.costs import savings
 from evaldesk.core.intervals import exact_lower_bound
-from evaldesk.core.metrics import MAIN
 from evaldesk.core.picks import FLOORS, GUARANTEED, OPTIMA, Rule
 from evaldesk.core.values import Value
 from evaldesk.errors import InputError
@@ -14,6 +13,7 @@ from evaldesk.messages import msg, tr
 from evaldesk.present import numbers
 from evaldesk.present.curves import two_class_sweep
 from evaldesk.present.departures import marks
+from evaldesk.present.held_out import held_out
 from evaldesk.present.metric_tables import interval_note
 from evaldesk.present.names import CELL_NAMES, class_names, rule_name, source_name, threshold_shown
 from evaldesk.present.table import Cell, Table, count_cell, value_cell
@@ -32,21 +32,11 @@ def usual_rules(now: Evaluation) -> list[Rule]:
     return [used if used and used.key == rule.key else rule for rule in rules]
 
 
-def held_out_values(now: Evaluation, rule: Rule, keys: Sequence[str] = MAIN) -> dict[str, Value] | None:
-    sweep = now.unfiltered.sweep
-    cells = stages.held_out_cells(sweep, rule, now.terms) if sweep else None
-    return None if cells is None else {key: measure.of_cells(key, cells, now.terms, draws=0) for key in keys}
-
-
-def _judged_by(rule: Rule) -> str:
-    return "precision" if rule.key == "top" else rule.key
-
-
 def picks_table(now: Evaluation, waiting: Callable[[Pending], None] | None = None) -> Table:
     """With `waiting`, what is still being worked out is handed to it and shown as an ellipsis."""
     sweep, rows = two_class_sweep(now.unfiltered), []
     for rule in usual_rules(now):
-        cells, key = [Cell(rule_name(rule, now))], _judged_by(rule)
+        cells, key = [Cell(rule_name(rule, now))], rule.judged_by
         try:
             threshold = stages.pick(sweep, rule, now.terms).threshold
             counts = sweep.cells(threshold)
@@ -55,8 +45,10 @@ def picks_table(now: Evaluation, waiting: Callable[[Pending], None] | None = Non
                 value_cell(each, measure.of_cells(each, counts, now.terms, draws=0))
                 for each in ("precision", "recall", key)
             ]
-            held_out = held_out_values(now, rule, [key])
-            cells.append(value_cell(key, held_out[key]) if held_out else Cell(tr("not met"), color="muted"))
+            if result := held_out(now, rule):
+                cells += [value_cell(key, result.value(key), interval=True), Cell(result.count_text(key))]
+            else:
+                cells.append(Cell(tr("not met"), color="muted"))
         except InputError as error:
             cells.append(Cell(tr("not met"), color="muted", tip=str(error.message)))
         except Pending as pending:
@@ -64,7 +56,7 @@ def picks_table(now: Evaluation, waiting: Callable[[Pending], None] | None = Non
                 raise
             waiting(pending)
             cells.append(Cell("…", color="muted"))
-        rows.append((*cells, *[Cell("")] * (6 - len(cells))))
+        rows.append((*cells, *[Cell("")] * (7 - len(cells))))
     header = (
         tr("Rule"),
         tr("Threshold"),
@@ -72,12 +64,14 @@ def picks_table(now: Evaluation, waiting: Callable[[Pending], None] | None = Non
         metric_name("recall", now),
         tr("Tuned"),
         tr("Held out"),
+        tr("Held-out rows"),
     )
     note = tr(
         "“Tuned” is the rule's own metric (precision, for a limit on the flagged) on the rows that chose the "
         "threshold, which flatters. “Held out” is the same under five-fold stratified cross-validation."
     )
-    return Table("picks", tr("Rules for a threshold"), header, rows, (note,), marks(now, "what_if", "filtered"))
+    notes = (note, interval_note(now))
+    return Table("picks", tr("Rules for a threshold"), header, rows, notes, marks(now, "what_if", "filtered"))
 
 
 def pick_sentences(now: Evaluation) -> list[str]:
@@ -109,19 +103,6 @@ def pick_sentences(now: Evaluation) -> list[str]:
             )
         )
     return found
-
-
-def held_out_sentences(now: Evaluation) -> list[str]:
-    rule = now.workspace.rule
-    if rule is None:
-        return []
-    values = held_out_values(now, rule)
-    if values is None:
-        return [tr("The rule cannot be cross-validated, since some fold cannot meet it.")]
-    listed = [f"{metric_name(key, now)} {numbers.value_text(key, value)}" for key, value in values.items()]
-    return [
-        tr("On rows that it was not tuned on (five-fold cross-validation) the rule gives: {values}.", values=listed)
-    ]
 
 
 def cost_sentences(now: Evaluation) -> list[str]:
@@ -180,7 +161,10 @@ def test_table(now: Evaluation) -> Table:
     for key in Cells._fields:
         counts = (count_cell(getattr(side.observed.cells, key), f"{key}_text") for side in sides)
         rows.append((Cell(str(CELL_NAMES[key])), *counts, Cell("")))
-    header = (tr("Metric"), *(source_name(side.workspace) for side in sides), tr("Change"))
+    chosen_on, tested_on = (source_name(side.workspace) for side in sides)
+    if sides[0].workspace.tuned:
+        chosen_on = tr("{name} (optimistic)", name=chosen_on)
+    header = (tr("Metric"), chosen_on, tested_on, tr("Change"))
     notes = [
         tr("Both files are judged at the threshold {threshold}.", threshold=threshold_shown(now)),
         interval_note(now),

@@ -17,22 +17,24 @@ from evaldesk.workspace.state import Workspace
 class Departure:
     code: str
     text: str
-    undo: Edit
+    undo: Edit | None = None  # None for what kept counts were made under
 
 
 def departures(now: Evaluation) -> list[Departure]:
     found, workspace = [], now.workspace
-    if now.what_if:
-        found.append(Departure("what_if", tr("What-if: typed counts"), partial(edits.change, what_if=False)))
+    if Basis.WHAT_IF in now.basis:
+        undo = partial(edits.change, what_if=False) if now.what_if else None
+        found.append(Departure("what_if", tr("What-if: typed counts"), undo))
     if now.terms.prevalence is not None:
         text = tr("Restated for a prevalence of {share}", share=numbers.exact_percent(now.terms.prevalence))
         found.append(Departure("restated", text, partial(edits.change_terms, prevalence=None, population=None)))
     elif now.terms.population is not None:
         text = tr("Costs and limits are for {count} rows", count=numbers.count(now.terms.population))
         found.append(Departure("population", text, partial(edits.change_terms, population=None)))
-    for kept in workspace.filters:
+    for kept in workspace.all_filters:
         text = tr("Only {column}: {group}", column=kept.split.column, group=group_name(kept.group))
-        found.append(Departure("filtered", text, partial(edits.remove_filter, removed=kept)))
+        undo = partial(edits.remove_filter, removed=kept) if workspace.filters else None
+        found.append(Departure("filtered", text, undo))
     if now.against_rest:
         text = tr("“{label}” against the rest", label=class_names(now)[0])
         found.append(Departure("against_rest", text, partial(edits.set_positive, label=None)))
@@ -51,3 +53,9 @@ def marks(now: Evaluation, *leaving_out: str) -> str:
     texts = [tr("Simulated data")] if Basis.SIMULATED in now.basis else []
     texts += [each.text for each in departures(now) if each.code not in (*leaving_out, "test_set")]
     return " · ".join(texts)
+
+
+def marks_with_tuning(now: Evaluation, *leaving_out: str) -> str:
+    """For what shows metrics at the threshold, and has no room to say of each that it is optimistic."""
+    tuning = tr("Optimistic: these rows chose the threshold") if now.without_what_if.workspace.tuned else ""
+    return " · ".join(filter(None, (marks(now, *leaving_out), tuning)))

@@ -6,16 +6,20 @@ from typing import Any
 
 from evaldesk.core import many
 from evaldesk.core.comparison import Difference
+from evaldesk.core.confusion import Cells
 from evaldesk.core.costs import savings
 from evaldesk.core.metrics import MAIN
+from evaldesk.core.picks import Rule
 from evaldesk.core.values import Basis, Value
 from evaldesk.present.comparison import count_keys, count_value
-from evaldesk.present.decision import held_out_values
 from evaldesk.present.explanations import explain
 from evaldesk.present.groups import groups_of
+from evaldesk.present.held_out import held_out
 from evaldesk.present.warnings import warnings_for
-from evaldesk.workspace.comparing import auc_difference, each_model, swap
+from evaldesk.workspace import stages
+from evaldesk.workspace.comparing import auc_difference, each_model, first_on_rows_of, swap
 from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.scenarios import is_of_this_data
 
 Json = dict[str, Any]
 
@@ -30,6 +34,7 @@ def _value(value: Value) -> Json:
         "undefined": value.undefined and str(value.undefined),
         "left_out": list(value.left_out),
         "basis": _basis(value.basis),
+        "optimistic": value.optimistic,
     }
     return found | {name: extra for name, extra in extras.items() if extra}
 
@@ -70,9 +75,8 @@ def document(now: Evaluation, explained: Sequence[str] = ()) -> Json:
         everything, nothing = map(_value, savings(now.matrix.cells, now.terms))
         found["savings"] = {"over_flagging_everything": everything, "over_flagging_nothing": nothing}
     if workspace.rule and now.pick:
-        values = held_out_values(now, workspace.rule)
-        held_out = {key: values[key].value for key in MAIN} if values else None
-        found["pick"] = {"rule": str(workspace.rule), "nearly_as_good": list(now.pick.nearly), "held_out": held_out}
+        found["pick"] = {"rule": str(workspace.rule), "nearly_as_good": list(now.pick.nearly)}
+        found["pick"] |= _held_out(now, workspace.rule)
     if now.test:
         found["test"] = _result(now.test)
     if now.models:
@@ -87,7 +91,8 @@ def document(now: Evaluation, explained: Sequence[str] = ()) -> Json:
             {
                 "name": each.name,
                 "threshold": each.threshold,
-                "what_if": each.workspace.what_if,
+                "what_if": Basis.WHAT_IF in each.workspace.basis,
+                "of_this_data": is_of_this_data(now, each),
                 "matrix": each.counts.counts.tolist(),
                 "metrics": {key: _value(count_value(now, each.counts, key)) for key in count_keys(now)},
             }
@@ -100,9 +105,28 @@ def document(now: Evaluation, explained: Sequence[str] = ()) -> Json:
     return found | {"warnings": [{"code": each.code, "message": each.message} for each in warnings_for(now)]}
 
 
+def _held_out(now: Evaluation, rule: Rule) -> Json:
+    result, key = held_out(now, rule), rule.judged_by
+    if result is None:
+        return {"held_out": None, "held_out_result": None}
+    return {
+        "held_out": {each: result.value(each).value for each in MAIN},
+        "held_out_result": {
+            "metric": key,
+            **_value(result.value(key)),
+            "rows": result.rows_behind(key),
+            "matrix": _matrix(result.cells),
+        },
+    }
+
+
+def _matrix(cells: Cells) -> list[list[int]]:
+    return [[cells.tp, cells.fn], [cells.fp, cells.tn]]
+
+
 def _models(now: Evaluation) -> list[Json]:
     models = each_model(now)
-    found = [{"score": now.models[each.model].name, "threshold": each.threshold, **_outcome(each)} for each in models]
+    found = [{"score": now.models[each.model].name, "threshold": each.threshold, **_result(each)} for each in models]
     for entry, other in zip(found[1:], models[1:], strict=True):
         change, difference = swap(models[0], other), auc_difference(other)
         entry["versus_first"] = {
@@ -110,6 +134,10 @@ def _models(now: Evaluation) -> list[Json]:
             "fixed": change.fixed,
             "broken": change.broken,
             "mcnemar_p": change.p,
+            "first": {
+                "matrix": _matrix(change.old),
+                "roc_auc": _value(stages.score_metric(first_on_rows_of(other), "roc_auc", now.terms)),
+            },
         }
         if now.terms.costs:
             entry["versus_first"]["cost"] = _value(change.cost(now.terms))

@@ -1,5 +1,7 @@
 """The groups of a column, as a table and as a dot plot."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from evaldesk.core.grouping import OTHER
@@ -8,14 +10,14 @@ from evaldesk.errors import InputError
 from evaldesk.messages import first_few, msg, paragraph, tr
 from evaldesk.present import numbers
 from evaldesk.present.comparison import count_keys, count_value
-from evaldesk.present.departures import marks
+from evaldesk.present.departures import marks_with_tuning
 from evaldesk.present.figure import Axis, Canvas, Figure, Line, Mark, Points, Whiskers, padded, row
 from evaldesk.present.metric_tables import interval_note
 from evaldesk.present.names import group_name, short
 from evaldesk.present.table import Cell, LazyRows, Table, count_cell, value_cell
 from evaldesk.present.wording import metric_name
 from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.groups import Group, Groups, groups_for
+from evaldesk.workspace.groups import Group, Groups, groups_for, tested_rates
 
 
 def groups_of(now: Evaluation) -> Groups:
@@ -61,7 +63,7 @@ def groups_table(now: Evaluation, intervals: bool = True) -> Table:
     header = (groups.split.column, tr("Cases"), *(metric_name(key, now) for key in keys), tr("Note"))
     restated = [tr("Every group is restated for the same prevalence, whatever its own.")] * bool(now.terms.prevalence)
     notes = (paragraph([groups_sentence(now), *restated]), *[interval_note(now)] * intervals)
-    return Table("groups", tr("Groups"), header, LazyRows(len(groups.members) + 1, line), notes, marks(groups.overall))
+    return Table("groups", tr("Groups"), header, LazyRows(len(groups.members) + 1, line), notes, _basis(now))
 
 
 def groups_sentence(now: Evaluation) -> str:
@@ -99,7 +101,8 @@ def groups_figure(now: Evaluation, canvas: Canvas) -> Figure:
     found: list[Mark] = []
     if overall is not None:
         found.append(Line("overall", row(overall, overall), row(-0.6, len(members) - 0.4), True, color="muted"))
-    kinds = ["worse" if group.worse_in else "small" if group.too_small else "usual" for group in members]
+    tested = key in tested_rates(now)
+    kinds = [_kind(group, key, tested) for group in members]
     for kind, color in (("usual", "series0"), ("small", "faint"), ("worse", "fp")):
         places = [index for index, value in enumerate(values) if kinds[index] == kind and value.value is not None]
         middle, low, high = _ends([values[index] for index in places])
@@ -115,18 +118,32 @@ def groups_figure(now: Evaluation, canvas: Canvas) -> Figure:
         (float(index), short(group_name(group.name), max(18, canvas.width // 22)))
         for index, group in enumerate(members)
     )
+    level = numbers.exact_percent(now.terms.level)
+    caption = [tr("{level} intervals. Dashed: all rows. Hollow: too small to judge.", level=level)]
+    if tested:
+        caption.append(tr("Large: worse than chance explains."))
     return Figure(
         "groups",
         tr("{metric} by {column}", metric=metric_name(key, now), column=groups.split.column),
         Axis(metric_name(key, now), padded(limits)),
         Axis("", (len(members) - 0.4, -0.6), ticks),
         tuple(found),
-        caption=tr(
-            "{level} intervals. Dashed: all rows. Hollow: too small to judge. Large: worse than chance explains.",
-            level=numbers.exact_percent(now.terms.level),
-        ),
-        basis=marks(groups.overall),
+        caption=paragraph(caption),
+        basis=_basis(now),
     )
+
+
+def _kind(group: Group, key: str, tested: bool) -> str:
+    """How a group is drawn goes by the plotted metric, and not by another that it may be worse in."""
+    if key in group.worse_in:
+        return "worse"
+    too_small = key in group.too_small_for if tested else group.too_small
+    return "small" if too_small else "usual"
+
+
+def _basis(now: Evaluation) -> str:
+    overall = groups_of(now).overall
+    return marks_with_tuning(Evaluation(replace(now.without_what_if.workspace, filters=overall.workspace.filters)))
 
 
 def _ends(values: list[Value]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

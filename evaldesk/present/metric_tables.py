@@ -33,6 +33,10 @@ def level_heading(now: Evaluation) -> str:
     return tr("{level} interval", level=numbers.exact_percent(now.terms.level))
 
 
+def optimism_sentence() -> str:
+    return tr("Values and intervals at this threshold are optimistic, since the same rows chose it.")
+
+
 def metrics_table(now: Evaluation, keys: Sequence[str] | None = None) -> Table:
     """By default all of them, those on show first."""
     rows = []
@@ -41,6 +45,8 @@ def metrics_table(now: Evaluation, keys: Sequence[str] | None = None) -> Table:
         remarks = [basis_text(now, value), str(value.undefined or "")]
         if now.what_if and (change := numbers.change_text(key, value, now.without_what_if.value(key))):
             remarks.append(tr("{change} from the data", change=change))
+        if value.optimistic:
+            remarks.append(tr("optimistic"))
         if value.left_out:
             remarks.append(tr("without {classes}", classes=first_few(value.left_out, 5)))
         if key == "accuracy" and not now.binary:
@@ -60,7 +66,8 @@ def metrics_table(now: Evaluation, keys: Sequence[str] | None = None) -> Table:
         "n/N",
         tr("Note"),
     )
-    return Table("metrics", tr("Metrics"), header, rows, basis=marks(now))
+    notes = (optimism_sentence(),) if now.workspace.tuned else ()
+    return Table("metrics", tr("Metrics"), header, rows, notes, marks(now))
 
 
 def _require_many(now: Evaluation) -> None:

@@ -73,6 +73,8 @@ def source_name(workspace: Workspace) -> str:
     source = workspace.source
     if workspace.example in EXAMPLE_TITLES:
         return str(EXAMPLE_TITLES[workspace.example])
+    if workspace.kept_counts:
+        return tr("Saved counts of {name}", name=workspace.kept_counts.name)
     if isinstance(source, Simulation):
         return tr("Simulation")
     if isinstance(source, Confusion):

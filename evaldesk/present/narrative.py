@@ -5,11 +5,12 @@ from evaldesk.core.intervals import DRAWS
 from evaldesk.core.values import Basis
 from evaldesk.messages import counted, paragraph, tr
 from evaldesk.present import numbers
-from evaldesk.present.comparison import verdicts
-from evaldesk.present.decision import cost_sentences, held_out_sentences, pick_sentences, restated_sentences
+from evaldesk.present.decision import cost_sentences, pick_sentences, restated_sentences
 from evaldesk.present.explanations import explain
 from evaldesk.present.groups import groups_sentence
-from evaldesk.present.metric_tables import confusions_table
+from evaldesk.present.held_out import held_out_sentences
+from evaldesk.present.metric_tables import confusions_table, optimism_sentence
+from evaldesk.present.models import verdicts
 from evaldesk.present.names import class_names, comparison_sign, group_name, rule_name, source_name, threshold_shown
 from evaldesk.present.warnings import skipped_causes
 from evaldesk.version import __version__
@@ -26,11 +27,16 @@ def decision_sentences(now: Evaluation) -> list[str]:
     return [
         *judged,
         *pick_sentences(now),
+        *_optimism(now),
         *held_out_sentences(now),
         *_prices(now),
         *cost_sentences(now),
         *restated_sentences(now),
     ]
+
+
+def _optimism(now: Evaluation) -> list[str]:
+    return [optimism_sentence()] if now.workspace.tuned else []
 
 
 def _prices(now: Evaluation) -> list[str]:
@@ -66,6 +72,7 @@ def methods(now: Evaluation) -> str:
             *_threshold(now),
             *_prices(now),
             *_intervals(now),
+            *_optimism(now),
             tr("The analysis used evaldesk {version}.", version=__version__),
         ]
     )
@@ -84,7 +91,7 @@ def _data(now: Evaluation) -> list[str]:
             found.append(tr("Rows left out: {count} ({causes}).", **facts))
         else:
             found.append(tr("No row was left out."))
-    for kept in now.workspace.filters:
+    for kept in now.workspace.all_filters:
         facts = {"column": kept.split.column, "group": group_name(kept.group)}
         found.append(tr("Only cases whose {column} is “{group}” were included.", **facts))
     if now.binary:
@@ -97,7 +104,7 @@ def _data(now: Evaluation) -> list[str]:
                 count=len(names),
             )
         )
-    if now.what_if:
+    if Basis.WHAT_IF in now.basis:
         found.append(tr("The counts reported are a what-if, typed by hand, and were not observed."))
     return found
 

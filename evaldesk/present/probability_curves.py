@@ -7,11 +7,12 @@ from evaldesk.core.measure import NO_PROBABILITIES
 from evaldesk.core.metrics import METRICS
 from evaldesk.core.sweep import Sweep
 from evaldesk.errors import InputError
-from evaldesk.messages import tr
+from evaldesk.messages import msg, tr
 from evaldesk.present import numbers
-from evaldesk.present.curves import UNIT, at_threshold, dot_caption, named_models, two_class_sweep, windows
+from evaldesk.present.curves import UNIT, at_threshold, named_models, two_class_sweep, windows
 from evaldesk.present.departures import marks
 from evaldesk.present.figure import Axis, Canvas, Figure, Line, Mark, Points, Rule, Text, Whiskers, padded, row
+from evaldesk.present.names import threshold_shown
 from evaldesk.present.palette import series
 from evaldesk.present.score_axis import ScoreAxis
 from evaldesk.workspace import stages
@@ -39,6 +40,12 @@ def calibration_figure(now: Evaluation, canvas: Canvas) -> Figure:
         "slope {calibration_slope}\nintercept {calibration_intercept}\nBrier {brier}\nlog loss {log_loss}", **values
     )
     threshold = float(ScoreAxis().place(now.threshold or 0.0))
+    # The dot is one of the bins, since between them and beyond them nothing was observed.
+    nearest = curve.bin_at(threshold)
+    if nearest is None:
+        at_line, caption = slice(0), msg("No score is near the threshold {threshold}.")
+    else:
+        at_line, caption = slice(nearest, nearest + 1), msg("The large dot is the bin at the threshold {threshold}.")
     # The corner that the curve keeps away from.
     corner, anchor = (
         ((x_range[1], y_range[0]), (1.0, 1.0))
@@ -57,9 +64,9 @@ def calibration_figure(now: Evaluation, canvas: Canvas) -> Figure:
             Points("bins", curve.predicted, curve.observed, size=5, color=series(0)),
             Text("summary", *corner, summary, anchor, color="muted", scale=0.85),
             Rule("threshold", threshold, alpha=0.5),
-            Points("point", row(threshold), row(float(np.interp(threshold, curve.predicted, curve.observed))), size=11),
+            Points("point", curve.predicted[at_line], curve.observed[at_line], size=11),
         ),
-        caption=dot_caption(now),
+        caption=caption.filled(threshold=threshold_shown(now)),
         basis=marks(now, "what_if", "population"),
         square=True,
         threshold_at=ScoreAxis().threshold_at,

@@ -17,7 +17,6 @@ from evaldesk.core.picks import FLOORS, OPTIMA, Rule
 from evaldesk.core.simulation import Simulation
 from evaldesk.core.terms import Terms
 from evaldesk.errors import one_of
-from evaldesk.load.counts import counts_from_python
 from evaldesk.load.source import FileSource
 from evaldesk.workspace.count_edits import table_of
 from evaldesk.workspace.examples import EXAMPLES
@@ -34,7 +33,12 @@ def encode_matrix(matrix: Confusion) -> dict[str, Any]:
 
 
 def decode_matrix(entry: dict[str, Any]) -> Confusion:
-    return table_of(counts_from_python(entry["counts"]), _decode(tuple[str, ...], entry["classes"], []))
+    """A cell may pass the limit on a typed count, since rows with counts add up in it."""
+    counts = entry["counts"]
+    square = len(counts) > 1 and all(len(row) == len(counts) for row in counts)
+    if not square or not all(type(count) is int and count >= 0 for row in counts for count in row):
+        raise ValueError("the counts are no square table of whole numbers")
+    return table_of(counts, _decode(tuple[str, ...], entry["classes"], []))
 
 
 def encode(value: Any, place_of: Callable[[Origin], int]) -> Any:

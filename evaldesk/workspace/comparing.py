@@ -64,43 +64,61 @@ def auc_difference(other: Evaluation) -> Difference | None:
 
 def swap(first: Evaluation, other: Evaluation) -> Swap:
     data, positive, lower = first.predictions, first.positive, first.workspace.lower_is_positive
-    assert data and positive is not None and first.threshold is not None and other.threshold is not None
+    assert data and positive is not None and other.sweep and first.threshold is not None and other.threshold is not None
     if first.threshold == other.threshold and data.scores[0].values.dtype == data.scores[other.model].values.dtype:
-        return Swap(*(sweep.cells(first.threshold) for sweep in _paired(data, positive, other.model, lower)))
-    return Swap(*_counted(data, positive, other.model, lower, first.threshold, other.threshold))
+        both = _more_cautious(data, positive, other.model, lower)
+    else:
+        both = _first_where_flagged(data, positive, other.model, lower, other.threshold)
+    old, agreed = first_on_rows_of(other).cells(first.threshold), both.cells(first.threshold)
+    both_flag = Cells(agreed.tp, old.positives - agreed.tp, agreed.fp, old.negatives - agreed.fp)
+    return Swap(old, other.sweep.cells(other.threshold), both_flag)
+
+
+def gaps(model: Evaluation) -> int:
+    """The rows that the first model scored and this one did not."""
+    assert model.predictions and model.sweep
+    return Evaluation(model.workspace).rows_used - model.sweep.total
+
+
+def first_on_rows_of(model: Evaluation) -> Sweep:
+    """The first model's scores, on the rows that this one scored too."""
+    data, positive, lower = model.predictions, model.positive, model.workspace.lower_is_positive
+    assert data and positive is not None
+    if gaps(model):
+        return _first_where_scored(data, positive, model.model, lower)
+    found = stages.sweep(data, positive, 0, lower)
+    assert found
+    return found
+
+
+def _first_where(data: Predictions, positive: int, lower: bool, rows: Mask) -> Sweep:
+    first, counts = data.scores[0], None if data.counts is None else data.counts[rows]
+    return Sweep.of(replace(first, values=first.values[rows]), data.truth[rows] == positive, counts, lower)
 
 
 @stage(keep=stages.MOST_MODELS)
-def _paired(data: Predictions, positive: int, model: int, lower: bool) -> tuple[Sweep, Sweep, Sweep]:
+def _first_where_scored(data: Predictions, positive: int, model: int, lower: bool) -> Sweep:
+    return _first_where(data, positive, lower, ~np.isnan(data.scores[model].values))
+
+
+@stage(keep=stages.MOST_MODELS)
+def _first_where_flagged(data: Predictions, positive: int, model: int, lower: bool, threshold: float) -> Sweep:
+    """The other model's threshold holds still while the first one's is dragged, so a drag passes over no rows."""
+    return _first_where(data, positive, lower, _flags(data, positive, model, lower, threshold))
+
+
+@stage(keep=stages.MOST_MODELS)
+def _more_cautious(data: Predictions, positive: int, model: int, lower: bool) -> Sweep:
     """At a shared threshold both models flag a row if the more cautious score does, so a drag passes over no rows."""
-    first, other, is_positive = data.scores[0], data.scores[model], data.truth == positive
-    old, new = (stages.sweep(data, positive, index, lower) for index in (0, model))
-    assert old and new
-    if new.total != old.total:
-        shared = replace(first, values=np.where(np.isnan(other.values), other.values, first.values))
-        old = Sweep.of(shared, is_positive, data.counts, lower)
+    first, other = data.scores[0], data.scores[model]
     cautious = replace(first, values=(np.maximum if lower else np.minimum)(first.values, other.values))
-    return old, new, Sweep.of(cautious, is_positive, data.counts, lower)
+    return Sweep.of(cautious, data.truth == positive, data.counts, lower)
 
 
 def _flags(data: Predictions, positive: int, model: int, lower: bool, threshold: float) -> Mask:
     sweep = stages.sweep(data, positive, model, lower)
     assert sweep
     return sweep.flags(data.scores[model].values, threshold)
-
-
-@stage(keep=2 * stages.MOST_MODELS)
-def _counted(
-    data: Predictions, positive: int, model: int, lower: bool, first: float, other: float
-) -> tuple[Cells, Cells, Cells]:
-    scored, is_positive = ~np.isnan(data.scores[model].values), data.truth == positive
-    old, new = _flags(data, positive, 0, lower, first), _flags(data, positive, model, lower, other)
-
-    def cells(flags: Mask) -> Cells:
-        masks = (side & said & scored for side in (is_positive, ~is_positive) for said in (flags, ~flags))
-        return Cells(*(int(mask.sum() if data.counts is None else data.counts[mask].sum()) for mask in masks))
-
-    return cells(old), cells(new), cells(old & new)
 
 
 def swapped_rows(first: Evaluation, other: Evaluation, fixed: bool) -> Mask:

@@ -38,7 +38,11 @@ def is_typed_table(now: Evaluation) -> bool:
 
 def _showing(now: Evaluation, matrix: Confusion) -> Workspace:
     if is_typed_table(now):
-        return replace(now.workspace, source=matrix, positive=None, example=None, typed=None, what_if=False)
+        kept = now.workspace.kept_counts
+        if kept and not np.array_equal(matrix.counts, now.matrix.counts):
+            kept = replace(kept, what_if=True, tuned=False)
+        typed_over = replace(now.workspace, source=matrix, kept_counts=kept)
+        return replace(typed_over, positive=None, example=None, typed=None, what_if=False)
     return now.workspace if matrix == now.matrix else replace(now.workspace, typed=matrix, what_if=True)
 
 

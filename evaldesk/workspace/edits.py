@@ -13,6 +13,7 @@ from evaldesk.load.source import FileSource, Reading
 from evaldesk.messages import msg
 from evaldesk.workspace import stages
 from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.model_thresholds import keeping_own_thresholds
 from evaldesk.workspace.settings import checked_terms
 from evaldesk.workspace.state import Filter, Split, View, Workspace, Zoom
 
@@ -32,7 +33,7 @@ def change_terms(now: Evaluation, **fields: Any) -> Workspace:
     workspace = replace(now.workspace, terms=terms)
     rule = workspace.rule
     if rule and (workspace.test_set or (rule.key == "cost" and terms.costs is None)):
-        return replace(workspace, rule=None, threshold=now.threshold)
+        return keeping_own_thresholds(now, replace(workspace, rule=None, threshold=now.threshold))
     return workspace
 
 
@@ -73,7 +74,9 @@ def _refuse_if_locked(now: Evaluation) -> None:
 
 def set_threshold(now: Evaluation, threshold: float | None) -> Workspace:
     _refuse_if_locked(now)
-    return replace(now.workspace, threshold=threshold, rule=None, what_if=False)
+    own = () if threshold is None else now.workspace.own_thresholds
+    moved = replace(now.workspace, threshold=threshold, own_thresholds=own, rule=None, what_if=False)
+    return keeping_own_thresholds(now, moved)
 
 
 def step_threshold(now: Evaluation, steps: int) -> Workspace:
@@ -87,7 +90,7 @@ def step_threshold(now: Evaluation, steps: int) -> Workspace:
 
 def set_rule(now: Evaluation, rule: Rule) -> Workspace:
     _refuse_if_locked(now)
-    return replace(now.workspace, threshold=None, rule=rule, what_if=False)
+    return replace(now.workspace, threshold=None, own_thresholds=(), rule=rule, what_if=False)
 
 
 def set_targets(now: Evaluation, **targets: Any) -> Workspace:
@@ -129,7 +132,8 @@ def set_positive(now: Evaluation, label: str | None) -> Workspace:
 def _afresh(workspace: Workspace) -> Workspace:
     """Without what only made sense for the scores and classes that were on show."""
     view = replace(workspace.view, zooms=(), group_metric=None)
-    return replace(workspace, threshold=None, rule=None, typed=None, what_if=False, test_set=None, view=view)
+    workspace = replace(workspace, threshold=None, own_thresholds=(), rule=None)
+    return replace(workspace, typed=None, what_if=False, test_set=None, view=view)
 
 
 def set_reading(now: Evaluation, reading: Reading, positive: str | None = None) -> Workspace:
@@ -150,13 +154,13 @@ def set_reading(now: Evaluation, reading: Reading, positive: str | None = None) 
         old.without_roles(), join=reading.join, on=reading.on, skip_unreadable=reading.skip_unreadable
     ):
         workspace = replace(workspace, by=None, filters=())  # another sheet or separator has other columns
-    return replace(workspace, reading=reading, positive=positive)
+    return keeping_own_thresholds(now, replace(workspace, reading=reading, positive=positive))
 
 
 def set_models(now: Evaluation, scores: tuple[str, ...]) -> Workspace:
     """Compare other score columns with the one on show, which keeps its threshold and its positive class."""
     reading = replace(now.loaded.reading, scores=scores, class_scores=(), confidence=None)
-    return replace(now.workspace, reading=reading, positive=now.classes[0])
+    return keeping_own_thresholds(now, replace(now.workspace, reading=reading, positive=now.classes[0]))
 
 
 def simulate(now: Evaluation, **fields: Any) -> Workspace:

@@ -6,12 +6,11 @@ from evaldesk.core import many, measure
 from evaldesk.core.confusion import Cells, Confusion
 from evaldesk.core.labels import find_class, label_key, tidy_label
 from evaldesk.core.metrics import MAIN, METRICS, Needs
-from evaldesk.core.picks import Pick
-from evaldesk.core.predictions import Predictions, Score
+from evaldesk.core.picks import Pick, reproducing_threshold
+from evaldesk.core.predictions import Predictions, Score, ScoreKind
 from evaldesk.core.review import Review
-from evaldesk.core.simulation import Simulation
 from evaldesk.core.sweep import Sweep
-from evaldesk.core.values import Basis, Value, undefined
+from evaldesk.core.values import Value, undefined
 from evaldesk.errors import Doubt, InputError
 from evaldesk.lazy import cached_property
 from evaldesk.load.loaded import Loaded
@@ -38,6 +37,7 @@ class Evaluation:
         self.workspace = workspace
         self.terms = workspace.terms
         self.view = workspace.view
+        self.basis = workspace.basis
         self.model = model
         self._values: dict[str, Value] = {}
 
@@ -186,9 +186,27 @@ class Evaluation:
             name = self.models[self.model].name
             raise InputError(msg("For the model “{name}”: {problem}", name=name, problem=error.message)) from None
 
+    @property
+    def given_threshold(self) -> float | None:
+        shared = self.workspace.threshold
+        return dict(self.workspace.own_thresholds).get(self.models[self.model].name, shared) if self.model else shared
+
+    @property
+    def first_threshold(self) -> float:
+        """Until one is given or picked. Where the outputs hold the model's own answers, it gives those."""
+        assert self.sweep and self.predictions and self.positive is not None
+        if self.predictions.class_scores and self.sweep.kind is ScoreKind.LOGIT and not self.predictions.scores:
+            return 0.0  # the score is the difference of two logits
+        usual = self.sweep.first_threshold
+        if not self.loaded.reading.confidence:
+            return usual
+        by_own_label = stages.sweep_by_own_label(self.predictions, self.positive, self.workspace.lower_is_positive)
+        found = reproducing_threshold(by_own_label, usual) if by_own_label else None
+        return usual if found is None else found
+
     @cached_property
     def threshold(self) -> float | None:
-        given, pick = self.workspace.threshold, self.pick
+        given, pick = self.given_threshold, self.pick
         if self.sweep is None:
             if given is not None or self.workspace.rule:
                 raise InputError(msg("A threshold needs scores, and this data has none."))
@@ -197,7 +215,7 @@ class Evaluation:
             return pick.threshold
         if given is not None or not self.binary:
             return given
-        return self.unfiltered.threshold if self.workspace.filters else self.sweep.first_threshold
+        return self.unfiltered.first_threshold
 
     @cached_property
     def observed(self) -> Confusion:
@@ -227,16 +245,6 @@ class Evaluation:
     def matrix(self) -> Confusion:
         observed = self.observed
         return self.typed if self.what_if and self.typed else observed
-
-    @cached_property
-    def basis(self) -> Basis:
-        """What all its numbers have in common. Whether one is restated is that value's own to say."""
-        marks = {
-            Basis.WHAT_IF: self.what_if,
-            Basis.SIMULATED: isinstance(self.workspace.source, Simulation),
-            Basis.FILTERED: bool(self.workspace.filters),
-        }
-        return Basis(sum(mark.value for mark, applies in marks.items() if applies))
 
     @cached_property
     def rows_used(self) -> int:
@@ -284,7 +292,9 @@ class Evaluation:
                 return stages.score_metric(self.sweep, key, self.terms)
             if not self.sweep.probabilities:
                 return undefined(measure.NO_PROBABILITIES)
-        return measure.of_cells(key, self.matrix.cells, self.terms, self.threshold)
+        value = measure.of_cells(key, self.matrix.cells, self.terms, self.threshold)
+        flattered = self.workspace.tuned and metric.better != 0 and value.value is not None
+        return replace(value, optimistic=True) if flattered else value
 
     def _many_class_value(self, key: str) -> Value:
         if key in many.MANY:

@@ -18,7 +18,15 @@ class Group:
     name: str
     evaluation: Evaluation
     worse_in: tuple[str, ...]  # the rates in which it is worse than the rest, beyond chance
-    too_small: bool
+    too_small_for: tuple[str, ...]  # the rates that it has too few rows for
+
+    @property
+    def too_small(self) -> bool:
+        return bool(self.too_small_for)
+
+
+def tested_rates(now: Evaluation) -> tuple[str, ...]:
+    return tuple(_errors(now.observed))
 
 
 class Groups:
@@ -49,7 +57,7 @@ class Groups:
                     for key, (wrong, rows) in rates.items()
                     if rows >= FEW and excess_errors_p(wrong, rows, *whole[key]) <= limit
                 ),
-                min(rows for _, rows in rates.values()) < FEW,
+                tuple(key for key, (_, rows) in rates.items() if rows < FEW),
             )
             for name, evaluation, rates in zip(names, each, errors, strict=True)
         ]

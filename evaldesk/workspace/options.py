@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -57,6 +57,7 @@ class Options:
     separator: str | None = None
     decimal: str | None = None
     threshold: Any = None
+    model_threshold: Any = None
     pick: str | None = None
     guarantee: bool = False
     test_set: Any = None
@@ -86,6 +87,8 @@ def workspace_for(options: Options) -> Workspace:
     workspace = _start(options)
     workspace = replace(workspace, view=_view(workspace.view, options), **_settings(workspace, options))
     _refuse_unread(workspace)
+    if options.model_threshold is not None:
+        workspace = _with_model_thresholds(workspace, options.model_threshold)
     if options.negatives_kept is not None:
         cells = Evaluation(workspace).prepared().matrix.cells
         kept = settings.within("--negatives-kept", number(options.negatives_kept), 1e-9, 1)
@@ -95,6 +98,19 @@ def workspace_for(options: Options) -> Workspace:
         pinned = Evaluation(_scenario(workspace, setting)).prepared()
         workspace = replace(workspace, scenarios=scenarios.pin(pinned, name).scenarios)
     return workspace
+
+
+def _with_model_thresholds(workspace: Workspace, given: Any) -> Workspace:
+    if workspace.rule:
+        raise InputError(msg("--model-threshold cannot go with a rule, which picks a threshold for every model."))
+    compared = [score.name for score in Evaluation(workspace).models[1:]]
+    if not compared:
+        raise InputError(msg("--model-threshold is for a model that is compared with the first. Repeat --score."))
+    own = dict(workspace.own_thresholds)
+    # A column's name may hold an equals sign, and a number never does.
+    for name, threshold in named(given, "--model-threshold COLUMN=THRESHOLD", str.rpartition):
+        own[one_of("--model-threshold", name, compared)] = number(threshold)
+    return replace(workspace, own_thresholds=tuple(own.items()))
 
 
 def _refuse_unread(workspace: Workspace) -> None:
@@ -120,14 +136,16 @@ def joined(names: Iterable[str]) -> str:
     return text.getvalue().removesuffix("\r\n")
 
 
-def named(given: Any, form: str) -> list[tuple[str, Any]]:
+def named(
+    given: Any, form: str, cut: Callable[[str, str], tuple[str, str, str]] = str.partition
+) -> list[tuple[str, Any]]:
     """From a mapping, or from one or several texts such as `NAME=VALUE`."""
     if isinstance(given, Mapping):
         return [(str(name), value) for name, value in given.items()]
-    pairs = [str(item).partition("=") for item in ([given] if isinstance(given, str) else given or ())]
-    for name, sign, _ in pairs:
+    pairs = [cut(str(item), "=") for item in ([given] if isinstance(given, str) else given or ())]
+    for name, sign, value in pairs:
         if not sign:
-            raise InputError(msg("“{text}” should have the form {form}.", text=name, form=form))
+            raise InputError(msg("“{text}” should have the form {form}.", text=name + value, form=form))
     return [(name, value) for name, _, value in pairs]
 
 
@@ -196,9 +214,10 @@ def _settings(workspace: Workspace, options: Options) -> dict[str, Any]:
     if options.pick is not None and options.threshold is not None:
         raise InputError(msg("Give only one of --threshold and --pick."))
     if options.pick is not None or options.guarantee:
-        changed.update(rule=Rule.parse(options.pick or "f1", options.guarantee), threshold=None, what_if=False)
+        rule = Rule.parse(options.pick or "f1", options.guarantee)
+        changed.update(rule=rule, threshold=None, own_thresholds=(), what_if=False)
     elif options.threshold is not None:
-        changed.update(rule=None, threshold=number(options.threshold), what_if=False)
+        changed.update(rule=None, threshold=number(options.threshold), own_thresholds=(), what_if=False)
     if options.test_set is not None:
         changed["test_set"] = source_for(options.test_set)
     if options.what_if is not None:

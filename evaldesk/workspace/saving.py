@@ -18,6 +18,7 @@ from evaldesk.load.source import FileSource, MemorySource, Source
 from evaldesk.messages import Message, msg
 from evaldesk.version import __version__
 from evaldesk.workspace import codec
+from evaldesk.workspace.document import OnDisk
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.state import Bundled, Origin, Workspace
 
@@ -60,6 +61,14 @@ def hash_as_read(source: Source) -> str | None:
             if not source.changed():
                 _hashes[source] = digest
     return _hashes.get(source)
+
+
+def hash_on_disk(path: Path) -> str | None:
+    """Of a workspace's own file. None if there is none."""
+    try:
+        return hashlib.sha256(path.read_bytes()).hexdigest()
+    except OSError:
+        return None
 
 
 def _folder_of(path: Path) -> Path:
@@ -111,7 +120,7 @@ def _encode_source(origin: Origin, folder: Path) -> dict[str, Any]:
 class Trouble:
     """A source that is not as it was when the workspace was saved."""
 
-    source: FileSource
+    source: LostFile
     missing: bool
 
     @property
@@ -126,6 +135,7 @@ class Saved:
     workspace: Workspace
     counts: Confusion  # what was on show
     troubles: tuple[Trouble, ...]
+    file: OnDisk
 
     def complete(self) -> Workspace:
         if self.troubles:
@@ -138,7 +148,7 @@ class Saved:
             )
         return self.workspace
 
-    def with_file(self, old: FileSource, new: FileSource) -> "Saved":
+    def with_file(self, old: LostFile, new: FileSource) -> "Saved":
         """With another file, chosen by the user. A scenario takes it only if it is the one that gave its counts."""
 
         def swapped(workspace: Workspace) -> Workspace:
@@ -152,17 +162,18 @@ class Saved:
             )
 
         scenarios = self.workspace.scenarios
-        if scenarios and isinstance(old, LostFile) and old.sha256 and hash_as_read(new) == old.sha256:
+        if scenarios and old.sha256 and hash_as_read(new) == old.sha256:
             scenarios = tuple(replace(kept, workspace=swapped(kept.workspace)) for kept in scenarios)
         workspace = replace(swapped(self.workspace), scenarios=scenarios)
-        return Saved(workspace, self.counts, tuple(t for t in self.troubles if t.source != old))
+        return replace(self, workspace=workspace, troubles=tuple(each for each in self.troubles if each.source != old))
 
 
 def read(path: Path) -> Saved:
     try:
-        document = json.loads(path.read_text(encoding="utf-8-sig"))
+        content = path.read_bytes()
+        document = json.loads(content.decode("utf-8-sig"))
         if document["format"] <= FORMAT:
-            return _decode(document, _folder_of(path))
+            return _without_unfounded_troubles(_decode(document, path, hashlib.sha256(content).hexdigest()))
     except OSError as error:
         raise InputError(msg("“{name}” cannot be read: {cause}.", name=path, cause=error.strerror)) from None
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError, zlib.error) as error:
@@ -174,11 +185,26 @@ def read(path: Path) -> Saved:
     )
 
 
-def _decode(document: dict[str, Any], folder: Path) -> Saved:
-    workspace = codec.decode(document["workspace"], [_decode_source(entry, folder) for entry in document["sources"]])
-    needed = dict.fromkeys((workspace.source, workspace.reading.join, workspace.test_set))
-    troubles = tuple(Trouble(each, missing=not each.path.exists()) for each in needed if isinstance(each, LostFile))
-    return Saved(workspace, codec.decode_matrix(document["result"]), troubles)
+def _decode(document: dict[str, Any], path: Path, sha256: str) -> Saved:
+    origins = [_decode_source(entry, _folder_of(path)) for entry in document["sources"]]
+    workspace = codec.decode(document["workspace"], origins)
+    lost = (each for each in workspace.files if isinstance(each, LostFile))
+    troubles = tuple(Trouble(each, missing=not each.path.exists()) for each in lost)
+    return Saved(workspace, codec.decode_matrix(document["result"]), troubles, OnDisk(path, sha256, workspace))
+
+
+def _without_unfounded_troubles(saved: Saved) -> Saved:
+    """A file that was saved with no hash may only have been touched. It is taken if it gives the saved counts."""
+    workspace, mended = saved.workspace, saved
+    for trouble in saved.troubles:
+        lost = trouble.source
+        if trouble.missing or lost.sha256 or lost == workspace.test_set or workspace.what_if:
+            return saved
+        mended = mended.with_file(lost, FileSource.at(lost.path))
+    with suppress(InputError):
+        if saved.troubles and Evaluation(mended.workspace).prepared().matrix == saved.counts:
+            return replace(mended, file=replace(saved.file, workspace=mended.workspace))
+    return saved
 
 
 def _found(written: str, recorded: str | None, folder: Path) -> FileSource:

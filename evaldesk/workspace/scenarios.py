@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from evaldesk.core.confusion import Confusion
+from evaldesk.core.values import Basis
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
 from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.state import Scenario, View, Workspace
+from evaldesk.workspace.state import KeptCounts, Scenario, View, Workspace
 
 
 def _checked_name(now: Evaluation, name: str, own: int | None = None) -> str:
@@ -38,8 +39,24 @@ def restore_counts(now: Evaluation, index: int) -> Workspace:
 
 
 def counts_alone(workspace: Workspace, counts: Confusion) -> Workspace:
+    """In place of a workspace whose file cannot be read. The counts still say how they depart from the plain data."""
     kept = {name: getattr(workspace, name) for name in ("terms", "scenarios", "baseline", "notes", "view")}
-    return Workspace(counts, **kept)
+    about = KeptCounts(
+        getattr(workspace.source, "name", workspace.example or ""),
+        what_if=Basis.WHAT_IF in workspace.basis,
+        simulated=Basis.SIMULATED in workspace.basis,
+        tuned=workspace.tuned,
+        filters=workspace.filters,
+    )
+    return Workspace(counts, kept_counts=about, **kept)
+
+
+def is_of_this_data(now: Evaluation, scenario: Scenario) -> bool:
+    """Whether the data on show gives its counts, at its threshold if it has one."""
+    if scenario.threshold is None or now.sweep is None:
+        return now.observed == scenario.counts
+    there = Evaluation(replace(now.workspace, threshold=scenario.threshold, rule=None, what_if=False))
+    return there.matrix == scenario.counts
 
 
 def rename(now: Evaluation, index: int, name: str) -> Workspace:

@@ -6,7 +6,8 @@ from evaldesk.core.confusion import Confusion
 from evaldesk.core.picks import Rule
 from evaldesk.core.simulation import Simulation
 from evaldesk.core.terms import Terms
-from evaldesk.load.source import Reading, Source
+from evaldesk.core.values import Basis
+from evaldesk.load.source import FileSource, Reading, Source
 
 SCALES = ("auto", "shared", "per-class")
 SHARES = ("counts", "row", "column", "whole")
@@ -71,6 +72,17 @@ class Filter:
 
 
 @dataclass(frozen=True)
+class KeptCounts:
+    """What a table of counts stands for, when it is all that is left of a file that cannot be read."""
+
+    name: str  # of the file
+    what_if: bool = False
+    simulated: bool = False
+    tuned: bool = False
+    filters: tuple[Filter, ...] = ()
+
+
+@dataclass(frozen=True)
 class Scenario:
     """A kept workspace. Its counts are kept too, so that it can be compared without its file."""
 
@@ -88,6 +100,7 @@ class Workspace:
     positive: str | None = None  # None: the guess for two classes, and all classes together for more
     lower_is_positive: bool = False
     threshold: float | None = None  # None: what the rule picks, or else the first threshold
+    own_thresholds: tuple[tuple[str, float], ...] = ()  # by column, for compared models that do not share `threshold`
     rule: Rule | None = None
     typed: Confusion | None = None  # counts typed over the data
     what_if: bool = False  # the typed counts are on show
@@ -100,3 +113,33 @@ class Workspace:
     baseline: str | None = None  # the scenario that the others are compared with; by default the first
     notes: str = ""
     view: View = field(default_factory=View)
+    kept_counts: KeptCounts | None = None
+
+    @property
+    def files(self) -> tuple[FileSource, ...]:
+        """Those on disk that its numbers come from."""
+        origins = dict.fromkeys((self.source, self.reading.join, self.test_set))
+        return tuple(origin for origin in origins if isinstance(origin, FileSource))
+
+    @property
+    def tuned(self) -> bool:
+        """The true labels chose the threshold, and so flatter it."""
+        if self.kept_counts:
+            return self.kept_counts.tuned
+        return self.rule is not None and self.rule.tunes and not self.what_if
+
+    @property
+    def basis(self) -> Basis:
+        """What all its numbers have in common. Whether one is restated is that value's own to say."""
+        kept = self.kept_counts or KeptCounts("")
+        marks = {
+            Basis.WHAT_IF: (self.what_if and self.typed is not None) or kept.what_if,
+            Basis.SIMULATED: isinstance(self.source, Simulation) or kept.simulated,
+            Basis.FILTERED: bool(self.all_filters),
+        }
+        return Basis(sum(mark.value for mark, applies in marks.items() if applies))
+
+    @property
+    def all_filters(self) -> tuple[Filter, ...]:
+        """Those in use, or those that kept counts were made under."""
+        return self.kept_counts.filters if self.kept_counts else self.filters

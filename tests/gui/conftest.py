@@ -1,10 +1,10 @@
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QAction, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QMessageBox, QPushButton, QWidget
 
 import evaldesk
-from evaldesk.gui import keeping, preferences
+from evaldesk.gui import preferences
 
 LEFT, NO_KEY = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -145,6 +145,16 @@ class User:
         self.act(f"tab_{key}")
         return self.window.panes.tabs.page(key)
 
+    def question(self):
+        return next((each for each in self.window.findChildren(QMessageBox) if each.isVisible()), None)
+
+    def answer(self, text):
+        assert self.question(), "nothing was asked"
+        self.qtbot.mouseClick(
+            next(each for each in self.question().buttons() if each.text().replace("&", "") == text), LEFT
+        )
+        self.settle()
+
     def will_choose(self, path):
         """What the next file dialog answers."""
         for name in ("getOpenFileName", "getSaveFileName"):
@@ -160,8 +170,7 @@ class User:
 def start(qtbot, monkeypatch, tmp_path_factory):
     """Opens windows, closes them afterwards, and fails if any other is left on the screen."""
     folder, windows = tmp_path_factory.mktemp("own"), []
-    for module in (preferences, keeping):  # XDG_CONFIG_HOME means nothing on Windows and macOS
-        monkeypatch.setattr(module, "own_folder", lambda: folder)
+    monkeypatch.setattr(preferences, "own_folder", lambda: folder)  # XDG_CONFIG_HOME means nothing on Windows and macOS
 
     def start(*source, **options):
         windows.append(evaldesk.show(*source, block=False, **options))

@@ -1,5 +1,9 @@
+import numpy as np
+import pytest
 from PySide6.QtWidgets import QInputDialog, QPushButton
 from statsmodels.stats.proportion import proportion_confint
+
+import evaldesk
 
 
 def arrange(user, *path):
@@ -48,6 +52,7 @@ def test_scenarios_are_arranged_and_outlast_their_file(user, payments):
     arrange(user, "data", "Use as the baseline")
     assert names(user) == ("What-if", "data") and "Differences from “data”" in user.says()
     user.act("new_table")
+    user.answer("Discard")
     arrange(user, "What-if", "Restore")
     assert user.matrix()[0][0] == 7 and "What-if: typed counts" in user.says()
     arrange(user, "What-if", "Remove")
@@ -102,3 +107,69 @@ def test_groups_follow_the_drag_point_out_the_worse_one_and_filter_the_desk(user
     assert user.matrix() == payments.matrix(user.threshold())
     user.act("undo")
     assert user.matrix() == south
+
+
+def thresholds(user):
+    return [float(text) for text in user.cells("models_table")[0][1:]]
+
+
+@pytest.fixture
+def comparing(start, markers):
+    def comparing(score=("protein", "enzyme", "retest"), **options):
+        user = start(markers.path, truth="ill", score=score, **options)
+        user.tab("compare")
+        user.click("Models")
+        return user
+
+    return comparing
+
+
+def test_a_typed_threshold_reaches_only_the_models_on_the_same_scale(comparing, markers, tmp_path):
+    user = comparing()
+    user.enter(user.find("threshold_box"), "0.2")
+    assert thresholds(user) == [0.2, np.median(markers.enzyme), 0.2]
+    user.will_choose(tmp_path / "w.evaldesk")
+    user.act("save")
+    assert [each["threshold"] for each in evaldesk.evaluate(tmp_path / "w.evaldesk").to_dict()["models"]] == thresholds(
+        user
+    )
+
+
+def test_a_model_on_another_scale_keeps_its_pick_through_a_drag(comparing):
+    user = comparing(pick="youden")
+    picked = thresholds(user)
+    user.drag(0.3, 0.6)
+    assert user.threshold() == pytest.approx(0.6, abs=0.02)
+    assert thresholds(user) == [user.threshold(), picked[1], user.threshold()]
+
+
+def test_a_model_that_is_added_later_starts_at_its_own_threshold(comparing, markers):
+    user = comparing("protein", threshold=0.2)
+    (button,) = [each for each in user.window.findChildren(QPushButton) if each.text() == "Compare with"]
+    user.pick_from(button.menu(), "enzyme")
+    assert thresholds(user) == [0.2, np.median(markers.enzyme)]
+
+
+def test_a_models_own_threshold_is_offered_typed_and_undone(comparing, markers):
+    user = comparing(threshold=0.2)
+    user.click("Give it its own threshold")
+    user.click_cell(user.find("models_table"), 0, 2)
+    dialog = user.window.findChild(QInputDialog)
+    dialog.setTextValue("14")
+    dialog.accept()
+    assert thresholds(user) == [0.2, 14, 0.2]
+    rows = {row[0]: row[2] for row in user.cells("models_table")}
+    assert int(rows["TP"].split()[0]) == markers.ill[markers.enzyme >= 14].sum()
+    user.act("undo")
+    assert thresholds(user) == [0.2, np.median(markers.enzyme), 0.2]
+
+
+def test_a_confidence_is_not_compared_as_if_it_were_a_score(start, payments):
+    said = payments.old >= 0.5
+    table = {"y": payments.truth, "pred": said, "confidence": np.where(said, payments.old, 1 - payments.old)}
+    user = start(table | {"other": payments.new}, truth="y", predicted="pred", confidence="confidence")
+    user.tab("compare")
+    user.click("Models")
+    (button,) = [each for each in user.window.findChildren(QPushButton) if each.text() == "Compare with"]
+    button.menu().aboutToShow.emit()
+    assert [each.isEnabled() for each in button.menu().actions() if each.text() == "other"] == [False]

@@ -59,13 +59,6 @@ def test_closing_asks_only_when_typed_work_would_be_lost(start, payments):
     assert not list((start.folder / "recovery").iterdir())
 
 
-def test_an_export_under_way_is_finished_when_the_window_closes(user, tmp_path):
-    user.will_choose(tmp_path / "report.pdf")
-    user.window.exporter.report()
-    assert user.window.close()
-    user.qtbot.waitUntil((tmp_path / "report.pdf").exists, timeout=60_000)
-
-
 def test_typed_work_is_offered_back_after_a_crash(start):
     crashed = start(counts=[[1, 2], [3, 4]])
     crashed.type_count(0, 0, "77")

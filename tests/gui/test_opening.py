@@ -1,4 +1,3 @@
-import gc
 import threading
 
 import pytest
@@ -30,8 +29,6 @@ def test_a_clear_file_opens_with_no_question_and_is_remembered(start, write):
     user = start()
     user.open(write(CLEAN))
     assert user.matrix() == [[1, 1], [1, 2]] and "scores.csv · 5 rows" in user.says()
-    user.act("undo")
-    assert "Cats and dogs" in user.says()
     again = start()
     again.menu("File", "Open recent", f"scores.csv  ({write(CLEAN).parent})")
     assert again.matrix() == [[1, 1], [1, 2]]
@@ -70,7 +67,6 @@ def test_reading_leaves_the_window_alive_and_can_be_cancelled(user, payments, wr
     release.set()
     user.settle()
     assert user.matrix() == payments.matrix(0.3) and "Cancel" not in user.says()
-    assert gc.isenabled()
 
 
 def test_the_toolbar_changes_columns_class_and_direction(user, payments):
@@ -187,3 +183,42 @@ def test_the_threshold_that_reproduces_the_files_predictions_is_offered(start, w
     user = start(write("y_true,y_pred,y_prob\n1,1,0.9\n1,1,0.34\n0,0,0.27\n0,1,0.4\n"))
     user.click("Use 0.3")
     assert user.matrix() == [[2, 0], [1, 1]] and "differ" not in user.says()
+
+
+def test_a_class_that_is_only_predicted_has_its_own_row_and_column(start, write):
+    user = start()
+    user.open(write("truth,predicted\ncat,cat\ncat,cat\ndog,dog\ndog,bird\n"))
+    assert user.matrix() == [[0, 0, 0], [0, 2, 0], [1, 0, 1]] and user.metrics()["Accuracy"] == "0.750"
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "rude,spam,p_rude,p_spam",
+        "is_rude,has_link,rude_score,link_score",
+        "toxic,severe_toxic,prob_toxic,prob_severe_toxic",
+        "severe_toxic,toxic,prob_severe_toxic,prob_toxic",
+        "gold.task_1,gold.task_2,task_1,task_2",
+        "y1,y2,pred1,pred2",
+        "猫,犬,猫確率,犬確率",
+    ],
+)
+def test_another_truth_brings_its_own_score(start, write, names):
+    first, second, first_score, second_score = names.split(",")
+    rows = "\n1,0,0.9,0.2\n1,1,0.8,0.7\n0,1,0.1,0.6\n0,0,0.3,0.1\n0,1,0.2,0.9\n"
+    user = start(write(names + rows), truth=first, score=first_score)
+    user.choose(user.window.source_bar.truth, second)
+    assert user.window.source_bar.score.currentText() == second_score and user.matrix() == [[3, 0], [0, 2]]
+
+
+def test_another_truth_brings_its_own_class_scores(start, write):
+    rows = "cat,oak,0.9,0.1,0.2,0.8\ndog,oak,0.2,0.8,0.1,0.9\ncat,elm,0.7,0.3,0.6,0.4\n" * 2
+    user = start(write("pet,tree,p_cat,p_dog,p_elm,p_oak\n" + rows), truth="pet")
+    user.choose(user.window.source_bar.truth, "tree")
+    assert user.matrix() == [[2, 0], [0, 4]]
+
+
+def test_a_score_that_is_named_after_no_truth_stays(start, write):
+    user = start(write("ill,smoker,age,marker\n1,0,30,0.9\n0,1,50,0.2\n1,1,40,0.7\n"), truth="ill", score="marker")
+    user.choose(user.window.source_bar.truth, "smoker")
+    assert user.window.source_bar.score.currentText() == "marker" and user.matrix() == [[1, 1], [1, 0]]

@@ -2,8 +2,8 @@
 
 import os
 import random
-from dataclasses import replace
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction
@@ -25,7 +25,7 @@ from evaldesk.gui.widgets import ShortLabel
 from evaldesk.load.source import FileSource
 from evaldesk.present import numbers
 from evaldesk.present.grid import Grid
-from evaldesk.workspace import edits
+from evaldesk.workspace import edits, stages, store
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.state import Split
 
@@ -165,6 +165,13 @@ def walk(user, generator, files, folder):
             **generator.choice([{"costs": Cells(0.0, 5.0, 1.0, 0.0)}, {"prevalence": 0.01}, {"population": 1000}]),
         )
 
+    def turn():
+        """What changes the sweep and leaves the rows as they are."""
+        if desk.now.binary and desk.now.sweep:
+            generator.choice(
+                [lambda: user.act("reverse"), lambda: desk.apply(edits.set_positive, desk.now.classes[1])]
+            )()
+
     def load():
         window.opener.open(FileSource.at(generator.choice(files)))
 
@@ -188,6 +195,8 @@ def walk(user, generator, files, folder):
             press,
             export,
             terms,
+            turn,
+            turn,
             load,
             split,
             desk.undo,
@@ -195,9 +204,28 @@ def walk(user, generator, files, folder):
     )
 
 
+def assert_shows_a_fresh_evaluation(user):
+    """Every cache hangs on the rows that were loaded, so reading them again with the store empty shares none."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(store, "_alive", {})
+        patch.setattr(store, "_recent", [])
+        fresh = Evaluation(user.window.desk.history.present)
+        assert fresh.loaded is not user.window.desk.now.loaded
+        grid, classes = Grid(fresh), range(len(fresh.classes))
+        assert user.matrix() == [[grid.count(row, column) for column in classes] for row in classes]
+        keys = fresh.keys if user.window.panes.metrics.more.isChecked() else fresh.keys_on_show
+        wanted = [numbers.value_text(key, fresh.value(key)) for key in keys]
+        assert [row[1] for row in user.cells("metrics_table")] == wanted
+        if fresh.binary and fresh.score:  # counted with no sweep at all
+            compare = np.less_equal if fresh.workspace.lower_is_positive else np.greater_equal
+            flagged, positive = compare(fresh.score.values, fresh.threshold), fresh.predictions.truth == fresh.positive
+            counted = [[(actual & said).sum() for said in (flagged, ~flagged)] for actual in (positive, ~positive)]
+            assert user.window.desk.now.observed.counts.tolist() == counted
+
+
 @pytest.mark.parametrize("seed", range(int(os.environ.get("EVALDESK_WALK", 2))))
 def test_after_any_steps_the_grid_and_metrics_equal_a_fresh_evaluation(user, payments, tmp_path, seed):
-    (tmp_path / "labels.csv").write_text("actual,predicted\n" + "a,a\nb,a\nc,c\nb,b\n" * 5)
+    (tmp_path / "labels.csv").write_text("actual,predicted\n" + "b,b\nc,b\nd,d\nc,a\n" * 5)
     (tmp_path / "one.csv").write_text("label,score\n0,1\n0,3\n0,inf\n")
     files, generator = (
         [payments.path, payments.path, tmp_path / "labels.csv", tmp_path / "one.csv", tmp_path / "absent.csv"],
@@ -206,10 +234,16 @@ def test_after_any_steps_the_grid_and_metrics_equal_a_fresh_evaluation(user, pay
     for _ in range(80):
         walk(user, generator, files, tmp_path)()
         user.settle()
-        fresh = Evaluation(replace(user.window.desk.history.present))
-        grid, classes = Grid(fresh), range(len(fresh.classes))
-        assert user.matrix() == [[grid.count(row, column) for column in classes] for row in classes]
-        keys = fresh.keys if user.window.panes.metrics.more.isChecked() else fresh.keys_on_show
-        assert [row[1] for row in user.cells("metrics_table")] == [
-            numbers.value_text(key, fresh.value(key)) for key in keys
-        ]
+        if user.question():
+            user.answer(generator.choice(["Discard", "Discard", "Cancel"]))
+        assert_shows_a_fresh_evaluation(user)
+
+
+def test_the_walks_check_sees_a_stale_sweep(user, monkeypatch):
+    assert_shows_a_fresh_evaluation(user)
+    sweeps, sweep = {}, stages.sweep  # a cache that forgets the direction
+    monkeypatch.setattr(stages, "sweep", lambda data, *rest: sweeps.setdefault((data, *rest[:2]), sweep(data, *rest)))
+    user.drag(0.5, 0.4)
+    user.act("reverse")
+    with pytest.raises(AssertionError):
+        assert_shows_a_fresh_evaluation(user)

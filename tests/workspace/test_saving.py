@@ -223,7 +223,8 @@ def test_a_newer_format_is_refused_by_name(tmp_path):
 
 
 def test_every_format_has_a_file_that_is_kept_for_good():
-    assert {path.stem for path in FORMATS.glob("*.evaldesk")} == {str(each + 1) for each in range(saving.FORMAT)}
+    kept = {path.stem.partition("-")[0] for path in FORMATS.glob("*.evaldesk")}
+    assert kept == {str(each + 1) for each in range(saving.FORMAT)}
 
 
 def test_format_1_opens():
@@ -238,3 +239,26 @@ def test_format_1_opens():
     pinned = now.workspace.scenarios
     assert [each.name for each in pinned] == ["north", "simulated", "example", "typed"]
     assert all(Evaluation(each.workspace).matrix.total == each.counts.total for each in pinned)
+
+
+def test_a_file_saved_with_no_hash_is_taken_if_it_gives_the_saved_counts(source):
+    now = evaluation(source, pick="f1")
+    os.utime(source, (0, 0))
+    path = save(now, source.with_name("w.evaldesk"))
+    assert hashes_in(path) == [None]
+    assert evaluation(path).matrix == now.matrix
+    write_scores(source, seed=5)
+    assert saving.read(path).troubles
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"truth": [1, 1, 0], "score": [0.9, 0.8, 0.1], "count": [10**15] * 3, "scenario": "all=0"},
+        {"counts": [[10**15] * 3] * 3, "positive": "0"},
+    ],
+)
+def test_cells_that_add_up_past_the_limit_on_one_count_open_again(tmp_path, options):
+    now = evaluation(**options)
+    assert now.matrix.counts.max() > 10**15
+    assert document(evaluation(save(now, tmp_path / "w.evaldesk"))) == document(now)

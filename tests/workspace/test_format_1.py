@@ -1,0 +1,141 @@
+"""Field names are the saved format. In this sample each differs from its default, so none can be renamed unseen."""
+
+import base64
+import json
+import zlib
+from dataclasses import MISSING, fields, is_dataclass, replace
+from pathlib import Path
+
+import pytest
+
+from evaldesk.core.confusion import Cells, Confusion
+from evaldesk.core.picks import Rule
+from evaldesk.core.simulation import Simulation
+from evaldesk.core.terms import Terms
+from evaldesk.load.source import FileSource, MemorySource, Reading
+from evaldesk.workspace import saving
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.state import Bundled, Filter, KeptCounts, Scenario, Split, View, Workspace, Zoom
+
+SAMPLE = Path(__file__).parent / "formats" / "1-every-field.evaldesk"
+
+COUNTS = Confusion.of(("猫", "犬"), [[4, 1], [2, 3]])
+SITE = Filter(split=Split(column="day", period="week"), group="2024-W10")
+
+# No data could be judged with all of this at once, so it is saved as a scenario, which is kept without being judged.
+EVERYTHING = Workspace(
+    source=Simulation(
+        classes=("up", "down"),
+        cases=50,
+        prevalence=0.2,
+        separation=1.5,
+        positive_spread=0.5,
+        negative_spread=2.5,
+        bias=-0.25,
+        seed=7,
+    ),
+    reading=Reading(
+        truth="label",
+        scores=("old", "new"),
+        predicted="answer",
+        class_scores=("a=p_a", "b=p_b"),
+        confidence="sure",
+        count="n",
+        settled=True,
+        join=MemorySource("second", b"id,label\n1,1\n"),
+        on="id",
+        transposed=True,
+        skip_unreadable=True,
+        sheet="Results",
+        encoding="cp932",
+        separator=";",
+        decimal=",",
+        decimal_chosen=True,
+    ),
+    example="weather",
+    positive="down",
+    lower_is_positive=True,
+    threshold=0.125,
+    own_thresholds=(("new", 12.5),),
+    rule=Rule(key="specificity", target=0.75, guarantee=True),
+    typed=COUNTS,
+    what_if=True,
+    keep_totals=True,
+    terms=Terms(beta=0.5, level=0.8, costs=Cells(tp=-1.0, fn=20.0, fp=3.0, tn=0.5), prevalence=0.01, population=5000),
+    test_set=MemorySource("test", b"label,old\n1,0.5\n"),
+    by=Split(column="date", period="month"),
+    filters=(SITE,),
+    scenarios=(
+        Scenario(name="example", workspace=Workspace(Bundled("digits.csv")), counts=COUNTS, threshold=0.25),
+        Scenario(name="typed", workspace=Workspace(COUNTS), counts=COUNTS, threshold=None),
+    ),
+    baseline="typed",
+    notes="メモ",
+    view=View(
+        overlaid=True,
+        scale="per-class",
+        log_counts=True,
+        logit_axis=True,
+        bins=7,
+        zooms=(Zoom(figure="roc", x=(0.1, 0.4), y=(0.5, 0.9)),),
+        transposed=True,
+        shares="column",
+        order="recall",
+        metrics=("npv", "kappa"),
+        clinical=True,
+        curves=("gains", "cost", "decision"),
+        group_metric="specificity",
+        floor=0.6,
+        guarantee=True,
+        top=12,
+    ),
+    kept_counts=KeptCounts(name="gone.csv", what_if=True, simulated=True, tuned=True, filters=(SITE,)),
+)
+ON_SHOW = Workspace(
+    FileSource.at(SAMPLE.with_name("1.csv")),
+    Reading(truth="label", scores=("score",), settled=True, encoding="utf-8", separator=",", decimal="."),
+    positive="犬",
+    lower_is_positive=True,
+    threshold=0.4,
+    scenarios=(Scenario("everything", EVERYTHING, COUNTS, 0.125),),
+)
+
+
+def each_field(record, path=()):
+    """The way to each field of a record, and of the first record in each of its lists, with the field."""
+    for field in fields(record):
+        value = getattr(record, field.name)
+        yield (*path, field.name), field
+        inner, step = (value[0], (0,)) if isinstance(value, tuple) else (value, ())
+        if is_dataclass(inner) and field.name != "workspace" and not isinstance(inner, Confusion | MemorySource):
+            yield from each_field(inner, (*path, field.name, *step))
+
+
+def at(value, path):
+    for step in path:
+        value = value[step] if isinstance(step, int) else getattr(value, step)
+    return value
+
+
+@pytest.mark.parametrize(("path", "field"), [pytest.param(*each, id=str(each[0])) for each in each_field(EVERYTHING)])
+def test_each_field_comes_back_and_is_not_its_default(path, field):
+    default = field.default if field.default_factory is MISSING else field.default_factory()
+    opened = saving.read(SAMPLE).complete().scenarios[0].workspace
+    assert at(opened, path) == at(EVERYTHING, path) != default
+
+
+def test_the_sample_gives_the_matrix_that_it_was_saved_with():
+    opened = saving.read(SAMPLE)
+    now = Evaluation(opened.complete())
+    assert replace(now.workspace, scenarios=()) == replace(ON_SHOW, scenarios=())
+    assert now.matrix == opened.counts and now.matrix.counts.tolist() == [[3, 1], [1, 3]]
+
+
+def test_the_same_work_is_still_written_the_same_way():
+    written, kept = json.loads(saving.to_json(Evaluation(ON_SHOW), SAMPLE)), json.loads(SAMPLE.read_bytes())
+    for document in (written, kept):
+        del document["written_by"]
+        for source in document["sources"]:  # another build of zlib may pack the same bytes otherwise
+            if "zlib_base64" in source:
+                source["zlib_base64"] = zlib.decompress(base64.b64decode(source["zlib_base64"]))
+    assert written == kept
