@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -234,35 +234,57 @@ class CalibrationCurve:
         return nearest if distances[nearest] <= (self.highest[-1] - self.lowest[0]) / (2 * _BINS) else None
 
 
-def _span(sweep: Sweep, start: float, stop: float) -> tuple[float, float, int] | None:
-    """The lowest and highest score from `start` up to but not including `stop`, and the number of rows."""
-    ends, rows = [], 0
+class _Bin(NamedTuple):
+    lowest: float
+    highest: float
+    rows: int
+
+
+def _bins_from(sweep: Sweep, starts: list[float], end: float = 1.0) -> list[_Bin]:
+    """Those that are not empty. The last holds the score `end` too."""
+    edges = sorted(set(starts))
+    bounds = []
     for side in sweep.sides:
-        first, last = side.values.searchsorted(in_precision([start, stop], side.values))
-        if first < last:
-            ends += [as_threshold(side.values[first]), as_threshold(side.values[last - 1])]
-            rows += int(side.rows_before(last) - side.rows_before(first))
-    return (min(ends), max(ends), rows) if ends else None
+        stop = side.values.searchsorted(in_precision(end, side.values), "right")
+        bounds.append([*side.values.searchsorted(in_precision(edges, side.values)), stop])
+    found = []
+    for index in range(len(edges)):
+        scores, rows = [], 0
+        for side, own in zip(sweep.sides, bounds, strict=True):
+            first, last = own[index], own[index + 1]
+            if first < last:
+                scores += [as_threshold(side.values[first]), as_threshold(side.values[last - 1])]
+                rows += int(side.rows_before(last) - side.rows_before(first))
+        if scores:
+            found.append(_Bin(min(scores), max(scores), rows))
+    return found
 
 
-def _bin_spans(sweep: Sweep) -> list[tuple[float, float, int]]:
-    """Bins of about equally many rows, never splitting ties, and none wider than a fifth of the scores' range."""
-    bins = max(2, min(_BINS, sweep.total // _FEWEST_ROWS))
-    starts = [sweep.at_rank(sweep.total * index // bins) for index in range(bins)]
+def _narrowed(sweep: Sweep, wide: _Bin) -> list[_Bin]:
+    """Cut into tenths of the scores' range. A part with few rows joins the next, up to a quarter of the range."""
+    whole = sweep.extent[1] - sweep.extent[0]
+    if wide.highest - wide.lowest <= whole / 5:
+        return [wide]
+    count = math.ceil(_BINS * (wide.highest - wide.lowest) / whole)
+    starts = np.linspace(wide.lowest, wide.highest, count, endpoint=False).tolist()
+    parts: list[_Bin] = []
+    for part in reversed(_bins_from(sweep, starts, wide.highest)):
+        above = parts[-1] if parts else None
+        if above and above.rows < _FEWEST_ROWS and above.highest - part.lowest <= whole / 4:
+            parts[-1] = _Bin(part.lowest, above.highest, part.rows + above.rows)
+        else:
+            parts.append(part)
+    return parts[::-1]
+
+
+def _bins(sweep: Sweep) -> list[_Bin]:
+    """Of about equally many rows, never splitting ties."""
+    count = max(2, min(_BINS, sweep.total // _FEWEST_ROWS))
+    starts = [sweep.at_rank(sweep.total * index // count) for index in range(count)]
     # A tie that fills a whole bin stands alone, or the few scores after it would vanish in it.
     starts += [sweep.step(start, upward=True) for start, following in pairwise(starts) if start == following]
-
-    def spans(edges: list[float]) -> list[tuple[float, float, int]]:
-        return [span for pair in pairwise([*sorted(set(edges)), math.inf]) if (span := _span(sweep, *pair))]
-
-    # With a rare class, the last bin reaches over nearly every score at which one would decide.
-    whole = sweep.extent[1] - sweep.extent[0]
-    for low, high, rows in spans(starts):
-        tenths = _BINS * (high - low) / whole if whole else 0.0
-        if tenths > 2:
-            parts = min(math.ceil(tenths), max(math.ceil(tenths / 2), rows // _FEWEST_ROWS))
-            starts += np.linspace(low, high, parts, endpoint=False).tolist()
-    return spans(starts)
+    # With a rare class, the last of these reaches over nearly every score at which one would decide.
+    return [part for each in _bins_from(sweep, starts) for part in _narrowed(sweep, each)]
 
 
 def calibration_curve(sweep: Sweep, terms: Terms) -> CalibrationCurve:
@@ -270,7 +292,7 @@ def calibration_curve(sweep: Sweep, terms: Terms) -> CalibrationCurve:
     if not sweep.total or (terms.prevalence is not None and not all(side.total for side in sweep.sides)):
         nothing = np.zeros(0)
         return CalibrationCurve(nothing, nothing, nothing, nothing, np.zeros(0, dtype=np.int64), nothing, nothing)
-    lowest, highest, _ = map(np.array, zip(*_bin_spans(sweep), strict=True))
+    lowest, highest, _ = map(np.array, zip(*_bins(sweep), strict=True))
     counts, sums = [], []
     for side in sweep.sides:
         bounds = np.append(side.values.searchsorted(in_precision(lowest, side.values)), len(side.values))

@@ -133,7 +133,7 @@ class MetricsPane(Pane):
         choosing, shown = self.more.isChecked(), now.keys_on_show
         self.more.setText(tr("Fewer") if choosing else tr("More"))
         if now.workspace.tuned:
-            self._level.setText(tr("{interval}, optimistic: tuned on these rows", interval=level_heading(now)))
+            self._level.setText(tr("{interval}, optimistic", interval=level_heading(now)))
         else:
             self._level.setText(tr("with {interval}", interval=level_heading(now)))
         self.view.present(

@@ -159,12 +159,12 @@ def _scenarios(now: Evaluation, keys: tuple[str, str]) -> tuple[list[Mark], list
             strangers.append(f"{scenario.name} ({scenario_origin(scenario)})")
             name = f"{name}: {strangers[-1]}"  # an export of the points calls its series by this
             what_if = Basis.WHAT_IF in scenario.workspace.basis
-            text += f" ({tr('what-if') if what_if else tr('other data')})"
+            text += f"\n({tr('what-if') if what_if else tr('other data')})"
         color = "accent" if own else "muted"
         spot = _spot(name, scenario.counts.cells, keys, now.terms, color=color, size=7, hollow=not own)
         found.append(spot)
         for x, y in zip(spot.x, spot.y, strict=True):
-            anchor = (1.05 if x > 0.5 else -0.08, 0.0)
+            anchor = (1.1 if x > 0.6 else -0.1, 1.0 if y < 0.3 else 0.0)
             found.append(Text(f"scenario_name{index}", x, y, text, anchor, color=color, scale=0.9))
     caption = tr("Small hollow dots are not from this data: {scenarios}.", scenarios=first_few(strangers, 5))
     return found, [caption] if strangers else []

@@ -46,7 +46,7 @@ def picks_table(now: Evaluation, waiting: Callable[[Pending], None] | None = Non
                 for each in ("precision", "recall", key)
             ]
             if result := held_out(now, rule):
-                cells += [value_cell(key, result.value(key), interval=True), Cell(result.count_text(key))]
+                cells += [value_cell(key, result.value(key), interval=True), Cell(result.count_text(key, compact=True))]
             else:
                 cells.append(Cell(tr("not met"), color="muted"))
         except InputError as error:
@@ -64,7 +64,7 @@ def picks_table(now: Evaluation, waiting: Callable[[Pending], None] | None = Non
         metric_name("recall", now),
         tr("Tuned"),
         tr("Held out"),
-        tr("Held-out rows"),
+        tr("Count"),
     )
     note = tr(
         "“Tuned” is the rule's own metric (precision, for a limit on the flagged) on the rows that chose the "

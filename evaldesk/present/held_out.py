@@ -35,12 +35,11 @@ class HeldOut:
         share = METRICS[key].share
         return int(cell_sum(self.cells, share[1]) if share else self.cells.total)
 
-    def count_text(self, key: str) -> str:
+    def count_text(self, key: str, compact: bool = False) -> str:
         if share := METRICS[key].share:
             hits, rows = (numbers.count(cell_sum(self.cells, part)) for part in share)
-            return tr("{hits} of {rows}", hits=hits, rows=rows)
-        flagged, rows = numbers.count(self.cells.flagged), numbers.count(self.cells.total)
-        return tr("{flagged} of {rows} flagged", flagged=flagged, rows=rows)
+            return f"{hits}/{rows}" if compact else tr("{hits} of {rows}", hits=hits, rows=rows)
+        return tr("{count} flagged", count=numbers.count(self.cells.flagged))
 
 
 def held_out(now: Evaluation, rule: Rule) -> HeldOut | None:

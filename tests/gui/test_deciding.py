@@ -64,7 +64,7 @@ def test_a_rule_is_one_click_with_its_held_out_result_beside_it(user, payments):
     name, threshold, *_, tuned, held_out, count = user.cells("picks_table")[0]
     assert (name, float(threshold), tuned) == ("Best F1", best, f"{f1(best):.3f}")
     value, low, high = map(float, re.findall(r"[\d.]+", held_out))
-    assert 0.4 < low < value <= float(tuned) < high and count.endswith("of 600 flagged")
+    assert 0.4 < low < value <= float(tuned) < high and re.fullmatch(r"\d+ flagged", count)
     user.click_cell(user.find("picks_table"), 0, 0)
     assert user.threshold() == best and "optimistic" in user.says()
     assert user.marks()["nearly"].left[0] <= best <= user.marks()["nearly"].right[0]
