@@ -69,7 +69,7 @@ def _some_of(random, size, keep):
 
 
 def random_case(random, shape):
-    size = 2 if shape in LONE_SCORES else int(random.choice([2, 3, 3, 4, 7, 12]))
+    size = 2 if shape in LONE_SCORES else int(random.choice([2, 2, 2, 3, 3, 4, 7, 12]))
     if size == 2:
         classes = list(PAIRS[random.integers(len(PAIRS) - (shape in LONE_SCORES))])
     else:
