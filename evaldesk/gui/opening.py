@@ -151,14 +151,11 @@ class Opener(QObject):
             )
 
     def example(self, name: str) -> None:
-        self._replace_with(EXAMPLES[name])
+        self._start(Evaluation(EXAMPLES[name]).prepared, self._show, self._desk.refused.emit)
 
     def new_table(self, then: Callable[[], object] | None = None) -> None:
-        self._replace_with(Workspace(table_of([[0, 0], [0, 0]])), then)
-
-    def _replace_with(self, workspace: Workspace, then: Callable[[], object] | None = None) -> None:
         self._cancel()
-        self._show(Evaluation(workspace), then)
+        self._show(Evaluation(Workspace(table_of([[0, 0], [0, 0]]))), then)
 
     def open_workspace(self, path: Path, recovered: bool = False) -> None:
         self._restore(partial(saving.read, path), recovered)

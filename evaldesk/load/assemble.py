@@ -132,7 +132,7 @@ class Assembly:
         own = {key: name for key, name in self._predicted.names.items() if key not in self._missing}
         self._aliases = translation(own, self._names)
         novel = {key: name for key, name in own.items() if key not in self._names and key not in self._aliases}
-        two_sided = len(self._names) <= 2 and len(self._names) + len(novel) > 2
+        two_sided = len(self._names) <= 2 < len(self._names) + len(novel) and self._scored_classes() <= 2
         if self._optional and (two_sided or len(novel) == len(own) > 1):
             self._forget_predicted()
             return
@@ -154,6 +154,15 @@ class Assembly:
             self._forget_predicted()
         elif not self._optional:
             self.sieve.drop(gaps, "no_prediction", msg("no predicted label"))
+
+    def _scored_classes(self) -> int:
+        """How many classes have a score each, whether or not the truth has them all."""
+        entries = class_entries(self._table, self._roles.reading.class_scores)
+        if len(entries) != 1:
+            return len(entries)
+        column = entries[0][1]
+        lists = to_numbers(self._columns[column].drop_nulls().head(100), self._table.decimal_of(column)).values
+        return lists.shape[1] if lists.ndim == 2 else 1
 
     def _unscored(self) -> Mask:
         """The rows that will be left out whatever was predicted."""

@@ -55,7 +55,7 @@ def marks(now: Evaluation, *leaving_out: str) -> str:
     return " · ".join(texts)
 
 
-def marks_with_tuning(now: Evaluation, *leaving_out: str) -> str:
+def marks_with_tuning(now: Evaluation) -> str:
     """For what shows metrics at the threshold, and has no room to say of each that it is optimistic."""
-    tuning = tr("Optimistic: these rows chose the threshold") if now.without_what_if.workspace.tuned else ""
-    return " · ".join(filter(None, (marks(now, *leaving_out), tuning)))
+    tuning = tr("Optimistic: these rows chose the threshold") if now.workspace.tuned else ""
+    return " · ".join(filter(None, (marks(now), tuning)))

@@ -79,7 +79,7 @@ def models_table(now: Evaluation) -> Table:
         tr("Differences and tests are against the first model, on the rows that both scored."),
     )
     header = ("", *(column.heading for column in columns))
-    return Table("models", tr("Models"), header, rows, notes, marks_with_tuning(now, "what_if"))
+    return Table("models", tr("Models"), header, rows, notes, marks_with_tuning(now.without_what_if))
 
 
 def _threshold(column: ModelColumn) -> Cell:
@@ -166,7 +166,7 @@ def _ranking(other: Evaluation) -> str:
     found, level = auc_difference(other), other.terms.level
     names = {"other": other.models[other.model].name, "first": other.models[0].name}
     if found is None or found.p is None:
-        return tr("These rows are too few to tell whether “{other}” ranks them better than “{first}”.", **names)
+        return tr("Whether “{other}” ranks the rows better than “{first}” cannot be tested on these rows.", **names)
     if found.p >= 1 - level:
         sentence = msg("These rows cannot tell whether “{other}” ranks them better or worse than “{first}” ({gap}).")
     elif found.value > 0:

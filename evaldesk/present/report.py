@@ -7,7 +7,7 @@ from evaldesk.load.source import FileSource, Source
 from evaldesk.messages import tr
 from evaldesk.present import catalog, narrative, numbers
 from evaldesk.present.command import command_line
-from evaldesk.present.departures import marks, marks_with_tuning
+from evaldesk.present.departures import marks_with_tuning
 from evaldesk.present.table import Table
 from evaldesk.present.warnings import warnings_for
 from evaldesk.present.wording import metric_name
@@ -52,7 +52,7 @@ def report_of(now: Evaluation) -> Report:
         provenance.append((tr("Workspace"), tr("The options are too long to print. Ask for the saved workspace.")))
     return Report(
         narrative.heading(now),
-        marks(now) if now.what_if else marks_with_tuning(now),
+        marks_with_tuning(now),
         [_headline(now, key) for key in now.keys_on_show[:_MOST_HEADLINES]],
         narrative.summary(now),
         [each.message for each in warnings_for(now)],

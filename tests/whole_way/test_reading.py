@@ -121,3 +121,12 @@ def test_the_rows_of_more_than_a_thousand_columns_are_written_whole(tmp_path, wa
 def test_the_only_score_given_as_the_truth_is_refused():
     with pytest.raises(evaldesk.InputError, match="no scores or predicted labels"):
         evaldesk.evaluate({"label": [1, 0, 1, 0, 1], "score": [0.9, 0.2, 0.9, 0.2, 0.2]}, truth="score")
+
+
+@pytest.mark.parametrize("listed", [False, True])
+def test_the_files_own_labels_count_where_a_scored_class_is_not_in_the_truth(listed):
+    scores = np.array([[0.8, 0.1, 0.1], [0.5, 0.1, 0.4], [0.1, 0.8, 0.1], [0.1, 0.2, 0.7]])
+    truth, said = [0, 0, 1, 1], [0, 2, 1, 2]
+    class_scores = scores if listed else {f"p_{place}": scores[:, place] for place in range(3)}
+    found = evaldesk.evaluate(truth=truth, predicted=said, class_scores=class_scores).to_dict()
+    assert found["matrix"] == confusion_matrix(truth, said).tolist()
