@@ -48,7 +48,8 @@ class Keeper(QObject):
         self._fingerprinted: tuple[FileSource, ...] = ()
         self._soon = QTimer(self, singleShot=True, interval=1000)
         self._soon.timeout.connect(self._record)
-        desk.changed.connect(self._follow)
+        desk.changed.connect(self._record_soon)
+        desk.workers.progressed.connect(self._take_fingerprints)
         self._take_fingerprints()
 
     @property
@@ -136,15 +137,14 @@ class Keeper(QObject):
         box.addButton(_BUTTONS.Cancel)
         box.open()
 
-    def _follow(self) -> None:
-        self._take_fingerprints()
+    def _record_soon(self) -> None:
         if not self._soon.isActive():
             self._soon.start()
 
     def _take_fingerprints(self) -> None:
-        """At once, since a file that is touched or replaced later can no longer show what was read."""
+        """As soon as nothing else is awaited, since a file that is touched later cannot show what was read."""
         files = self._desk.own.workspace.files
-        if files and files != self._fingerprinted:
+        if files and files != self._fingerprinted and self._desk.workers.current is None:
             self._fingerprinted = files
             self._desk.workers.run(lambda: list(map(hash_as_read, files)), lambda _: None, lambda _: None, quiet=True)
 

@@ -9,6 +9,7 @@ from evaldesk.core.sweep import Sweep
 from evaldesk.core.terms import Terms
 from evaldesk.core.values import Value
 from evaldesk.errors import InputError
+from evaldesk.lazy import cached_property
 from evaldesk.messages import msg, paragraph, tr
 from evaldesk.present import numbers
 from evaldesk.present.comparison import count_keys
@@ -30,8 +31,9 @@ class ModelColumn:
     model: Evaluation
     sweep: Sweep
     swap: Swap | None = None  # None for the first model
+    objection: str | None = None  # why its decisions cannot be set against the first's
 
-    @property
+    @cached_property
     def cells(self) -> Cells:
         assert self.model.threshold is not None
         return self.sweep.cells(self.model.threshold)
@@ -50,7 +52,7 @@ def model_columns(now: Evaluation) -> list[ModelColumn]:
             heading = tr("{first}, on the rows of {other}", first=now.models[0].name, other=name)
             columns.append(ModelColumn(heading, first, first_on_rows_of(other)))
         assert other.sweep
-        columns.append(ModelColumn(name, other, other.sweep, swap(first, other)))
+        columns.append(ModelColumn(name, other, other.sweep, swap(first, other), _objection(first, other)))
     return columns
 
 
@@ -94,8 +96,8 @@ def _swapped(column: ModelColumn, which: str) -> Cell:
 def _mcnemar(column: ModelColumn) -> Cell:
     if column.swap is None:
         return Cell("")
-    if reason := _unfair_threshold(column.model):
-        return Cell("–", color="muted", tip=reason)
+    if column.objection:
+        return Cell("–", color="muted", tip=column.objection)
     return Cell(numbers.p_text(column.swap.p), column.swap.p)
 
 
@@ -137,9 +139,9 @@ def _whose_thresholds(now: Evaluation) -> str:
     return tr("All models share one threshold.")
 
 
-def _unfair_threshold(other: Evaluation) -> str | None:
+def _objection(first: Evaluation, other: Evaluation) -> str | None:
     """A model whose threshold misses all its scores gives one answer to every row, which says nothing of the model."""
-    for model in (other, each_model(other)[0]):
+    for model in (other, first):
         if missed_range(model):
             return tr(
                 "Their decisions cannot be compared, since the threshold {threshold} is outside the scores "
@@ -182,8 +184,8 @@ def _ranking(other: Evaluation) -> str:
 
 
 def _decisions(first: Evaluation, other: Evaluation) -> list[str]:
-    if reason := _unfair_threshold(other):
-        return [reason]
+    if objection := _objection(first, other):
+        return [objection]
     change = swap(first, other)
     if change.p < 1 - first.terms.level:
         sentence = msg("At these thresholds it fixes {fixed} and breaks {broken}, more than chance explains.")

@@ -45,7 +45,9 @@ class Swap:
         return cost_change(self.old, self.new, self.both, terms)
 
 
+@stage(keep=1, rows=lambda _: 0)
 def each_model(now: Evaluation) -> list[Evaluation]:
+    """Kept, since the curves, the table and the warnings of one frame all ask."""
     workspace = replace(now.workspace, what_if=False, test_set=None)
     return [Evaluation(workspace, index) for index in range(len(now.models))]
 
@@ -76,19 +78,21 @@ def swap(first: Evaluation, other: Evaluation) -> Swap:
 
 def gaps(model: Evaluation) -> int:
     """The rows that the first model scored and this one did not."""
-    assert model.predictions and model.sweep
-    return Evaluation(model.workspace).rows_used - model.sweep.total
+    return _first_sweep(model).total - model.rows_used
+
+
+def _first_sweep(model: Evaluation) -> Sweep:
+    assert model.predictions and model.positive is not None
+    found = stages.sweep(model.predictions, model.positive, 0, model.workspace.lower_is_positive)
+    assert found
+    return found
 
 
 def first_on_rows_of(model: Evaluation) -> Sweep:
     """The first model's scores, on the rows that this one scored too."""
     data, positive, lower = model.predictions, model.positive, model.workspace.lower_is_positive
     assert data and positive is not None
-    if gaps(model):
-        return _first_where_scored(data, positive, model.model, lower)
-    found = stages.sweep(data, positive, 0, lower)
-    assert found
-    return found
+    return _first_where_scored(data, positive, model.model, lower) if gaps(model) else _first_sweep(model)
 
 
 def _first_where(data: Predictions, positive: int, lower: bool, rows: Mask) -> Sweep:

@@ -123,7 +123,11 @@ def test_saving_twice_at_once_is_no_conflict(start, workspace):
     assert not user.question() and threshold_in(path) == 0.3
 
 
-def test_a_file_that_was_only_touched_is_saved_with_its_hash(user, payments, tmp_path):
+@pytest.mark.parametrize("at_start", [True, False])
+def test_a_file_that_was_only_touched_is_saved_with_its_hash(start, payments, tmp_path, at_start):
+    user = start(payments.path) if at_start else start()
+    if not at_start:
+        user.open(payments.path)
     os.utime(payments.path, (0, 0))
     user.will_choose(tmp_path / "w.evaldesk")
     user.act("save")
