@@ -125,8 +125,9 @@ def _window(options: dict[str, Any]) -> int:
         # As from a double-click, where there may be no terminal: the window comes first, and tells of any trouble.
         with _uncollected():
             from evaldesk.gui import application
-
-            window = application.open_on_example(options.get("lang"))
+        # Outside that block, which ends by switching on the collector that an open window must have off.
+        window = application.open_on_example(options.get("lang"))
+        gc.freeze()
         return application.run(window, options.get("source"))
     from evaldesk.api import show
 

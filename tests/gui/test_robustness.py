@@ -51,6 +51,19 @@ def test_the_host_gets_its_collector_back_with_the_last_window(start):
     assert gc.isenabled()
 
 
+@pytest.mark.parametrize("words", [[], ["--example", "weather"]])
+def test_the_application_itself_runs_without_automatic_collection(words):
+    script = (
+        "import gc, sys\n"
+        "from evaldesk import cli\n"
+        "from evaldesk.gui import application\n"
+        "application._wait_until_closed = lambda window: print(gc.isenabled()) or window.close()\n"
+        "cli.main(sys.argv[1:])\n"
+    )
+    done = subprocess.run([sys.executable, "-c", script, *words], capture_output=True, text=True, timeout=120)
+    assert (done.returncode, done.stdout) == (0, "False\n"), done.stderr
+
+
 def test_a_plot_leaves_no_menu_for_the_collector_to_destroy(user):
     user.window.set_theme("dark")
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
