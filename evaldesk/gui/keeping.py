@@ -170,7 +170,7 @@ class Keeper(QObject):
 
 
 def _drop_recovered(document: Document) -> None:
+    """Once the work is kept elsewhere, or discarded."""
     if document.recovered_from:
         with suppress(OSError):
             document.recovered_from.unlink()
-        document.recovered_from = None

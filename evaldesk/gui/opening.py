@@ -189,7 +189,7 @@ class Opener(QObject):
                 self._keeper.begin(Document(safe=typed_work(ready.workspace)))
                 self._offer_to_find(saved, recovered)
             else:
-                self._keeper.begin(Document(recovered=True, recovered_from=path) if recovered else Document(saved.file))
+                self._keeper.begin(Document(recovered_from=path) if recovered else Document(saved.file))
 
         self._keeper.before_replacing(ready.workspace, go_on)
 

@@ -76,7 +76,7 @@ def models_table(now: Evaluation) -> Table:
         row(tr("Cases"), lambda column: count_cell(column.sweep.total)),
     ]
     notes = (
-        *verdicts(now),
+        *_verdicts(columns),
         _whose_thresholds(now),
         tr("Differences and tests are against the first model, on the rows that both scored."),
     )
@@ -154,8 +154,12 @@ def _objection(first: Evaluation, other: Evaluation) -> str | None:
 
 def verdicts(now: Evaluation) -> list[str]:
     """For each model against the first: which ranks the rows better, and what a swap would come to."""
-    models = each_model(now)
-    return [paragraph([*_shared_rows(other), _ranking(other), *_decisions(models[0], other)]) for other in models[1:]]
+    return _verdicts(model_columns(now)) if now.models else []
+
+
+def _verdicts(columns: list[ModelColumn]) -> list[str]:
+    compared = (column for column in columns if column.swap)
+    return [paragraph([*_shared_rows(each.model), _ranking(each.model), *_decisions(each)]) for each in compared]
 
 
 def _shared_rows(other: Evaluation) -> list[str]:
@@ -183,11 +187,12 @@ def _ranking(other: Evaluation) -> str:
     return sentence.filled(gap=gap, **names)
 
 
-def _decisions(first: Evaluation, other: Evaluation) -> list[str]:
-    if objection := _objection(first, other):
-        return [objection]
-    change = swap(first, other)
-    if change.p < 1 - first.terms.level:
+def _decisions(column: ModelColumn) -> list[str]:
+    if column.objection:
+        return [column.objection]
+    change, terms = column.swap, column.model.terms
+    assert change
+    if change.p < 1 - terms.level:
         sentence = msg("At these thresholds it fixes {fixed} and breaks {broken}, more than chance explains.")
     else:
         sentence = msg("At these thresholds it fixes {fixed} and breaks {broken}, which could be chance.")
@@ -195,7 +200,7 @@ def _decisions(first: Evaluation, other: Evaluation) -> list[str]:
     return [
         sentence.filled(fixed=numbers.count(change.fixed), broken=numbers.count(change.broken)),
         tr("It changes the number caught by {tp}, and the false alarms by {fp}.", tp=tp, fp=fp),
-        *_cost_verdict(change, first.terms),
+        *_cost_verdict(change, terms),
     ]
 
 

@@ -30,18 +30,17 @@ class Document:
 
     file: OnDisk | None = None
     safe: set[object] = field(default_factory=set)  # without a file: the typed work that can be had again
-    recovered: bool = False  # it came back after a crash, and so is unsaved whatever it holds
-    recovered_from: Path | None = None  # a recovery file, which goes once the work is kept elsewhere or discarded
+    recovered_from: Path | None = None  # work that came back after a crash is unsaved, whatever it holds
 
     def is_unsaved(self, workspace: Workspace) -> bool:
         """Until there is a file, a threshold or a cost is part of exploring, and only typed work counts."""
         if self.file:
             return workspace != self.file.workspace
-        return self.recovered or not typed_work(workspace) <= self.safe
+        return self.recovered_from is not None or not typed_work(workspace) <= self.safe
 
     def would_lose(self, workspace: Workspace, following: Workspace) -> bool:
         """Notes and scenarios that go on into the following workspace are not lost."""
-        if self.file or self.recovered:
+        if self.file or self.recovered_from:
             return self.is_unsaved(workspace)
         return not typed_work(workspace) <= self.safe | typed_work(following)
 
