@@ -10,7 +10,7 @@ from functools import cache
 from itertools import islice
 from typing import TypeVar
 
-from evaldesk.resources import resource
+from evaldesk.resource_files import resource
 
 LANGUAGES = {"en": "English", "ja": "日本語"}
 

@@ -15,7 +15,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-FOLDER = Path(__file__).parent.parent / "evaldesk" / "resources" / "examples"
+FOLDER = Path(__file__).parent.parent / "resources" / "examples"
 
 
 def out_of_fold(model: Any, features: Any, truth: Any) -> Any:

@@ -23,7 +23,7 @@ VENV = ROOT / ".venv"
 BAD_INPUT = 2
 NEEDS_NO_WINDOW = ("report", "launcher")
 ASK_PREFLIGHT = (
-    "import json; from evaldesk.gui.preflight import obstacle; "
+    "import json; from evaldesk.desktop.display import obstacle; "
     "found = obstacle(); print(json.dumps(found and [str(found.message), found.install]))"
 )
 

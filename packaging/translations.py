@@ -19,7 +19,7 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
 PACKAGE = Path(__file__).resolve().parent.parent / "evaldesk"
-CATALOG = PACKAGE / "resources" / "ja.po"
+CATALOG = PACKAGE.parent / "resources" / "ja.po"
 
 # Which arguments of each function are templates, counting from 1.
 KEYWORDS: dict[str, tuple[int, ...]] = {"tr": (1,), "msg": (1,), "counted": (1, 2)}

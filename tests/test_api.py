@@ -229,10 +229,10 @@ def test_the_cost_and_a_limit_on_alarms_are_for_the_population(payments):
 def test_models_are_compared_on_the_rows_that_both_scored(payments, threshold):
     new = np.where(np.arange(600) % 7 == 0, np.nan, payments.new - (0.5 if threshold is None else 0))
     first, second = result(truth=payments.truth, score={"old": payments.old, "new": new}, threshold=threshold)["models"]
-    was, now = (
+    was, evaluation = (
         (scores >= model["threshold"]) == payments.truth for scores, model in ((payments.old, first), (new, second))
     )
-    fixed, broken = (int((rows & ~np.isnan(new)).sum()) for rows in (now & ~was, was & ~now))
+    fixed, broken = (int((rows & ~np.isnan(new)).sum()) for rows in (evaluation & ~was, was & ~evaluation))
     versus = second["versus_first"]
     assert (versus["fixed"], versus["broken"]) == (fixed, broken)
     assert versus["mcnemar_p"] == pytest.approx(stats.binomtest(fixed, fixed + broken).pvalue)

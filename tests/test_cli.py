@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from evaldesk import cli
-from evaldesk.gui import preflight
+from evaldesk.desktop import display as preflight
 from evaldesk.messages import msg
 
 

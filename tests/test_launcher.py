@@ -12,8 +12,8 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
+from evaldesk.desktop import launcher
 from evaldesk.errors import InputError
-from evaldesk.gui import launcher
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in programs are shell scripts")
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from evaldesk.gui import preflight
+from evaldesk.desktop import display as preflight
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="displays and system libraries are Linux's trouble")
 
@@ -152,5 +152,5 @@ def test_the_list_of_libraries_is_what_the_installed_qt_links_to(platform):
 
 def test_qt_is_not_imported(monkeypatch):
     monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
-    script = "import sys; from evaldesk.gui import launcher, preflight; preflight.obstacle(); print(*sys.modules)"
+    script = "import sys; from evaldesk.desktop import launcher, display; display.obstacle(); print(*sys.modules)"
     assert "PySide6" not in subprocess.check_output([sys.executable, "-c", script], text=True)

@@ -16,7 +16,7 @@ STAND_IN = """#!/bin/sh
 root=$(dirname "$0")/../..
 case "$*" in
 *"pip install"*) echo "install $*" >> "$root/log"; echo noise; test ! -e "$root/offline";;
-*preflight*) test -e "$root/lacking" && echo "[\\"No libEGL.\\", [\\"rm\\", \\"$root/lacking\\"]]" || echo null;;
+*desktop.display*) test -e "$root/lacking" && echo "[\\"No libEGL.\\", [\\"rm\\", \\"$root/lacking\\"]]" || echo null;;
 *" -c "*) ;;
 *) echo "run $(pwd -P) $*" >> "$root/log"; test ! -e "$root/lacking" || exit 2;;
 esac

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from evaldesk.load.matrices.axes import Axis, axis_title, says_positive_first
+from evaldesk.load.matrices.axes import MatrixSide, axis_title, says_positive_first
 from evaldesk.messages import Message, counted, speaking
 
 ROOT = Path(__file__).parent.parent
@@ -111,8 +111,8 @@ def test_no_rival_term_or_english_quotation_mark_is_used(japanese):
 
 
 def test_the_words_around_an_exported_matrix_are_read_back(japanese):
-    assert axis_title(japanese["Actual"]) is Axis.ACTUAL
-    assert axis_title(japanese["Predicted"]) is Axis.PREDICTED
+    assert axis_title(japanese["Actual"]) is MatrixSide.ACTUAL
+    assert axis_title(japanese["Predicted"]) is MatrixSide.PREDICTED
     assert says_positive_first(f"; {japanese['positive first']}")
 
 

@@ -11,8 +11,7 @@ from pathlib import Path
 from evaldesk.errors import InputError
 from evaldesk.load.source import FileSource
 from evaldesk.messages import msg
-from evaldesk.workspace.state import Bundled, Workspace
-from evaldesk.workspace.store import file_of
+from evaldesk.workspace.state import Bundled, Workspace, file_of
 
 
 def _sources(workspace: Workspace) -> Iterator[Path]:

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterator
 
-from evaldesk.present.names import short
+from evaldesk.present.text.names import short
 
 Measure = Callable[[str], float]
 

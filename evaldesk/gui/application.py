@@ -12,16 +12,16 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QDialog
 from shiboken6 import isValid
 
-from evaldesk.gui.dialogs import show_unexpected
-from evaldesk.gui.preferences import own_folder
-from evaldesk.gui.window import MainWindow
+from evaldesk.gui.dialogs.small import show_unexpected
+from evaldesk.gui.files.preferences import own_folder
+from evaldesk.gui.shell.window import MainWindow
 from evaldesk.load.source import FileSource
 from evaldesk.version import __version__
-from evaldesk.workspace import saving
 from evaldesk.workspace.document import Document
-from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.evaluation import Evaluation, prepared
 from evaldesk.workspace.examples import EXAMPLES, FIRST
-from evaldesk.workspace.options import Options
+from evaldesk.workspace.saving import workspace_file
+from evaldesk.workspace.store import Store
 
 _LONGEST_LOG = 2**20
 _windows: list[MainWindow] = []  # keeps a window alive whose caller dropped it
@@ -61,12 +61,12 @@ class ErrorReporter:
             self._dialog = show_unexpected(self._window, details, str(log))
 
 
-def _open_window(now: Evaluation, language: str | None) -> MainWindow:
+def _open_window(evaluation: Evaluation, language: str | None) -> MainWindow:
     if QApplication.instance() is None:
         _Application(["evaldesk"])
         QApplication.setDesktopFileName("evaldesk")
         QApplication.setStyle("Fusion")
-    window = MainWindow(now, language)
+    window = MainWindow(evaluation, language)
     _windows[:] = [*(each for each in _windows if isValid(each) and each.isVisible()), window]
     window.show()
     return window
@@ -82,20 +82,22 @@ def _wait_until_closed(window: MainWindow) -> int:
         sys.excepthook = before
 
 
-def show_evaluation(now: Evaluation, options: Options, language: str | None, block: bool) -> MainWindow:
-    window = _open_window(now, language)
-    if isinstance(options.source, str | Path) and Path(options.source).exists():
-        path = Path(options.source).absolute()
+def show_evaluation(evaluation: Evaluation, source: object, language: str | None, block: bool) -> MainWindow:
+    window = _open_window(evaluation, language)
+    if isinstance(source, str | Path) and Path(source).exists():
+        path = Path(source).absolute()
         window.preferences.note_recent(path)
-        if saving.is_workspace(path):
-            window.keeper.begin(Document(saving.read(path).file))  # without the options given beside it
+        if workspace_file.is_workspace(path):
+            window.saver.begin(
+                Document(workspace_file.read(path, evaluation.store).file)
+            )  # without the options given beside it
     if block:
         _wait_until_closed(window)
     return window
 
 
 def open_on_example(language: str | None) -> MainWindow:
-    return _open_window(Evaluation(EXAMPLES[FIRST]).prepared(), language)
+    return _open_window(prepared(EXAMPLES[FIRST], Store()), language)
 
 
 def run(window: MainWindow, source: str | None) -> int:

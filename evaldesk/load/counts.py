@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
-from evaldesk.core.confusion import MAX_CLASSES, MAX_COUNT
+from evaldesk.core.data.confusion import MAX_CLASSES, MAX_COUNT
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
 

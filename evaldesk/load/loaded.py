@@ -8,9 +8,9 @@ from typing import Any, Protocol
 from numpy.typing import NDArray
 
 from evaldesk.core.arrays import Ints
-from evaldesk.core.confusion import Confusion
-from evaldesk.core.grouping import Grouping
-from evaldesk.core.predictions import Predictions
+from evaldesk.core.data.confusion import Confusion
+from evaldesk.core.data.grouping import Grouping
+from evaldesk.core.data.predictions import Predictions
 from evaldesk.load.source import Reading
 from evaldesk.messages import Message
 

@@ -22,7 +22,7 @@ from evaldesk.load.roles.columns.survey import Survey
 from evaldesk.load.roles.given import class_entries, columns_taken, resolved
 from evaldesk.load.roles.remarks import reasons_for
 from evaldesk.load.rows.frame_rows import FrameRows, with_numbers
-from evaldesk.load.rows.grouping import are_versions
+from evaldesk.load.rows.group_by import are_versions
 from evaldesk.load.sheets import joined_to_sheet, sheet_to_judge
 from evaldesk.load.source import Reading, Source
 from evaldesk.load.tables.join import JoinedTable
@@ -40,10 +40,11 @@ class _Opened:
     sheets: tuple[str, ...] = ()
 
 
-def load(source: Source, reading: Reading) -> Loaded:
+def load(source: Source, reading: Reading, sheet_option: str = "sheet") -> Loaded:
+    """`sheet_option` is the option that a question about the sheet should name."""
     with reading_from(source.name):
         progress.report(msg("Opening “{name}”…", name=source.name))
-        opened = _open(source, reading, ask=True)
+        opened = _open(source, reading, ask_by=sheet_option)
         with _minding_encoding(opened.table):
             table, reading = _joined(opened.table, reading, ask=True)
             loaded = _as_matrix(table, reading) or _as_predictions(table, reading, source)
@@ -52,7 +53,7 @@ def load(source: Source, reading: Reading) -> Loaded:
 
 def preview(source: Source, reading: Reading) -> Preview:
     with reading_from(source.name):
-        opened = _open(source, reading, ask=False)
+        opened = _open(source, reading, ask_by=None)
         table = opened.table
         reasons: tuple[Reasons, ...] = ()
         with suppress(InputError):
@@ -82,11 +83,11 @@ def _minding_encoding(table: Table) -> Iterator[None]:
         raise
 
 
-def _open(source: Source, reading: Reading, ask: bool) -> _Opened:
+def _open(source: Source, reading: Reading, ask_by: str | None) -> _Opened:
     found = open_source(source, reading)
     if isinstance(found, Table):
         return _Opened(found)
-    sheet, table = sheet_to_judge(found, reading, ask)
+    sheet, table = sheet_to_judge(found, reading, ask_by)
     return _Opened(table, sheet, found.sheets)
 
 

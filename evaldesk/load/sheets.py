@@ -17,10 +17,11 @@ from evaldesk.load.tables.table import Table, empty, quoted
 from evaldesk.messages import msg
 
 
-def sheet_to_judge(book: Workbook, reading: Reading, ask: bool) -> tuple[str, Table]:
+def sheet_to_judge(book: Workbook, reading: Reading, ask_by: str | None) -> tuple[str, Table]:
+    """Where several would do, a question names the option `ask_by`. Without one, the first is taken."""
     tables = _likely_sheets(book, reading.sheet, reading.decimal, lambda sheet: _is_usable(sheet, reading))
-    if ask and len(tables) > 1:
-        raise several_sheets(book.name, tuple(tables), "sheet")
+    if ask_by and len(tables) > 1:
+        raise _several_sheets(book.name, tuple(tables), ask_by)
     return next(iter(tables.items()))
 
 
@@ -36,7 +37,7 @@ def joined_to_sheet(first: Table, book: Workbook, reading: Reading, ask: bool) -
     tables = _likely_sheets(book, reading.join_sheet, reading.decimal_for_other_files, completes)
     # A saved workspace must open unasked, and a sheet that only adds columns is not worth a question.
     if ask and len(tables) > 1 and not reading.settled and not _is_usable(first, reading):
-        raise several_sheets(book.name, tuple(tables), "join_sheet")
+        raise _several_sheets(book.name, tuple(tables), "join_sheet")
     sheet = _fullest(tables)
     joined = JoinedTable(first, tables[sheet], reading.on)
     if others := [other for other in tables if other != sheet]:
@@ -83,7 +84,7 @@ def _fullest(tables: Mapping[str, Table]) -> str:
     return max(tables, key=cells)
 
 
-def several_sheets(name: str, sheets: tuple[str, ...], option: str) -> Doubt:
+def _several_sheets(name: str, sheets: tuple[str, ...], option: str) -> Doubt:
     fault = msg("In “{name}”, the sheets {sheets} each hold a table.", name=name, sheets=quoted(sheets))
     return Doubt(
         msg("{fault} Choose one with --{option}.", fault=fault, option=option.replace("_", "-")),

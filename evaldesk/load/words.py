@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from evaldesk.core.labels import label_key
+from evaldesk.core.data.labels import label_key
 from evaldesk.load.counts import narrow
 from evaldesk.load.vocabulary import (
     ASIDE,

@@ -1,68 +1,86 @@
-"""Every figure and table by name. Whatever is listed here can be exported, copied and put in a report."""
+"""Every figure and table by name. Whatever is listed here can be shown, exported, copied and put in a report."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import dataclass
 
-from evaldesk.errors import InputError
 from evaldesk.messages import Message, msg
-from evaldesk.present import comparison, curves, decision, groups, held_out, metric_tables, models, probability_curves
-from evaldesk.present.figure import Canvas, Figure
-from evaldesk.present.grid import matrix_figure, matrix_table
-from evaldesk.present.histogram import histogram_figure
-from evaldesk.present.means import means_figure
-from evaldesk.present.table import Table
+from evaldesk.present.figures.curves.by_threshold import cost_figure, thresholds_figure
+from evaldesk.present.figures.curves.probabilities import calibration_figure, decision_figure
+from evaldesk.present.figures.curves.trade_offs import gains_figure, pr_figure, roc_figure
+from evaldesk.present.figures.description import Canvas, Figure
+from evaldesk.present.figures.groups import groups_figure
+from evaldesk.present.figures.histogram.figure import histogram_figure
+from evaldesk.present.figures.matrix import matrix_figure
+from evaldesk.present.figures.means import means_figure
+from evaldesk.present.serving import Served
+from evaldesk.present.tables.classes import classes_table, confusions_table
+from evaldesk.present.tables.description import ResultTable
+from evaldesk.present.tables.groups import groups_table
+from evaldesk.present.tables.held_out import held_out_table
+from evaldesk.present.tables.matrix import matrix_table
+from evaldesk.present.tables.metrics import metrics_table
+from evaldesk.present.tables.models import models_table
+from evaldesk.present.tables.picks import picks_table
+from evaldesk.present.tables.scenarios import scenarios_table
+from evaldesk.present.tables.second_file import table_of_test_set
 from evaldesk.workspace.evaluation import Evaluation
 
-FIGURES: dict[str, tuple[Message, Callable[[Evaluation, Canvas], Figure]]] = {
-    "histogram": (msg("Histogram"), histogram_figure),
-    "matrix": (msg("Confusion matrix"), matrix_figure),
-    "roc": (msg("ROC curve"), curves.roc_figure),
-    "pr": (msg("Precision–recall"), curves.pr_figure),
-    "thresholds": (msg("Metrics by threshold"), curves.thresholds_figure),
-    "calibration": (msg("Calibration"), probability_curves.calibration_figure),
-    "decision": (msg("Decision curve"), probability_curves.decision_figure),
-    "gains": (msg("Cumulative gains"), curves.gains_figure),
-    "cost": (msg("Cost by threshold"), curves.cost_figure),
-    "groups": (msg("Groups"), groups.groups_figure),
-    "means": (msg("Three means"), means_figure),
-}
-CURVES = ("roc", "pr", "thresholds", "calibration", "decision", "gains", "cost")
 
-TABLES: dict[str, tuple[Message, Callable[[Evaluation], Table]]] = {
-    "matrix": (msg("Confusion matrix"), matrix_table),
-    "metrics": (msg("Metrics"), metric_tables.metrics_table),
-    "classes": (msg("Each class"), metric_tables.classes_table),
-    "confusions": (msg("Largest confusions"), metric_tables.confusions_table),
-    "picks": (msg("Rules for a threshold"), decision.picks_table),
-    "held_out": (msg("Held-out result"), held_out.held_out_table),
-    "test": (msg("Test set"), decision.test_table),
-    "scenarios": (msg("Scenarios"), comparison.scenarios_table),
-    "models": (msg("Models"), models.models_table),
-    "groups": (msg("Groups"), groups.groups_table),
-}
+@dataclass(frozen=True)
+class FigureEntry:
+    name: str
+    title: Message
+    describe: Served[[Canvas], Figure]
+    among_curves: bool = False  # the Curves tab offers it
+    in_reports: bool = True
 
 
-def figure_named(name: str, now: Evaluation, canvas: Canvas) -> Figure:
-    return FIGURES[name][1](now, canvas)
+@dataclass(frozen=True)
+class TableEntry:
+    name: str
+    title: Message
+    describe: Served[[], ResultTable]
+    in_reports: bool = True
 
 
-def figures_in_use(now: Evaluation) -> list[str]:
-    """The names of those that this data can have. The square of means is for a lesson, and says nothing of the data."""
-    found = []
-    for name in FIGURES:
-        with suppress(InputError):
-            if name != "means" and figure_named(name, now, Canvas()):
-                found.append(name)
-    return found
+_FIGURES = (
+    FigureEntry("histogram", msg("Histogram"), histogram_figure),
+    FigureEntry("matrix", msg("Confusion matrix"), matrix_figure),
+    FigureEntry("roc", msg("ROC curve"), roc_figure, among_curves=True),
+    FigureEntry("pr", msg("Precision–recall"), pr_figure, among_curves=True),
+    FigureEntry("thresholds", msg("Metrics by threshold"), thresholds_figure, among_curves=True),
+    FigureEntry("calibration", msg("Calibration"), calibration_figure, among_curves=True),
+    FigureEntry("decision", msg("Decision curve"), decision_figure, among_curves=True),
+    FigureEntry("gains", msg("Cumulative gains"), gains_figure, among_curves=True),
+    FigureEntry("cost", msg("Cost by threshold"), cost_figure, among_curves=True),
+    FigureEntry("groups", msg("Groups"), groups_figure),
+    FigureEntry("means", msg("Three means"), means_figure, in_reports=False),  # for a lesson
+)
+_TABLES = (
+    TableEntry("matrix", msg("Confusion matrix"), matrix_table),
+    TableEntry("metrics", msg("Metrics"), metrics_table),
+    TableEntry("classes", msg("Each class"), classes_table),
+    TableEntry("confusions", msg("Largest confusions"), confusions_table),
+    TableEntry("picks", msg("Rules for a threshold"), picks_table, in_reports=False),  # slow, and seldom wanted
+    TableEntry("held_out", msg("Held-out result"), held_out_table),
+    TableEntry("test", msg("Test set"), table_of_test_set),
+    TableEntry("scenarios", msg("Scenarios"), scenarios_table),
+    TableEntry("models", msg("Models"), models_table),
+    TableEntry("groups", msg("Groups"), groups_table),
+)
+
+FIGURES = {entry.name: entry for entry in _FIGURES}
+TABLES = {entry.name: entry for entry in _TABLES}
 
 
-def tables_in_use(now: Evaluation) -> list[Table]:
-    """The table of all rules is slow to make and seldom wanted, so it comes only by name."""
-    found = []
-    for name, (_, build) in TABLES.items():
-        if name == "groups" and now.workspace.by:
-            found.append(build(now))  # here a refusal is the user's to see
-        elif name != "picks":
-            with suppress(InputError):
-                found.append(build(now))
-    return found
+def figure_named(name: str, evaluation: Evaluation, canvas: Canvas) -> Figure:
+    return FIGURES[name].describe(evaluation, canvas)
+
+
+def figures_in_use(evaluation: Evaluation) -> list[str]:
+    """The names of those that a report of it holds."""
+    return [entry.name for entry in _FIGURES if entry.in_reports and entry.describe.serves(evaluation)]
+
+
+def tables_in_use(evaluation: Evaluation) -> list[ResultTable]:
+    """Those that a report of it holds."""
+    return [entry.describe(evaluation) for entry in _TABLES if entry.in_reports and entry.describe.serves(evaluation)]

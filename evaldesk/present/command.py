@@ -5,19 +5,19 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from evaldesk.core.confusion import Confusion
-from evaldesk.core.metrics import CLINICAL
-from evaldesk.core.simulation import Simulation
-from evaldesk.core.terms import Terms
+from evaldesk.core.data.confusion import Confusion
+from evaldesk.core.data.simulation import Simulation
+from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.metrics.two_class import CLINICAL
 from evaldesk.load.source import FileSource, Source
-from evaldesk.present.numbers import shortest
-from evaldesk.workspace.count_edits import table_of
-from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.present.text.numbers import shortest
+from evaldesk.workspace.evaluation import Evaluation, Scored
+from evaldesk.workspace.evaluation.scenarios import is_of_this_data
 from evaldesk.workspace.examples import EXAMPLES, FIRST
-from evaldesk.workspace.options import HISTOGRAM_FLAGS, joined
-from evaldesk.workspace.scenarios import is_of_this_data
-from evaldesk.workspace.state import Bundled, Scenario
-from evaldesk.workspace.store import file_of
+from evaldesk.workspace.options.applying import HISTOGRAM_FLAGS
+from evaldesk.workspace.options.text_forms import joined
+from evaldesk.workspace.state import Bundled, Scenario, file_of
+from evaldesk.workspace.typed_counts import table_of
 
 _MOST_SPELLED_OUT = 10  # classes, of guessed score columns and of a scenario's counts
 
@@ -33,8 +33,8 @@ def _counts(matrix: Confusion, transposed: bool) -> str:
     return ";".join(",".join(map(str, row)) for row in (matrix.counts.T if transposed else matrix.counts).tolist())
 
 
-def _source(now: Evaluation, folder: Path | None, transposed: bool) -> dict[str, Any]:
-    workspace, source = now.workspace, now.workspace.source
+def _source(evaluation: Evaluation, folder: Path | None, transposed: bool) -> dict[str, Any]:
+    workspace, source = evaluation.workspace, evaluation.workspace.source
     if isinstance(source, Confusion):
         usual = source.classes == table_of(source.counts.tolist()).classes
         return {"counts": _counts(source, transposed), "classes": None if usual else joined(source.classes)}
@@ -43,7 +43,7 @@ def _source(now: Evaluation, folder: Path | None, transposed: bool) -> dict[str,
         knobs = [each.name for each in fields(source) if getattr(source, each.name) != getattr(base, each.name)]
         simulate = ",".join(f"{name}={shortest(getattr(source, name))}" for name in knobs if name != "classes")
         return {"example": workspace.example or FIRST, "simulate": simulate}
-    read, given = now.loaded.reading, workspace.reading
+    read, given = evaluation.loaded.reading, workspace.reading
     # No option takes an example's groups away again, so without them it is given as its file.
     example = EXAMPLES.get(workspace.example or "") if isinstance(source, Bundled) else None
     as_example = example is not None and (workspace.by is not None or example.by is None)
@@ -67,23 +67,23 @@ def _source(now: Evaluation, folder: Path | None, transposed: bool) -> dict[str,
     }
 
 
-def _scenario(now: Evaluation, scenario: Scenario, transposed: bool) -> str | None:
+def _scenario(evaluation: Evaluation, scenario: Scenario, transposed: bool) -> str | None:
     """Its threshold, where that gives its counts on the present data; else the counts."""
-    if scenario.threshold is not None and now.sweep and is_of_this_data(now, scenario):
+    if scenario.threshold is not None and isinstance(evaluation, Scored) and is_of_this_data(evaluation, scenario):
         return shortest(scenario.threshold)
-    fits = len(scenario.counts.classes) == len(now.classes) <= _MOST_SPELLED_OUT
+    fits = len(scenario.counts.classes) == len(evaluation.classes) <= _MOST_SPELLED_OUT
     return _counts(scenario.counts, transposed) if fits else None
 
 
-def options_of(now: Evaluation, folder: Path | None = None) -> dict[str, Any]:
+def options_of(evaluation: Evaluation, folder: Path | None = None) -> dict[str, Any]:
     """Paths within `folder` are given from there, so that a report does not tell where its author keeps things."""
-    workspace, terms, view = now.workspace, now.terms, now.view
+    workspace, terms, view = evaluation.workspace, evaluation.terms, evaluation.view
     # For a saved matrix the option says how to read the file, and so is not free to say how to show it.
-    saved_matrix = isinstance(now.loaded.data, Confusion) and not isinstance(workspace.source, Confusion)
+    saved_matrix = isinstance(evaluation.loaded.data, Confusion) and not isinstance(workspace.source, Confusion)
     transposed = workspace.reading.transposed if saved_matrix else view.transposed
     metrics = [key for key in view.metrics or () if not (view.clinical and key in CLINICAL)]
     zoom = view.zoom("histogram")
-    found = _source(now, folder, transposed) | {
+    found = _source(evaluation, folder, transposed) | {
         "positive": workspace.positive,
         "transposed": transposed,
         "lower_is_positive": workspace.lower_is_positive,
@@ -91,7 +91,7 @@ def options_of(now: Evaluation, folder: Path | None = None) -> dict[str, Any]:
         "model_threshold": {} if workspace.rule else dict(workspace.own_thresholds),
         "pick": workspace.rule and str(workspace.rule),
         "guarantee": bool(workspace.rule and workspace.rule.guarantee),
-        "what_if": _counts(now.matrix, transposed) if now.what_if else None,
+        "what_if": _counts(evaluation.matrix, transposed) if evaluation.what_if else None,
         "test_set": workspace.test_set and _path(workspace.test_set, folder),
         "test_sheet": workspace.test_set and workspace.test_sheet,
         "cost": terms.costs and ",".join(f"{key}={shortest(cost)}" for key, cost in terms.costs._asdict().items()),
@@ -105,7 +105,7 @@ def options_of(now: Evaluation, folder: Path | None = None) -> dict[str, Any]:
         ),
         "only": [f"{each.split.column}={each.group}" for each in workspace.filters],
         "scenario": {
-            each.name: setting for each in workspace.scenarios if (setting := _scenario(now, each, transposed))
+            each.name: setting for each in workspace.scenarios if (setting := _scenario(evaluation, each, transposed))
         },
         "metrics": ",".join(["clinical"] * view.clinical + metrics),
         "histogram": ",".join(
@@ -125,10 +125,10 @@ def options_of(now: Evaluation, folder: Path | None = None) -> dict[str, Any]:
     }
 
 
-def command_line(now: Evaluation, folder: Path | None = None) -> str:
+def command_line(evaluation: Evaluation, folder: Path | None = None) -> str:
     """Quoted for a POSIX shell."""
     words = ["evaldesk", "report"]
-    for name, value in options_of(now, folder).items():
+    for name, value in options_of(evaluation, folder).items():
         flag = "--" + name.replace("_", "-")
         if name == "model_threshold":
             value = [f"{column}={shortest(threshold)}" for column, threshold in value.items()]
@@ -143,9 +143,9 @@ def command_line(now: Evaluation, folder: Path | None = None) -> str:
     return shlex.join(words)
 
 
-def python_line(now: Evaluation) -> str:
+def python_line(evaluation: Evaluation) -> str:
     """Data that came from no file is called `data`."""
-    options = options_of(now)
+    options = options_of(evaluation)
     if len(options.get("score", ())) == 1:
         options["score"] = options["score"][0]
     arguments = []

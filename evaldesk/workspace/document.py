@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from evaldesk.core.confusion import Confusion
+from evaldesk.core.data.confusion import Confusion
 from evaldesk.workspace.state import Workspace
 
 

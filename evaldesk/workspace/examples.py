@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from evaldesk.core.confusion import Confusion
-from evaldesk.core.simulation import Simulation
+from evaldesk.core.data.confusion import Confusion
+from evaldesk.core.data.simulation import Simulation
 from evaldesk.load.source import Reading
-from evaldesk.workspace.count_edits import DEFAULT_CLASSES
 from evaldesk.workspace.state import Bundled, Split, Workspace
+from evaldesk.workspace.typed_counts import DEFAULT_CLASSES
 
 FIRST = "cats-dogs"
 

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from evaldesk.core.confusion import Confusion
-from evaldesk.core.picks import Rule
-from evaldesk.core.simulation import Simulation
-from evaldesk.core.terms import Terms
-from evaldesk.core.values import Basis
+from evaldesk.core.data.confusion import Confusion
+from evaldesk.core.data.simulation import Simulation
+from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.metrics.values import Basis
+from evaldesk.core.thresholds.picks import Rule
 from evaldesk.load.source import FileSource, Reading, Source
+from evaldesk.resource_files import resource
 
 SCALES = ("auto", "shared", "per-class")
 SHARES = ("counts", "row", "column", "whole")
@@ -24,6 +25,10 @@ class Bundled:
 
 # A Confusion here is a table typed by hand, with no file behind it.
 Origin = Source | Bundled | Simulation | Confusion
+
+
+def file_of(origin: Source | Bundled) -> Source:
+    return FileSource.at(resource(f"examples/{origin.name}")) if isinstance(origin, Bundled) else origin
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Holds the rows, so that a workspace need not. It is small: an evicted file is read again when it is wanted."""
+"""Holds the rows that have been read, so that a workspace need not."""
 
 from collections import deque
 from typing import Any, cast
@@ -6,55 +6,56 @@ from weakref import WeakValueDictionary
 
 import numpy as np
 
-from evaldesk.core.confusion import Confusion
-from evaldesk.core.predictions import Predictions
-from evaldesk.core.simulation import Simulation
+from evaldesk.core.data.confusion import Confusion
+from evaldesk.core.data.predictions import Predictions
+from evaldesk.core.data.simulation import Simulation
 from evaldesk.errors import InputError
 from evaldesk.lazy import cached_property
 from evaldesk.load.loaded import Loaded, RowSource
 from evaldesk.load.source import FileSource, Reading, Source
 from evaldesk.messages import msg
-from evaldesk.resources import resource
-from evaldesk.workspace.caching import defer_if_slow
-from evaldesk.workspace.state import Bundled, Origin
+from evaldesk.workspace.fingerprints import Fingerprints
+from evaldesk.workspace.pending import ROWS_OF_A_FILE, defer_if_slow
+from evaldesk.workspace.state import Bundled, Origin, file_of
 
 SIMULATED_READING = Reading(truth="label", scores=("score",), settled=True)
 
-_A_FILE = 10**12  # stands for the rows of a file that has not been read, which may be any number
 
-_alive: WeakValueDictionary[tuple[Origin, Reading], Loaded] = WeakValueDictionary()
-_recent: deque[Loaded] = deque(maxlen=2)
+class Store:
+    """A window has one, and so has each call of `evaluate`. What it has let go of is read again when it is wanted."""
+
+    def __init__(self) -> None:
+        self.fingerprints = Fingerprints()
+        self._in_use: WeakValueDictionary[tuple[Origin, Reading], Loaded] = WeakValueDictionary()
+        self._recent: deque[Loaded] = deque(maxlen=2)
+
+    def loaded(self, origin: Origin, reading: Reading, sheet_option: str = "sheet") -> Loaded:
+        """`sheet_option` is the option that a question about the sheet should name."""
+        if isinstance(origin, Confusion):
+            return Loaded(origin, origin.classes[0] if origin.binary else None)
+        key = (origin, reading)
+        if found := self._in_use.get(key):
+            return found
+
+        def read() -> Loaded:
+            loaded = _simulated(origin) if isinstance(origin, Simulation) else _read(origin, reading, sheet_option)
+            self._in_use[key] = loaded
+            self._in_use[origin, loaded.reading] = loaded
+            self._recent.append(loaded)
+            return loaded
+
+        defer_if_slow(origin.cases if isinstance(origin, Simulation) else ROWS_OF_A_FILE, key, read)
+        return read()
 
 
-def loaded_from(origin: Origin, reading: Reading) -> Loaded:
-    if isinstance(origin, Confusion):
-        return Loaded(origin, origin.classes[0] if origin.binary else None)
-    key = (origin, reading)
-    if found := _alive.get(key):
-        return found
-
-    def read() -> Loaded:
-        loaded = _simulated(origin) if isinstance(origin, Simulation) else _read(origin, reading)
-        _alive[key] = _alive[origin, loaded.reading] = loaded
-        _recent.append(loaded)
-        return loaded
-
-    defer_if_slow(origin.cases if isinstance(origin, Simulation) else _A_FILE, key, read)
-    return read()
-
-
-def file_of(origin: Source | Bundled) -> Source:
-    return FileSource.at(resource(f"examples/{origin.name}")) if isinstance(origin, Bundled) else origin
-
-
-def _read(origin: Source | Bundled, reading: Reading) -> Loaded:
+def _read(origin: Source | Bundled, reading: Reading, sheet_option: str) -> Loaded:
     from evaldesk.load.reader import load
 
     # As after an undo, or for a scenario: what is on disk now must not pass for what was judged then.
     for source in (origin, reading.join):
         if isinstance(source, FileSource) and source.changed() and FileSource.at(source.path).stamp:
             raise InputError(msg("“{name}” has changed since it was opened. Open it again.", name=source.name))
-    return load(file_of(origin), reading)
+    return load(file_of(origin), reading, sheet_option)
 
 
 def _simulated(simulation: Simulation) -> Loaded:

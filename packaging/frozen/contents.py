@@ -6,7 +6,7 @@ import sys
 from pathlib import Path, PurePath
 
 from evaldesk.messages import LANGUAGES
-from evaldesk.resources import resource
+from evaldesk.resource_files import resource
 
 Entry = tuple[str, str, str]  # PyInstaller's: the name in the bundle, the source, and the kind
 

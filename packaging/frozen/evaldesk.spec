@@ -9,7 +9,7 @@ import contents
 import notices
 
 from evaldesk.gui.launcher import macos_properties
-from evaldesk.resources import resource
+from evaldesk.resource_files import resource
 
 found = Analysis(
     [str(Path(SPECPATH, "entry.py"))],

@@ -77,10 +77,10 @@ def dragging(window) -> Iterator[Step]:
         QApplication.sendEvent(plot.viewport(), event)
 
     send(QEvent.Type.MouseButtonPress, _LEFT, _LEFT, 0)
-    before = window.desk.now.threshold
+    before = window.desk.evaluation.threshold
     yield lambda frame: send(QEvent.Type.MouseMove, _NO_BUTTON, _LEFT, frame)
     send(QEvent.Type.MouseButtonRelease, _LEFT, _NO_BUTTON, 0)
-    assert window.desk.now.threshold != before, "the drag moved nothing"
+    assert window.desk.evaluation.threshold != before, "the drag moved nothing"
     settle(window)
 
 
@@ -108,4 +108,4 @@ def editing(window) -> Iterator[Step]:
     middle = grid.grid.size // 2
     grid.go_to(middle, middle - 1)
     yield lambda frame: grid.model().setData(grid.model().index(middle, middle - 1), str(100 + frame))
-    assert window.desk.now.what_if, "the edit changed nothing"
+    assert window.desk.evaluation.what_if, "the edit changed nothing"

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from evaldesk.core.picks import Rule
+from evaldesk.core.thresholds.picks import Rule
 from evaldesk.export import outputs
 from evaldesk.load.source import FileSource
 from evaldesk.workspace import edits
-from evaldesk.workspace.rows import RowChoice
+from evaldesk.workspace.evaluation.rows import RowChoice
 from evaldesk.workspace.state import Split
 from tests.benchmarks import data
 from tests.benchmarks.driving import dragging, opened, run_until
@@ -44,7 +44,7 @@ def tasks(window, path: Path, folder: Path) -> dict[str, list[Callable[[], objec
         raise error
 
     def export(write: Callable[..., object], *arguments: object) -> Callable[[], object]:
-        return lambda: desk.workers.run(partial(write, desk.now, *arguments), lambda _: None, refused)
+        return lambda: desk.workers.run(partial(write, desk.evaluation, *arguments), lambda _: None, refused)
 
     return {
         "loading": [partial(window.opener.open, FileSource.at(path))],

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evaldesk.core.predictions import Score, ScoreKind
-from evaldesk.core.sweep import Sweep
+from evaldesk.core.data.predictions import Score, ScoreKind
+from evaldesk.core.metrics.many_class import MANY_CLASS_METRICS
+from evaldesk.core.thresholds.sweep import Sweep
 
 LARGEST = sys.float_info.max
 
@@ -85,3 +86,10 @@ def naive_delong(truth, *models):
     wins = np.array([(np.sign(ranks[truth][:, None] - ranks[~truth]) + 1) / 2 for ranks in models])
     covariance = np.cov(wins.mean(axis=2)) / truth.sum() + np.cov(wins.mean(axis=1)) / (~truth).sum()
     return wins.mean(axis=(1, 2)), covariance
+
+
+MANY = [key for key, metric in MANY_CLASS_METRICS.items() if metric.of_counts_alone]
+
+
+def overall(matrix, key, level):
+    return MANY_CLASS_METRICS[key].of(matrix, level)

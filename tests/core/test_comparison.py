@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from evaldesk.core.comparison import excess_errors_p, mcnemar_p, paired_delong
+from evaldesk.core.inference.significance import excess_errors_p, mcnemar_p, paired_delong
 from tests.core.samples import Sample, naive_delong, samples
 
 

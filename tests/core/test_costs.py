@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import evaldesk
-from evaldesk.core.confusion import Cells
-from evaldesk.core.costs import cost_change, savings
-from evaldesk.core.terms import Terms
+from evaldesk.core.data.confusion import Cells
+from evaldesk.core.metrics.costs import cost_change, savings
+from evaldesk.core.metrics.terms import Terms
 
 COSTS = Cells(tp=-2.0, fn=20.0, fp=1.0, tn=0.0)
 

@@ -9,12 +9,12 @@ from scipy import stats
 from sklearn import metrics as sk
 from statsmodels.stats.proportion import proportion_confint
 
-from evaldesk.core.confusion import Cells
-from evaldesk.core.intervals import exact_lower_bound, on_logit_scale, wilson
-from evaldesk.core.measure import of_cells
-from evaldesk.core.metrics import METRICS
-from evaldesk.core.terms import Terms, prevalence_before_sampling
-from evaldesk.core.values import Basis
+from evaldesk.core.data.confusion import Cells
+from evaldesk.core.inference.intervals import exact_lower_bound, on_logit_scale, wilson
+from evaldesk.core.metrics.measure import of_cells
+from evaldesk.core.metrics.terms import Terms, prevalence_before_sampling
+from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
+from evaldesk.core.metrics.values import Basis
 from tests.core.samples import class_weights
 
 COSTS = Cells(-2, 20, 1, 0)
@@ -57,14 +57,14 @@ def exact(key, cells):
         return None
 
 
-@pytest.mark.parametrize("key", [key for key, metric in METRICS.items() if metric.formula])
+@pytest.mark.parametrize("key", [key for key, metric in TWO_CLASS_METRICS.items() if metric.formula])
 def test_values_and_undefined_cases_equal_exact_fractions(key):
     for cells in itertools.starmap(Cells, itertools.product([0, 3, 70_001, 10**15], repeat=4)):
         found, expected = of_cells(key, cells, Terms(costs=COSTS), 0.2, draws=200), exact(key, cells)
         assert (found.undefined is not None) == (found.value is None) == (expected is None), cells
         if expected is not None:
             assert found.value == approx(expected, rel=1e-9, abs=1e-14), cells
-            lowest, highest = METRICS[key].range
+            lowest, highest = TWO_CLASS_METRICS[key].range
             assert lowest <= found.low <= found.value <= found.high <= highest, cells
             assert math.isfinite(found.high - found.low), cells
 

@@ -3,12 +3,12 @@ import pytest
 from pytest import approx
 from scipy.special import expit
 
-from evaldesk.core.binning import bins_for, logit, usual_range
-from evaldesk.core.measure import of_scores
-from evaldesk.core.predictions import ScoreKind
-from evaldesk.core.simulation import Simulation
-from evaldesk.core.terms import Terms
-from evaldesk.core.thinning import thin
+from evaldesk.core.data.predictions import ScoreKind
+from evaldesk.core.data.simulation import Simulation
+from evaldesk.core.metrics.measure import of_scores
+from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.thresholds.binning import bins_for, logit, usual_range
+from evaldesk.core.thresholds.thinning import thin
 from tests.core.samples import LARGEST, samples, sweep_of
 
 

@@ -8,14 +8,14 @@ from sklearn import metrics as sk
 from statsmodels.stats.inter_rater import cohens_kappa
 from statsmodels.stats.proportion import proportion_confint
 
-from evaldesk.core.class_order import class_order, largest_confusions
-from evaldesk.core.confusion import Confusion
-from evaldesk.core.labels import find_class, natural_order, tidy_label
-from evaldesk.core.many import MANY, PER_CLASS, overall, per_class
-from evaldesk.core.predictions import ClassScores, Predictions, ScoreKind
-from evaldesk.core.review import Review, answers, top_k_hits
+from evaldesk.core.data.class_order import class_order, largest_confusions
+from evaldesk.core.data.confusion import Confusion
+from evaldesk.core.data.labels import find_class, natural_order, tidy_label
+from evaldesk.core.data.predictions import ClassScores, Predictions, ScoreKind
+from evaldesk.core.metrics.per_class import PER_CLASS, per_class
+from evaldesk.core.thresholds.review import Review, answers, top_k_hits
 from evaldesk.errors import InputError
-from tests.core.samples import LARGEST
+from tests.core.samples import LARGEST, MANY, overall
 
 
 def matrix_of(counts):
@@ -159,7 +159,7 @@ def test_setting_unsure_rows_aside_equals_filtering_them(kind, dtype, counted):
         weights = (top >= threshold) * (counts if counted else 1)
         expected = np.histogram2d(truth, values.argmax(axis=1), np.arange(21), weights=weights)[0]
         assert (review.confusion(threshold).counts == expected).all()
-        assert review.sweep.cells(threshold)[::2] == (expected.trace(), expected.sum() - expected.trace())
+        assert review.right_and_wrong.cells(threshold)[::2] == (expected.trace(), expected.sum() - expected.trace())
         kept = data.only(top >= threshold)
         assert kept.confusion(answers(kept)) == review.confusion(threshold)
     assert top_k_hits(data, 1) == review.confusion(0.0).counts.trace()

@@ -5,10 +5,10 @@ import pytest
 from scipy import stats
 
 from evaldesk import progress
-from evaldesk.core.confusion import Cells
-from evaldesk.core.held_out import held_out_cells
-from evaldesk.core.picks import Rule, cases_needed, nearest_threshold, pick
-from evaldesk.core.terms import Terms
+from evaldesk.core.data.confusion import Cells
+from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.thresholds.held_out import held_out_cells
+from evaldesk.core.thresholds.picks import Rule, cases_needed, nearest_threshold, pick
 from evaldesk.errors import InputError
 from tests.core.samples import samples, sweep_of
 

@@ -8,14 +8,14 @@ from sklearn import metrics as sk
 from statsmodels.genmod.families import Binomial
 from statsmodels.genmod.generalized_linear_model import GLM
 
-from evaldesk.core.calibration import calibration_curve
-from evaldesk.core.measure import of_scores
-from evaldesk.core.metrics import METRICS
-from evaldesk.core.predictions import ScoreKind
-from evaldesk.core.terms import Terms
+from evaldesk.core.data.predictions import ScoreKind
+from evaldesk.core.metrics.calibration import calibration_curve
+from evaldesk.core.metrics.measure import of_scores
+from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
 from tests.core.samples import class_weights, naive_delong, samples, sweep_of
 
-KEYS = [key for key, metric in METRICS.items() if metric.measure]
+KEYS = [key for key, metric in TWO_CLASS_METRICS.items() if metric.measure]
 FITS = ("calibration_slope", "calibration_intercept")
 Z = stats.norm.ppf(0.975)
 

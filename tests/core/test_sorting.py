@@ -3,12 +3,14 @@
 import numpy as np
 import pytest
 
-from evaldesk.core import calibration, held_out, sorting
-from evaldesk.core.confusion import Cells
-from evaldesk.core.picks import Rule
-from evaldesk.core.predictions import Score, ScoreKind
-from evaldesk.core.sweep import FARTHEST, Sweep
-from evaldesk.core.terms import Terms
+from evaldesk.core import sorting
+from evaldesk.core.data.confusion import Cells
+from evaldesk.core.data.predictions import Score, ScoreKind
+from evaldesk.core.metrics import calibration
+from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.thresholds import held_out
+from evaldesk.core.thresholds.picks import Rule
+from evaldesk.core.thresholds.sweep import FARTHEST, Sweep
 
 RULES = ["f1", "fbeta", "mcc", "youden", "cost", "recall>=0.7", "precision>=0.5", "specificity>=0.6", "recall>=0"]
 

@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from evaldesk.core.predictions import ScoreKind
-from evaldesk.core.sweep import as_threshold
+from evaldesk.core.data.predictions import ScoreKind
+from evaldesk.core.thresholds.sweep import as_threshold
 from tests.core.samples import LARGEST, samples, sweep_of
 
 

@@ -8,19 +8,14 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.options import Options, workspace_for
+from tests.evaluations import evaluated
 
 HOSTILE = ["<=50K", "<b>x</b>", "=1+1", "@a", "$5_a$", "a|b"]
 
 
-def evaluation(source=None, **options):
-    return Evaluation(workspace_for(Options(source=source, **options))).prepared()
-
-
 def diagonal(size, names=None):
     counts = np.eye(size, dtype=int) * 40 + np.eye(size, k=1, dtype=int) * 3 + np.eye(size, k=-2, dtype=int)
-    return evaluation(counts=counts.tolist(), classes=names)
+    return evaluated(counts=counts.tolist(), classes=names)
 
 
 def write_scores(path, classes=("yes", "no"), seed=0):

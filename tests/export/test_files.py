@@ -7,9 +7,10 @@ import pytest
 from evaldesk import progress
 from evaldesk.errors import InputError
 from evaldesk.export import outputs
+from evaldesk.export.figures.style import FigureStyle
 from evaldesk.export.files import write_atomically, write_bytes
-from evaldesk.export.style import FigureStyle
-from tests.export.samples import evaluation, write_scores
+from tests.evaluations import evaluated
+from tests.export.samples import write_scores
 
 STYLE = FigureStyle(dpi=40)
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
@@ -44,7 +45,7 @@ def test_a_full_disk_is_named(tmp_path, monkeypatch, suffix):
 
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(InputError, match=f"out{suffix}” cannot be written: No space left"):
-        outputs.write_report(evaluation(counts="1,2;3,4"), tmp_path / f"out{suffix}")
+        outputs.write_report(evaluated(counts="1,2;3,4"), tmp_path / f"out{suffix}")
     assert names_in(tmp_path) == []
 
 
@@ -62,13 +63,13 @@ def test_no_source_is_overwritten_under_any_name(tmp_path):
     source, held_out = write_scores(tmp_path / "matrix.csv"), write_scores(tmp_path / "test.csv", seed=1)
     (tmp_path / "soft.csv").symlink_to(source)
     (tmp_path / "hard.csv").hardlink_to(source)
-    now, before = evaluation(source, score="score", test_set=held_out), names_in(tmp_path)
+    evaluation, before = evaluated(source, score="score", test_set=held_out), names_in(tmp_path)
     for name in before:
         with pytest.raises(InputError, match="being evaluated"):
-            outputs.write_table(now, "metrics", tmp_path / name)
+            outputs.write_table(evaluation, "metrics", tmp_path / name)
     with pytest.raises(InputError, match="being evaluated"):
-        outputs.write_all(now, tmp_path, STYLE)
-    assert names_in(tmp_path) == before and not now.workspace.source.changed()
+        outputs.write_all(evaluation, tmp_path, STYLE)
+    assert names_in(tmp_path) == before and not evaluation.workspace.source.changed()
 
 
 @pytest.mark.parametrize(
@@ -87,12 +88,12 @@ def test_one_bad_name_stops_the_whole_batch(tmp_path, kind, name, file, words):
     good = {"figures": [("matrix", tmp_path / "good.svg")], "tables": [("matrix", tmp_path / "good.md")]}
     good[kind].append((name, tmp_path / file))
     with pytest.raises(InputError, match=words):
-        outputs.Batch([tmp_path / "good.json"], **good).write(evaluation(counts="1,2;3,4"), STYLE)
+        outputs.Batch([tmp_path / "good.json"], **good).write(evaluated(counts="1,2;3,4"), STYLE)
     assert names_in(tmp_path) == []
 
 
 def test_export_all_writes_what_the_data_has(tmp_path):
-    assert outputs.write_all(evaluation(counts="95,7;5,300"), tmp_path / "new" / "all", STYLE) == []
+    assert outputs.write_all(evaluated(counts="95,7;5,300"), tmp_path / "new" / "all", STYLE) == []
     names = names_in(tmp_path / "new" / "all")
     assert {"histogram.png", "matrix.svg", "matrix.csv", "metrics.tex", "report.pdf", "report.html"} <= set(names)
     assert len(names) == 16

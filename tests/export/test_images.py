@@ -10,24 +10,25 @@ from matplotlib import font_manager
 from PIL import Image
 
 from evaldesk.errors import InputError
-from evaldesk.export.images import render
-from evaldesk.export.layout import lay_out
-from evaldesk.export.sheet import drawing
-from evaldesk.export.style import FigureStyle
+from evaldesk.export.figures.images import render
+from evaldesk.export.figures.layout import lay_out
+from evaldesk.export.figures.sheet import drawing
+from evaldesk.export.figures.style import FigureStyle
 from evaldesk.export.wrapping import wrap
 from evaldesk.present.catalog import FIGURES
-from tests.export.samples import HOSTILE, diagonal, evaluation, pdf_pages, svg_texts
+from tests.evaluations import evaluated
+from tests.export.samples import HOSTILE, diagonal, pdf_pages, svg_texts
 
 USUAL = FigureStyle()
 ROUGH = FigureStyle(dpi=60)
 
 
-def picture(name, now, style):
-    return Image.open(io.BytesIO(render(name, now, style, "png").data))
+def picture(name, evaluation, style):
+    return Image.open(io.BytesIO(render(name, evaluation, style, "png").data))
 
 
 def japanese():
-    return evaluation(counts="95,7;5,300", classes="陽性,陰性")
+    return evaluated(counts="95,7;5,300", classes="陽性,陰性")
 
 
 @pytest.fixture
@@ -39,26 +40,26 @@ def bundled_fonts_listed(monkeypatch):
 
 @pytest.mark.parametrize("name", FIGURES)
 def test_every_figure_is_drawn_in_grey_and_within_its_edges(name):
-    now = evaluation(example="breast-cancer", cost="fn=20,fp=1", threshold=0.4)
-    pixels = np.asarray(picture(name, now, replace(ROUGH, width=89, grey=True)).convert("RGB"))
+    evaluation = evaluated(example="breast-cancer", cost="fn=20,fp=1", threshold=0.4)
+    pixels = np.asarray(picture(name, evaluation, replace(ROUGH, width=89, grey=True)).convert("RGB"))
     assert (pixels == pixels[..., :1]).all()
     assert pixels.min() < 100
     assert all((edge == 255).all() for edge in (pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]))
 
 
 def test_the_size_is_the_one_asked_for():
-    now, style = evaluation(example="cats-dogs"), FigureStyle(89, 61)
-    image = picture("histogram", now, style)
+    evaluation, style = evaluated(example="cats-dogs"), FigureStyle(89, 61)
+    image = picture("histogram", evaluation, style)
     assert image.size == (1051, 720)
     assert image.info["dpi"] == pytest.approx((300, 300), abs=0.01)
-    box = re.search(rb"/MediaBox \[ 0 0 ([\d.]+) ([\d.]+)", render("roc", now, style, "pdf").data)
+    box = re.search(rb"/MediaBox \[ 0 0 ([\d.]+) ([\d.]+)", render("roc", evaluation, style, "pdf").data)
     assert [float(side) * 25.4 / 72 for side in box.groups()] == pytest.approx([89, 61])
 
 
 def test_vector_figures_hold_their_numbers_as_text():
-    now = evaluation(example="cats-dogs")
-    svg, pdf = (render("histogram", now, USUAL, form).data for form in ("svg", "pdf"))
-    labels = {f"{cell.upper()} {count}" for cell, count in now.matrix.cells._asdict().items()}
+    evaluation = evaluated(example="cats-dogs")
+    svg, pdf = (render("histogram", evaluation, USUAL, form).data for form in ("svg", "pdf"))
+    labels = {f"{cell.upper()} {count}" for cell, count in evaluation.matrix.cells._asdict().items()}
     assert labels <= set(svg_texts(svg))
     assert b"<image" not in svg and b"/Subtype /Image" not in pdf and b"/Type3" not in pdf
     page = pdf_pages(pdf)[0]
@@ -66,16 +67,16 @@ def test_vector_figures_hold_their_numbers_as_text():
 
 
 def test_the_basis_shows_without_a_title():
-    now = evaluation(example="cats-dogs", what_if="400,100;50,450", prevalence=0.01)
-    text = " ".join(svg_texts(render("pr", now, FigureStyle(title=""), "svg").data))
+    evaluation = evaluated(example="cats-dogs", what_if="400,100;50,450", prevalence=0.01)
+    text = " ".join(svg_texts(render("pr", evaluation, FigureStyle(title=""), "svg").data))
     assert "Simulated data · What-if: typed counts · Restated for a prevalence of 1%" in text
     assert "Precision–recall" not in text
 
 
 def test_text_stays_text():
-    now, style = diagonal(6, HOSTILE), FigureStyle(title="$\\frac{$ \x01&")
-    assert {*HOSTILE, "$\\frac{$  &"} <= set(svg_texts(render("matrix", now, style, "svg").data))
-    page = pdf_pages(render("matrix", now, style, "pdf").data)[0]
+    evaluation, style = diagonal(6, HOSTILE), FigureStyle(title="$\\frac{$ \x01&")
+    assert {*HOSTILE, "$\\frac{$  &"} <= set(svg_texts(render("matrix", evaluation, style, "svg").data))
+    page = pdf_pages(render("matrix", evaluation, style, "pdf").data)[0]
     assert all(name in page for name in HOSTILE)
 
 
@@ -86,15 +87,15 @@ def test_a_hundred_classes_are_all_named():
 
 
 def test_a_crowded_heat_map_is_a_sharp_image():
-    now = evaluation(counts=np.random.default_rng(0).integers(1, 9, (60, 60)).tolist())
-    assert b"image-rendering:pixelated" in render("matrix", now, USUAL, "svg").data
+    evaluation = evaluated(counts=np.random.default_rng(0).integers(1, 9, (60, 60)).tolist())
+    assert b"image-rendering:pixelated" in render("matrix", evaluation, USUAL, "svg").data
 
 
 def test_a_legend_leaves_the_plot_rather_than_hide_a_curve():
     good, hugs_the_floor = [1] * 30 + [0] * 60, [1] + [0] * 60 + [1] * 29
     with drawing() as fonts:
-        states = (evaluation(truth=truth, score=np.linspace(1, 0, 90)) for truth in (good, hugs_the_floor))
-        places = [lay_out("roc", now, USUAL, fonts).figure.legend for now in states]
+        states = (evaluated(truth=truth, score=np.linspace(1, 0, 90)) for truth in (good, hugs_the_floor))
+        places = [lay_out("roc", evaluation, USUAL, fonts).figure.legend for evaluation in states]
     assert places == ["lower right", "above"]
 
 
@@ -120,10 +121,10 @@ def test_without_a_font_the_advice_names_one(bundled_fonts_listed, monkeypatch, 
 
 
 def test_threads_and_the_callers_settings_change_nothing():
-    now = evaluation(example="cats-dogs")
-    plain = render("roc", now, USUAL, "svg").data
+    evaluation = evaluated(example="cats-dogs")
+    plain = render("roc", evaluation, USUAL, "svg").data
     with matplotlib.rc_context({"text.usetex": True, "savefig.bbox": "tight"}), ThreadPoolExecutor(3) as pool:
-        assert set(pool.map(lambda _: render("roc", now, USUAL, "svg").data, range(3))) == {plain}
+        assert set(pool.map(lambda _: render("roc", evaluation, USUAL, "svg").data, range(3))) == {plain}
         assert matplotlib.rcParams["text.usetex"]
 
 
@@ -132,7 +133,7 @@ def test_threads_and_the_callers_settings_change_nothing():
 )
 def test_an_impossible_picture_is_refused(style, words):
     with pytest.raises(InputError, match=words):
-        render("roc", evaluation(example="cats-dogs"), style, "png")
+        render("roc", evaluated(example="cats-dogs"), style, "png")
 
 
 @pytest.mark.parametrize("room", range(4, 12))

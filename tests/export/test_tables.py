@@ -9,12 +9,14 @@ import pytest
 
 from evaldesk import messages
 from evaldesk.errors import InputError
-from evaldesk.export import outputs, table_text
-from evaldesk.export.printout import printout
-from evaldesk.export.style import FigureStyle
+from evaldesk.export import outputs
+from evaldesk.export.figures.style import FigureStyle
+from evaldesk.export.reports.printout import printout
+from evaldesk.export.tables import as_text
 from evaldesk.present import catalog
-from evaldesk.present.grid import matrix_table
-from tests.export.samples import HOSTILE, csv_rows, diagonal, evaluation, write_scores
+from evaldesk.present.tables.matrix import matrix_table
+from tests.evaluations import evaluated
+from tests.export.samples import HOSTILE, csv_rows, diagonal, write_scores
 
 MATRICES = {
     "plain": {"counts": "95,7;5,300"},
@@ -39,33 +41,33 @@ MATRICES = {
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".json", ".md"])
 @pytest.mark.parametrize("options", MATRICES.values(), ids=MATRICES)
 def test_an_exported_matrix_opens_again_alone_or_in_a_report(tmp_path, options, suffix):
-    now, language = evaluation(**options), "ja" if options is MATRICES["japanese"] else "en"
+    evaluation, language = evaluated(**options), "ja" if options is MATRICES["japanese"] else "en"
     with messages.speaking(language):
-        outputs.write_table(now, "matrix", tmp_path / f"matrix{suffix}")
-        outputs.write_report(now, tmp_path / f"report{suffix}")
+        outputs.write_table(evaluation, "matrix", tmp_path / f"matrix{suffix}")
+        outputs.write_report(evaluation, tmp_path / f"report{suffix}")
     for path in tmp_path.iterdir():
-        again = evaluation(path)
-        assert (again.matrix, again.binary) == (now.matrix, now.binary)
+        again = evaluated(path)
+        assert (again.matrix, again.positive_label) == (evaluation.matrix, evaluation.positive_label)
         assert not again.loaded.notices
 
 
 @pytest.mark.parametrize("separator", ",;\t")
 def test_a_report_opens_again_after_a_spreadsheet_has_saved_it(tmp_path, separator):
-    now, path = evaluation(counts="95,7;5,30"), tmp_path / "report.csv"
-    outputs.write_report(now, path)
+    evaluation, path = evaluated(counts="95,7;5,30"), tmp_path / "report.csv"
+    outputs.write_report(evaluation, path)
     rows = csv_rows(path)
     with path.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file, delimiter=separator).writerows(row + [""] * (8 - len(row)) for row in rows)
-    assert evaluation(path).matrix == now.matrix
+    assert evaluated(path).matrix == evaluation.matrix
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])
 @pytest.mark.parametrize("suffix", [".txt", ".tex", ".html"])
 def test_a_report_for_reading_is_not_taken_for_data(tmp_path, language, suffix):
     with messages.speaking(language):
-        outputs.write_report(evaluation(counts="95,7;5,30"), tmp_path / f"report{suffix}")
+        outputs.write_report(evaluated(counts="95,7;5,30"), tmp_path / f"report{suffix}")
     with pytest.raises(InputError, match="CSV"):
-        evaluation(tmp_path / f"report{suffix}")
+        evaluated(tmp_path / f"report{suffix}")
 
 
 def test_csv_is_marked_for_excel_and_runs_no_formula(tmp_path):
@@ -77,8 +79,8 @@ def test_csv_is_marked_for_excel_and_runs_no_formula(tmp_path):
 
 @pytest.mark.parametrize("suffix", [".csv", ".md", ".tex", ".json"])
 def test_a_table_has_its_numbers_and_its_basis(tmp_path, suffix):
-    now, path = evaluation(example="cats-dogs", what_if="300,100;50,450"), tmp_path / f"metrics{suffix}"
-    outputs.write_table(now, "metrics", path)
+    evaluation, path = evaluated(example="cats-dogs", what_if="300,100;50,450"), tmp_path / f"metrics{suffix}"
+    outputs.write_table(evaluation, "metrics", path)
     text = path.read_text(encoding="utf-8-sig")
     assert "0.857" in text and "Simulated data · What-if" in text
     if suffix == ".json":
@@ -86,18 +88,18 @@ def test_a_table_has_its_numbers_and_its_basis(tmp_path, suffix):
 
 
 def test_markdown_keeps_text_literal():
-    table = table_text.markdown(matrix_table(diagonal(6, HOSTILE)))
+    table = as_text.markdown(matrix_table(diagonal(6, HOSTILE)))
     cells = re.split(r"(?<!\\)\|", table.splitlines()[0])[2:-2]
     assert [re.sub(r"\\(.)", r"\1", cell.strip()) for cell in cells] == HOSTILE
     assert not re.search(r"(?<!\\)[<$_]", table)
-    text = printout(evaluation(counts="1,2;3,4", notes="- one\n2. two\n# three"), "markdown")
+    text = printout(evaluated(counts="1,2;3,4", notes="- one\n2. two\n# three"), "markdown")
     assert text.endswith("\\- one\n\n2\\. two\n\n\\# three\n")
 
 
 def test_latex_escapes_and_says_what_japanese_needs():
-    text = table_text.latex(matrix_table(diagonal(3, ["$5_a$", "a|b", "50% & up"])))
+    text = as_text.latex(matrix_table(diagonal(3, ["$5_a$", "a|b", "50% & up"])))
     assert r"\$5\_a\$ & a\textbar{}b & 50\% \& up" in text and "luatexja" not in text
-    assert "luatexja" in table_text.latex(matrix_table(diagonal(2, ["猫", "犬"])))
+    assert "luatexja" in as_text.latex(matrix_table(diagonal(2, ["猫", "犬"])))
 
 
 @pytest.mark.parametrize(
@@ -108,14 +110,14 @@ def test_latex_compiles_and_stays_on_the_page(tmp_path, language, program, packa
         pytest.skip(f"needs {program} and {package}")
     odd = [*HOSTILE, "[1]", "*a", "\\x{", "~^#", '!`"', "a--b"]
     states = [
-        evaluation(example="breast-cancer", cost="fn=20,fp=1", prevalence=0.01, scenario="x=0.7"),
-        evaluation(counts="95,0;5,0", metrics="clinical"),
-        evaluation(example="digits"),
+        evaluated(example="breast-cancer", cost="fn=20,fp=1", prevalence=0.01, scenario="x=0.7"),
+        evaluated(counts="95,0;5,0", metrics="clinical"),
+        evaluated(example="digits"),
         diagonal(12, odd),
         diagonal(45),
     ]
     with messages.speaking(language):
-        body = "\\clearpage\n".join(printout(now, "latex") for now in states)
+        body = "\\clearpage\n".join(printout(evaluation, "latex") for evaluation in states)
     document = (
         f"\\documentclass{{article}}\\usepackage{{booktabs,{package}}}\\begin{{document}}\n{body}\\end{{document}}\n"
     )
@@ -129,31 +131,31 @@ def test_latex_compiles_and_stays_on_the_page(tmp_path, language, program, packa
 
 def test_every_threshold_gives_its_counts_back(tmp_path):
     source = write_scores(tmp_path / "scores.csv")
-    outputs.write_table(evaluation(source, score="score", cost="fn=3"), "thresholds", tmp_path / "all.csv")
+    outputs.write_table(evaluated(source, score="score", cost="fn=3"), "thresholds", tmp_path / "all.csv")
     header, *rows = csv_rows(tmp_path / "all.csv")
     assert len(rows) == len({row[1] for row in csv_rows(source)[1:]}) + 1
     assert rows[0][header.index("precision")] == ""
     assert all(np.isfinite(float(cell)) for row in rows for cell in row if cell)
     for row in rows[::10]:
-        now = evaluation(source, score="score", threshold=row[0])
-        assert list(now.matrix.cells) == [int(cell) for cell in row[1:5]]
-        assert float(row[header.index("cost")]) == 3 * now.matrix.cells.fn
+        evaluation = evaluated(source, score="score", threshold=row[0])
+        assert list(evaluation.matrix.cells) == [int(cell) for cell in row[1:5]]
+        assert float(row[header.index("cost")]) == 3 * evaluation.matrix.cells.fn
 
 
 @pytest.mark.parametrize("name", catalog.FIGURES)
 def test_a_figures_points_have_no_nan(tmp_path, name):
-    now = evaluation(example="breast-cancer", cost="fn=20,fp=1")
-    outputs.write_figure(now, name, tmp_path / "points.csv", FigureStyle())
+    evaluation = evaluated(example="breast-cancer", cost="fn=20,fp=1")
+    outputs.write_figure(evaluation, name, tmp_path / "points.csv", FigureStyle())
     header, *rows = csv_rows(tmp_path / "points.csv")
     assert rows and all(header) and not {"nan", "inf", "-inf"} & {cell.lower() for row in rows for cell in row}
 
 
 def test_a_histograms_bars_are_in_scores_and_hold_every_row(tmp_path):
-    now = evaluation(example="cats-dogs", histogram="logit")
-    outputs.write_figure(now, "histogram", tmp_path / "bars.csv", FigureStyle())
+    evaluation = evaluated(example="cats-dogs", histogram="logit")
+    outputs.write_figure(evaluation, "histogram", tmp_path / "bars.csv", FigureStyle())
     header, *rows = csv_rows(tmp_path / "bars.csv")
     assert header == ["from", "to", "count", "series", "basis"]
     assert all(0 <= float(row[0]) <= float(row[1]) <= 1 for row in rows)
-    assert {cell: sum(int(row[2]) for row in rows if row[3] == cell) for cell in now.matrix.cells._fields} == (
-        now.matrix.cells._asdict()
+    assert {cell: sum(int(row[2]) for row in rows if row[3] == cell) for cell in evaluation.matrix.cells._fields} == (
+        evaluation.matrix.cells._asdict()
     )

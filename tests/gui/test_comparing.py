@@ -65,12 +65,15 @@ def test_a_second_model_is_compared_and_its_fixes_open_their_rows(user, payments
     (button,) = [each for each in page.findChildren(QPushButton) if each.text() == "Compare with"]
     user.pick_from(button.menu(), "challenger")
     user.enter(user.find("threshold_box"), "0.45")
-    was, now = ((scores >= 0.45) == payments.truth for scores in (payments.old, payments.new))
+    was, evaluation = ((scores >= 0.45) == payments.truth for scores in (payments.old, payments.new))
     rows = {row[0]: row[2] for row in user.cells("models_table")}
-    assert (int(rows["Rows it fixes"]), int(rows["Rows it breaks"])) == ((now & ~was).sum(), (was & ~now).sum())
+    assert (int(rows["Rows it fixes"]), int(rows["Rows it breaks"])) == (
+        (evaluation & ~was).sum(),
+        (was & ~evaluation).sum(),
+    )
     assert "“challenger” ranks the rows better than “score”" in user.says()
     user.click_cell(page.view, 2, 2)
-    assert sorted(int(row[1]) - 1 for row in user.cells("rows_table")) == list((was & ~now).nonzero()[0])
+    assert sorted(int(row[1]) - 1 for row in user.cells("rows_table")) == list((was & ~evaluation).nonzero()[0])
     user.tab("curves")
     assert "challenger" in user.marks("roc")["model1"].label
 

@@ -2,7 +2,7 @@ import pyqtgraph as pg
 import pytest
 from PySide6.QtCore import Qt
 
-from evaldesk.present.palette import LIGHT
+from evaldesk.present.figures.palette import LIGHT
 
 
 def test_it_opens_on_simulated_cats_and_dogs_with_one_line_to_drag(start):

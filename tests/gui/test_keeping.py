@@ -33,7 +33,7 @@ def test_without_its_file_a_workspace_shows_its_counts_and_finds_the_file(saved,
     user = start()
     user.open(saved)
     assert "missing" in user.window.banner.text() and user.matrix() == payments.matrix(0.3)
-    assert [each.name for each in user.window.desk.now.workspace.scenarios] == ["≥ 0.3"]
+    assert [each.name for each in user.window.desk.evaluation.workspace.scenarios] == ["≥ 0.3"]
     user.will_choose(tmp_path / "moved.csv")
     user.click("Find the file…")
     assert user.threshold() == 0.3 and "moved.csv" in user.says()
@@ -68,7 +68,7 @@ def test_typed_work_is_offered_back_after_a_crash(start):
     shutil.copy(kept, kept.with_stem("left-behind"))
     user = start()
     user.click("Recover it")
-    assert user.matrix() == [[77, 2], [3, 4]] and user.window.keeper.unsaved
+    assert user.matrix() == [[77, 2], [3, 4]] and user.window.saver.unsaved
 
 
 @pytest.mark.parametrize(

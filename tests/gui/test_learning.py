@@ -3,7 +3,7 @@ import re
 import pytest
 from PySide6.QtCore import Qt
 
-from evaldesk.present.lessons import LESSONS
+from evaldesk.present.text.lessons import LESSONS
 
 # Figures that a lesson states as plain arithmetic or as its own settings; test_lessons.py checks those.
 STATED = {"0", "1", "2", "4", "5", "60", "500", "0.5", "0.3", "1.25", "9.2", "32.5"}

@@ -60,7 +60,7 @@ def test_scenarios_go_on_to_another_file_unasked_but_are_saved_before_a_workspac
     user.act("pin")
     (tmp_path / "next.csv").write_text("label,score\n1,0.9\n0,0.1\n")
     user.open(tmp_path / "next.csv")
-    assert user.matrix() == [[1, 0], [0, 1]] and user.window.keeper.unsaved
+    assert user.matrix() == [[1, 0], [0, 1]] and user.window.saver.unsaved
     user.open(workspace("A", threshold=0.2))
     user.will_choose(tmp_path / "mine.evaldesk")
     user.answer("Save")
@@ -98,7 +98,7 @@ def test_saving_before_reopening_the_same_workspace_shows_what_was_saved(start, 
     user.enter(user.find("threshold_box"), "0.3")
     user.open(path)
     user.answer("Save")
-    assert user.threshold() == threshold_in(path) == 0.3 and not user.window.keeper.unsaved
+    assert user.threshold() == threshold_in(path) == 0.3 and not user.window.saver.unsaved
 
 
 @pytest.mark.parametrize(("answer", "kept"), [("Cancel", 0.2), ("Save as…", 0.2), ("Overwrite", 0.7)])
@@ -111,14 +111,14 @@ def test_a_second_window_asks_before_saving_over_the_first(start, workspace, tmp
     assert threshold_in(path) == 0.2
     second.will_choose(tmp_path / "copy.evaldesk")
     second.answer(answer)
-    assert threshold_in(path) == kept and second.window.keeper.unsaved == (answer == "Cancel")
+    assert threshold_in(path) == kept and second.window.saver.unsaved == (answer == "Cancel")
 
 
 def test_saving_twice_at_once_is_no_conflict(start, workspace):
     user = start(path := workspace("A"))
     user.enter(user.find("threshold_box"), "0.3")
-    user.window.keeper.save()
-    user.window.keeper.save()
+    user.window.saver.save()
+    user.window.saver.save()
     user.settle()
     assert not user.question() and threshold_in(path) == 0.3
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 from sklearn.metrics import confusion_matrix
 
-from evaldesk.resources import resource
+from evaldesk.resource_files import resource
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +67,7 @@ def test_an_ordered_grid_edits_the_right_cell(start):
     user.menu("View", "Confusion matrix", "Order by size")
     assert user.matrix() == [[9, 2, 0], [0, 4, 1], [0, 0, 1]]
     user.type_count(0, 1, "3")
-    assert user.window.desk.now.matrix.counts[1, 2] == 3
+    assert user.window.desk.evaluation.matrix.counts[1, 2] == 3
 
 
 def test_a_large_matrix_is_a_picture_until_a_search_brings_its_numbers_near(start):

@@ -6,7 +6,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from evaldesk.load import reader
-from evaldesk.present.warnings import warnings_for
+from evaldesk.present.warnings.checks import warnings_for
 
 CLEAN = "label,score\n1,0.9\n1,0.4\n0,0.6\n0,0.2\n0,0.1\n"
 UNCLEAR = "alpha,beta,gamma\n" + "1,1,0.9\n1,0,0.7\n0,1,0.6\n0,0,0.2\n1,0,0.3\n0,0,0.1\n" * 3
@@ -294,7 +294,7 @@ def test_a_chosen_encoding_is_remembered_for_the_same_columns_unless_the_file_is
     for name, encoding in (("a.csv", "cp1250"), ("b.csv", "cp1250"), ("c.csv", "utf-8")):
         (tmp_path / name).write_bytes(text.encode(encoding))
     user = start(tmp_path / "a.csv")
-    assert "encoding_guessed" in [each.code for each in warnings_for(user.window.desk.now)]
+    assert "encoding_guessed" in [each.code for each in warnings_for(user.window.desk.evaluation)]
     user.window.opener.reconsider()
     user.settle()
     dialog = user.find("import_dialog")
@@ -303,9 +303,9 @@ def test_a_chosen_encoding_is_remembered_for_the_same_columns_unless_the_file_is
     answer(user, dialog)
     for name in ("b.csv", "c.csv"):
         user.open(tmp_path / name)
-        now = user.window.desk.now
-        assert set(now.classes) == {"żółw", "łoś"}
-        assert "encoding_guessed" not in [each.code for each in warnings_for(now)]
+        evaluation = user.window.desk.evaluation
+        assert set(evaluation.classes) == {"żółw", "łoś"}
+        assert "encoding_guessed" not in [each.code for each in warnings_for(evaluation)]
 
 
 def test_a_guessed_encoding_is_pointed_out_until_it_is_confirmed(start, tmp_path):

@@ -11,7 +11,7 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
-from evaldesk.present.catalog import CURVES
+from evaldesk.present.catalog import FIGURES
 from evaldesk.workspace import edits
 
 
@@ -86,7 +86,7 @@ def test_a_test_that_hangs_prints_its_stack_and_ends_the_run(pytestconfig, tmp_p
 def test_scores_that_floats_can_hardly_tell_apart_are_drawn_and_judged(start, scores):
     user = start(truth=[1, 0] * 3, score=scores * 3, cost="fn=2", pick="f1")
     assert user.matrix() == [[3, 0], [0, 3]]
-    for name in CURVES:
+    for name in (name for name, figure in FIGURES.items() if figure.among_curves):
         user.window.desk.apply(edits.change_view, curves=(name,))
         user.settle()
         user.window.grab()

@@ -19,15 +19,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from evaldesk.core.confusion import Cells
-from evaldesk.gui.tabs import TABS
-from evaldesk.gui.widgets import ShortLabel
+from evaldesk.core.data.confusion import Cells
+from evaldesk.gui.tabs.tab_strip import TABS
+from evaldesk.gui.widgets.text import ShortLabel
 from evaldesk.load.source import FileSource
-from evaldesk.present import numbers
 from evaldesk.present.grid import Grid
-from evaldesk.workspace import edits, stages, store
-from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.present.scopes import SCORED, TWO_CLASS_SCORES
+from evaldesk.present.text import numbers
+from evaldesk.workspace import edits
+from evaldesk.workspace.evaluation import stages
 from evaldesk.workspace.state import Split
+from tests.evaluations import judged
 
 DIALOGS = (
     "open",
@@ -117,12 +119,12 @@ def walk(user, generator, files, folder):
             generator.choice(offered).trigger()
 
     def drag():
-        if desk.now.sweep:
+        if SCORED.covers(desk.evaluation):
             low, high = user.find("histogram").figure.x.range
             user.drag(generator.uniform(low, high), generator.uniform(low, high))
 
     def type_count():
-        size = len(desk.now.classes)
+        size = len(desk.evaluation.classes)
         user.grid.model().setData(
             user.grid.model().index(generator.randrange(size), generator.randrange(size)),
             generator.choice(["0", "7", "-1", "1e12"]),
@@ -167,17 +169,17 @@ def walk(user, generator, files, folder):
 
     def turn():
         """What changes the sweep and leaves the rows as they are."""
-        if desk.now.binary and desk.now.sweep:
+        if TWO_CLASS_SCORES.covers(desk.evaluation):
             generator.choice(
-                [lambda: user.act("reverse"), lambda: desk.apply(edits.set_positive, desk.now.classes[1])]
+                [lambda: user.act("reverse"), lambda: desk.apply(edits.set_positive, desk.evaluation.classes[1])]
             )()
 
     def load():
         window.opener.open(FileSource.at(generator.choice(files)))
 
     def split():
-        if desk.now.loaded.columns:
-            desk.apply(edits.change, by=Split(generator.choice(desk.now.loaded.columns)))
+        if desk.evaluation.loaded.columns:
+            desk.apply(edits.change, by=Split(generator.choice(desk.evaluation.loaded.columns)))
             window.show_tab("groups")
 
     return generator.choice(
@@ -205,22 +207,22 @@ def walk(user, generator, files, folder):
 
 
 def assert_shows_a_fresh_evaluation(user):
-    """Every cache hangs on the rows that were loaded, so reading them again with the store empty shares none."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(store, "_alive", {})
-        patch.setattr(store, "_recent", [])
-        fresh = Evaluation(user.window.desk.history.present)
-        assert fresh.loaded is not user.window.desk.now.loaded
-        grid, classes = Grid(fresh), range(len(fresh.classes))
-        assert user.matrix() == [[grid.count(row, column) for column in classes] for row in classes]
-        keys = fresh.keys if user.window.panes.metrics.more.isChecked() else fresh.keys_on_show
-        wanted = [numbers.value_text(key, fresh.value(key)) for key in keys]
-        assert [row[1] for row in user.cells("metrics_table")] == wanted
-        if fresh.binary and fresh.score:  # counted with no sweep at all
-            compare = np.less_equal if fresh.workspace.lower_is_positive else np.greater_equal
-            flagged, positive = compare(fresh.score.values, fresh.threshold), fresh.predictions.truth == fresh.positive
-            counted = [[(actual & said).sum() for said in (flagged, ~flagged)] for actual in (positive, ~positive)]
-            assert user.window.desk.now.observed.counts.tolist() == counted
+    """Every cache hangs on the rows that were loaded, so reading them again into another store shares none."""
+    fresh = judged(user.window.desk.history.present)
+    assert fresh.loaded is not user.window.desk.evaluation.loaded
+    grid, classes = Grid(fresh), range(len(fresh.classes))
+    assert user.matrix() == [[grid.count(row, column) for column in classes] for row in classes]
+    keys = fresh.keys if user.window.panes.metrics.more.isChecked() else fresh.keys_on_show
+    wanted = [numbers.value_text(key, fresh.value(key)) for key in keys]
+    assert [row[1] for row in user.cells("metrics_table")] == wanted
+    if TWO_CLASS_SCORES.covers(fresh):  # counted with no sweep at all
+        compare = np.less_equal if fresh.workspace.lower_is_positive else np.greater_equal
+        flagged, positive = (
+            compare(fresh.score.values, fresh.threshold),
+            fresh.predictions.truth == fresh.positive.index,
+        )
+        counted = [[(actual & said).sum() for said in (flagged, ~flagged)] for actual in (positive, ~positive)]
+        assert user.window.desk.evaluation.observed.counts.tolist() == counted
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("EVALDESK_WALK", 2))))

@@ -6,8 +6,8 @@ import polars as pl
 import pytest
 
 from evaldesk.errors import InputError
-from evaldesk.load.rows.grouping import MOST_GROUPS, group_by
-from evaldesk.workspace.splitting import parts
+from evaldesk.load.rows.group_by import MOST_GROUPS, group_by
+from evaldesk.workspace.evaluation.filters import rows_by_group
 from evaldesk.workspace.state import Split
 
 
@@ -24,7 +24,7 @@ def days(count, step=1):
 
 
 def sizes(loaded, column):
-    return {name: part.total for name, part in parts(loaded, (), Split(column)).items()}
+    return {name: part.total for name, part in rows_by_group(loaded, (), Split(column)).items()}
 
 
 @pytest.mark.parametrize("dtype", [pl.String, pl.Categorical])
@@ -163,7 +163,7 @@ def test_counts_weigh_as_repeated_rows_do(cells):
 
 def test_skipped_rows_are_in_no_group(read):
     loaded = read("label,score,site\n1,0.9,a\n,0.5,gone\n\n0,,b\n0,0.2,b\n1,0.6,\n0,0.1,A\n", truth="label")
-    groups = parts(loaded, (), Split("site"))
+    groups = rows_by_group(loaded, (), Split("site"))
     scores = {name.lower(): part.scores[0].values.tolist() for name, part in groups.items()}
     assert scores == {"a": [0.9, 0.1], "b": [0.2], "(missing)": [0.6]}
 

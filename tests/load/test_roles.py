@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from evaldesk.core.predictions import ScoreKind
+from evaldesk.core.data.predictions import ScoreKind
 from evaldesk.errors import Doubt, InputError
 from evaldesk.load.reader import load, preview
 from evaldesk.load.source import Reading
@@ -189,7 +189,7 @@ def test_several_models(read, lines):
 
 def test_given_roles_stop_some_guesses(read, lines):
     text = "predict,No,Yes,Churn\n" + lines("{guess},{q},{p},{y}", WORDS)
-    assert read(text, predicted="predict").data.score_of(1) is None
+    assert not read(text, predicted="predict").data.has_scores
     loaded = read(text, truth="Churn", scores=("Yes",))
     assert (loaded.reading.predicted, loaded.data.scores[0].label) == ("predict", "Yes")
     assert read(text, truth="churn", scores=("Yes",), settled=True).data.predicted is None

@@ -7,12 +7,12 @@ from dataclasses import replace
 import pytest
 
 import evaldesk
-from evaldesk import arguments
+from evaldesk.cli import arguments
 from evaldesk.export import outputs
 from evaldesk.present.command import command_line, python_line
-from evaldesk.present.document import document
-from evaldesk.workspace.evaluation import Evaluation
-from tests.export.samples import HOSTILE, evaluation, write_scores
+from evaldesk.present.json_report import json_report
+from tests.evaluations import evaluated, judged
+from tests.export.samples import HOSTILE, write_scores
 
 FILE = "-it's $(a) file.csv"
 ONE = {"source": FILE, "score": "score"}
@@ -50,7 +50,7 @@ def folder(tmp_path_factory):
     write_scores(folder / "test.csv", seed=1)
     write_scores(folder / "pets.csv", ("cat", "dog"))
     write_scores(folder / "odd.csv", ("-x; echo `y`", "猫"))
-    outputs.write_table(evaluation(counts="95,7;5,30", transposed=True), "matrix", folder / "matrix.csv")
+    outputs.write_table(evaluated(counts="95,7;5,30", transposed=True), "matrix", folder / "matrix.csv")
     return folder
 
 
@@ -68,32 +68,36 @@ def run(command):
 
 @pytest.mark.parametrize("options", STATES.values(), ids=STATES)
 def test_both_lines_reproduce_the_json(options, folder):
-    now = evaluation(**options)
-    assert str(folder) not in command_line(now, folder)
-    assert run(command_line(now, folder)) == document(now)
-    assert eval(python_line(now), {"evaldesk": evaldesk}).to_dict() == document(now)
+    evaluation = evaluated(**options)
+    assert str(folder) not in command_line(evaluation, folder)
+    assert run(command_line(evaluation, folder)) == json_report(evaluation)
+    assert eval(python_line(evaluation), {"evaldesk": evaldesk}).to_dict() == json_report(evaluation)
 
 
 def test_an_example_without_its_groups():
-    now = Evaluation(replace(evaluation(example="breast-cancer").workspace, by=None))
-    assert run(command_line(now)) == document(now)
+    evaluation = judged(replace(evaluated(example="breast-cancer").workspace, by=None))
+    assert run(command_line(evaluation)) == json_report(evaluation)
 
 
 def test_a_scenario_may_be_named_after_its_rule():
-    now = evaluation(**ONE, scenario={"recall>=0.9": "recall>=0.9"})
-    assert run(command_line(now))["scenarios"] == [document(now)["scenarios"][0] | {"name": "recall≥0.9"}]
-    assert eval(python_line(now), {"evaldesk": evaldesk}).to_dict() == document(now)
+    evaluation = evaluated(**ONE, scenario={"recall>=0.9": "recall>=0.9"})
+    assert run(command_line(evaluation))["scenarios"] == [
+        json_report(evaluation)["scenarios"][0] | {"name": "recall≥0.9"}
+    ]
+    assert eval(python_line(evaluation), {"evaldesk": evaldesk}).to_dict() == json_report(evaluation)
 
 
 def test_data_from_no_file_is_left_for_the_user_to_give():
-    now = evaluation(truth=[1, 0, 1], score=[0.9, 0.2, 0.4])
-    assert command_line(now).startswith("evaldesk report - ")
-    assert eval(python_line(now), {"evaldesk": evaldesk, "data": now.workspace.source}).to_dict() == document(now)
+    evaluation = evaluated(truth=[1, 0, 1], score=[0.9, 0.2, 0.4])
+    assert command_line(evaluation).startswith("evaldesk report - ")
+    assert eval(
+        python_line(evaluation), {"evaldesk": evaldesk, "data": evaluation.workspace.source}
+    ).to_dict() == json_report(evaluation)
 
 
 @pytest.mark.skipif(not shutil.which("sh"), reason="needs a POSIX shell")
 def test_a_shell_takes_every_word_literally():
-    command = command_line(evaluation(**STATES["hostile positive"], notes=json.dumps(HOSTILE) + " it's *"))
+    command = command_line(evaluated(**STATES["hostile positive"], notes=json.dumps(HOSTILE) + " it's *"))
     script = f"evaldesk() {{ printf '%s\\0' \"$@\"; }}; {command}"
     done = subprocess.run(["sh", "-c", script], capture_output=True, check=True)
     assert done.stdout.decode().split("\0")[:-1] == shlex.split(command)[1:]

@@ -3,13 +3,12 @@ import pytest
 from sklearn import metrics
 
 from evaldesk.present.catalog import figure_named
-from evaldesk.present.figure import Canvas
-from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.options import Options, workspace_for
+from evaldesk.present.figures.description import Canvas
+from tests.evaluations import evaluated
 
 
 def figure(name, canvas=None, **options):
-    found = figure_named(name, Evaluation(workspace_for(Options(**options))).prepared(), canvas or Canvas())
+    found = figure_named(name, evaluated(**options), canvas or Canvas())
     return found, {mark.id: mark for mark in found.marks}
 
 

@@ -4,13 +4,16 @@ import statistics
 
 import pytest
 
-from evaldesk.present.lessons import LESSONS
-from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.present.text.lessons import LESSONS
+from tests.evaluations import judged
 
 
 def steps(name):
-    each = [Evaluation(step.workspace) for step in LESSONS[name]]
-    return [{key: now.value(key).value for key in now.keys} | {"threshold": now.threshold} for now in each]
+    each = [judged(step.workspace) for step in LESSONS[name]]
+    return [
+        {key: evaluation.value(key).value for key in evaluation.keys} | {"threshold": evaluation.threshold}
+        for evaluation in each
+    ]
 
 
 def test_cats_and_dogs_trade_precision_for_recall_until_they_are_pulled_apart():

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evaldesk.core.predictions import Score, ScoreKind
-from evaldesk.core.sweep import Sweep, as_threshold
-from evaldesk.present import numbers
+from evaldesk.core.data.predictions import Score, ScoreKind
+from evaldesk.core.thresholds.sweep import Sweep, as_threshold
+from evaldesk.present.text import numbers
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ from collections import defaultdict
 import numpy as np
 from scipy.special import ndtri
 
-from evaldesk.core.predictions import Score, ScoreKind
-from evaldesk.core.sweep import Sweep
+from evaldesk.core.data.predictions import Score, ScoreKind
+from evaldesk.core.thresholds.sweep import Sweep
 
 
 def repeats(description, default):

@@ -4,9 +4,9 @@ from itertools import product
 
 import numpy as np
 
-from evaldesk.core.confusion import Cells
-from evaldesk.core.costs import cost_change, savings
-from evaldesk.core.terms import Terms
+from evaldesk.core.data.confusion import Cells
+from evaldesk.core.metrics.costs import cost_change, savings
+from evaldesk.core.metrics.terms import Terms
 from tests.simulations.common import Coverage, repeats
 
 MISS = 20.0

@@ -8,12 +8,12 @@ import numpy as np
 from scipy.special import expit, ndtr, ndtri
 from scipy.stats import binom
 
-from evaldesk.core.confusion import Cells
-from evaldesk.core.measure import of_cells, of_scores
-from evaldesk.core.metrics import MAIN, METRICS
-from evaldesk.core.predictions import ScoreKind
-from evaldesk.core.terms import Terms
-from evaldesk.core.values import Value
+from evaldesk.core.data.confusion import Cells
+from evaldesk.core.data.predictions import ScoreKind
+from evaldesk.core.metrics.measure import of_cells, of_scores
+from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.metrics.two_class import TWO_CLASS_MAIN, TWO_CLASS_METRICS
+from evaldesk.core.metrics.values import Value
 from tests.simulations.common import Coverage, repeats, separation, sweep_of
 
 RECALLS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
@@ -39,9 +39,9 @@ def of_counts(coverage, sizes):
     for recall, specificity in product(RECALLS, (*SPECIFICITIES, 0.99)):
         true = Cells(20 * recall, 20 * (1 - recall), 80 * (1 - specificity), 80 * specificity)
         possible, setting = list(matrices(sizes, recall, specificity)), f"recall {recall}, specificity {specificity}"
-        plain = (*MAIN, *OTHERS) if specificity in SPECIFICITIES else ()
+        plain = (*TWO_CLASS_MAIN, *OTHERS) if specificity in SPECIFICITIES else ()
         for key, terms in (*product(plain, [PLAIN]), *product(("precision", "f1", "mcc"), [RARE])):
-            name, value = key + (" at 1%" if terms is RARE else ""), float(METRICS[key].of(true, terms))
+            name, value = key + (" at 1%" if terms is RARE else ""), float(TWO_CLASS_METRICS[key].of(true, terms))
             for cells, chance in possible:
                 coverage.add(name, setting, measured(key, cells, terms), value, chance)
 
@@ -93,7 +93,7 @@ def main():
         of_counts(coverage, sizes)
         of_ranked_scores(coverage, generator, generator.choice(list(sizes), times, p=list(sizes.values())))
         coverage.show(title)
-        enough &= all(rate >= 0.92 for key in (*MAIN, "roc_auc") for rate in coverage.rates(key).values())
+        enough &= all(rate >= 0.92 for key in (*TWO_CLASS_MAIN, "roc_auc") for rate in coverage.rates(key).values())
     return 0 if enough else 1
 
 

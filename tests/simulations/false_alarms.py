@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from evaldesk.core.comparison import excess_errors_p, mcnemar_p, paired_delong
+from evaldesk.core.inference.significance import excess_errors_p, mcnemar_p, paired_delong
 from tests.simulations.common import repeats, separation
 
 

@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 from scipy.special import ndtr
 
-from evaldesk.core.picks import GUARANTEED, Rule, cases_needed, pick
-from evaldesk.core.terms import Terms
+from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.thresholds.picks import GUARANTEED, Rule, cases_needed, pick
 from tests.simulations.common import repeats, sweep_of
 
 GAP = 1.5

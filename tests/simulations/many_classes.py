@@ -4,8 +4,9 @@ from itertools import product
 
 import numpy as np
 
-from evaldesk.core.confusion import Confusion
-from evaldesk.core.many import MANY, PER_CLASS, overall, per_class
+from evaldesk.core.data.confusion import Confusion
+from evaldesk.core.metrics.per_class import PER_CLASS, per_class
+from tests.core.samples import MANY, overall
 from tests.simulations.common import Coverage, repeats
 
 SHAPES = ((3, 100), (10, 200), (10, 1000), (100, 1000), (100, 5000))  # classes and rows

@@ -11,8 +11,7 @@ from sklearn.metrics import accuracy_score, brier_score_loss, confusion_matrix
 import evaldesk
 from evaldesk import cli
 from evaldesk.present.command import command_line
-from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.options import Options, workspace_for
+from tests.evaluations import evaluated
 
 CHANCE = np.random.default_rng(0)
 TRUTH = CHANCE.integers(3, size=200)
@@ -30,7 +29,7 @@ def test_ignored_rows_are_counted_and_leave_no_trace(mark, tmp_path, capsys):
     known, chance = TRUTH < 2, np.random.default_rng(1).random(200).round(3)
     labels = [label if label < 2 else mark for label in TRUTH.tolist()]
     pd.DataFrame({"label": labels, "prob": np.where(known, chance, -9)}).to_csv(tmp_path / "a.csv", index=False)
-    command = command_line(Evaluation(workspace_for(Options(tmp_path / "a.csv", ignore=mark))))
+    command = command_line(evaluated(tmp_path / "a.csv", ignore=mark))
     evaldesk.evaluate(tmp_path / "a.csv", ignore=[mark], out=tmp_path / "w.evaldesk")
     assert cli.main([*shlex.split(command)[1:], "--format", "json"]) == 0
     for found in (json.loads(capsys.readouterr().out), evaldesk.evaluate(tmp_path / "w.evaldesk").to_dict()):

@@ -10,8 +10,7 @@ from sklearn.metrics import confusion_matrix
 import evaldesk
 from evaldesk import cli
 from evaldesk.present.command import command_line
-from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.options import Options, workspace_for
+from tests.evaluations import evaluated
 
 CHANCE = np.random.default_rng(0)
 IDS = np.arange(100, 140)
@@ -28,7 +27,7 @@ def codes(found):
 
 
 def copied_command(capsys, **options):
-    command = command_line(Evaluation(workspace_for(Options(**options))).prepared())
+    command = command_line(evaluated(**options))
     assert not cli.main([*shlex.split(command)[1:], "--format", "json"])
     return json.loads(capsys.readouterr().out)
 

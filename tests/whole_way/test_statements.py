@@ -15,12 +15,13 @@ from evaldesk import cli
 from evaldesk.export.outputs import write_report
 from evaldesk.present.catalog import figure_named
 from evaldesk.present.command import command_line
-from evaldesk.present.figure import Canvas
-from evaldesk.present.lessons import LESSONS
-from evaldesk.present.warnings import warnings_for
-from evaldesk.workspace import edits, scenarios
-from evaldesk.workspace.evaluation import Evaluation
-from tests.export.samples import evaluation, pdf_pages, svg_texts
+from evaldesk.present.figures.description import Canvas
+from evaldesk.present.text.lessons import LESSONS
+from evaldesk.present.warnings.checks import warnings_for
+from evaldesk.workspace import edits
+from evaldesk.workspace.edits import scenarios
+from tests.evaluations import evaluated, judged
+from tests.export.samples import pdf_pages, svg_texts
 
 
 def warned(result):
@@ -83,7 +84,7 @@ def test_a_model_is_given_its_own_threshold_and_the_command_repeats_it(markers, 
     versus = found["models"][1]["versus_first"]
     assert versus["fixed"] == ((second == markers.ill) & (first != markers.ill)).sum()
     assert versus["broken"] == ((second != markers.ill) & (first == markers.ill)).sum()
-    assert cli.main([*shlex.split(command_line(evaluation(markers.path, **options)))[1:], "--format=json"]) == 0
+    assert cli.main([*shlex.split(command_line(evaluated(markers.path, **options)))[1:], "--format=json"]) == 0
     assert json.loads(capsys.readouterr().out) == found
 
 
@@ -181,9 +182,9 @@ def test_only_what_a_tuned_threshold_flatters_is_marked_optimistic(payments, opt
 
 
 def test_a_scenario_from_another_file_is_marked_on_the_curve(payments, markers, tmp_path):
-    first = evaluation(markers.path, truth="ill", score="protein", scenario="theirs=0.2")
-    second = Evaluation(edits.open_other(first, evaluation(payments.path, score="score").workspace))
-    write_report(Evaluation(scenarios.pin(second, "ours")), saved := tmp_path / "w.evaldesk")
+    first = evaluated(markers.path, truth="ill", score="protein", scenario="theirs=0.2")
+    second = judged(edits.open_other(first, evaluated(payments.path, score="score").workspace))
+    write_report(judged(scenarios.pin(second, "ours")), saved := tmp_path / "w.evaldesk")
     assert {"scenario0: theirs (markers.csv)", "scenario1"} <= points("roc", tmp_path, saved).keys()
     result = evaldesk.evaluate(saved, figure={"roc": tmp_path / "roc.svg"})
     texts = svg_texts((tmp_path / "roc.svg").read_bytes())
@@ -195,8 +196,8 @@ def test_a_scenario_from_another_file_is_marked_on_the_curve(payments, markers, 
 def test_a_group_is_red_only_where_the_plotted_metric_is_worse(plotted, red):
     truth = ([1] * 50 + [0] * 50) * 2
     scores = [0.9] * 45 + [0.1] * 55 + [0.9] * 45 + [0.1] * 5 + [0.9] * 30 + [0.1] * 20
-    now = evaluation(truth=truth, score=scores, by=["calm"] * 100 + ["noisy"] * 100)
-    figure = figure_named("groups", Evaluation(edits.change_view(now, group_metric=plotted)), Canvas())
+    evaluation = evaluated(truth=truth, score=scores, by=["calm"] * 100 + ["noisy"] * 100)
+    figure = figure_named("groups", judged(edits.change_view(evaluation, group_metric=plotted)), Canvas())
     (worse,) = [mark for mark in figure.marks if mark.id == "worse"]
     assert [dict(figure.y.ticks)[y] for y in worse.y] == red
 
@@ -217,7 +218,7 @@ def test_advice_names_only_metrics_that_are_on_show_defined_and_not_fooled(count
 
 @pytest.mark.parametrize("step", [*LESSONS["virus"][:2], *LESSONS["always-positive"]])
 def test_no_warning_sends_a_learner_into_the_lessons_trap(step):
-    said = " ".join(each.message for each in warnings_for(Evaluation(step.workspace))).lower()
+    said = " ".join(each.message for each in warnings_for(judged(step.workspace))).lower()
     assert said and not any(name in said for name in ("precision", "recall", "f1", "balanced"))
 
 

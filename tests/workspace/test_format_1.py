@@ -8,14 +8,15 @@ from pathlib import Path
 
 import pytest
 
-from evaldesk.core.confusion import Cells, Confusion
-from evaldesk.core.picks import Rule
-from evaldesk.core.simulation import Simulation
-from evaldesk.core.terms import Terms
+from evaldesk.core.data.confusion import Cells, Confusion
+from evaldesk.core.data.simulation import Simulation
+from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.thresholds.picks import Rule
 from evaldesk.load.source import FileSource, MemorySource, Reading
-from evaldesk.workspace import saving
-from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.saving import workspace_file
 from evaldesk.workspace.state import Bundled, Filter, KeptCounts, Scenario, Split, View, Workspace, Zoom
+from evaldesk.workspace.store import Store
+from tests.evaluations import judged
 
 SAMPLE = Path(__file__).parent / "formats" / "1-every-field.evaldesk"
 
@@ -125,19 +126,19 @@ def at(value, path):
 @pytest.mark.parametrize(("path", "field"), [pytest.param(*each, id=str(each[0])) for each in each_field(EVERYTHING)])
 def test_each_field_comes_back_and_is_not_its_default(path, field):
     default = field.default if field.default_factory is MISSING else field.default_factory()
-    opened = saving.read(SAMPLE).complete().scenarios[0].workspace
+    opened = workspace_file.read(SAMPLE, Store()).complete().scenarios[0].workspace
     assert at(opened, path) == at(EVERYTHING, path) != default
 
 
 def test_the_sample_gives_the_matrix_that_it_was_saved_with():
-    opened = saving.read(SAMPLE)
-    now = Evaluation(opened.complete())
-    assert replace(now.workspace, scenarios=()) == replace(ON_SHOW, scenarios=())
-    assert now.matrix == opened.counts and now.matrix.counts.tolist() == [[3, 1], [1, 3]]
+    opened = workspace_file.read(SAMPLE, Store())
+    evaluation = judged(opened.complete())
+    assert replace(evaluation.workspace, scenarios=()) == replace(ON_SHOW, scenarios=())
+    assert evaluation.matrix == opened.counts and evaluation.matrix.counts.tolist() == [[3, 1], [1, 3]]
 
 
 def test_the_same_work_is_still_written_the_same_way():
-    written, kept = json.loads(saving.to_json(Evaluation(ON_SHOW), SAMPLE)), json.loads(SAMPLE.read_bytes())
+    written, kept = json.loads(workspace_file.to_json(judged(ON_SHOW), SAMPLE)), json.loads(SAMPLE.read_bytes())
     for document in (written, kept):
         del document["written_by"]
         for source in document["sources"]:  # another build of zlib may pack the same bytes otherwise

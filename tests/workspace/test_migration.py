@@ -4,8 +4,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import evaldesk
-from evaldesk.workspace import saving
-from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.saving import workspace_file
+from evaldesk.workspace.store import Store
+from tests.evaluations import judged
 
 FORMATS = Path(__file__).parent / "formats"
 
@@ -15,9 +16,9 @@ def test_a_guessed_positive_class_keeps_its_typed_counts_and_its_costs():
     found = evaldesk.evaluate(path).to_dict()
     assert (found["classes"], found["matrix"]) == (["elm", "ash"], [[9, 1], [2, 3]])
     assert found["metrics"]["cost"]["value"] == 5 * 1 + 1 * 2
-    opened = saving.read(path)
-    assert Evaluation(replace(opened.workspace, positive=None)).classes == ("ash", "elm")
-    assert Evaluation(opened.workspace.scenarios[0].workspace).matrix == opened.workspace.scenarios[0].counts
+    opened = workspace_file.read(path, Store())
+    assert judged(replace(opened.workspace, positive=None)).classes == ("ash", "elm")
+    assert judged(opened.workspace.scenarios[0].workspace).matrix == opened.workspace.scenarios[0].counts
     assert opened.file.workspace == opened.workspace  # so it does not open as unsaved work
 
 
@@ -25,8 +26,8 @@ def test_typed_counts_lose_the_class_whose_rows_are_now_left_out():
     path = FORMATS / "1-marked-rows.evaldesk"
     found = evaldesk.evaluate(path).to_dict()
     assert (found["classes"], found["matrix"]) == (["0", "1", "2"], [[5, 1, 2], [3, 7, 0], [4, 0, 9]])
-    scenario = saving.read(path).workspace.scenarios[0]
-    assert Evaluation(scenario.workspace).matrix.counts.tolist() == [[6, 0, 0], [1, 8, 0], [0, 2, 9]]
+    scenario = workspace_file.read(path, Store()).workspace.scenarios[0]
+    assert judged(scenario.workspace).matrix.counts.tolist() == [[6, 0, 0], [1, 8, 0], [0, 2, 9]]
 
 
 def test_a_guess_that_still_holds_stays_a_guess(tmp_path):

@@ -9,19 +9,21 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from evaldesk.core.class_order import ORDERS
-from evaldesk.core.confusion import Cells, Confusion
-from evaldesk.core.picks import Rule
-from evaldesk.core.simulation import Simulation
-from evaldesk.core.terms import Terms
+from evaldesk.core.data.class_order import ORDERS
+from evaldesk.core.data.confusion import Cells, Confusion
+from evaldesk.core.data.simulation import Simulation
+from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.thresholds.picks import Rule
 from evaldesk.errors import InputError
 from evaldesk.export.outputs import write_report
 from evaldesk.load.source import FileSource, MemorySource, Reading
-from evaldesk.present.document import document
-from evaldesk.workspace import saving, scenarios
-from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.present.json_report import json_report
+from evaldesk.workspace.edits import scenarios
+from evaldesk.workspace.saving import workspace_file
 from evaldesk.workspace.state import PERIODS, SCALES, SHARES, Bundled, Filter, Scenario, Split, View, Workspace, Zoom
-from tests.export.samples import evaluation, write_scores
+from evaldesk.workspace.store import Store
+from tests.evaluations import evaluated, judged
+from tests.export.samples import write_scores
 
 FORMATS = Path(__file__).parent / "formats"
 
@@ -82,9 +84,9 @@ def workspaces(file):
     )
 
 
-def save(now, path):
+def save(evaluation, path):
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_report(now, path)
+    write_report(evaluation, path)
     return path
 
 
@@ -104,91 +106,93 @@ def source(tmp_path):
 
 @pytest.fixture
 def saved(source):
-    return save(evaluation(source, pick="f1", scenario="strict=0.7"), source.parent.parent / "work" / "w.evaldesk")
+    return save(evaluated(source, pick="f1", scenario="strict=0.7"), source.parent.parent / "work" / "w.evaldesk")
 
 
 @settings(max_examples=30, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.data())
 def test_a_random_workspace_opens_equal(source, data):
-    now = Evaluation(data.draw(workspaces(FileSource.at(source))))
-    opened = saving.read(save(now, source.with_name("random.evaldesk")))
-    assert opened.complete() == replace(now.workspace, reading=now.loaded.reading)
-    assert opened.counts == now.matrix == Evaluation(opened.workspace).matrix
+    evaluation = judged(data.draw(workspaces(FileSource.at(source))))
+    opened = workspace_file.read(save(evaluation, source.with_name("random.evaldesk")), Store())
+    assert opened.complete() == replace(evaluation.workspace, reading=evaluation.loaded.reading)
+    assert opened.counts == evaluation.matrix == judged(opened.workspace).matrix
 
 
 def test_the_folder_may_move(saved, tmp_path):
-    before = document(evaluation(saved))
+    before = json_report(evaluated(saved))
     moved = (tmp_path / "project").rename(tmp_path / "別の場所")
     os.utime(moved / "data" / "scores.csv", (0, 0))
-    assert document(evaluation(moved / "work" / "w.evaldesk")) == before
+    assert json_report(evaluated(moved / "work" / "w.evaldesk")) == before
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs links")
 def test_it_may_be_saved_through_a_link_to_its_folder(source, tmp_path):
     (tmp_path / "deep" / "down").mkdir(parents=True)
     (tmp_path / "link").symlink_to(tmp_path / "deep" / "down")
-    save(evaluation(source), tmp_path / "link" / "w.evaldesk")
-    assert not any(saving.read(tmp_path / way / "w.evaldesk").troubles for way in ("link", "deep/down"))
+    save(evaluated(source), tmp_path / "link" / "w.evaldesk")
+    assert not any(
+        workspace_file.read(tmp_path / way / "w.evaldesk", Store()).troubles for way in ("link", "deep/down")
+    )
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs links")
 def test_it_may_be_opened_and_saved_through_a_link_to_itself(source, tmp_path):
-    real, link = save(evaluation(source), tmp_path / "w.evaldesk"), tmp_path / "desktop" / "link.evaldesk"
+    real, link = save(evaluated(source), tmp_path / "w.evaldesk"), tmp_path / "desktop" / "link.evaldesk"
     link.parent.mkdir()
     link.symlink_to(real)
-    save(evaluation(link, threshold=0.3), link)
-    assert evaluation(real).threshold == evaluation(link).threshold == 0.3
+    save(evaluated(link, threshold=0.3), link)
+    assert evaluated(real).threshold == evaluated(link).threshold == 0.3
 
 
 def test_data_from_python_comes_back(tmp_path):
-    now = evaluation(truth=["猫", "犬", "猫"], score=[0.9, 0.2, 0.4], positive="猫")
-    assert document(evaluation(save(now, tmp_path / "w.evaldesk"))) == document(now)
+    evaluation = evaluated(truth=["猫", "犬", "猫"], score=[0.9, 0.2, 0.4], positive="猫")
+    assert json_report(evaluated(save(evaluation, tmp_path / "w.evaldesk"))) == json_report(evaluation)
 
 
 def test_a_pick_among_infinite_scores_is_saved(tmp_path):
-    now = evaluation(truth=[1, 1, 0], score=[float("inf"), float("inf"), 0.4], pick="f1", scenario="all=f1")
-    assert evaluation(save(now, tmp_path / "w.evaldesk")).matrix == now.matrix
+    evaluation = evaluated(truth=[1, 1, 0], score=[float("inf"), float("inf"), 0.4], pick="f1", scenario="all=f1")
+    assert evaluated(save(evaluation, tmp_path / "w.evaldesk")).matrix == evaluation.matrix
 
 
 @pytest.mark.parametrize(
     ("spoil", "words"), [(Path.unlink, "is missing"), (partial(write_scores, seed=5), "has changed")]
 )
 def test_a_lost_source_is_named_and_the_counts_are_kept(source, saved, spoil, words):
-    before, recorded = evaluation(saved), digest(source)
+    before, recorded = evaluated(saved), digest(source)
     spoil(source)
-    opened = saving.read(saved)
+    opened = workspace_file.read(saved, Store())
     with pytest.raises(InputError, match=f"scores.csv” {words}"):
         opened.complete()
     assert opened.counts == before.matrix
-    alone = Evaluation(scenarios.counts_alone(opened.workspace, opened.counts))
-    assert document(alone)["scenarios"] == document(before)["scenarios"]
+    alone = judged(scenarios.counts_alone(opened.workspace, opened.counts))
+    assert json_report(alone)["scenarios"] == json_report(before)["scenarios"]
     assert hashes_in(save(alone, saved)) == [recorded]
 
 
 def test_a_file_that_is_found_again_serves_the_scenarios_too(source, saved):
     new = FileSource.at(source.rename(source.with_name("renamed.csv")))
-    opened = saving.read(saved)
-    workspace = opened.with_file(opened.troubles[0].source, new).complete()
+    opened = workspace_file.read(saved, Store())
+    workspace = opened.with_file(opened.troubles[0].source, new, Store()).complete()
     assert workspace.source == workspace.scenarios[0].workspace.source == new
 
 
 def test_a_changed_file_that_is_accepted_is_not_passed_off_as_a_scenarios(source, saved):
     recorded = digest(source)
     write_scores(source, seed=5)
-    opened = saving.read(saved)
-    save(Evaluation(opened.with_file(opened.troubles[0].source, FileSource.at(source)).complete()), saved)
+    opened = workspace_file.read(saved, Store())
+    save(judged(opened.with_file(opened.troubles[0].source, FileSource.at(source), Store()).complete()), saved)
     for _ in range(2):
         assert hashes_in(saved) == [digest(source), recorded]
-        save(evaluation(saved), saved)
+        save(evaluated(saved), saved)
 
 
 def test_a_file_that_changes_while_it_is_open_is_not_recorded_as_the_one_read(source):
-    hashed, never_hashed = (evaluation(path) for path in (source, write_scores(source.with_name("other.csv"))))
+    hashed, never_hashed = (evaluated(path) for path in (source, write_scores(source.with_name("other.csv"))))
     path, recorded = save(hashed, source.with_name("w.evaldesk")), digest(source)
-    for now, expected in ((hashed, recorded), (never_hashed, None)):
-        now.workspace.source.path.write_text("label,score\nyes,1\nno,0\n")
-        assert hashes_in(save(now, path)) == [expected]
-        assert saving.read(path).troubles
+    for evaluation, expected in ((hashed, recorded), (never_hashed, None)):
+        evaluation.workspace.source.path.write_text("label,score\nyes,1\nno,0\n")
+        assert hashes_in(save(evaluation, path)) == [expected]
+        assert workspace_file.read(path, Store()).troubles
 
 
 @pytest.mark.parametrize(
@@ -213,42 +217,50 @@ def test_a_damaged_file_is_refused_by_name(saved, old, new):
     assert old in text
     saved.write_text(text.replace(old, new), encoding="utf-8")
     with pytest.raises(InputError, match=r"“w\.evaldesk” is damaged"):
-        saving.read(saved)
+        workspace_file.read(saved, Store())
 
 
 def test_a_newer_format_is_refused_by_name(tmp_path):
     (tmp_path / "w.evaldesk").write_text('{"format": 2, "written_by": "evaldesk 9.1"}')
     with pytest.raises(InputError, match=r"evaldesk 9\.1 in the newer format 2"):
-        saving.read(tmp_path / "w.evaldesk")
+        workspace_file.read(tmp_path / "w.evaldesk", Store())
 
 
 def test_every_format_has_a_file_that_is_kept_for_good():
     kept = {path.stem.partition("-")[0] for path in FORMATS.glob("*.evaldesk")}
-    assert kept == {str(each + 1) for each in range(saving.FORMAT)}
+    assert kept == {str(each + 1) for each in range(workspace_file.FORMAT)}
 
 
 def test_format_1_opens():
-    opened = saving.read(FORMATS / "1.evaldesk")
-    now = Evaluation(opened.complete()).prepared()
-    assert now.matrix == opened.counts and now.matrix.counts.tolist() == [[4, 0], [2, 2]]
-    assert (now.classes, now.threshold, now.test.matrix.counts.tolist()) == (("猫", "犬"), 0.35, [[1, 1], [0, 1]])
-    assert now.terms == Terms(0.5, 0.9, Cells(0, 20, 1, 0), 0.1, 1000)
-    assert (now.workspace.rule, now.workspace.by, now.workspace.notes) == (Rule("recall", 0.9), Split("site"), "メモ")
-    assert now.workspace.typed.counts.tolist() == [[4, 0], [1, 3]]
-    assert now.view == View(log_counts=True, bins=5, zooms=(Zoom("histogram", (0.1, 0.9)),), shares="row")
-    pinned = now.workspace.scenarios
+    opened = workspace_file.read(FORMATS / "1.evaldesk", Store())
+    evaluation = judged(opened.complete())
+    assert evaluation.matrix == opened.counts and evaluation.matrix.counts.tolist() == [[4, 0], [2, 2]]
+    assert (evaluation.classes, evaluation.threshold, evaluation.test.matrix.counts.tolist()) == (
+        ("猫", "犬"),
+        0.35,
+        [[1, 1], [0, 1]],
+    )
+    assert evaluation.terms == Terms(0.5, 0.9, Cells(0, 20, 1, 0), 0.1, 1000)
+    assert (evaluation.workspace.rule, evaluation.workspace.by, evaluation.workspace.notes) == (
+        Rule("recall", 0.9),
+        Split("site"),
+        "メモ",
+    )
+    assert evaluation.workspace.typed.counts.tolist() == [[4, 0], [1, 3]]
+    assert evaluation.view == View(log_counts=True, bins=5, zooms=(Zoom("histogram", (0.1, 0.9)),), shares="row")
+    pinned = evaluation.workspace.scenarios
     assert [each.name for each in pinned] == ["north", "simulated", "example", "typed"]
-    assert all(Evaluation(each.workspace).matrix.total == each.counts.total for each in pinned)
+    assert all(judged(each.workspace).matrix.total == each.counts.total for each in pinned)
 
 
 def test_a_file_saved_with_no_hash_is_taken_if_it_gives_the_saved_counts(source):
-    now = evaluation(source, pick="f1")
+    evaluation = evaluated(source, pick="f1")
     os.utime(source, (0, 0))
-    path = save(now, source.with_name("w.evaldesk"))
+    path = save(evaluation, source.with_name("w.evaldesk"))
     assert hashes_in(path) == [None]
-    assert evaluation(path).matrix == now.matrix
+    assert evaluated(path).matrix == evaluation.matrix
     write_scores(source, seed=5)
-    assert saving.read(path).troubles
+    assert workspace_file.read(path, Store()).troubles
 
 
 @pytest.mark.parametrize(
@@ -259,6 +271,6 @@ def test_a_file_saved_with_no_hash_is_taken_if_it_gives_the_saved_counts(source)
     ],
 )
 def test_cells_that_add_up_past_the_limit_on_one_count_open_again(tmp_path, options):
-    now = evaluation(**options)
-    assert now.matrix.counts.max() > 10**15
-    assert document(evaluation(save(now, tmp_path / "w.evaldesk"))) == document(now)
+    evaluation = evaluated(**options)
+    assert evaluation.matrix.counts.max() > 10**15
+    assert json_report(evaluated(save(evaluation, tmp_path / "w.evaldesk"))) == json_report(evaluation)

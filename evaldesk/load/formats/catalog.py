@@ -18,7 +18,7 @@ from evaldesk.load.formats.arrays import npy_frame, npz_frame
 from evaldesk.load.formats.content import Content, content_of, damaged, only_member, parsing, unpacked
 from evaldesk.load.formats.parquet_parts import parquet_parts
 from evaldesk.load.formats.text.delimited import DelimitedTable
-from evaldesk.load.formats.text.encoding import Text, decoded
+from evaldesk.load.formats.text.encoding import DecodedText, decoded
 from evaldesk.load.formats.text.json_table import is_json, json_table
 from evaldesk.load.formats.text.own_exports import own_export
 from evaldesk.load.formats.text.printed import printed_table
@@ -63,7 +63,7 @@ class File:
         return self.content.read(0, _START)
 
     @cached_property
-    def text(self) -> Text:
+    def text(self) -> DecodedText:
         return decoded(self.content, self.reading.encoding, self.reading.legacy_encoding)
 
     @cached_property
@@ -128,7 +128,7 @@ def _compressed(opener: Callable[[BinaryIO], Any]) -> Reader:
     return _packed(partial(unpacked, opener=opener))
 
 
-def _textual(parse: Callable[[Text, Reading], Table | None]) -> Reader:
+def _textual(parse: Callable[[DecodedText, Reading], Table | None]) -> Reader:
     def read(file: File) -> Table | None:
         table = parse(file.text, file.reading)
         if table is not None:

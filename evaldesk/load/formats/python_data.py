@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from evaldesk.core.confusion import MAX_CLASSES
+from evaldesk.core.data.confusion import MAX_CLASSES
 from evaldesk.errors import InputError
 from evaldesk.load.source import MemorySource
 from evaldesk.load.tables.table import distinct_names

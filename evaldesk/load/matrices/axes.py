@@ -4,17 +4,17 @@ import re
 import unicodedata
 from enum import Enum
 
-from evaldesk.core.labels import label_key, tidy_label
+from evaldesk.core.data.labels import label_key, tidy_label
 from evaldesk.load.counts import narrow
 
 
-class Axis(Enum):
+class MatrixSide(Enum):
     ACTUAL = "actual"
     PREDICTED = "predicted"
 
     @property
-    def other(self) -> "Axis":
-        return Axis.PREDICTED if self is Axis.ACTUAL else Axis.ACTUAL
+    def other(self) -> "MatrixSide":
+        return MatrixSide.PREDICTED if self is MatrixSide.ACTUAL else MatrixSide.ACTUAL
 
 
 _ACTUAL = (
@@ -35,7 +35,7 @@ _NOISE = re.compile(
     r"(?i)(?<![a-z])(class(es)?|labels?|values?|y|as|is|outcome|status)(?![a-z])|[値值값]|クラス|ラベル|結果|の|が|标签|標籤|类别|類別"
 )
 # For readers that make a grid of their own: its corner, by the rows' axis, and what may follow that.
-CORNERS = {Axis.ACTUAL: "Actual \\ Predicted", Axis.PREDICTED: "Predicted \\ Actual"}
+CORNERS = {MatrixSide.ACTUAL: "Actual \\ Predicted", MatrixSide.PREDICTED: "Predicted \\ Actual"}
 POSITIVE_FIRST = "; positive first"
 
 _EDGES = " _:：=.()[]（）/\\→↓"
@@ -43,22 +43,22 @@ _ROWS_ARE = re.compile(r"(?i)(?:(?P<rows>\brows?\b|行)|\bcol(?:umn)?s?\b|列)\W
 _POSITIVE_FIRST = re.compile(r"[;；]\s*(positive first|陽性が先)\s*$")
 
 
-def _axis(word: re.Match[str]) -> Axis:
-    return Axis.ACTUAL if word["actual"] or word["ja"] else Axis.PREDICTED
+def _axis(word: re.Match[str]) -> MatrixSide:
+    return MatrixSide.ACTUAL if word["actual"] or word["ja"] else MatrixSide.PREDICTED
 
 
-def axes_in(text: str) -> list[Axis]:
+def axes_in(text: str) -> list[MatrixSide]:
     """The axes that a text names, in order."""
     return list(dict.fromkeys(map(_axis, _WORD.finditer(narrow(text)))))
 
 
-def axis_title(text: str) -> Axis | None:
+def axis_title(text: str) -> MatrixSide | None:
     """The axis that a cell names, if it says nothing else: `Predicted class`."""
     axes = axes_in(text)
     return axes[0] if len(axes) == 1 and not _NOISE.sub("", _WORD.sub("", narrow(text))).strip(_EDGES) else None
 
 
-def rows_by_remark(text: str) -> Axis | None:
+def rows_by_remark(text: str) -> MatrixSide | None:
     """What a remark such as `rows: predicted` makes the rows."""
     for remark in _ROWS_ARE.finditer(text):
         if word := _WORD.match(text, remark.end()):
@@ -66,7 +66,7 @@ def rows_by_remark(text: str) -> Axis | None:
     return None
 
 
-def split_headings(headings: list[str], plain: bool = False) -> tuple[Axis | None, list[str]]:
+def split_headings(headings: list[str], plain: bool = False) -> tuple[MatrixSide | None, list[str]]:
     """`Predicted cat` and `Predicted dog` as an axis and its classes. `plain` headings are only classes."""
     found = [_WORD.search(narrow(heading)) for heading in headings]
     named = [word for word in found if word]

@@ -7,12 +7,12 @@ from itertools import takewhile
 import numpy as np
 
 from evaldesk.core.arrays import Floats
-from evaldesk.core.labels import label_key
+from evaldesk.core.data.labels import label_key
 from evaldesk.load import words
-from evaldesk.load.matrices.axes import Axis, axes_in, axis_title, respelled, rows_by_remark, split_headings
+from evaldesk.load.matrices.axes import MatrixSide, axes_in, axis_title, respelled, rows_by_remark, split_headings
 from evaldesk.load.tables.layout import is_number
 from evaldesk.load.tables.numbers import cell_number
-from evaldesk.load.tables.table import Grid, is_unnamed
+from evaldesk.load.tables.table import TextRows, is_unnamed
 
 NOTHING = ("", "-", ".", "–")  # as pivot tables show 0
 _NOTED = re.compile(r"(?:[TF][PN] ?[=:]? ?)?(\d[\d,]*)(?:\s*\((?:[\d.,]+ ?%|[TF][PN])\))?")
@@ -26,19 +26,19 @@ _METRIC = re.compile(
 class Block:
     """A rectangle of numbers, with the text around it."""
 
-    cells: Grid
+    cells: TextRows
     rows: list[str] | None = None
     columns: list[str] | None = None
     corner: str = ""
-    row_axis: Axis | None = None
+    row_axis: MatrixSide | None = None
 
 
-def find_block(grid: Grid) -> Block | None:
+def find_block(grid: TextRows) -> Block | None:
     found = (_labelled(arrangement) for arrangement in [*_rearranged(grid), grid])
     return next(filter(None, found), None) or _unlabelled(grid)
 
 
-def _rearranged(grid: Grid) -> list[Grid]:
+def _rearranged(grid: TextRows) -> list[TextRows]:
     """With remarks among the counts, or names that are not at the left: the counts behind each text column."""
     body = [row for row in grid[1:] if any(map(is_number, row))]
     texts = [at for at in range(len(grid[0])) if body and not any(is_number(row[at]) for row in body)]
@@ -50,7 +50,7 @@ def _rearranged(grid: Grid) -> list[Grid]:
     return [[[row[at] for at in (names, *numbers)] for row in (grid[0], *body, *remarks)] for names in texts]
 
 
-def trimmed(grid: Grid) -> Grid:
+def trimmed(grid: TextRows) -> TextRows:
     """Without blank rows and columns, the brackets of a printed array, and the notes beside each count."""
     rows = [list(map(_count_in, row)) for row in grid if any(row) and not re.match(r"```|sep=|:?-{3}", "".join(row))]
     rows = _from_spss(rows) or rows
@@ -72,7 +72,7 @@ def _count_in(cell: str) -> str:
     return noted[1] if noted else cell
 
 
-def _from_spss(rows: Grid) -> Grid | None:
+def _from_spss(rows: TextRows) -> TextRows | None:
     """Its classification table, whose classes stand behind the step and the variable's name."""
     if not {"Observed", "Predicted", "Percentage Correct"} <= {cell for row in rows[:6] for cell in row}:
         return None
@@ -85,7 +85,7 @@ def _is_counts(cells: list[str]) -> bool:
     return any(map(is_number, cells)) and all(cell in NOTHING or cell.isdigit() or is_number(cell) for cell in cells)
 
 
-def mismatched_block(grid: Grid) -> Block | None:
+def mismatched_block(grid: TextRows) -> Block | None:
     """A square of counts under an empty corner, whose rows and columns have different names."""
     if len(grid) != len(grid[0]) or len(grid) < 3 or grid[0][0] or any(map(words.names_a_role, grid[0])):
         return None
@@ -93,7 +93,7 @@ def mismatched_block(grid: Grid) -> Block | None:
     return block if block and not any(map(is_number, block.rows or [])) else None
 
 
-def _labelled(grid: Grid) -> Block | None:
+def _labelled(grid: TextRows) -> Block | None:
     """Try each place where the numbers could start, for a header that names the same classes as the rows."""
     for top in range(1, min(len(grid), 12)):
         for left in (1, 2):
@@ -114,7 +114,7 @@ def _is_wide_data(row: list[str]) -> bool:
     return len(set(numbers)) < len(numbers) or any((number or 0) % 1 for number in numbers)
 
 
-def _block_at(grid: Grid, top: int, left: int) -> Block | None:
+def _block_at(grid: TextRows, top: int, left: int) -> Block | None:
     header, body = grid[top - 1], grid[top:]
     beside = []
     if not any(body[0][left:]):  # pandas names the rows' axis on a line of its own
@@ -149,8 +149,8 @@ def _block_at(grid: Grid, top: int, left: int) -> Block | None:
 
 
 def _rows_by_words_around(
-    corner: str, column_axis: Axis | None, above: list[str], beside: list[str], below: Grid
-) -> Axis | None:
+    corner: str, column_axis: MatrixSide | None, above: list[str], beside: list[str], below: TextRows
+) -> MatrixSide | None:
     """The rows' axis, by the clearest clue."""
     in_corner = axes_in(corner)
     if len(in_corner) == 1 and any(beside):
@@ -167,7 +167,7 @@ def _rows_by_words_around(
     return next(filter(None, clues), None)
 
 
-def _mostly_counts(cells: Grid) -> bool:
+def _mostly_counts(cells: TextRows) -> bool:
     looked = [cell for row in cells[:20] for cell in row[:20]]
     return sum(cell in NOTHING or cell_number(cell) is not None for cell in looked) >= 0.75 * len(looked)
 
@@ -183,7 +183,7 @@ def _is_margin(name: str) -> bool:
     return words.is_summary(name) or words.is_total(name) or bool(_METRIC.fullmatch(name))
 
 
-def _classes_among(names: list[str], others: list[str], lines: Grid) -> list[int]:
+def _classes_among(names: list[str], others: list[str], lines: TextRows) -> list[int]:
     """The rows, or the columns, that are neither totals nor metrics. `ALL` is also a leukaemia: it must add up."""
     kept = [at for at, name in enumerate(names) if name and (name in others or not _METRIC.fullmatch(name))]
     for turn, total in enumerate([at for at in reversed(kept) if words.is_total(names[at])]):
@@ -194,13 +194,13 @@ def _classes_among(names: list[str], others: list[str], lines: Grid) -> list[int
     return kept
 
 
-def adds_up(cells: Grid) -> bool:
+def adds_up(cells: TextRows) -> bool:
     """Whether the last row holds the sums of those above."""
     values = values_of(cells)
     return len(values) > 1 and bool(np.allclose(values[:-1].sum(axis=0), values[-1], rtol=1e-9))
 
 
-def values_of(cells: Grid, decimal: str = ".") -> Floats:
+def values_of(cells: TextRows, decimal: str = ".") -> Floats:
     known = {cell: cell_number(cell, decimal) or 0 for cell in {cell for row in cells for cell in row}}
     return np.asarray(np.clip([[known[cell] for cell in row] for row in cells], -1e100, 1e100), dtype=float)
 
@@ -236,7 +236,7 @@ def _are_aligned(block: Block) -> bool:
     return not block.corner and block.rows == ["0", "1"] and words.named_positive(block.columns or []) == 1
 
 
-def _unlabelled(grid: Grid) -> Block | None:
+def _unlabelled(grid: TextRows) -> Block | None:
     """A square of numbers, with at most one side named."""
     start = next((index for index, row in enumerate(grid) if all(map(is_number, row[1:])) and len(row) > 1), len(grid))
     if len(grid) - start < len(grid[0]) - 1:

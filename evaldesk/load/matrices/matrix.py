@@ -5,18 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from evaldesk.core.confusion import MAX_CLASSES, Cells, Confusion
-from evaldesk.core.labels import label_key
+from evaldesk.core.data.confusion import MAX_CLASSES, Cells, Confusion
+from evaldesk.core.data.labels import label_key
 from evaldesk.errors import InputError
 from evaldesk.load import words
 from evaldesk.load.counts import parse_count
 from evaldesk.load.loaded import Loaded, Notice
-from evaldesk.load.matrices.axes import Axis, says_positive_first
+from evaldesk.load.matrices.axes import MatrixSide, says_positive_first
 from evaldesk.load.matrices.block import NOTHING, Block, adds_up, find_block, mismatched_block, trimmed, values_of
 from evaldesk.load.matrices.several import count_matrices
 from evaldesk.load.source import Reading
 from evaldesk.load.tables.layout import is_number
-from evaldesk.load.tables.table import Grid, Table, as_grid, quoted
+from evaldesk.load.tables.table import Table, TextRows, as_grid, quoted
 from evaldesk.messages import msg
 
 _WIDEST_STACK, _TALLEST_STACK = 30, 300
@@ -47,7 +47,7 @@ def saved_matrix(table: Table, reading: Reading) -> Loaded | None:
     if found is None:
         return None
     confusion, notices = found
-    transposed = reading.transposed or (block.row_axis is Axis.PREDICTED and not reading.settled)
+    transposed = reading.transposed or (block.row_axis is MatrixSide.PREDICTED and not reading.settled)
     if block.row_axis is None and not transposed:
         message = msg("The file does not name its axes, so its rows were taken as actual and its columns as predicted.")
         notices.append(Notice("axes_assumed", message))
@@ -57,14 +57,14 @@ def saved_matrix(table: Table, reading: Reading) -> Loaded | None:
     return Loaded(confusion, positive, guessed, reading, notices=(*guessed_encoding, *notices))
 
 
-def _rows_of(table: Table) -> Grid:
+def _rows_of(table: Table) -> TextRows:
     """A table too long for one matrix, if it could be several: small, and with few columns."""
     if not table.small or len(table.columns) > _WIDEST_STACK or table.sample.height > _TALLEST_STACK:
         return []
     return [list(table.columns), *as_grid(table.sample)]
 
 
-def _refuse_mismatched(table: Table, grid: Grid) -> None:
+def _refuse_mismatched(table: Table, grid: TextRows) -> None:
     if grid and (odd := mismatched_block(grid)):
         raise InputError(
             msg(
@@ -103,7 +103,7 @@ def needs_counts(name: str) -> InputError:
     )
 
 
-def _named_counts(table: Table, grid: Grid) -> Confusion | None:
+def _named_counts(table: Table, grid: TextRows) -> Confusion | None:
     for rows in (grid, [list(column) for column in zip(*grid, strict=True)]):
         for index, row in enumerate(rows[:10]):
             names = [re.sub(r"\(.*\)|[\W_]", "", cell).casefold() for cell in row[:200]]
@@ -166,7 +166,7 @@ def _ends_in_totals(block: Block) -> bool:
     return could_be and len(block.cells) > 2 and adds_up(block.cells) and adds_up(turned)
 
 
-def _by_class(table: Table, cells: Grid, rows: list[str], columns: list[str]) -> Confusion:
+def _by_class(table: Table, cells: TextRows, rows: list[str], columns: list[str]) -> Confusion:
     """The counts as a square over all classes, in the order of the longer side."""
     classes = {label_key(name): name for name in [*columns, *rows]}
     if len(classes) > MAX_CLASSES:

@@ -7,13 +7,13 @@ from evaldesk.load import words
 from evaldesk.load.matrices.axes import split_headings
 from evaldesk.load.matrices.block import Block, find_block, trimmed, values_of
 from evaldesk.load.tables.layout import is_number
-from evaldesk.load.tables.table import Grid
+from evaldesk.load.tables.table import TextRows
 
 _DEEPEST_HEADER = 12
 _NAME_COLUMNS = 3  # an index, and the name of a run, may stand before the classes
 
 
-def count_matrices(cells: Grid, found: Block | None) -> int:
+def count_matrices(cells: TextRows, found: Block | None) -> int:
     """Below each other or side by side, apart or under one header. `found` is what the cells gave as one matrix."""
     width = max(map(len, cells))
     rows = [row + [""] * (width - len(row)) for row in cells]
@@ -26,7 +26,7 @@ def count_matrices(cells: Grid, found: Block | None) -> int:
     return max(len(apart) if is_among_them else 1, _repeated_headers(trimmed(rows)))
 
 
-def _repeated_headers(grid: Grid) -> int:
+def _repeated_headers(grid: TextRows) -> int:
     """How often the same row of names stands above the same first class."""
     heads = Counter(
         (*row, below[0])
@@ -36,28 +36,28 @@ def _repeated_headers(grid: Grid) -> int:
     return max(heads.values(), default=0)
 
 
-def _parts(rows: Grid) -> list[Grid]:
+def _parts(rows: TextRows) -> list[TextRows]:
     """The runs of rows between blank lines and titles."""
     return [list(part) for filled, part in groupby(rows, lambda row: sum(map(bool, row)) > 1) if filled]
 
 
-def _side_by_side(rows: Grid) -> list[Grid]:
+def _side_by_side(rows: TextRows) -> list[TextRows]:
     runs = groupby(zip(*rows, strict=True), any)
     return [[list(row) for row in zip(*columns, strict=True)] for filled, columns in runs if filled]
 
 
-def _matrix_in(grid: Grid) -> Block | None:
+def _matrix_in(grid: TextRows) -> Block | None:
     block = find_block(trimmed(grid)) if len(trimmed(grid)) > 1 else None
     return block if block and _are_counts(block.cells, len(block.cells)) else None
 
 
-def _are_counts(cells: Grid, classes: int) -> bool:
+def _are_counts(cells: TextRows, classes: int) -> bool:
     """Whole numbers, and too large to be the codes of classes."""
     values = values_of(cells)
     return bool((values % 1 == 0).all() and values.min() >= 0 and values.max() > classes)
 
 
-def _rounds_of_classes(grid: Grid) -> int:
+def _rounds_of_classes(grid: TextRows) -> int:
     """How often the classes that head the columns come round, in order, down the side."""
     for top, header in enumerate(grid[:_DEEPEST_HEADER]):
         for side in range(min(_NAME_COLUMNS, len(header) - 2)):
@@ -69,7 +69,7 @@ def _rounds_of_classes(grid: Grid) -> int:
     return 0
 
 
-def _rounds(headings: list[str], body: Grid) -> int:
+def _rounds(headings: list[str], body: TextRows) -> int:
     rows = [row for row in body if row[0] and not words.is_total(row[0])]
     names = [row[0] for row in rows]
     classes = list(dict.fromkeys(names))

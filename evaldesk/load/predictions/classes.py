@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from evaldesk.core.arrays import Ints
-from evaldesk.core.confusion import MAX_CLASSES
-from evaldesk.core.labels import label_key, natural_order
+from evaldesk.core.data.confusion import MAX_CLASSES
+from evaldesk.core.data.labels import label_key, natural_order
 from evaldesk.errors import InputError
 from evaldesk.load import words
 from evaldesk.load.loaded import Notice

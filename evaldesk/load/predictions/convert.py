@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from evaldesk.core.labels import label_key
-from evaldesk.core.predictions import ClassScores, Predictions, Score, ScoreKind
+from evaldesk.core.data.labels import label_key
+from evaldesk.core.data.predictions import ClassScores, Predictions, Score, ScoreKind
 from evaldesk.load.loaded import Notice, Skipped
 from evaldesk.load.predictions import scores
 from evaldesk.load.predictions.classes import ClassList, settle_classes

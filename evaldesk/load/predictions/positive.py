@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evaldesk.core.predictions import Predictions
+from evaldesk.core.data.predictions import Predictions
 from evaldesk.load import words
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evaldesk.core.arrays import Floats, Ints
-from evaldesk.core.labels import label_key, natural_order, tidy_label
+from evaldesk.core.data.labels import label_key, natural_order, tidy_label
 from evaldesk.errors import Doubt, InputError
 from evaldesk.load import words
 from evaldesk.load.loaded import Notice

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from evaldesk.core.arrays import Floats, Ints
-from evaldesk.core.predictions import ClassScores, Predictions, ScoreKind
+from evaldesk.core.data.predictions import ClassScores, Predictions, ScoreKind
 from evaldesk.errors import InputError
 from evaldesk.load import words
 from evaldesk.load.loaded import Notice

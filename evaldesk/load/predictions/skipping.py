@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from evaldesk.core.arrays import Floats, Ints, Mask
-from evaldesk.core.confusion import MAX_COUNT, Confusion
+from evaldesk.core.data.confusion import MAX_COUNT, Confusion
 from evaldesk.errors import Doubt, InputError
 from evaldesk.load.counts import parse_count
 from evaldesk.load.loaded import Skipped

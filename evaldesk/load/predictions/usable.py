@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from evaldesk.core.arrays import Floats, Ints, Mask
-from evaldesk.core.labels import label_key, natural_order
+from evaldesk.core.data.labels import label_key, natural_order
 from evaldesk.errors import InputError
 from evaldesk.load import vocabulary
 from evaldesk.load.loaded import Skipped

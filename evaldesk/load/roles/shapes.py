@@ -6,7 +6,7 @@ from itertools import islice
 
 import polars as pl
 
-from evaldesk.core.labels import label_key
+from evaldesk.core.data.labels import label_key
 from evaldesk.load import words
 from evaldesk.load.roles.candidate import Candidate, Kind
 from evaldesk.load.roles.columns.agreement import is_confidence, matching, ranking, recoded

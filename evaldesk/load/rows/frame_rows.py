@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 
 from evaldesk import progress
 from evaldesk.core.arrays import Ints
-from evaldesk.core.grouping import Grouping
+from evaldesk.core.data.grouping import Grouping
 from evaldesk.errors import InputError
 from evaldesk.load.formats.python_data import frame_of
 from evaldesk.load.loaded import RowSource
-from evaldesk.load.rows.grouping import CODE, are_versions, group_by
+from evaldesk.load.rows.group_by import CODE, are_versions, group_by
 from evaldesk.load.source import FileSource, Source
 from evaldesk.load.tables.labels import as_text
 from evaldesk.load.tables.numbers import to_numbers

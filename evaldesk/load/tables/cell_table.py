@@ -13,7 +13,7 @@ from evaldesk.load import limits
 from evaldesk.load.loaded import Notice
 from evaldesk.load.tables.layout import HEAD_ROWS, TAIL_ROWS, count_footer, find_layout
 from evaldesk.load.tables.numbers import decimal_mark
-from evaldesk.load.tables.table import MATRIX_MARGIN, Grid, Table, as_grid, column_names, empty, gather
+from evaldesk.load.tables.table import MATRIX_MARGIN, Table, TextRows, as_grid, column_names, empty, gather
 from evaldesk.messages import counted, msg
 
 _BLANK = " \t\r\u00a0\u3000\0\x1a"
@@ -22,7 +22,7 @@ _BLANK = " \t\r\u00a0\u3000\0\x1a"
 class CellTable(Table):
     """Body rows are all those from the first row of data on; the table's rows are those of them that are data."""
 
-    def _lay_out(self, head: Grid, decimal: str | None, named: Collection[str]) -> None:
+    def _lay_out(self, head: TextRows, decimal: str | None, named: Collection[str]) -> None:
         if not any(map(any, head)):
             raise empty(self.name)
         limits.check_size(self.name, 0, max(map(len, head)))
@@ -47,7 +47,7 @@ class CellTable(Table):
                 return mark
         return "," if self.separator == ";" else "."
 
-    def _find_footer(self, tail: Grid) -> None:
+    def _find_footer(self, tail: TextRows) -> None:
         self._footer = count_footer(self._head, tail)
         notes = [next(filter(None, row)) for row in tail[len(tail) - self._footer :] if any(row)]
         notices = [notice for notice in self.notices if notice.code != "summary_left_out"]
@@ -123,7 +123,7 @@ class SheetTable(CellTable):
         self._find_footer(as_grid(cells.slice(self._layout.first).tail(TAIL_ROWS)))
 
     @classmethod
-    def of(cls, name: str, grid: Grid) -> "SheetTable":
+    def of(cls, name: str, grid: TextRows) -> "SheetTable":
         width = max(map(len, grid))
         return cls(name, pl.DataFrame([row + [""] * (width - len(row)) for row in grid], orient="row"), ".")
 
@@ -138,7 +138,7 @@ class SheetTable(CellTable):
     def read(self, columns: Sequence[str], scores: Collection[str] = ()) -> pl.DataFrame:
         return self._data_rows(self._body().select(self._named(columns)).collect())
 
-    def grid(self) -> Grid | None:
+    def grid(self) -> TextRows | None:
         return as_grid(self._cells) if self._cells.height <= self._cells.width + MATRIX_MARGIN else None
 
     def _body(self) -> pl.LazyFrame:

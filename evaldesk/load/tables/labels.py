@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 
 from evaldesk.core.arrays import Ints, Mask
-from evaldesk.core.confusion import MAX_CLASSES
-from evaldesk.core.labels import label_key, tidy_label
+from evaldesk.core.data.confusion import MAX_CLASSES
+from evaldesk.core.data.labels import label_key, tidy_label
 from evaldesk.errors import InputError
 from evaldesk.load import vocabulary, words
 from evaldesk.load.tables.numbers import cell_number, to_numbers

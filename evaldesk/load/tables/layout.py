@@ -10,7 +10,7 @@ from evaldesk.lazy import cached_property
 from evaldesk.load import words
 from evaldesk.load.counts import narrow
 from evaldesk.load.tables.numbers import cell_number
-from evaldesk.load.tables.table import Grid, name_key
+from evaldesk.load.tables.table import TextRows, name_key
 
 HEAD_ROWS = 200
 TAIL_ROWS = 30
@@ -47,7 +47,7 @@ class _Merit(NamedTuple):
 class _Body:
     """What the rows of data look like, judged away from the top and the bottom."""
 
-    def __init__(self, rows: Grid) -> None:
+    def __init__(self, rows: TextRows) -> None:
         filled = [row for row in rows if any(row)]
         plain = [row for row in filled if not is_comment(row)] or filled
         plain = [row for row in plain if sum(map(bool, row)) > 1] if _mostly_several(plain) else plain
@@ -106,7 +106,7 @@ class _Body:
         return numbers or any(self.recurs(row, index) for index in self.looked)
 
 
-def _mostly_several(rows: Grid) -> bool:
+def _mostly_several(rows: TextRows) -> bool:
     later = rows[len(rows) // 2 :]
     return sum(sum(map(bool, row)) > 1 for row in later) >= len(later) / 3
 
@@ -115,7 +115,7 @@ def _cell(row: Sequence[str], index: int) -> str:
     return row[index] if index < len(row) else ""
 
 
-def find_layout(rows: Grid, named: Collection[str] = ()) -> Layout:
+def find_layout(rows: TextRows, named: Collection[str] = ()) -> Layout:
     """`rows` are the first of the file, with their cells stripped, and not all blank.
 
     `named` are the keys of the column names that the user gave. A row that holds them is the header.
@@ -129,7 +129,7 @@ def find_layout(rows: Grid, named: Collection[str] = ()) -> Layout:
     return guessed if index is None else _with_header(rows, index, body)
 
 
-def _likeliest_header(rows: Grid, body: _Body) -> int | None:
+def _likeliest_header(rows: TextRows, body: _Body) -> int | None:
     best: int | None = None
     best_merit = _Merit(0, 0)
     data_above = 0
@@ -153,7 +153,7 @@ def _likeliest_header(rows: Grid, body: _Body) -> int | None:
     return best
 
 
-def _named_header(rows: Grid, guessed: Layout, body: _Body, named: Collection[str]) -> int | None:
+def _named_header(rows: TextRows, guessed: Layout, body: _Body, named: Collection[str]) -> int | None:
     """The row near the top with the most of the names, if it has more of them than the guessed header."""
     best, most = None, len({name_key(cell) for cell in guessed.header}.intersection(named))
     if most == len(named):
@@ -169,7 +169,7 @@ def _named_header(rows: Grid, guessed: Layout, body: _Body, named: Collection[st
     return best
 
 
-def _with_header(rows: Grid, index: int, body: _Body) -> Layout:
+def _with_header(rows: TextRows, index: int, body: _Body) -> Layout:
     header = _as_header(rows[index], body)
     first = index + 1
     while first < len(rows) and (not any(rows[first]) or _is_units(rows[first], body, first - index)):
@@ -182,14 +182,14 @@ def _with_header(rows: Grid, index: int, body: _Body) -> Layout:
     return Layout(tuple(header), used, first, all(map(is_number, header)))
 
 
-def _is_orange(rows: Grid) -> bool:
+def _is_orange(rows: TextRows) -> bool:
     """Orange writes each column's type and then its role below its name."""
     if len(rows) < 4 or len(rows[0]) != len(rows[2]) or {"continuous", "discrete", "string"}.isdisjoint(rows[1]):
         return False
     return all(re.fullmatch(r"(class|meta|weight|ignore)?( ?\S+=.*)?", cell) for cell in rows[2])
 
 
-def _without_header(rows: Grid, body: _Body) -> Layout:
+def _without_header(rows: TextRows, body: _Body) -> Layout:
     starts = (index for index, row in enumerate(rows) if body.resembles(row) and not is_comment(row))
     first = next(starts, next(index for index, row in enumerate(rows) if any(row)))
     return Layout(("",) * body.width, tuple(body.used), first)
@@ -270,7 +270,7 @@ def _is_units(row: Sequence[str], body: _Body, depth: int) -> bool:
     return all(_UNIT.fullmatch(cell) for cell in filled) or len(body.has_text_for_number(row)) > 1
 
 
-def count_footer(head: Grid, tail: Grid) -> int:
+def count_footer(head: TextRows, tail: TextRows) -> int:
     """How many of the last rows are blank, or are summaries and notes. `head` starts at the first row of data."""
     if not any(map(any, head)):
         return len(tail)

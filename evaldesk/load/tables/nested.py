@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 import polars as pl
 
-from evaldesk.core.confusion import MAX_CLASSES
+from evaldesk.core.data.confusion import MAX_CLASSES
 
 MOST_RECORDS = 20  # of one list, that get columns of their own
 _MOST_DENSE_CELLS = 100_000_000

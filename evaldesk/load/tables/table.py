@@ -16,7 +16,7 @@ from evaldesk.load.source import Reading
 from evaldesk.load.tables.nested import flatten, select
 from evaldesk.messages import Message, first_few, msg
 
-Grid = list[list[str]]
+TextRows = list[list[str]]
 
 _SAMPLE_CELLS = 200_000
 LINES_SHOWN = 10  # of the rows that were left out for one cause
@@ -94,7 +94,7 @@ class Table:
         """Where rows are, as an editor or a spreadsheet counts."""
         return rows + 1
 
-    def grid(self) -> Grid | None:
+    def grid(self) -> TextRows | None:
         """Every cell as text, headings included, if there are few enough rows for a saved matrix."""
         return None
 
@@ -142,7 +142,7 @@ def quoted(names: Sequence[str], most: int = 30) -> list[Message | str]:
     return first_few((msg("“{name}”", name=name) for name in names), most)
 
 
-def as_grid(cells: pl.DataFrame) -> Grid:
+def as_grid(cells: pl.DataFrame) -> TextRows:
     return [["" if cell is None else str(cell).strip() for cell in row] for row in cells.iter_rows()]
 
 
@@ -201,7 +201,7 @@ class TypedTable(Table):
             return super().place(row, column)
         return msg("“{name}”, row {row}, column “{column}”", name=self.name, row=row + 1, column=column)
 
-    def grid(self) -> Grid | None:
+    def grid(self) -> TextRows | None:
         if self._height > len(self.columns) + MATRIX_MARGIN:
             return None
         header = ["" if is_unnamed(column) else column for column in self.columns]

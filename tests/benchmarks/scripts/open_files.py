@@ -18,7 +18,7 @@ with opened() as window:
     for source in map(FileSource.at, sys.argv[1:]):
         started = time.perf_counter()
         window.opener.open(source)
-        run_until(lambda source=source: window.desk.now.workspace.source == source)
+        run_until(lambda source=source: window.desk.evaluation.workspace.source == source)
         seconds = time.perf_counter() - started
         if len(sys.argv) > 2:
             settle(window)

@@ -27,7 +27,7 @@ from evaldesk.errors import InputError
 from evaldesk.lazy import cached_property
 from evaldesk.load import limits
 from evaldesk.load.formats.content import Content
-from evaldesk.load.formats.text.encoding import Text
+from evaldesk.load.formats.text.encoding import DecodedText
 from evaldesk.load.formats.text.quoting import quoted_breaks
 from evaldesk.load.formats.text.records import SPACES, Record, lines_of, records, top_rows
 from evaldesk.load.formats.text.separator import check_separator, find_separator
@@ -36,7 +36,7 @@ from evaldesk.load.source import Reading
 from evaldesk.load.tables.cell_table import CellTable
 from evaldesk.load.tables.layout import HEAD_ROWS, TAIL_ROWS, is_comment
 from evaldesk.load.tables.numbers import has_grouping_doubt
-from evaldesk.load.tables.table import MATRIX_MARGIN, Grid, named_columns
+from evaldesk.load.tables.table import MATRIX_MARGIN, TextRows, named_columns
 from evaldesk.messages import msg
 
 SMALL_FILE = 2**20  # read whole, to guess from
@@ -63,7 +63,7 @@ class _ValidCsv:
 
 
 class DelimitedTable(CellTable):
-    def __init__(self, text: Text, reading: Reading) -> None:
+    def __init__(self, text: DecodedText, reading: Reading) -> None:
         self._content = content = text.content
         self.name = content.name
         pieces = _pieces(content)
@@ -110,7 +110,7 @@ class DelimitedTable(CellTable):
                 return self._collect(columns, types)
         return self._read_text(columns)
 
-    def grid(self) -> Grid | None:
+    def grid(self) -> TextRows | None:
         most = 2 * (self._width + MATRIX_MARGIN)
         if self._content.size > _LARGEST_MATRIX or self._height > most:
             return None
@@ -278,7 +278,7 @@ class DelimitedTable(CellTable):
         return _ValidCsv(buffer.getvalue().encode(), "\t", 1, np.frombuffer(lines, dtype=np.int64).take, None)
 
 
-def _last_rows(text: str, separator: str, has_breaks: bool) -> Grid:
+def _last_rows(text: str, separator: str, has_breaks: bool) -> TextRows:
     lines = lines_of(text) if has_breaks else deque(lines_of(text), TAIL_ROWS)
     return [cells for _, cells in deque(records(lines, separator), TAIL_ROWS)]
 

@@ -28,7 +28,7 @@ _SAMPLE_BLOCKS = 4
 
 
 @dataclass(frozen=True)
-class Text:
+class DecodedText:
     content: Content  # in UTF-8; a file that already was stays on disk
     encoding: str  # that the source had
     notices: tuple[Notice, ...] = ()
@@ -39,14 +39,14 @@ class Text:
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def decoded(content: Content, given: str | None, legacy: str | None) -> Text:
+def decoded(content: Content, given: str | None, legacy: str | None) -> DecodedText:
     """`legacy` is the encoding to take if the text is not Unicode."""
     encoding = _canonical(given or _detect(content, legacy))
     if encoding == "ascii" and not given:
-        return Text(content, UTF8)
+        return DecodedText(content, UTF8)
     stays_on_disk = encoding == UTF8 and _is_utf8(content)
     notices = () if given or legacy or not is_legacy(encoding) else (_guessed(content.name, encoding),)
-    return Text(content if stays_on_disk else _as_utf8(content, encoding), encoding, notices)
+    return DecodedText(content if stays_on_disk else _as_utf8(content, encoding), encoding, notices)
 
 
 def _detect(content: Content, legacy: str | None) -> str:

@@ -17,7 +17,7 @@ from evaldesk.errors import InputError
 from evaldesk.load import limits
 from evaldesk.load.formats.content import Content
 from evaldesk.load.formats.python_data import frame_of
-from evaldesk.load.formats.text.encoding import Text
+from evaldesk.load.formats.text.encoding import DecodedText
 from evaldesk.load.tables.table import Table, TypedTable, empty
 from evaldesk.messages import msg
 
@@ -45,7 +45,7 @@ def is_json(start: str) -> bool:
     return bool(_JSON_START.match(_FENCE_OR_COMMENT.sub("", start)))
 
 
-def json_table(text: Text) -> Table:
+def json_table(text: DecodedText) -> Table:
     content = text.content
     quickly = _read_by_polars(content) if content.size > _LARGE else None
     frame, lines = quickly or _read_by_python(text)
@@ -109,7 +109,7 @@ def _outer_commas(text: bytes) -> Ints:
     return commas
 
 
-def _read_by_python(text: Text) -> Rows:
+def _read_by_python(text: DecodedText) -> Rows:
     name = text.content.name
     found = list(_values(name, _FENCE_OR_COMMENT.sub("", text.read())))
     values = [value for _, value in found]

@@ -7,10 +7,10 @@ import re
 
 from evaldesk.errors import InputError
 from evaldesk.load.formats.content import parsing
-from evaldesk.load.formats.text.encoding import Text
-from evaldesk.load.matrices.axes import CORNERS, POSITIVE_FIRST, Axis
+from evaldesk.load.formats.text.encoding import DecodedText
+from evaldesk.load.matrices.axes import CORNERS, POSITIVE_FIRST, MatrixSide
 from evaldesk.load.tables.cell_table import SheetTable
-from evaldesk.load.tables.table import Grid, Table
+from evaldesk.load.tables.table import Table, TextRows
 from evaldesk.messages import msg
 
 _AXIS = "(?:Actual|Predicted|実際|予測)"
@@ -22,7 +22,7 @@ _CSV_METRICS = re.compile(r'\n[,;\t"]*\n"?(?:Metric|指標)"?([,;\t])"?(?:Value|
 _FOR_READERS = re.compile(r"\A% Needs \\usepackage\{booktabs\}|\n\n(?:Metrics|指標)\n  (?:Metric|指標)  ")
 
 
-def own_export(text: Text) -> Table | None:
+def own_export(text: DecodedText) -> Table | None:
     """None for any other file, and for a lone matrix as CSV, which is read as anyone's is."""
     name, head = text.content.name, text.read(2**14)
     if _JSON_REPORT.match(head):
@@ -47,23 +47,23 @@ def is_own_matrix(table: Table) -> bool:
     return bool(table.columns and _CORNER.match(table.columns[0]))
 
 
-def _in_order(grid: Grid) -> Grid:
+def _in_order(grid: TextRows) -> TextRows:
     """Of two classes and their totals, evaldesk writes the positive one first."""
     if len(grid) == 4:
         grid[0][0] += POSITIVE_FIRST
     return grid
 
 
-def _of_report(report: dict[str, list[list[int]]]) -> Grid:
+def _of_report(report: dict[str, list[list[int]]]) -> TextRows:
     """With totals, so that a class called `Total` is not taken for them."""
     names = [*map(str, report["classes"]), "Total"]
     rows = [[*row, sum(row)] for row in report["matrix"]]
     rows.append([sum(column) for column in zip(*rows, strict=True)])
     body = ([name, *map(str, row)] for name, row in zip(names, rows, strict=True))
-    return _in_order([[CORNERS[Axis.ACTUAL], *names], *body])
+    return _in_order([[CORNERS[MatrixSide.ACTUAL], *names], *body])
 
 
-def _of_markdown(text: str) -> Grid:
+def _of_markdown(text: str) -> TextRows:
     table = _MARKDOWN.search(text)
     lines = table[0].splitlines() if table else []
     cells = (re.findall(r" ((?:\\.|[^\\|])*) \|", line) for place, line in enumerate(lines) if place != 1)

@@ -7,11 +7,11 @@ from itertools import takewhile
 
 from evaldesk.errors import InputError
 from evaldesk.load import words
-from evaldesk.load.formats.text.encoding import Text
-from evaldesk.load.matrices.axes import CORNERS, POSITIVE_FIRST, Axis, axes_in, axis_title
+from evaldesk.load.formats.text.encoding import DecodedText
+from evaldesk.load.matrices.axes import CORNERS, POSITIVE_FIRST, MatrixSide, axes_in, axis_title
 from evaldesk.load.matrices.matrix import CELL_NAMES, only_metrics, several_matrices
 from evaldesk.load.tables.cell_table import SheetTable
-from evaldesk.load.tables.table import Grid, Table
+from evaldesk.load.tables.table import Table, TextRows
 from evaldesk.messages import msg
 
 _LARGEST = 2**18
@@ -23,7 +23,7 @@ _WEKA_ROW = re.compile(r"\s*([\d. ]+)\|\s*[a-z]+ = (.+)")
 _REPORT = re.compile(r"\s*precision +recall +f1-score +support")
 
 
-def printed_table(source: Text) -> Table | None:
+def printed_table(source: DecodedText) -> Table | None:
     """None unless the text is such output."""
     content = source.content
     if content.size > _LARGEST:
@@ -51,7 +51,7 @@ def _table_lines(data: bytes) -> int:
     return max(widths.values(), default=0)
 
 
-def _arrays(name: str, text: str) -> Iterator[Grid]:
+def _arrays(name: str, text: str) -> Iterator[TextRows]:
     """numpy wraps long rows, so the brackets end them."""
     for array in _ARRAY.finditer(text):
         if "..." in array[1]:
@@ -63,15 +63,18 @@ def _arrays(name: str, text: str) -> Iterator[Grid]:
             yield rows
 
 
-def _weka(lines: list[str]) -> Iterator[Grid]:
+def _weka(lines: list[str]) -> Iterator[TextRows]:
     for at, line in enumerate(lines):
         if line.endswith("<-- classified as"):
             rows = list(filter(None, takewhile(bool, map(_WEKA_ROW.fullmatch, lines[at + 1 :]))))
             if len(rows) > 1 and all(len(row[1].split()) == len(rows) for row in rows):
-                yield [[CORNERS[Axis.ACTUAL], *(row[2] for row in rows)], *([row[2], *row[1].split()] for row in rows)]
+                yield [
+                    [CORNERS[MatrixSide.ACTUAL], *(row[2] for row in rows)],
+                    *([row[2], *row[1].split()] for row in rows),
+                ]
 
 
-def _stata(lines: list[str]) -> Iterator[Grid]:
+def _stata(lines: list[str]) -> Iterator[TextRows]:
     """`tabulate` and `estat classification`: the names, the counts and the totals, between bars."""
     for at, line in enumerate(lines[:-2]):
         parts = [part.strip() for part in line.split("|")]
@@ -84,7 +87,7 @@ def _stata(lines: list[str]) -> Iterator[Grid]:
             yield [[_corner(parts[0], lines[at - 1] if at else ""), *headings], *grid]
 
 
-def _aligned(lines: list[str]) -> Iterator[Grid]:
+def _aligned(lines: list[str]) -> Iterator[TextRows]:
     """R's and pandas' tables: a line that ends in the classes, above a row of counts for each of them."""
     rows = [line.split() for line in lines]
     for at, line in enumerate(lines[:-2]):
@@ -106,7 +109,7 @@ def _aligned(lines: list[str]) -> Iterator[Grid]:
                 yield _positive_first([[_corner(corner, above), *names], *counts], lines[at:])
 
 
-def _matlab(text: str) -> Iterator[Grid]:
+def _matlab(text: str) -> Iterator[TextRows]:
     for block in re.finditer(r"^\w+ =\n\n?((?: +\d[\d ]*(?:\n|$))+)", text, re.MULTILINE):
         rows = [line.split() for line in block[1].splitlines()]
         if len(rows) > 1 and all(len(row) == len(rows) for row in rows):
@@ -123,7 +126,7 @@ def _corner(rows: str, columns: str) -> str:
     return CORNERS[down[0]] if down and not across else rows
 
 
-def _positive_first(grid: Grid, below: list[str]) -> Grid:
+def _positive_first(grid: TextRows, below: list[str]) -> TextRows:
     """caret names its positive class, and its sensitivity is that class's."""
     named = re.search(r"'Positive' Class : (.+)", "\n".join(below))
     if not named or len(grid) != 3 or named[1] not in grid[0][1:]:
@@ -133,7 +136,7 @@ def _positive_first(grid: Grid, below: list[str]) -> Grid:
     return [[grid[row][column] for column in order] for row in order]
 
 
-def _named_counts(text: str) -> list[Grid]:
+def _named_counts(text: str) -> list[TextRows]:
     """`TP: 40` or `True positives = 40`, once each."""
     pairs = re.findall(
         r"(?<![^\W\d])([^\W\d](?:[^\W\d]| ){0,30})(?:\(\w\w\))? ?[:=] *(\d+(?:,\d{3})*)(?!\.?\d|%)", text

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from evaldesk.load.tables.layout import is_comment
-from evaldesk.load.tables.table import Grid
+from evaldesk.load.tables.table import TextRows
 
 SPACES = " "
 _WORD = re.compile(r'"((?:[^"\\]|\\.|"")*)"(?=\s|$)|(\[[^\[\]]*\](?=\s|$)|\S+)')
@@ -58,7 +58,7 @@ def _spaced(lines: Iterable[str]) -> Iterator[list[str]]:
         yield [part for cell in cells if cell not in ("+", "error") for part in cell.split(",")] if weka else cells
 
 
-def top_rows(text: str, separator: str, count: int) -> Grid:
+def top_rows(text: str, separator: str, count: int) -> TextRows:
     """The first rows of a text that may be cut short, read without quoting where only that makes them even."""
     lines = list(islice(lines_of(text), 50 * count))
     rows = [cells for _, cells in islice(records(lines, separator), count)]

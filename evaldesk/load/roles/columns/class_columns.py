@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from evaldesk.core.labels import label_key, tidy_label
+from evaldesk.core.data.labels import label_key, tidy_label
 from evaldesk.load import words
 from evaldesk.load.counts import narrow
 

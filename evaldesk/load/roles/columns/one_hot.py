@@ -10,8 +10,8 @@ import numpy as np
 import polars as pl
 
 from evaldesk.core.arrays import Ints, Mask
-from evaldesk.core.confusion import MAX_CLASSES
-from evaldesk.core.labels import label_key, tidy_label
+from evaldesk.core.data.confusion import MAX_CLASSES
+from evaldesk.core.data.labels import label_key, tidy_label
 from evaldesk.errors import InputError
 from evaldesk.lazy import cached_property
 from evaldesk.load import words

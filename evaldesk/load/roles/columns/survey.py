@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from evaldesk.core.arrays import Floats, Ints
-from evaldesk.core.confusion import MAX_CLASSES
-from evaldesk.core.labels import label_key
+from evaldesk.core.data.confusion import MAX_CLASSES
+from evaldesk.core.data.labels import label_key
 from evaldesk.lazy import cached_property
 from evaldesk.load import vocabulary, words
 from evaldesk.load.tables.labels import (

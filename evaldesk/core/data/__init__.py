@@ -1,0 +1,1 @@
+"""What is judged: predictions, classes and the confusion matrix."""

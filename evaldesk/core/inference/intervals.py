@@ -1,0 +1,68 @@
+"""Interval methods. `docs/metrics.md` gives the coverage of each."""
+
+import math
+from functools import lru_cache
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+
+from evaldesk.core.arrays import Floats
+from evaldesk.core.data.confusion import Cells
+
+DRAWS = 4000
+_SEED = 20240101
+
+
+def z_for(level: float) -> float:
+    return -NormalDist().inv_cdf((1 - level) / 2)
+
+
+def wilson(hits: Any, trials: Any, level: float) -> tuple[Floats, Floats]:
+    """For numbers or arrays; NaN where there were no trials."""
+    hits, trials = np.asarray(hits, dtype=np.float64), np.asarray(trials, dtype=np.float64)
+    z = z_for(level)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        centre = (hits + z * z / 2) / (trials + z * z)
+        half = z * np.sqrt(hits * (trials - hits) / trials + z * z / 4) / (trials + z * z)
+        share = hits / trials
+    # Rounding must leave the observed share inside, and both ends within 0 to 1.
+    return np.minimum(np.maximum(centre - half, 0.0), share), np.minimum(np.maximum(centre + half, share), 1.0)
+
+
+def on_logit_scale(value: float, se: float, level: float) -> tuple[float, float]:
+    """Stays within (0, 1), and is wider on the side away from the nearer bound."""
+    centre = math.log(value / (1 - value))
+    half = z_for(level) * se / (value * (1 - value))
+    low, high = np.exp(-np.logaddexp(0.0, [half - centre, -half - centre]))
+    return min(float(low), value), max(float(high), value)
+
+
+def exact_lower_bound(hits: int, trials: int, level: float) -> float:
+    """Clopper and Pearson's one-sided bound for a proportion."""
+    from scipy.special import betaincinv
+
+    return float(betaincinv(hits, trials - hits + 1, 1 - level)) if hits else 0.0
+
+
+@lru_cache(maxsize=32)
+def plausible_counts(counts: tuple[int, ...], draws: int = DRAWS) -> Floats:
+    """Seeded draws from Dirichlet(counts + ½), scaled to the observed total: a row for each count."""
+    generator = np.random.default_rng(_SEED)
+    shares = np.array([generator.standard_gamma(count + 0.5, draws) for count in counts])
+    return np.asarray(shares * (float(sum(counts)) / shares.sum(axis=0)))
+
+
+def plausible_cells(cells: Cells, draws: int = DRAWS) -> Cells:
+    """Within each class these are independent Jeffreys draws of recall and of specificity.
+
+    So restating them at another prevalence gives the intervals of restated metrics.
+    """
+    return Cells(*plausible_counts(cells, draws))
+
+
+def from_draws(draws: Floats, value: float, level: float) -> tuple[float, float]:
+    """The central interval, stretched where needed to hold the observed value, as at 0 or 1."""
+    ordered = np.sort(draws)
+    tail = int(len(ordered) * (1 - level) / 2)
+    return min(float(ordered[tail]), value), max(float(ordered[-1 - tail]), value)

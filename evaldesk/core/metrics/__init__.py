@@ -1,0 +1,1 @@
+"""Every metric as a record, and how one is measured."""

@@ -1,0 +1,18 @@
+"""A metric of a matrix of any size, as where scenarios of different data stand side by side."""
+
+from evaldesk.core.data.confusion import Confusion
+from evaldesk.core.metrics.many_class import MANY_CLASS_METRICS
+from evaldesk.core.metrics.measure import of_cells
+from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
+from evaldesk.core.metrics.values import Value, undefined
+from evaldesk.messages import msg
+
+
+def of_matrix(key: str, matrix: Confusion, terms: Terms) -> Value:
+    """Without the draws that some intervals take."""
+    if matrix.binary and key in TWO_CLASS_METRICS:
+        return of_cells(key, matrix.cells, terms, draws=0)
+    if key in MANY_CLASS_METRICS:
+        return MANY_CLASS_METRICS[key].of(matrix, terms.level)
+    return undefined(msg("It needs two classes."))

@@ -1,0 +1,87 @@
+"""A metric's record and some data, to a Value with its interval or its reason."""
+
+import math
+from dataclasses import replace
+
+from evaldesk.core.data.confusion import MAX_COUNT, Cells
+from evaldesk.core.inference.intervals import DRAWS, from_draws, plausible_cells, wilson
+from evaldesk.core.metrics.metric import Needs
+from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS, TwoClassMetric, cell_sum
+from evaldesk.core.metrics.values import Basis, Value, undefined
+from evaldesk.core.thresholds.sweep import Sweep
+from evaldesk.errors import InputError, one_of
+from evaldesk.messages import Message, msg
+
+NO_ROWS = msg("There are no rows.")
+NO_PROBABILITIES = msg("It needs the probability of the positive class, and these scores are not that.")
+
+_EMPTY = {
+    "total": NO_ROWS,
+    "positives": msg("No row is actually positive."),
+    "negatives": msg("No row is actually negative."),
+    "flagged": msg("Nothing was predicted positive."),
+    "passed": msg("Nothing was predicted negative."),
+    "fp": msg("There is no false positive to divide by."),
+    "tn": msg("There is no true negative to divide by."),
+}
+
+
+def _obstacle(metric: TwoClassMetric, cells: Cells, terms: Terms) -> Message | None:
+    if not cells.total:
+        return NO_ROWS
+    if metric.restates and terms.prevalence is not None and not (cells.positives and cells.negatives):
+        return msg("Restating it at another prevalence needs rows of both classes.")
+    return next((_EMPTY[name] for name in metric.nonzero if not getattr(cells, name)), None)
+
+
+def _basis(metric: TwoClassMetric, terms: Terms) -> Basis:
+    return Basis.RESTATED if metric.restates and terms.prevalence is not None else Basis.OBSERVED
+
+
+def proportion(hits: int, trials: int, level: float) -> Value:
+    if not trials:
+        return undefined(NO_ROWS)
+    low, high = wilson(hits, trials, level)
+    return Value(hits / trials, float(low), float(high), fraction=(hits, trials))
+
+
+def of_cells(key: str, cells: Cells, terms: Terms, threshold: float | None = None, draws: int = DRAWS) -> Value:
+    """A metric of four counts. With no draws, only proportions get an interval."""
+    metric = TWO_CLASS_METRICS[key]
+    if reason := _obstacle(metric, cells, terms):
+        return undefined(reason)
+    if metric.needs is Needs.PROBABILITIES and (threshold is None or not 0 <= threshold < 1):
+        return undefined(msg("It needs a threshold from 0 up to, but not including, 1."))
+    value = float(metric.of(cells, terms, threshold))
+    if not math.isfinite(value):
+        return undefined(msg("Every row is of one class and was predicted as that class."))
+    basis = _basis(metric, terms)
+    if metric.share and not basis:
+        return proportion(cell_sum(cells, metric.share[0]), cell_sum(cells, metric.share[1]), terms.level)
+    if not draws or key == "prevalence":  # a restated prevalence is given, not estimated
+        return Value(value, basis=basis)
+    drawn = metric.of(plausible_cells(cells, draws), terms, threshold)
+    return Value(value, *from_draws(drawn, value, terms.level), basis=basis)
+
+
+def count_metric(key: str, cells: Cells, terms: Terms | None = None) -> Value:
+    """`of_cells` for other programs, which is why it checks what it is given."""
+    terms = terms or Terms()
+    offered = {Needs.COUNTS, *([Needs.COSTS] if terms.costs else [])}
+    one_of("key", key, [name for name, metric in TWO_CLASS_METRICS.items() if metric.needs in offered])
+    if not all(0 <= count <= MAX_COUNT and count == int(count) for count in cells):
+        raise InputError(msg("Counts must be whole numbers from 0 to {limit:,}.", limit=MAX_COUNT))
+    return of_cells(key, Cells(*map(int, cells)), terms)
+
+
+def of_scores(sweep: Sweep, key: str, terms: Terms) -> Value:
+    """A metric that does not depend on the threshold."""
+    metric = TWO_CLASS_METRICS[key]
+    assert metric.measure
+    if metric.needs is Needs.PROBABILITIES and not sweep.probabilities:
+        return undefined(NO_PROBABILITIES)
+    if reason := _obstacle(metric, Cells(sweep.positives.total, 0, 0, sweep.negatives.total), terms):
+        return undefined(reason)
+    value = metric.measure(sweep, terms)
+    return replace(value, basis=_basis(metric, terms))

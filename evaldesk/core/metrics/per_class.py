@@ -1,0 +1,44 @@
+"""Precision, recall and F1 of each of many classes, against the rest."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from evaldesk.core.arrays import Floats
+from evaldesk.core.data.confusion import Confusion
+from evaldesk.core.inference.intervals import wilson
+from evaldesk.core.metrics.values import Value, undefined
+from evaldesk.messages import msg
+
+PER_CLASS = ("precision", "recall", "f1")
+
+_NO_CLASS_VALUE = {
+    "precision": msg("This class was never predicted."),
+    "recall": msg("No row is actually of this class."),
+    "f1": msg("This class is neither in the truth nor in the predictions."),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class ClassValues:
+    """One metric for every class, NaN where it is undefined."""
+
+    key: str
+    values: Floats
+    low: Floats
+    high: Floats
+
+    def __getitem__(self, index: int) -> Value:
+        if np.isnan(self.values[index]):
+            return undefined(_NO_CLASS_VALUE[self.key])
+        return Value(float(self.values[index]), float(self.low[index]), float(self.high[index]))
+
+
+def per_class(matrix: Confusion, key: str, level: float) -> ClassValues:
+    cells = matrix.class_cells.as_floats()
+    trials = {"precision": cells.flagged, "recall": cells.positives, "f1": cells.positives + cells.fp}[key]
+    with np.errstate(invalid="ignore"):
+        shares = (cells.tp / trials, *wilson(cells.tp, trials, level))
+    if key == "f1":  # F1 is 2J/(1+J) for the proportion J = TP/(TP+FN+FP), so J's interval gives F1's
+        return ClassValues(key, *(2 * share / (1 + share) for share in shares))
+    return ClassValues(key, *shares)

@@ -1,0 +1,1 @@
+"""Sorted scores, and what follows from them at any threshold."""

@@ -1,0 +1,105 @@
+"""Where a histogram's bars stand. Bins are for drawing only: no count elsewhere comes from them."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from evaldesk.core.arrays import Floats, Ints
+from evaldesk.core.data.predictions import ScoreKind
+from evaldesk.core.thresholds.sweep import Ranked, Sweep, in_precision
+
+_MOST_RATINGS = 101
+_LOGIT_LIMIT = 20.0  # on the logit axis, scores nearer to 0 or 1 than this go to the end bars
+_FAR = 1e150
+
+
+@dataclass(frozen=True, eq=False)
+class Bins:
+    edges: Floats  # as scores
+    positives: Ints
+    negatives: Ints
+    ratings: bool  # each bar is one whole number, at its middle
+    beyond: tuple[int, int]  # rows past the first and the last edge; the end bars hold them, unless zoomed in
+
+
+def logit(score: Floats | float) -> Floats:
+    score = np.clip(np.asarray(score, dtype=np.float64), 1e-300, 1 - 1e-16)
+    return np.asarray(np.log(score / (1 - score)))
+
+
+def expit(position: Floats | float) -> Floats:
+    return np.asarray(np.exp(-np.logaddexp(0.0, -np.asarray(position))))
+
+
+def usual_range(sweep: Sweep) -> tuple[float, float]:
+    """The scores' range, less any outlier so far off that it would squash the rest."""
+    low, high = (max(-_FAR, min(_FAR, end)) for end in sweep.extent)
+    if sweep.total >= 5:
+        tail = max(1, sweep.total // 100)
+        inner_low, inner_high = max(low, sweep.at_rank(tail)), min(high, sweep.at_rank(sweep.total - 1 - tail))
+        for side in sweep.sides:  # a rare class may lie wholly in the tail, and is no outlier
+            if side.total >= 3:
+                tail = max(1, side.total // 100)
+                inner_low = min(inner_low, max(low, float(side.at_rank(tail))))
+                inner_high = max(inner_high, min(high, float(side.at_rank(side.total - 1 - tail))))
+        reach = 2 * (inner_high - inner_low)
+        if reach > 0:
+            start, stop = in_precision([inner_low - reach, inner_high + reach], sweep.positives.values)
+            near = [s.finite[s.finite.searchsorted(start) : s.finite.searchsorted(stop, "right")] for s in sweep.sides]
+            ends = [float(values[end]) for values in near if len(values) for end in (0, -1)]
+            low, high = (min(ends), max(ends)) if ends else (low, high)
+    if low >= 0 and high <= 1 and (high > 0.2 or _too_close(low, high)) and sweep.kind is not ScoreKind.LOGIT:
+        return 0.0, 1.0
+    return _drawable(low, high)
+
+
+def _too_close(low: float, high: float) -> bool:
+    """Whether floats cannot divide the range between two scores into pixels."""
+    return high - low <= max(1 / _FAR, 1e-12 * abs(low))
+
+
+def _drawable(low: float, high: float) -> tuple[float, float]:
+    half = max(0.5, abs(low) * 1e-6)
+    return (low - half, high + half) if _too_close(low, high) else (low, high)
+
+
+def _is_rating(sweep: Sweep, low: float, high: float) -> bool:
+    if high - low >= _MOST_RATINGS or max(abs(low), abs(high)) > 2**23:
+        return False
+    whole = np.arange(math.ceil(low), math.floor(high) + 1, dtype=np.float64)
+    on_whole = sum(int((side.below(whole, inclusive=True) - side.below(whole)).sum()) for side in sweep.sides)
+    within = sum(int(side.below(high, inclusive=True) - side.below(low)) for side in sweep.sides)
+    return on_whole == within > 0
+
+
+def bins_for(sweep: Sweep, count: int | None, on_logit: bool, zoom: tuple[float, float] | None) -> Bins:
+    low, high = _drawable(*zoom) if zoom else usual_range(sweep)
+    ratings = not on_logit and count is None and _is_rating(sweep, low, high)
+    count = count or min(50, max(10, 10 * round(math.sqrt(sweep.total) / 8)))
+    if ratings:
+        edges = np.arange(math.ceil(low), math.floor(high) + 2) - 0.5
+    elif on_logit:
+        ends = logit(np.array(zoom)) if zoom else _logit_range(sweep)
+        edges = expit(np.linspace(ends[0], ends[1], count + 1))
+    else:
+        edges = low + (high - low) * np.arange(count + 1) / count
+    if not ratings and (zoom or not on_logit):
+        edges[0], edges[-1] = low, high  # exactly, or rounding leaves the rows on them outside
+
+    def counts(side: Ranked) -> tuple[Ints, int, int]:
+        # A score on an edge goes to the side that a threshold there would put it on.
+        under = side.below(edges, inclusive=sweep.lower_is_positive)
+        before, through = int(side.below(edges[0])), int(side.below(edges[-1], inclusive=True))
+        under[0], under[-1] = (before, through) if zoom else (0, side.total)
+        return np.diff(under), before, side.total - through
+
+    up, down = map(counts, sweep.sides)
+    return Bins(edges, up[0], down[0], ratings, (up[1] + down[1], up[2] + down[2]))
+
+
+def _logit_range(sweep: Sweep) -> Floats:
+    inner = [side.values[slice(*side.inside(0, 1))] for side in sweep.sides]
+    ends = logit(np.array([values[end] for values in inner if len(values) for end in (0, -1)] or [0.5]))
+    margin = 1e-6  # keeps the extreme scores inside on the way back from the logit
+    return np.array([min(ends.min() - margin, -1.0), max(ends.max() + margin, 1.0)]).clip(-_LOGIT_LIMIT, _LOGIT_LIMIT)

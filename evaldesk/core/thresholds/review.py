@@ -1,0 +1,82 @@
+"""Many classes at once: each row's answer and how sure it was, so that unsure rows can be set aside."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from evaldesk.core.arrays import Floats, Ints
+from evaldesk.core.data.confusion import Confusion
+from evaldesk.core.data.predictions import ClassScores, Predictions, Score, ScoreKind, row_blocks, softmax_of
+from evaldesk.core.sorting import stable_order
+from evaldesk.core.thresholds.sweep import Sweep, in_precision, saturated
+
+
+def answers(predictions: Predictions) -> Ints:
+    """The class given to each row: the file's own prediction, else the class with the top score."""
+    if predictions.predicted is not None:
+        return predictions.predicted
+    assert predictions.class_scores
+    table = predictions.class_scores.values
+    # Block by block, since numpy would first copy a table that is stored by column.
+    return np.concatenate([table[rows].argmax(axis=1) for rows in row_blocks(table)])
+
+
+def _top_score(table: ClassScores) -> Score:
+    top = table.values.max(axis=1)
+    if table.kind is ScoreKind.LOGIT:
+        return Score("", softmax_of(table.values, top), ScoreKind.PROBABILITY)
+    return Score("", top, table.kind)
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """Rows sorted by cell and then by top score, so that a matrix at any threshold takes one search a cell."""
+
+    classes: tuple[str, ...]
+    top: Score
+    right_and_wrong: Sweep  # the top scores of right answers as its positives, of wrong ones as its negatives
+    _ascending: Floats
+    _keys: Ints  # cell × rows + rank of the score
+    _before: Ints | None
+    _cells: Ints
+    _ends: Ints
+    _latest: dict[int, Confusion] = field(default_factory=dict)  # by rank: most edits leave the threshold where it is
+
+    @classmethod
+    def of(cls, predictions: Predictions, predicted: Ints) -> "Review":
+        table, size, counts = predictions.class_scores, len(predictions), predictions.counts
+        top = _top_score(table) if table else predictions.scores[0]
+        by_score = stable_order(top.values)
+        cell = predictions.truth.astype(np.int64) * len(predictions.classes) + predicted
+        keys = np.sort(cell[by_score] * size + np.arange(size))
+        before = None if counts is None else np.concatenate([[0], np.cumsum(counts[by_score][keys % size])])
+        cells = np.flatnonzero(np.bincount(cell))
+        sweep = Sweep.of(top, predictions.truth == predicted, counts)
+        ends = keys.searchsorted((cells + 1) * size)
+        return cls(predictions.classes, top, sweep, saturated(top.values[by_score]), keys, before, cells, ends)
+
+    def confusion(self, threshold: float) -> Confusion:
+        """Of the rows whose top score reaches the threshold."""
+        rank = int(self._ascending.searchsorted(in_precision(threshold, self._ascending)))
+        if found := self._latest.get(rank):
+            return found
+        starts = self._keys.searchsorted(self._cells * len(self._keys) + rank)
+        before = self._before
+        counts = self._ends - starts if before is None else before[self._ends] - before[starts]
+        found = Confusion.from_occupied(self.classes, self._cells[counts > 0], counts[counts > 0])
+        self._latest.clear()
+        self._latest[rank] = found
+        return found
+
+
+def top_k_hits(predictions: Predictions, k: int) -> int:
+    """Rows whose true class is among the k highest scores. A tie goes to the earlier class, as for the top one."""
+    assert predictions.class_scores
+    table, hits = predictions.class_scores.values, 0
+    positions = np.arange(table.shape[1])
+    for rows in row_blocks(table):
+        block, truth = table[rows], predictions.truth[rows, None]
+        own = np.take_along_axis(block, truth.astype(np.intp), axis=1)
+        within = ((block > own) | ((block == own) & (positions < truth))).sum(axis=1) < k
+        hits += int(within.sum() if predictions.counts is None else predictions.counts[rows] @ within)
+    return hits

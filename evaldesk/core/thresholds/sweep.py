@@ -1,0 +1,288 @@
+"""Each class's scores in order, from which the counts at any threshold follow exactly and at once."""
+
+import sys
+from bisect import bisect_right
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from evaldesk.core.arrays import Floats, Ints, Mask
+from evaldesk.core.data.confusion import Cells
+from evaldesk.core.data.predictions import Score, ScoreKind
+from evaldesk.core.sorting import places_among, sort_in_place, stable_order
+from evaldesk.lazy import cached_property
+
+# A threshold must be finite to be written as JSON, so the largest float stands for infinity.
+FARTHEST = sys.float_info.max
+
+
+@dataclass(frozen=True, eq=False)
+class Ranked:
+    """Ascending scores. `before[i]` is how many rows the first i stand for; None where each stands for one."""
+
+    values: Floats
+    before: Ints | None = None
+
+    @classmethod
+    def of(cls, values: Floats, keep: Mask, counts: Ints | None) -> "Ranked":
+        """Rows that have no score are left out."""
+        kept = values[keep]
+        if counts is None:
+            sort_in_place(kept)
+            return cls(_scored(kept))
+        order = stable_order(kept)
+        ascending = _scored(kept[order])
+        return cls.counted(ascending, counts[keep][order[: len(ascending)]])
+
+    @classmethod
+    def counted(cls, ascending: Floats, counts: Ints) -> "Ranked":
+        present = counts > 0
+        return cls(ascending[present], np.concatenate([[0], np.cumsum(counts[present], dtype=np.int64)]))
+
+    @cached_property
+    def total(self) -> int:
+        return len(self.values) if self.before is None else int(self.before[-1])
+
+    @property
+    def counts(self) -> Ints | None:
+        return None if self.before is None else np.diff(self.before)
+
+    def below(self, limit: Any, inclusive: bool = False) -> Any:
+        side: Literal["left", "right"] = "right" if inclusive else "left"
+        return self.rows_before(self.values.searchsorted(in_precision(limit, self.values), side))
+
+    def rows_before(self, index: Any) -> Any:
+        return index if self.before is None else self.before[index]
+
+    def around(self, ascending: Floats) -> tuple[Ints, Ints]:
+        """The rows below each of many ordered scores, and the rows up to and including it."""
+        left, right = places_among(self.values, ascending)
+        return self.rows_before(left), self.rows_before(right)
+
+    def neighbour(self, limit: Any, upward: bool, inclusive: bool) -> Floats:
+        """The nearest score in this direction from a limit, in an array that is empty where there is none."""
+        index = self.values.searchsorted(limit, "left" if upward == inclusive else "right")
+        return self.values[index : index + 1] if upward else self.values[:index][-1:]
+
+    def distinct(self) -> tuple[Floats, Ints]:
+        """Each score once, with its number of rows."""
+        bounds = np.append(np.flatnonzero(_first_of_each(self.values)), len(self.values))
+        return self.values[bounds[:-1]], np.diff(self.rows_before(bounds))
+
+    def at_rank(self, rank: Any) -> Any:
+        """The score that has `rank` rows before it."""
+        return self.values[rank if self.before is None else self.before.searchsorted(rank, "right") - 1]
+
+    def inside(self, low: float, high: float) -> tuple[int, int]:
+        """Where the scores strictly between two limits start and stop."""
+        # Searching float32 scores for a plain Python number would first copy them all to float64.
+        start, stop = in_precision([low, high], self.values)
+        return int(self.values.searchsorted(start, "right")), int(self.values.searchsorted(stop))
+
+    @cached_property
+    def finite(self) -> Floats:
+        return self.values[slice(*self.inside(-np.inf, np.inf))]
+
+
+def in_precision(limit: Any, like: Floats) -> Floats:
+    """A float32 0.7 widened to float64 is below 0.7, so limits are narrowed to the scores' own type instead."""
+    limit = np.asarray(limit)
+    if limit.ndim == 0 and abs(float(limit)) == FARTHEST:
+        limit = np.copysign(np.inf, limit)
+    with np.errstate(over="ignore"):
+        return np.asarray(limit, dtype=like.dtype)
+
+
+def as_threshold(score: Any) -> float:
+    """A score as the shortest finite decimal that selects the same rows."""
+    short = float(str(score))
+    if type(score)(short) != score:  # a float32's digits are rounded twice on their way back through a float64
+        short = float(score)
+    return max(-FARTHEST, min(FARTHEST, short))
+
+
+def saturated(scores: Floats) -> Floats:
+    """As a threshold the largest float means infinity, so it must as a score too, or nothing could flag it."""
+    if scores.dtype == np.float64:
+        for end in (-FARTHEST, FARTHEST):
+            if (at_end := scores == end).any():
+                scores = np.where(at_end, np.copysign(np.inf, end), scores)
+    return scores
+
+
+def _scored(ascending: Floats) -> Floats:
+    """Without the NaNs, which sort last, and saturated in place."""
+    scored = ascending[: ascending.searchsorted(in_precision(np.nan, ascending))]
+    if scored.dtype == np.float64:
+        scored[: scored.searchsorted(-FARTHEST, "right")] = -np.inf
+        scored[scored.searchsorted(FARTHEST) :] = np.inf
+    return scored
+
+
+def _first_of_each(ascending: Floats) -> Mask:
+    first = np.ones(len(ascending), dtype=bool)
+    np.not_equal(ascending[1:], ascending[:-1], out=first[1:])
+    return first
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """The counts at every threshold that differs, from flagging nothing to flagging everything."""
+
+    thresholds: Floats
+    tp: Ints
+    fp: Ints
+
+    def __len__(self) -> int:
+        return len(self.thresholds)
+
+    def cells(self, where: Any = slice(None)) -> Cells:
+        tp, fp = self.tp[where], self.fp[where]
+        return Cells(tp, self.tp[-1] - tp, fp, self.fp[-1] - fp)
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    positives: Ranked
+    negatives: Ranked
+    kind: ScoreKind
+    lower_is_positive: bool = False
+
+    @classmethod
+    def of(
+        cls, score: Score, is_positive: Mask, counts: Ints | None = None, lower_is_positive: bool = False
+    ) -> "Sweep":
+        """Rows that have no score are left out."""
+        positives, negatives = (Ranked.of(score.values, side, counts) for side in (is_positive, ~is_positive))
+        return cls(positives, negatives, score.kind, lower_is_positive)
+
+    @property
+    def sides(self) -> tuple[Ranked, Ranked]:
+        return self.positives, self.negatives
+
+    @property
+    def total(self) -> int:
+        return self.positives.total + self.negatives.total
+
+    @property
+    def probabilities(self) -> bool:
+        return self.kind is ScoreKind.PROBABILITY and not self.lower_is_positive
+
+    def flagged(self, side: Ranked, threshold: Any) -> Any:
+        return side.below(threshold, inclusive=True) if self.lower_is_positive else side.total - side.below(threshold)
+
+    def cells_at(self, thresholds: Floats) -> Cells:
+        tp, fp = (self.flagged(side, thresholds) for side in self.sides)
+        return Cells(tp, self.positives.total - tp, fp, self.negatives.total - fp)
+
+    def cells_along(self, ascending: Floats) -> Cells:
+        """As `cells_at`, and quicker for many scores in order."""
+        tp, fp = (
+            side.around(ascending)[1] if self.lower_is_positive else side.total - side.around(ascending)[0]
+            for side in self.sides
+        )
+        return Cells(tp, self.positives.total - tp, fp, self.negatives.total - fp)
+
+    def cells(self, threshold: float) -> Cells:
+        return Cells(*map(int, self.cells_at(np.asarray(threshold))))
+
+    def flags(self, scores: Floats, threshold: float) -> Mask:
+        """Which of these scores are predicted positive."""
+        limit = in_precision(threshold, scores)
+        if np.isinf(limit):
+            scores = saturated(scores)
+        return scores <= limit if self.lower_is_positive else scores >= limit
+
+    @cached_property
+    def extent(self) -> tuple[float, float]:
+        """The lowest and highest finite scores."""
+        ends = [side.finite[end] for side in self.sides if len(side.finite) for end in (0, -1)]
+        return (as_threshold(min(ends)), as_threshold(max(ends))) if ends else (0.0, 1.0)
+
+    def at_rank(self, rank: int) -> float:
+        """Among both classes together, the score that has `rank` rows before it."""
+
+        def rows_through(score: Any) -> int:
+            return sum(int(side.below(score, inclusive=True)) for side in self.sides)
+
+        places = ((side.values, bisect_right(side.values, rank, key=rows_through)) for side in self.sides)
+        return as_threshold(min(values[place] for values, place in places if place < len(values)))
+
+    @cached_property
+    def first_threshold(self) -> float:
+        low, high = self.extent
+        if low >= 0 and high <= 1:
+            return 0.5
+        if low < 0 < high:
+            return 0.0
+        return self.at_rank((self.total - 1) // 2) / 2 + self.at_rank(self.total // 2) / 2
+
+    def _beyond(self, score: Any) -> Any:
+        """The next float past a score, on the side that flags less."""
+        away = type(score)(-np.inf if self.lower_is_positive else np.inf)
+        if score == -away:  # the next float is the largest, which stands for this same infinity
+            return type(score)(0)
+        with np.errstate(over="ignore"):
+            return np.nextafter(score, away)
+
+    def _neighbour(self, limit: Any, upward: bool, inclusive: bool = False) -> Any:
+        near = [score for side in self.sides for score in side.neighbour(limit, upward, inclusive)]
+        return (min if upward else max)(near, default=None)
+
+    def step(self, threshold: float, upward: bool) -> float:
+        """The nearest threshold in this direction that gives other counts; the same one where there is none."""
+        limit = in_precision(threshold, self.positives.values)
+        flags_more = upward == self.lower_is_positive
+        found = self._neighbour(limit, upward, inclusive=not flags_more)
+        if found is None:
+            return threshold
+        if flags_more:
+            return as_threshold(found)
+        # That score is the last one flagged now, so the line has to pass it.
+        following = self._neighbour(found, upward)
+        if following is None:
+            following = self._beyond(found)
+        return threshold if following == found else as_threshold(following)
+
+    def curve(self) -> Curve:
+        up, down = (side.values for side in self.sides)
+        is_positive = np.zeros(len(up) + len(down), dtype=bool)
+        is_positive[places_among(down, up)[0] + np.arange(len(up))] = True
+        # Index i stands for having flagged the first i scores, so the first is left for flagging nothing.
+        scores, ups = np.empty(len(is_positive) + 1, dtype=up.dtype), np.zeros(len(is_positive) + 1, dtype=np.int64)
+        onward = slice(None, None, 1 if self.lower_is_positive else -1)
+        merged = scores[1:][onward]
+        merged[is_positive], merged[~is_positive] = up, down
+        ups[1:] = is_positive[onward]
+        np.cumsum(ups, out=ups)
+        downs = np.arange(len(ups))
+        downs -= ups
+        last_of_tie = np.ones(len(scores), dtype=bool)
+        np.not_equal(scores[1:-1], scores[2:], out=last_of_tie[1:-1])
+        if not last_of_tie.all():
+            scores, ups, downs = scores[last_of_tie], ups[last_of_tie], downs[last_of_tie]
+        return self._from_nothing(scores, self._in_first(self.positives, ups), self._in_first(self.negatives, downs))
+
+    def corners(self) -> Curve:
+        """The curve's ends, and the points where a positive is gained. At all others, only false alarms were added."""
+        ends = [side.values[[0, -1]] for side in self.sides if len(side.values)]
+        scores = np.concatenate([self.positives.values, *ends])
+        scores.sort(kind="stable")
+        scores = scores[_first_of_each(scores)]
+        cells, onward = self.cells_along(scores), slice(None, None, 1 if self.lower_is_positive else -1)
+        return self._from_nothing(*(np.insert(each[onward], 0, 0) for each in (scores, cells.tp, cells.fp)))
+
+    def _in_first(self, side: Ranked, flagged: Ints) -> Ints:
+        """How many rows a class's first so many scores stand for, in the order in which they are flagged."""
+        if side.before is None:
+            return flagged
+        return side.before[flagged] if self.lower_is_positive else side.total - side.before[::-1][flagged]
+
+    def _from_nothing(self, scores: Floats, tp: Ints, fp: Ints) -> Curve:
+        """Gives the first point, which flags nothing, its threshold."""
+        if len(scores) == 1:
+            return Curve(np.zeros(1), tp, fp)
+        scores[0] = self._beyond(scores[1])
+        start = int(scores[0] == scores[1])  # no threshold passes over an infinite score
+        return Curve(scores[start:], tp[start:], fp[start:])

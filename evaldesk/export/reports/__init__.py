@@ -1,0 +1,1 @@
+"""Whole reports: printed, HTML and PDF."""

@@ -1,0 +1,1 @@
+"""A table's description as text, LaTeX or a workbook, and long tables of numbers."""

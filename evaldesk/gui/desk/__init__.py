@@ -1,0 +1,1 @@
+"""The window's workspace and its history, and the threads that work for it."""

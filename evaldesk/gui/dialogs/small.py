@@ -1,0 +1,80 @@
+"""The small dialogs: notes, the glossary, about, and an unexpected error."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QDialog, QLayout, QPlainTextEdit, QWidget
+
+from evaldesk.gui.desk.desk import Desk
+from evaldesk.gui.widgets.controls import button
+from evaldesk.gui.widgets.layouts import Item, across, down
+from evaldesk.gui.widgets.table_view import TableView
+from evaldesk.gui.widgets.text import label
+from evaldesk.gui.widgets.theme import GAP, MARGIN
+from evaldesk.messages import tr
+from evaldesk.present.tables.glossary import glossary
+from evaldesk.version import __version__
+from evaldesk.workspace import edits
+
+
+def _open(parent: QWidget | None, title: str, width: int, *parts: Item, extra: Item = None) -> QDialog:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    close = button(tr("Close"), dialog.accept)
+    close.setDefault(True)
+    layout: QLayout = down(*parts, across(extra, None, close), spacing=GAP)
+    layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
+    dialog.setLayout(layout)
+    dialog.setMinimumWidth(width)
+    dialog.open()
+    return dialog
+
+
+def edit_notes(parent: QWidget, desk: Desk) -> None:
+    text, gesture = QPlainTextEdit(desk.evaluation.workspace.notes), object()
+    text.setAccessibleName(tr("Notes"))
+    text.setTabChangesFocus(True)
+    text.textChanged.connect(lambda: desk.apply(edits.change, notes=text.toPlainText(), gesture=gesture))
+    _open(
+        parent,
+        tr("Notes"),
+        520,
+        label(tr("These are saved with the workspace, and go into its reports."), "muted"),
+        text,
+    )
+
+
+def show_glossary(parent: QWidget) -> None:
+    parts: list[Item] = []
+    for table in glossary():
+        view = TableView(table.title, widest=560)
+        view.present(table)
+        view.setFixedHeight((len(table.rows) + 1) * view.verticalHeader().defaultSectionSize() + 8)
+        parts += [label(table.title, "title"), view]
+    _open(parent, tr("Glossary"), 780, *parts)
+
+
+def show_about(parent: QWidget) -> None:
+    lines = (
+        tr("A desk for judging a classifier. It never uses the network, and only ever reads your files."),
+        tr(
+            "The real examples are predictions made on the Wisconsin Diagnostic Breast Cancer data (W. H. Wolberg, "
+            "W. N. Street and O. L. Mangasarian) and on the Optical Recognition of Handwritten Digits data "
+            "(E. Alpaydin and C. Kaynak), both from the UCI Machine Learning Repository. The others are simulated."
+        ),
+    )
+    _open(
+        parent,
+        tr("About evaldesk"),
+        480,
+        label(f"evaldesk {__version__}", "title"),
+        *(label(line, wrap=True) for line in lines),
+    )
+
+
+def show_unexpected(parent: QWidget | None, details: str, log: str) -> QDialog:
+    text = QPlainTextEdit(details, readOnly=True)
+    text.setAccessibleName(tr("Details"))
+    said = tr("Something went wrong inside evaldesk. Your work is still open. The details are also in {log}.", log=log)
+    copy = button(tr("Copy the details"), lambda: QGuiApplication.clipboard().setText(details))
+    return _open(parent, tr("Unexpected error"), 640, label(said, wrap=True), text, extra=copy)

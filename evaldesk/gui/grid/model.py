@@ -1,0 +1,101 @@
+"""The confusion matrix as a Qt model, and the editor of its cells."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractItemModel, Qt, Signal
+from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from evaldesk.errors import InputError
+from evaldesk.gui.desk.desk import Desk
+from evaldesk.gui.widgets.painted_table import CENTRE, Index, Role, ShapedModel
+from evaldesk.gui.widgets.text import tip
+from evaldesk.load.counts import parse_count
+from evaldesk.messages import tr
+from evaldesk.present.grid import Grid
+from evaldesk.workspace import edits
+
+
+class GridModel(ShapedModel):
+    refused = Signal(object)  # an InputError, to be shown beside the grid
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk = desk
+        self.grid = Grid(desk.evaluation)
+
+    def present(self, grid: Grid) -> bool:
+        """Whether its shape changed."""
+        reshaped = self.renew((grid.size + 1, grid.size + 1), lambda: setattr(self, "grid", grid))
+        self.dataChanged.emit(self.index(0, 0), self.index(grid.size, grid.size))
+        return reshaped
+
+    def is_count(self, index: Index) -> bool:
+        return index.isValid() and max(index.row(), index.column()) < self.grid.size
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        usual = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return usual | Qt.ItemFlag.ItemIsEditable if self.is_count(index) else usual
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if not index.isValid():
+            return None
+        place = index.row(), index.column()
+        if role == Role.DisplayRole:
+            return self.grid.text(*place)
+        if role == Role.EditRole:
+            return self.grid.count(*place)
+        if role in (Role.ToolTipRole, Role.AccessibleTextRole) and self.is_count(index):
+            return tip(self.grid.describe(*place)) if role == Role.ToolTipRole else self.grid.describe(*place)
+        return None
+
+    def heading(self, section: int, of_rows: bool) -> str:
+        grid = self.grid
+        if section >= grid.size:
+            return tr("Total")
+        if grid.size > 2:
+            return grid.names[section]
+        actual = of_rows != grid.evaluation.view.transposed
+        return (tr("Actually") if actual else tr("Predicted")) + "\n" + grid.names[section]
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if role not in (Role.DisplayRole, Role.ToolTipRole):
+            return None
+        text = self.heading(section, orientation == Qt.Orientation.Vertical)
+        return text if role == Role.DisplayRole else tip(text)
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        if role != Role.EditRole or not self.is_count(index):
+            return False
+        refusals: list[InputError] = []
+        try:
+            cell = self.grid.classes_at(index.row(), index.column())
+            self.desk.apply(edits.set_count, *cell, parse_count(str(value)), failed=refusals.append)
+        except InputError as error:
+            refusals.append(error)
+        for refusal in refusals:
+            self.refused.emit(refusal)
+        return not refusals
+
+
+class CountEditor(QStyledItemDelegate):
+    """A line of text, since a spin box stops at 2³¹ and ignores the digits that a Japanese keyboard types."""
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        editor = QLineEdit(parent, alignment=CENTRE)
+        editor.setAccessibleName(tr("Count"))
+        return editor
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        assert isinstance(editor, QLineEdit)
+        if not editor.isModified():
+            editor.setText(str(index.data(Role.EditRole)))
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        assert isinstance(editor, QLineEdit)
+        model.setData(index, editor.text())
+
+    def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
+        cell = option.rect
+        editor.resize(max(72, cell.width() - 16), editor.sizeHint().height())
+        centred = cell.center() - editor.rect().center()
+        editor.move(max(0, centred.x()), max(0, centred.y() + cell.height() // 8))

@@ -1,0 +1,90 @@
+"""What all panes share: each redraws from the desk while in view, and never waits for slow work."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QLayout, QStackedWidget
+
+from evaldesk.errors import InputError
+from evaldesk.gui.desk.desk import PATIENCE, Desk
+from evaldesk.gui.widgets.layouts import down, framed
+from evaldesk.gui.widgets.text import label
+from evaldesk.gui.widgets.theme import GAP, MARGIN
+from evaldesk.messages import tr
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.pending import Pending, impatient
+
+Part = TypeVar("Part")
+
+
+class Pane(QFrame):
+    """`draw` may raise Pending or InputError: the pane's content then gives way to a line that says so."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk = desk
+        self._pending: list[Pending] = []
+        self._stack: QStackedWidget | None = None
+        desk.changed.connect(self.refresh)
+
+    def draw(self, evaluation: Evaluation) -> None:
+        raise NotImplementedError
+
+    def as_card(self, layout: QLayout) -> None:
+        self.setProperty("role", "card")
+        layout.setContentsMargins(MARGIN, GAP, MARGIN, GAP)
+        self.setLayout(layout)
+
+    def replaceable(self, content: QLayout) -> QLayout:
+        """The part of the pane that a message can stand in for."""
+        self._message = label(role="muted", wrap=True)
+        self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(framed(content))
+        self._stack.addWidget(self._message)
+        return down(self._stack)
+
+    def wait_for(self, pending: Pending) -> None:
+        """For a part that can be drawn later, while the rest is drawn now."""
+        self._pending.append(pending.with_traceback(None))  # its frames would keep a closed file's rows alive
+
+    def until_pending(self, items: Iterable[Part], then: Iterable[Part] = ()) -> list[Part]:
+        """The items that are ready. If one has to be waited for, `then` follows them."""
+        ready = []
+        try:
+            for item in items:
+                ready.append(item)
+        except Pending as pending:
+            self.wait_for(pending)
+            ready += then
+        return ready
+
+    def refresh(self) -> None:
+        if not self.isVisible():
+            return
+        self._pending, message = [], ""
+        try:
+            with impatient(PATIENCE):
+                self.draw(self.desk.evaluation)
+        except Pending as pending:
+            self.wait_for(pending)
+            message = str(self.desk.workers.failures.get(pending.key) or tr("Working…"))
+        except InputError as error:
+            message = str(error.message)
+        # One at a time and the quickest first, so that no pane holds up the others.
+        waiting = [each for each in self._pending if each.key not in self.desk.workers.failures]
+        self.desk.workers.want(self, sorted(waiting, key=lambda each: each.rows)[:1])
+        self._pending = []
+        if self._stack:
+            self._message.setText(message)
+            self._stack.setCurrentIndex(bool(message))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.desk.workers.want(self, [])

@@ -1,0 +1,16 @@
+"""What a pane may ask of its window."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from evaldesk.gui.desk.desk import Desk
+from evaldesk.gui.files.exporting import Exporter
+from evaldesk.gui.files.opening import Opener
+
+
+@dataclass(frozen=True)
+class Services:
+    desk: Desk
+    opener: Opener
+    exporter: Exporter
+    fill_window: Callable[[str | None], None]  # with the named figure; None goes back to the desk

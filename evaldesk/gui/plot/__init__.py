@@ -1,0 +1,1 @@
+"""A figure's description, drawn live."""

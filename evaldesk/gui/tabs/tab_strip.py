@@ -1,0 +1,147 @@
+"""The tabs below the histogram. They fold away, and each is built only when it is first wanted."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from evaldesk.gui.desk.desk import Desk
+from evaldesk.gui.panes.pane import Pane
+from evaldesk.gui.panes.services import Services
+from evaldesk.gui.widgets import theme
+from evaldesk.gui.widgets.controls import button
+from evaldesk.gui.widgets.layouts import UNLIMITED, across, down, framed
+from evaldesk.gui.widgets.theme import GAP
+from evaldesk.messages import Message, msg, tr
+from evaldesk.present.scopes import ANY, MANY_CLASS, TWO_CLASS
+from evaldesk.present.serving import Scope
+from evaldesk.workspace.evaluation import Evaluation
+
+
+@dataclass(frozen=True)
+class Tab:
+    title: Message
+    scope: Scope[Any]  # the evaluations for which it is offered
+
+
+TABS = {
+    "classes": Tab(msg("Classes"), MANY_CLASS),
+    "curves": Tab(msg("Curves"), TWO_CLASS),
+    "decide": Tab(msg("Decide"), TWO_CLASS),
+    "compare": Tab(msg("Compare"), ANY),
+    "groups": Tab(msg("Groups"), ANY),
+    "rows": Tab(msg("Rows"), ANY),
+    "learn": Tab(msg("Learn"), ANY),
+}
+_KEYS = list(TABS)
+
+
+def _build(key: str, services: Services) -> QWidget:
+    """The tabs are imported late, as the window is first painted without them."""
+    from evaldesk.gui.tabs import classes, compare, curves, decide, groups, learn, rows
+
+    makers: dict[str, Callable[[Services], QWidget]] = {
+        "classes": classes.ClassesTab,
+        "curves": curves.CurvesTab,
+        "decide": decide.DecideTab,
+        "compare": compare.CompareTab,
+        "groups": groups.GroupsTab,
+        "rows": rows.RowsTab,
+        "learn": learn.LearnTab,
+    }
+    return makers[key](services)
+
+
+def is_offered(key: str, desk: Desk) -> bool:
+    return TABS[key].scope.covers(desk.evaluation)
+
+
+class Tabs(Pane):
+    unfolded = Signal()
+    room_wanted = Signal()
+
+    def __init__(self, services: Services, first: str, folded: bool) -> None:
+        super().__init__(services.desk)
+        self._services, self.folded = services, folded
+        self._built: dict[str, QWidget] = {}
+        self._painted = False
+        self._offered: dict[str, bool] = {}
+        self._lesson = self.desk.lesson
+        self.tabs = QTabWidget()
+        self.tabs.setObjectName("tabs")
+        self.tabs.tabBar().setAccessibleName(tr("Tabs"))
+        self._pages = [down() for _ in TABS]
+        for page, tab in zip(self._pages, TABS.values(), strict=True):
+            self.tabs.addTab(framed(page), str(tab.title))
+            page.setContentsMargins(0, GAP - 2, 0, 0)
+        self._fold = button(tr("Fold or unfold the tabs"), lambda: self.fold(not self.folded), icon="fold")
+        enlarge = button(tr("More or less room for the tabs"), self.room_wanted.emit, icon="fill")
+        self.tabs.setCornerWidget(framed(across(enlarge, self._fold, spacing=0)), Qt.Corner.TopRightCorner)
+        self.tabs.setCurrentIndex(_KEYS.index(first) if first in TABS else 0)
+        self.as_card(down(self.tabs))
+        self._offer_tabs(self.desk.evaluation)
+        self.fold(folded)
+        self.tabs.currentChanged.connect(self._turned)
+        self.tabs.tabBarClicked.connect(self._clicked)
+
+    @property
+    def current(self) -> str:
+        return _KEYS[self.tabs.currentIndex()]
+
+    def page(self, key: str) -> QWidget:
+        if key not in self._built:
+            self._built[key] = _build(key, self._services)
+            self._pages[_KEYS.index(key)].addWidget(self._built[key])
+        return self._built[key]
+
+    def turn_to(self, key: str) -> QWidget:
+        self.tabs.setCurrentIndex(_KEYS.index(key))
+        self.fold(False)
+        return self.page(key)
+
+    def _clicked(self, index: int) -> None:
+        if index >= 0:
+            self.turn_to(_KEYS[index])
+
+    def _turned(self) -> None:
+        self.fold(self.folded)
+
+    def fold(self, folded: bool) -> None:
+        was_folded, self.folded = self.folded, folded
+        if not folded and self._painted:
+            self.page(self.current)
+        for page in self._built.values():
+            page.setVisible(not folded)
+        self._fold.setIcon(theme.icon("unfold" if folded else "fold"))
+        bar = self.tabs.tabBar().sizeHint().height() + 2 * GAP + 2
+        self.setMinimumHeight(bar if folded else bar + 150)
+        self.setMaximumHeight(bar if folded else UNLIMITED)
+        if was_folded and not folded:
+            self.unfolded.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The first tab is built after the window has been seen, so that it does not hold up the start."""
+        super().paintEvent(event)
+        if not self._painted:
+            self._painted = True
+            QTimer.singleShot(1, self, self._turned)  # after whatever the first frame has queued
+
+    def _offer_tabs(self, evaluation: Evaluation) -> None:
+        offered = {key: tab.scope.covers(evaluation) for key, tab in TABS.items()}
+        if offered != self._offered:
+            self._offered = offered
+            current = self.current
+            for key in sorted(offered, key=lambda key: not offered[key]):
+                self.tabs.setTabVisible(_KEYS.index(key), offered[key])
+                if offered[key] and not offered[current]:
+                    self.tabs.setCurrentIndex(_KEYS.index(current := key))
+
+    def draw(self, evaluation: Evaluation) -> None:
+        self._offer_tabs(evaluation)
+        if self.desk.lesson != self._lesson:
+            self._lesson = self.desk.lesson
+            if self._lesson:
+                self.turn_to("learn")

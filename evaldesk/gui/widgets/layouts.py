@@ -1,0 +1,60 @@
+"""Rows, columns and frames."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QScrollArea, QSizePolicy, QWidget
+
+from evaldesk.gui.widgets.theme import GAP, SMALL
+
+UNLIMITED = 2**24 - 1  # the largest size that Qt has
+
+
+Item = QWidget | QLayout | None  # None is stretch
+
+
+def _box(direction: QBoxLayout.Direction, items: Sequence[Item], spacing: int, grow: Item) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    box.setContentsMargins(0, 0, 0, 0)
+    box.setSpacing(spacing)
+    for item in items:
+        if item is None:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item, int(item is grow))
+        else:
+            box.addWidget(item, int(item is grow))
+    return box
+
+
+def across(*items: Item, spacing: int = GAP, grow: Item = None) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, items, spacing, grow)
+
+
+def down(*items: Item, spacing: int = SMALL, grow: Item = None) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items, spacing, grow)
+
+
+def framed(layout: QLayout, role: str = "", margins: tuple[int, int] = (0, 0)) -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", role)
+    layout.setContentsMargins(*margins, *margins)
+    frame.setLayout(layout)
+    return frame
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    page = framed(layout, "page")
+    page.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    area.setWidget(page)
+    return area
+
+
+def empty_layout(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()

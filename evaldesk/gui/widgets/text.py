@@ -1,0 +1,62 @@
+"""Labels, and what keeps users' text plain in every widget."""
+
+import html
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QWidget
+
+
+def literal(text: str) -> str:
+    """For menus and buttons, which take & for a shortcut."""
+    return text.replace("&", "&&")
+
+
+def tip(text: str) -> str:
+    """For tooltips, which take what looks like HTML for HTML."""
+    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def elided(text: str, metrics: QFontMetrics, width: int) -> str:
+    """A sentence loses its end, but a name its middle, since names often differ only at the end."""
+    if metrics.horizontalAdvance(text) <= width:
+        return text
+    where = Qt.TextElideMode.ElideRight if text.endswith((".", "。")) else Qt.TextElideMode.ElideMiddle
+    return metrics.elidedText(text, where, width + 1)
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    if (widget.property("role") or "") != role:
+        widget.setProperty("role", role)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    found = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    found.setProperty("role", role)
+    if wrap:
+        found.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        found.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return found
+
+
+class ShortLabel(QLabel):
+    """One line that is cut short where there is no room, and so never makes the window wider."""
+
+    def __init__(self, role: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(min(40, self.sizeHint().width()), self.fontMetrics().height())
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        text = elided(self.text(), self.fontMetrics(), self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            self.setToolTip(tip(self.text()) if self.sizeHint().width() > self.width() else "")
+        return super().event(event)

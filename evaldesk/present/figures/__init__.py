@@ -1,0 +1,1 @@
+"""Figures, as descriptions that the window and the exports draw."""

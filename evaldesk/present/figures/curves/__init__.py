@@ -1,0 +1,1 @@
+"""The curves of a two-class score."""

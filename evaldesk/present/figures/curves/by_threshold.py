@@ -1,0 +1,112 @@
+"""The metrics and the cost, against the threshold."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from evaldesk.core.arrays import Floats
+from evaldesk.core.data.confusion import Cells
+from evaldesk.core.metrics.costs import constant_costs
+from evaldesk.core.metrics.metric import Needs
+from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
+from evaldesk.core.thresholds.binning import usual_range
+from evaldesk.messages import tr
+from evaldesk.present.figures.curves.traces import UNIT, named_models, ranges_in_view, traced_line
+from evaldesk.present.figures.description import (
+    Axis,
+    Canvas,
+    Figure,
+    Line,
+    Mark,
+    Points,
+    Range,
+    ThresholdLine,
+    floats,
+    padded,
+)
+from evaldesk.present.figures.palette import series
+from evaldesk.present.figures.score_axis import ScoreAxis
+from evaldesk.present.scopes import COST_CURVE, CURVES
+from evaldesk.present.serving import serves
+from evaldesk.present.text.departures import basis_line
+from evaldesk.present.text.metric_wording import metric_name
+from evaldesk.workspace.evaluation import TwoClassScores
+from evaldesk.workspace.evaluation.caching import instant, stage
+from evaldesk.workspace.evaluation.models import on_scale_of_first
+
+_MOST_LINES = 6
+
+_usual_range = stage(keep=1, rows=instant)(usual_range)
+
+
+@serves(CURVES)
+def thresholds_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
+    """Of the metrics on show, those that share the scale up to 1."""
+    on_show = (evaluation.metrics[key] for key in evaluation.keys_on_show)
+    keys = [metric.key for metric in on_show if metric.needs is Needs.COUNTS and metric.range[1] == 1]
+    keys = keys[:_MOST_LINES] or ["precision", "recall", "f1"]
+    x_range, _ = ranges_in_view(evaluation, "thresholds", padded(_usual_range(evaluation.sweep)), UNIT)
+    lines = [
+        traced_line(evaluation, key, ("threshold", key), x_range, canvas, series(index), metric_name(key, evaluation))
+        for index, key in enumerate(keys)
+    ]
+    lowest = min(float(line.y.min(initial=0)) for line in lines)
+    _, y_range = ranges_in_view(evaluation, "thresholds", x_range, padded((lowest, 1.0)))
+    return Figure(
+        "thresholds",
+        tr("Metrics by threshold"),
+        Axis(tr("Threshold"), x_range),
+        Axis(tr("Value"), y_range),
+        (*lines, *at_threshold(evaluation, keys, x_range, y_range)),
+        basis=basis_line(evaluation, "population"),
+        legend="above",
+        threshold_at=ScoreAxis().threshold_at,
+    )
+
+
+@serves(COST_CURVE)
+def cost_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
+    x_range, _ = ranges_in_view(evaluation, "cost", padded(_usual_range(evaluation.sweep)), UNIT)
+    lines = [
+        traced_line(model, f"model{index}", ("threshold", "cost"), x_range, canvas, series(index), name or None)
+        for index, (model, name) in enumerate(named_models(evaluation))
+        if index == 0 or on_scale_of_first(model)
+    ]
+    constant = min(cost for cost in constant_costs(evaluation.observed.cells, evaluation.terms) if cost is not None)
+    low = min(float(line.y.min()) for line in lines)
+    high = float(lines[0].y.max())
+    if constant > low:
+        # With a rare class, flagging everything costs so much that the part worth seeing would be flat.
+        high = min(high, constant + 2 * (constant - low))
+    _, y_range = ranges_in_view(evaluation, "cost", x_range, padded((low, high if high > low else low + 1), 0.08))
+    without_model = Line(
+        "constant", floats(*x_range), floats(constant, constant), guide=True, color="muted", label=tr("Without a model")
+    )
+    return Figure(
+        "cost",
+        tr("Cost by threshold"),
+        Axis(tr("Threshold"), x_range),
+        Axis(metric_name("cost", evaluation), y_range),
+        (without_model, *lines, *at_threshold(evaluation, ["cost"], x_range, y_range)),
+        basis=basis_line(evaluation),
+        legend="above",
+        threshold_at=ScoreAxis().threshold_at,
+    )
+
+
+def at_threshold(evaluation: TwoClassScores, keys: list[str], x: Range, y: Range) -> Iterator[Mark]:
+    """The line, and on it each metric's point, with a hollow one for the what-if."""
+    threshold = float(ScoreAxis().place(evaluation.threshold))
+    size = 11 if len(keys) == 1 else 7
+
+    def places(cells: Cells) -> tuple[Floats, Floats]:
+        heights = floats(*(float(TWO_CLASS_METRICS[key].of(cells, evaluation.terms, threshold)) for key in keys))
+        defined = heights[np.isfinite(heights)]
+        return np.full(len(defined), threshold), defined
+
+    if evaluation.pick:
+        yield ScoreAxis().region("nearly", evaluation.pick.nearly, x, y, "near", 0.12)
+    yield ThresholdLine("threshold", threshold, alpha=0.5)
+    yield Points("point", *places(evaluation.observed.cells), size=size)
+    if evaluation.what_if:
+        yield Points("what_if", *places(evaluation.matrix.cells), hollow=True, size=size + 1, color="what_if")

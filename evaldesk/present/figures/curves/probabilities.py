@@ -1,0 +1,107 @@
+"""The curves that take scores at their word: calibration and the decision curve."""
+
+import numpy as np
+
+from evaldesk.core.data.confusion import Cells
+from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
+from evaldesk.messages import msg, tr
+from evaldesk.present.figures.curves.by_threshold import at_threshold
+from evaldesk.present.figures.curves.traces import UNIT, named_models, prevalence_in_use, ranges_in_view
+from evaldesk.present.figures.description import (
+    Axis,
+    Canvas,
+    Figure,
+    Line,
+    Mark,
+    Points,
+    Text,
+    ThresholdLine,
+    Whiskers,
+    floats,
+    padded,
+)
+from evaldesk.present.figures.palette import series
+from evaldesk.present.figures.score_axis import ScoreAxis
+from evaldesk.present.scopes import PROBABILITIES
+from evaldesk.present.serving import serves
+from evaldesk.present.text import numbers
+from evaldesk.present.text.departures import basis_line
+from evaldesk.present.text.names import threshold_shown
+from evaldesk.workspace.evaluation import TwoClassScores, stages
+
+
+@serves(PROBABILITIES)
+def calibration_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
+    curve = stages.calibration_curve(evaluation.sweep, evaluation.terms.level, evaluation.terms.prevalence)
+    reach = max(float(curve.predicted.max()), float(curve.high.max()))
+    whole = UNIT if reach > 0.3 or not reach else padded((0.0, 1.3 * reach))  # a rare class's curve would be a speck
+    x_range, y_range = ranges_in_view(evaluation, "calibration", whole, whole)
+    values = {
+        key: numbers.value_text(key, evaluation.without_what_if.value(key))
+        for key in ("calibration_slope", "calibration_intercept", "brier", "log_loss")
+    }
+    summary = tr(
+        "slope {calibration_slope}\nintercept {calibration_intercept}\nBrier {brier}\nlog loss {log_loss}", **values
+    )
+    threshold = float(ScoreAxis().place(evaluation.threshold))
+    # The dot is one of the bins, since between them and beyond them nothing was observed.
+    nearest = curve.bin_at(threshold)
+    if nearest is None:
+        at_line, caption = slice(0), msg("No score is near the threshold {threshold}.")
+    else:
+        at_line, caption = slice(nearest, nearest + 1), msg("The large dot is the bin at the threshold {threshold}.")
+    # The corner that the curve keeps away from.
+    if curve.observed.mean() > curve.predicted.mean():
+        corner, anchor = (x_range[1], y_range[0]), (1.0, 1.0)
+    else:
+        corner, anchor = (x_range[0], y_range[1]), (-0.05, 0.0)
+    return Figure(
+        "calibration",
+        tr("Calibration"),
+        Axis(tr("Predicted probability"), x_range),
+        Axis(tr("Observed share"), y_range),
+        (
+            Line("ideal", floats(0, 1), floats(0, 1), guide=True, color="faint"),
+            Whiskers("intervals", curve.predicted, curve.low, curve.predicted, curve.high, color=series(0), alpha=0.6),
+            Line("curve", curve.predicted, curve.observed, color=series(0)),
+            Points("bins", curve.predicted, curve.observed, size=5, color=series(0)),
+            Text("summary", *corner, summary, anchor, color="muted", scale=0.85),
+            ThresholdLine("threshold", threshold, alpha=0.5),
+            Points("point", curve.predicted[at_line], curve.observed[at_line], size=11),
+        ),
+        caption=caption.filled(threshold=threshold_shown(evaluation)),
+        basis=basis_line(evaluation, "what_if", "population"),
+        square=True,
+        threshold_at=ScoreAxis().threshold_at,
+    )
+
+
+@serves(PROBABILITIES)
+def decision_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
+    """Net benefit varies between scores too, so it is worked out afresh, exactly, for each column of pixels."""
+    sweep = evaluation.sweep
+    benefit = TWO_CLASS_METRICS["net_benefit"]
+    share = prevalence_in_use(evaluation)
+    x_range, y_range = ranges_in_view(evaluation, "decision", UNIT, padded((-0.2 * share, share), 0.05))
+    columns = 1000 if canvas.every_point else 256 * int(canvas.width * canvas.density // 256 + 1)
+    thresholds = np.linspace(max(0.0, x_range[0]), min(1.0, x_range[1]), columns, endpoint=False)
+    floor = -np.inf if canvas.every_point else 2 * y_range[0] - y_range[1]
+    everyone = benefit.of(Cells(sweep.positives.total, 0, sweep.negatives.total, 0), evaluation.terms, thresholds)
+    found: list[Mark] = [
+        Line("none", floats(0, 1), floats(0, 0), guide=True, color="faint", label=tr("Treat none")),
+        Line("all", thresholds, np.maximum(everyone, floor), guide=True, color="muted", label=tr("Treat all")),
+    ]
+    for index, (model, label) in enumerate(named_models(evaluation, tr("Model"))):
+        if model.sweep.probabilities:
+            values = np.maximum(benefit.of(model.sweep.cells_at(thresholds), evaluation.terms, thresholds), floor)
+            found.append(Line(f"model{index}", thresholds, values, color=series(index), label=label))
+    return Figure(
+        "decision",
+        tr("Decision curve"),
+        Axis(tr("Threshold"), x_range),
+        Axis(tr("Net benefit"), y_range),
+        (*found, *at_threshold(evaluation, ["net_benefit"], x_range, y_range)),
+        basis=basis_line(evaluation, "population"),
+        legend="above",
+        threshold_at=ScoreAxis().threshold_at,
+    )

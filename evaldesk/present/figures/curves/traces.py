@@ -1,0 +1,126 @@
+"""What all curves are made of: one quantity against another at every threshold, thinned to what can be seen."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from evaldesk import progress
+from evaldesk.core.arrays import Floats
+from evaldesk.core.data.confusion import Cells
+from evaldesk.core.metrics import measure
+from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
+from evaldesk.core.thresholds.sweep import Sweep
+from evaldesk.core.thresholds.thinning import thin
+from evaldesk.messages import msg, tr
+from evaldesk.present.figures.description import Canvas, Line, Range, padded
+from evaldesk.present.figures.score_axis import ScoreAxis
+from evaldesk.present.scopes import CURVES
+from evaldesk.present.serving import serves
+from evaldesk.present.text import numbers
+from evaldesk.present.text.metric_wording import metric_name
+from evaldesk.present.text.names import short
+from evaldesk.workspace.evaluation import Evaluation, TwoClassScores, stages
+from evaldesk.workspace.evaluation.caching import stage
+from evaldesk.workspace.evaluation.models import each_model
+
+UNIT = padded((0.0, 1.0))
+_STRETCH = 2**18
+FALSE_POSITIVE_RATE = "false_positive_rate"
+
+
+class _Trace(NamedTuple):
+    x: Floats
+    y: Floats
+    thresholds: Floats
+
+
+@serves(CURVES)
+def reading_at(evaluation: TwoClassScores, threshold: float) -> str:
+    """What hovering over a curve tells."""
+    sweep = evaluation.sweep
+    cells = sweep.cells(threshold)
+    values = ((key, measure.of_cells(key, cells, evaluation.terms, draws=0)) for key in ("precision", "recall"))
+    return "\n".join(
+        [
+            f"{tr('Threshold')} {numbers.threshold_text(threshold, sweep)}",
+            " · ".join(f"{key.upper()} {numbers.count(count)}" for key, count in cells._asdict().items()),
+            " · ".join(f"{metric_name(key, evaluation)} {numbers.value_text(key, value)}" for key, value in values),
+        ]
+    )
+
+
+def coordinate(key: str, cells: Cells, terms: Terms) -> Floats:
+    return (
+        1 - TWO_CLASS_METRICS["specificity"].of(cells, terms)
+        if key == FALSE_POSITIVE_RATE
+        else TWO_CLASS_METRICS[key].of(cells, terms)
+    )
+
+
+@stage(keep=48, rows=stages.sweep_rows)
+def _trace(sweep: Sweep, x_key: str, y_key: str, terms: Terms, window: Range, columns: int | None) -> _Trace:
+    curve = stages.curve(sweep)
+
+    def thinned(x: Floats, y: Floats, thresholds: Floats) -> tuple[Floats, ...]:
+        kept = np.flatnonzero(np.isfinite(y)) if columns is None else thin(x, y, window, columns)
+        return x[kept], y[kept], thresholds[kept]
+
+    def stretch(start: int) -> tuple[Floats, ...]:
+        progress.report(msg("Weighing every threshold…"), start / len(curve))
+        part = slice(start, start + _STRETCH)
+        cells = curve.cells(part)
+        thresholds = curve.thresholds[part]
+        x, y = (thresholds if key == "threshold" else coordinate(key, cells, terms) for key in (x_key, y_key))
+        return thinned(x, y, thresholds)
+
+    # Thinning each stretch, and then what is left of them all, never holds the whole curve's values at once.
+    stretches = zip(*map(stretch, range(0, len(curve), _STRETCH)), strict=True)
+    x, y, thresholds = thinned(*map(np.concatenate, stretches))
+    if columns is None or not len(x):
+        return _Trace(x, y, thresholds)
+    x = ScoreAxis().place(x)
+    # These two are steps: a straight line between their points would promise what no threshold gives.
+    if x_key == "threshold":
+        return _Trace(np.repeat(x, 2)[1:], np.repeat(y, 2)[:-1], np.repeat(thresholds, 2)[1:])
+    if y_key == "precision":
+        return _Trace(
+            np.insert(np.repeat(x, 2)[:-1], 0, min(x[0], max(0.0, window[0]))),
+            np.repeat(y, 2),
+            np.repeat(thresholds, 2),
+        )
+    return _Trace(x, y, thresholds)
+
+
+def traced_line(
+    model: TwoClassScores,
+    name: str,
+    keys: tuple[str, str],
+    window: Range,
+    canvas: Canvas,
+    color: str,
+    label: str | None,
+) -> Line:
+    """`keys` name the quantities along x and y: a metric, the false positive rate or the threshold."""
+    # Widths are rounded up, so that resizing the window seldom starts the work again.
+    columns = None if canvas.every_point else 512 * int(canvas.width * canvas.density // 512 + 1)
+    # Without the terms that do not bear on it, for the same reason.
+    terms = replace(model.terms, level=Terms().level, costs=model.terms.costs if "cost" in keys else None)
+    trace = _trace(model.sweep, *keys, terms, window, columns)
+    return Line(name, trace.x, trace.y, thresholds=trace.thresholds, color=color, label=label)
+
+
+def ranges_in_view(evaluation: Evaluation, figure: str, x: Range, y: Range) -> tuple[Range, Range]:
+    """The whole ranges that are given, unless the user has zoomed in."""
+    zoom = evaluation.view.zoom(figure)
+    return (zoom.x, zoom.y or y) if zoom else (x, y)
+
+
+def named_models(evaluation: TwoClassScores, unnamed: str = "") -> list[tuple[TwoClassScores, str]]:
+    """Each model with its name for a legend. A lone one is `unnamed`."""
+    return [(model, short(model.model_name, 22)) for model in each_model(evaluation)] or [(evaluation, unnamed)]
+
+
+def prevalence_in_use(evaluation: TwoClassScores) -> float:
+    return evaluation.terms.prevalence or evaluation.sweep.positives.total / evaluation.sweep.total

@@ -1,0 +1,175 @@
+"""The curves on which one rate is traded for another: ROC, precision–recall and cumulative gains."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from evaldesk.core.arrays import Floats
+from evaldesk.core.data.confusion import Cells
+from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.metrics.values import Basis
+from evaldesk.core.thresholds.sweep import as_threshold
+from evaldesk.messages import first_few, paragraph, tr
+from evaldesk.present.figures.curves.traces import (
+    FALSE_POSITIVE_RATE,
+    UNIT,
+    coordinate,
+    named_models,
+    prevalence_in_use,
+    ranges_in_view,
+    traced_line,
+)
+from evaldesk.present.figures.description import (
+    Axis,
+    Canvas,
+    Figure,
+    Line,
+    Mark,
+    Points,
+    Range,
+    Text,
+    floats,
+)
+from evaldesk.present.figures.palette import series
+from evaldesk.present.scopes import CURVES
+from evaldesk.present.serving import serves
+from evaldesk.present.tables.description import value_cell
+from evaldesk.present.text.departures import basis_line
+from evaldesk.present.text.metric_wording import metric_name
+from evaldesk.present.text.names import scenario_origin, short, threshold_shown
+from evaldesk.workspace.evaluation import TwoClassScores
+from evaldesk.workspace.evaluation.scenarios import is_of_this_data
+
+_SUMMARY_NAMES = {"roc_auc": "AUC", "average_precision": "AP"}
+
+
+@serves(CURVES)
+def roc_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
+    keys = (FALSE_POSITIVE_RATE, "recall")
+    figure = _trade_off(evaluation, canvas, "roc", tr("ROC curve"), keys, [_CHANCE], "roc_auc")
+    return replace(figure, basis=basis_line(evaluation, "population", "restated"))  # no prevalence moves it
+
+
+@serves(CURVES)
+def pr_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
+    share = prevalence_in_use(evaluation)
+    guides = [*_CONTOURS, Line("baseline", floats(0, 1), floats(share, share), guide=True, color="muted")]
+    keys = ("recall", "precision")
+    figure = _trade_off(evaluation, canvas, "pr", tr("Precision–recall"), keys, guides, "average_precision")
+    runs_high = (evaluation.without_what_if.value("average_precision").value or 0) > 0.5
+    return replace(figure, legend="lower left" if runs_high else "upper right")
+
+
+@serves(CURVES)
+def gains_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
+    ideal = _guide("ideal", floats(0, prevalence_in_use(evaluation), 1), floats(0, 1, 1))
+    return _trade_off(evaluation, canvas, "gains", tr("Cumulative gains"), ("flagged", "recall"), [_CHANCE, ideal])
+
+
+def _trade_off(
+    evaluation: TwoClassScores,
+    canvas: Canvas,
+    name: str,
+    title: str,
+    keys: tuple[str, str],
+    guides: Sequence[Mark],
+    summary: str | None = None,
+) -> Figure:
+    """A curve for each model, with its point, the pinned scenarios and the what-if. The legend gives `summary`."""
+    x_range, y_range = ranges_in_view(evaluation, name, UNIT, UNIT)
+    terms = evaluation.terms
+    lines = []
+    points: list[Mark] = []
+    for model, label in named_models(evaluation.without_what_if):
+        index = model.model
+        if summary:
+            with_interval = canvas.width > 300 and not evaluation.models
+            area = value_cell(summary, model.value(summary), with_interval).text
+            label = f"{label}  {_SUMMARY_NAMES[summary]} {area}".strip()
+        lines.append(traced_line(model, f"model{index}", keys, x_range, canvas, series(index), label or None))
+        place = _place(model.observed.cells, keys, terms)
+        points.append(Points(f"point{index}", *place, size=7 if index else 11, color=series(index) if index else "ink"))
+    pinned, strangers = _scenarios(evaluation, keys)
+    points += pinned
+    if evaluation.what_if:
+        place = _place(evaluation.matrix.cells, keys, terms)
+        points.append(Points("what_if", *place, hollow=True, size=12, color="what_if"))
+
+    caption = [tr("The large dot is at the threshold {threshold}.", threshold=threshold_shown(evaluation))]
+    if strangers:
+        caption.append(tr("Small hollow dots are not from this data: {scenarios}.", scenarios=first_few(strangers, 5)))
+    x_key, y_key = keys
+    x_label = tr("False positive rate") if x_key == FALSE_POSITIVE_RATE else metric_name(x_key, evaluation)
+    return Figure(
+        name,
+        title,
+        Axis(x_label, x_range),
+        Axis(metric_name(y_key, evaluation), y_range),
+        (*guides, *reversed(lines), *points),  # the first model's line lies on top
+        caption=paragraph(caption),
+        basis=basis_line(evaluation, "population"),
+        square=True,
+        threshold_at=_nearest_on(lines[0]),
+    )
+
+
+def _place(cells: Cells, keys: tuple[str, str], terms: Terms) -> tuple[Floats, Floats]:
+    """One point's x and y, or none where either is undefined."""
+    x, y = (float(coordinate(key, cells, terms)) for key in keys)
+    return (floats(x), floats(y)) if np.isfinite(x + y) else (floats(), floats())
+
+
+def _scenarios(evaluation: TwoClassScores, keys: tuple[str, str]) -> tuple[list[Mark], list[str]]:
+    """Their points and names, and the origins of those that are no points of this curve."""
+    marks: list[Mark] = []
+    strangers = []
+    for index, scenario in enumerate(evaluation.workspace.scenarios):
+        if not scenario.counts.binary:
+            continue
+        name = f"scenario{index}"
+        text = short(scenario.name, 16)
+        own = is_of_this_data(evaluation, scenario)
+        if not own:
+            stranger = f"{scenario.name} ({scenario_origin(scenario)})"
+            strangers.append(stranger)
+            name = f"{name}: {stranger}"  # an export of the points calls its series by this
+            what_if = Basis.WHAT_IF in scenario.workspace.basis
+            text += f"\n({tr('what-if') if what_if else tr('other data')})"
+        color = "accent" if own else "muted"
+        spot = Points(name, *_place(scenario.counts.cells, keys, evaluation.terms), hollow=not own, size=7, color=color)
+        marks.append(spot)
+        for x, y in zip(spot.x, spot.y, strict=True):
+            anchor = (1.1 if x > 0.6 else -0.1, 1.0 if y < 0.3 else 0.0)
+            marks.append(Text(f"scenario_name{index}", x, y, text, anchor, color=color, scale=0.9))
+    return marks, strangers
+
+
+def _nearest_on(line: Line) -> Callable[[float, float, Range], float]:
+    def threshold_at(x: float, y: float, pixel: Range) -> float:
+        assert line.thresholds is not None
+        return as_threshold(line.thresholds[np.hypot((line.x - x) / pixel[0], (line.y - y) / pixel[1]).argmin()])
+
+    return threshold_at
+
+
+def _guide(name: str, x: Floats, y: Floats, alpha: float = 1.0) -> Line:
+    return Line(name, x, y, guide=True, color="faint", alpha=alpha)
+
+
+def f1_contour(level: float) -> tuple[Floats, Floats]:
+    recall = np.geomspace(level / (2 - level), 1, 40)
+    return recall, level * recall / (2 * recall - level)
+
+
+_CONTOURS: list[Mark] = [
+    mark
+    for level in (0.2, 0.4, 0.6, 0.8)
+    for mark in (
+        _guide(f"f1 {level}", *f1_contour(level), alpha=0.55),
+        Text(f"f1 label {level}", 0.96, level / (2 - level), f"F1 {level}", (1, 0), color="faint", scale=0.8),
+    )
+]
+
+
+_CHANCE = _guide("chance", floats(0, 1), floats(0, 1))

@@ -1,0 +1,137 @@
+"""The vocabulary of figures. pyqtgraph draws a description live, and matplotlib draws it for export.
+
+Colours are roles in a palette. A mark keeps its id from one frame to the next, so only what changed is redrawn.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from evaldesk.core.arrays import Floats, Ints
+from evaldesk.workspace.edits.general import Edit
+
+Range = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Canvas:
+    """What a description needs to know of where it will be drawn."""
+
+    width: int = 800  # in pixels, where a digit is about 8 wide
+    density: float = 1.0  # device pixels to each of those
+    every_point: bool = False  # for export as data: no thinning
+    focus: str | None = None  # the metric or cell that is being explained
+    selected: Range | None = None  # the scores whose rows are listed
+    height: int | None = None  # where it is known beforehand
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str
+    range: Range  # reversed for an axis that runs downward
+    ticks: tuple[tuple[float, str], ...] | None = None  # None: chosen by whoever draws
+    categories: bool = False  # the ticks are names, and there is no line
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    id: str
+    color: str = field(default="ink", kw_only=True)
+    alpha: float = field(default=1.0, kw_only=True)
+    label: str | None = field(default=None, kw_only=True)  # in the legend
+
+    def same_as(self, other: "Mark") -> bool:
+        if self is other or type(self) is not type(other):
+            return self is other
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        return all(a is b or (np.array_equal(a, b) if isinstance(a, np.ndarray) else a == b) for a, b in pairs)
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes(Mark):
+    """Bars, and shaded regions."""
+
+    left: Floats
+    right: Floats
+    bottom: Floats
+    top: Floats
+    counts: Ints | None = None  # for export as data
+
+
+@dataclass(frozen=True, eq=False)
+class Line(Mark):
+    x: Floats
+    y: Floats
+    guide: bool = False  # a thin, dashed line of reference
+    thresholds: Floats | None = None  # of each point
+
+
+@dataclass(frozen=True, eq=False)
+class Whiskers(Mark):
+    """Separate segments, each from (x, y) to (x_end, y_end)."""
+
+    x: Floats
+    y: Floats
+    x_end: Floats
+    y_end: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Points(Mark):
+    x: Floats
+    y: Floats
+    hollow: bool = False
+    size: float = 10.0
+
+
+@dataclass(frozen=True, eq=False)
+class Text(Mark):
+    x: float
+    y: float
+    text: str
+    anchor: Range = (0.5, 0.5)  # the point of the text that is at (x, y): (0, 0) is its top left
+    bold: bool = False
+    scale: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class ThresholdLine(Mark):
+    """The threshold, as a vertical line."""
+
+    x: float
+    grip: bool = False  # on screen, a knob invites the hand
+
+
+@dataclass(frozen=True, eq=False)
+class HeatMap(Mark):
+    """Covers `span` classes each way, centred on whole numbers. Shades run up to 1, or down to −1 for errors."""
+
+    shades: Floats
+    span: int
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    name: str
+    title: str
+    x: Axis
+    y: Axis
+    marks: tuple[Mark, ...]
+    caption: str = ""
+    basis: str = ""  # how it departs from the plain data
+    legend: str = "lower right"
+    square: bool = False
+    # Handles. Each takes a place, and the size of a pixel there.
+    threshold_at: Callable[[float, float, Range], float] | None = None
+    edit_at: Callable[[float, float], Edit] | None = None
+    to_score: Callable[[float], float] | None = None  # where x is a score, maybe transformed
+
+
+def floats(*values: float) -> Floats:
+    return np.array(values, dtype=np.float64)
+
+
+def padded(limits: Range, share: float = 0.03) -> Range:
+    margin = (limits[1] - limits[0]) * share
+    return limits[0] - margin, limits[1] + margin

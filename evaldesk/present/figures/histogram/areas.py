@@ -1,0 +1,75 @@
+"""Where there are no scores, the histogram's place shows the counts as areas."""
+
+import math
+
+import numpy as np
+
+from evaldesk.messages import tr
+from evaldesk.present.figures.description import Axis, Boxes, Canvas, Figure, Mark, Text, floats
+from evaldesk.present.scopes import MANY_CLASS, TWO_CLASS
+from evaldesk.present.serving import serves
+from evaldesk.present.text import numbers
+from evaldesk.present.text.departures import basis_line
+from evaldesk.present.text.explanations import emphasis
+from evaldesk.present.text.names import CELL_NICKNAMES, class_names, short
+from evaldesk.workspace.evaluation import ManyClass, TwoClass
+
+
+@serves(TWO_CLASS)
+def four_areas(evaluation: TwoClass, canvas: Canvas) -> Figure:
+    """Laid out as the histogram is: positives above, and the flagged to the right."""
+    cells = evaluation.matrix.cells
+    lit = emphasis(canvas.focus)
+    found: list[Mark] = []
+    border = cells.negatives / cells.total if cells.total else 0.5
+    names = class_names(evaluation)
+    bands = (("fn", "tp", border, 1.0, names[0]), ("tn", "fp", 0.0, border, names[1]))
+    for side, (passed, flagged, bottom, top, name) in enumerate(bands):
+        rows = getattr(cells, passed) + getattr(cells, flagged)
+        cut = getattr(cells, passed) / rows if rows else 0.0
+        y, anchor_y = (-0.02, 0.0) if side else (1.02, 1.0)
+        for cell, left, right, edge in ((passed, 0.0, cut, 0.0), (flagged, cut, 1.0, 1.0)):
+            count = getattr(cells, cell)
+            if count:
+                area = (floats(left), floats(right), floats(bottom), floats(top))
+                found.append(Boxes(cell, *area, np.array([count]), color=cell, alpha=lit[cell] if lit else 1.0))
+            text = f"{cell.upper()} {numbers.count(count)}"
+            text += f" · {CELL_NICKNAMES[cell]}" if canvas.width > 640 else ""
+            found.append(Text(f"count_{cell}", edge, y, text, (edge, anchor_y), bold=True, color=f"{cell}_text"))
+        label = tr("Actually {label}", label=short(name, canvas.width // 40))
+        found.append(Text(f"class_{side}", 0.5, y, label, (0.5, anchor_y), color="muted"))
+    return Figure(
+        "histogram",
+        tr("Counts as areas"),
+        Axis("", (-0.01, 1.01), (), categories=True),
+        Axis("", (-0.16, 1.16), (), categories=True),
+        tuple(found),
+        basis=basis_line(evaluation, "restated", "population"),
+    )
+
+
+@serves(MANY_CLASS)
+def bar_for_each_class(evaluation: ManyClass, canvas: Canvas) -> Figure:
+    cells = evaluation.matrix.class_cells
+    size = len(evaluation.classes)
+    x = np.arange(size, dtype=np.float64)
+    right = cells.tp.astype(np.float64)
+    all_rows = cells.positives.astype(np.float64)
+    half = 0.42 if size < 60 else 0.5
+    every = math.ceil(size * 56 / canvas.width)
+    ticks = tuple(
+        (float(index), short(evaluation.classes[index], max(6, canvas.width * every // size // 9)))
+        for index in range(0, size, every)
+    )
+    return Figure(
+        "histogram",
+        tr("Rows of each class"),
+        Axis(tr("Actual"), (-0.6, size - 0.4), ticks),
+        Axis(tr("Cases"), (0.0, 1.35 * max(1.0, float(all_rows.max())))),
+        (
+            Boxes("right", x - half, x + half, np.zeros(size), right, cells.tp, color="tp", label=tr("right")),
+            Boxes("wrong", x - half, x + half, right, all_rows, cells.fn, color="fp", label=tr("wrong")),
+        ),
+        basis=basis_line(evaluation),
+        legend="upper right",
+    )

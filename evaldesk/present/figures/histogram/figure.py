@@ -1,0 +1,158 @@
+"""The histogram of scores, which the threshold cuts into the four cells."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from evaldesk.core.arrays import Floats, Ints
+from evaldesk.core.thresholds.binning import bins_for
+from evaldesk.core.thresholds.sweep import Ranked
+from evaldesk.messages import tr
+from evaldesk.present.figures.description import Axis, Boxes, Canvas, Figure, Mark, ThresholdLine, floats, padded
+from evaldesk.present.figures.histogram.areas import bar_for_each_class, four_areas
+from evaldesk.present.figures.histogram.labels import HistogramLabels, histogram_words
+from evaldesk.present.figures.histogram.scale import headroom, scale_for
+from evaldesk.present.figures.score_axis import ScoreAxis, can_use_logit
+from evaldesk.present.scopes import ANY, RULE_IN_USE, SCORED
+from evaldesk.present.serving import serves, variant_for
+from evaldesk.present.text.departures import basis_line
+from evaldesk.present.text.explanations import emphasis
+from evaldesk.present.text.names import threshold_sentence, threshold_shown
+from evaldesk.workspace.evaluation import Evaluation, Scored
+from evaldesk.workspace.evaluation.caching import instant, stage
+
+_bins = stage(keep=4, rows=instant)(bins_for)
+
+
+@serves(ANY)
+def histogram_figure(evaluation: Evaluation, canvas: Canvas) -> Figure:
+    return variant_for(evaluation, _of_scores, four_areas, bar_for_each_class)(evaluation, canvas)
+
+
+@serves(SCORED)
+def _of_scores(evaluation: Scored, canvas: Canvas) -> Figure:
+    histogram = _Histogram(evaluation, canvas)
+    words = histogram_words(evaluation, canvas)
+    left, right = histogram.x_range
+    labels = HistogramLabels(
+        words, canvas, histogram.x_range, histogram.y_range, histogram.line, evaluation.view.overlaid
+    )
+    beyond = 0 if histogram.zoom else sum(histogram.bins.beyond)
+    marks = [
+        *histogram.regions(),
+        *histogram.bars(),
+        Boxes("zero", floats(left), floats(right), floats(0), floats(0), color="faint", alpha=0.5),
+        *labels.of_sides(histogram.scale, beyond),
+        *labels.of_counts(histogram.sweep.cells(histogram.threshold), histogram.sweep.lower_is_positive),
+        ThresholdLine("threshold", histogram.line, alpha=0.4 if evaluation.what_if else 1.0, grip=True),
+    ]
+    if not left <= histogram.line <= right:
+        marks += labels.of_line_beyond_edge(threshold_shown(evaluation))
+    return Figure(
+        "histogram",
+        words.title,
+        histogram.x_axis(words.score),
+        histogram.y_axis(),
+        tuple(marks),
+        caption=threshold_sentence(evaluation),
+        basis=basis_line(evaluation, "what_if", "restated", "population"),
+        threshold_at=histogram.axis.threshold_at,
+        to_score=histogram.axis.score,
+    )
+
+
+class _Histogram:
+    """Where the bars and the line stand."""
+
+    def __init__(self, evaluation: Scored, canvas: Canvas) -> None:
+        self._evaluation = evaluation
+        self._canvas = canvas
+        view = evaluation.view
+        self.sweep = evaluation.sorted_scores
+        self.axis = ScoreAxis(view.logit_axis and can_use_logit(evaluation))
+        self.zoom = view.zoom("histogram")
+        self.bins = _bins(self.sweep, view.bins, self.axis.on_logit, self.zoom.x if self.zoom else None)
+        self._edges = self.axis.place(self.bins.edges)
+        first_edge, last_edge = float(self._edges[0]), float(self._edges[-1])
+        self.x_range = padded((first_edge, last_edge), 0.0 if self.zoom else 0.012)
+        if evaluation.threshold is None:
+            self.threshold, self.line = -math.inf, first_edge
+        else:
+            self.threshold, self.line = evaluation.threshold, float(self.axis.place(evaluation.threshold))
+
+        self._emphasis = emphasis(canvas.focus) if evaluation.cell_keys else None
+        explains_metric = self._emphasis is not None and canvas.focus not in evaluation.cell_keys
+        self.scale = scale_for(view, self.sweep, self.bins, shared=explains_metric)
+        self._heights = (self.scale.height(0, self.bins.positives), self.scale.height(1, self.bins.negatives))
+        peaks = [float(heights.max()) for heights in self._heights]
+        tallest = max(peaks) or 1.0
+        share = headroom(canvas)
+        if view.overlaid:
+            self._up, self._down = tallest, 0.0
+            self.y_range = (0.0, tallest / (1 - 1.5 * share))
+        else:
+            self._up, self._down = (max(peak, 0.3 * tallest) for peak in peaks)
+            room = (self._up + self._down) * share / (1 - 2 * share)
+            self.y_range = (-self._down - room, self._up + room)
+
+    def regions(self) -> Iterator[Mark]:
+        evaluation = self._evaluation
+        if RULE_IN_USE.covers(evaluation) and evaluation.pick and not evaluation.what_if:
+            yield self.axis.region("nearly", evaluation.pick.nearly, self.x_range, self.y_range, "near", 0.12)
+        if self._canvas.selected:
+            yield self.axis.region("selected", self._canvas.selected, self.x_range, self.y_range, "accent", 0.12)
+
+    def bars(self) -> Iterator[Mark]:
+        """The negatives first, so that overlaid positives lie on top."""
+        overlaid = self._evaluation.view.overlaid
+        opacity = (0.6 if overlaid else 1.0) * (0.5 if self._evaluation.what_if else 1.0)
+        above, below = self._heights
+        sides = (
+            (("fp", "tn"), self.sweep.negatives, self.bins.negatives, below if overlaid else -below),
+            (("tp", "fn"), self.sweep.positives, self.bins.positives, above),
+        )
+        for cells, side, all_counts, tops in sides:
+            for cell, (left, right, counts) in zip(cells, self._halves(side, all_counts), strict=True):
+                shown = counts > 0
+                bar = (left[shown], right[shown], np.minimum(tops, 0)[shown], np.maximum(tops, 0)[shown])
+                strength = self._emphasis[cell] if self._emphasis else 1
+                yield Boxes(cell, *bar, counts[shown], color=cell, alpha=opacity * strength)
+
+    def _halves(self, side: Ranked, counts: Ints) -> list[tuple[Floats, Floats, Ints]]:
+        """The left edge, right edge and rows of each bar's flagged part, and then of its other part."""
+        flagged_on_left = self.sweep.lower_is_positive
+        off_left = 0 if counts.sum() == side.total else int(side.below(self.bins.edges[0]))
+        on_left = int(side.below(self.threshold, inclusive=flagged_on_left)) - off_left
+        left_counts = np.clip(on_left - (np.cumsum(counts) - counts), 0, counts)
+        starts = self._edges[:-1] + self._gap()
+        ends = self._edges[1:] - self._gap()
+        # A rating is all on one side of the line, though the line may run through its bar.
+        cut = np.where(left_counts > 0, ends, starts)
+        if not self.bins.ratings:
+            cut = np.where((starts < self.line) & (self.line < ends), self.line, cut)
+        left, right = (starts, cut, left_counts), (cut, ends, counts - left_counts)
+        return [left, right] if flagged_on_left else [right, left]
+
+    def _gap(self) -> float:
+        """Left free on each side of a bar."""
+        canvas = self._canvas
+        if canvas.every_point or canvas.width <= 4 * len(self._edges):
+            return 0.0
+        return 0.08 if self.bins.ratings else (self.x_range[1] - self.x_range[0]) * 0.5 / canvas.width
+
+    def x_axis(self, label: str) -> Axis:
+        if self.bins.ratings:
+            every = math.ceil(len(self._edges) * 36 / self._canvas.width)
+            ratings = self._edges[:-1] + 0.5
+            return Axis(label, self.x_range, tuple((float(x), f"{x:.0f}") for x in ratings if x % every == 0))
+        if self.axis.on_logit:
+            label = tr("{label}, on a logit axis", label=label)
+        return Axis(label, self.x_range, self.axis.ticks(self.x_range, self._canvas.width))
+
+    def y_axis(self) -> Axis:
+        apart = (self.y_range[1] - self.y_range[0]) * min(0.2, 20 / (self._canvas.height or 200))
+        ticks = [(0.0, "0"), *self.scale.ticks(0, self._up * 1.2, apart)]
+        if not self._evaluation.view.overlaid:
+            ticks += [(-y, text) for y, text in self.scale.ticks(1, self._down * 1.2, apart)]
+        return Axis(self.scale.label, self.y_range, tuple(ticks))

@@ -1,0 +1,133 @@
+"""What is written on a histogram."""
+
+from dataclasses import dataclass
+
+from evaldesk.core.data.confusion import Cells
+from evaldesk.messages import tr
+from evaldesk.present.figures.description import Canvas, Line, Mark, Points, Range, Text, floats
+from evaldesk.present.figures.histogram.scale import BarScale, headroom
+from evaldesk.present.scopes import MANY_CLASS_SCORES, TWO_CLASS_SCORES
+from evaldesk.present.serving import serves, variant_for
+from evaldesk.present.text import numbers
+from evaldesk.present.text.names import class_names, short
+from evaldesk.workspace.evaluation import ManyClassScores, Scored, TwoClassScores
+
+
+@dataclass(frozen=True)
+class HistogramWords:
+    """A pair names what is above the axis, and what is below."""
+
+    title: str
+    score: str
+    sides: tuple[str, ...]
+    short_sides: tuple[str, ...]  # before a cell's name, where the sides are overlaid
+    cells: Cells
+
+
+def histogram_words(evaluation: Scored, canvas: Canvas) -> HistogramWords:
+    return variant_for(evaluation, _of_two_classes, _of_many_classes)(evaluation, canvas)
+
+
+@serves(TWO_CLASS_SCORES)
+def _of_two_classes(evaluation: TwoClassScores, canvas: Canvas) -> HistogramWords:
+    column = evaluation.score.name
+    names = class_names(evaluation)
+    return HistogramWords(
+        title=tr("Scores"),
+        score=tr("Score") if column.lower() in ("", "score") else tr("Score ({column})", column=short(column, 40)),
+        sides=tuple(tr("Actually {label}", label=short(name, canvas.width // 24)) for name in names),
+        short_sides=tuple(short(name, 14) for name in names),
+        cells=Cells("TP", "FN", "FP", "TN"),
+    )
+
+
+@serves(MANY_CLASS_SCORES)
+def _of_many_classes(_: ManyClassScores, canvas: Canvas) -> HistogramWords:
+    return HistogramWords(
+        title=tr("Top scores"),
+        score=tr("Top score"),
+        sides=(tr("Right answers"), tr("Wrong answers")),
+        short_sides=(tr("right"), tr("wrong")),
+        cells=Cells(tr("answered"), tr("set aside"), tr("answered"), tr("set aside")),
+    )
+
+
+@dataclass(frozen=True)
+class HistogramLabels:
+    words: HistogramWords
+    canvas: Canvas
+    x: Range
+    y: Range
+    line: float  # where the threshold is drawn
+    overlaid: bool
+
+    @property
+    def _pixel(self) -> float:
+        return (self.x[1] - self.x[0]) / self.canvas.width
+
+    def of_sides(self, scale: BarScale, beyond: int) -> list[Mark]:
+        """`beyond` counts the rows that lie past the axis, in its end bars."""
+        if self.overlaid:
+            return []
+        above, below = (
+            tr("{label} · magnified ×{factor}", label=side, factor=numbers.count(factor)) if factor > 1 else side
+            for side, factor in zip(self.words.sides, scale.factors, strict=True)
+        )
+        if beyond:
+            below += " · " + tr("The end bars hold {count} beyond the axis", count=numbers.count(beyond))
+        return [self._in_corner("above", above, at_top=True), self._in_corner("below", below, at_top=False)]
+
+    def _in_corner(self, name: str, text: str, at_top: bool) -> Text:
+        """On the left, unless the line would run through it there."""
+        left, right = self.x
+        y, anchor_y = (self.y[1], 0.0) if at_top else (self.y[0], 1.0)
+        reach = left + (_width(text) * 7.5 + 20) * self._pixel
+        if self.line < min(reach, (left + right) / 2):
+            return Text(name, right - 8 * self._pixel, y, text, (1.0, anchor_y), color="muted")
+        return Text(name, left + 8 * self._pixel, y, text, (0.0, anchor_y), color="muted")
+
+    def of_counts(self, cells: Cells, flagged_on_left: bool) -> list[Mark]:
+        """The four counts, beside the line for as long as they fit there."""
+        texts = {cell: self._count_text(cell, count) for cell, count in cells._asdict().items()}
+        flagged, passed = ("tp", "fp"), ("fn", "tn")
+        left, right = (flagged, passed) if flagged_on_left else (passed, flagged)
+
+        def room(pair: tuple[str, str]) -> float:
+            return (max(_width(texts[cell]) for cell in pair) * 8.5 + 16) * self._pixel
+
+        at = min(max(self.line, self.x[0] + room(left)), self.x[1] - room(right))
+        found: list[Mark] = []
+        for pair, offset, anchor in ((left, -6, (1.0, 0.5)), (right, 6, (0.0, 0.5))):
+            for cell, y in zip(pair, self._count_levels(), strict=True):
+                x = at + offset * self._pixel
+                found.append(Text(f"count_{cell}", x, y, texts[cell], anchor, bold=True, color=f"{cell}_text"))
+        return found
+
+    def _count_text(self, cell: str, count: int) -> str:
+        text = f"{getattr(self.words.cells, cell)} {numbers.count(count)}"
+        above, below = self.words.short_sides
+        return f"{above if cell in ('tp', 'fn') else below}: {text}" if self.overlaid else text
+
+    def _count_levels(self) -> tuple[float, float]:
+        bottom, top = self.y
+        room = headroom(self.canvas) * (top - bottom)
+        return (top - 0.4 * room, top - room) if self.overlaid else (top - 0.72 * room, bottom + 0.72 * room)
+
+    def of_line_beyond_edge(self, threshold: str) -> list[Mark]:
+        """Stands in for a line that is off the axis, so that there is still something to take hold of."""
+        text = f"{tr('Threshold')} {threshold}"
+        if self.line > self.x[1]:
+            edge, inward, text, anchor = self.x[1], -self._pixel, f"{text} →", (1.0, 0.0)
+        else:
+            edge, inward, text, anchor = self.x[0], self._pixel, f"← {text}", (0.0, 0.0)
+        bottom, top = self.y
+        at = edge + 6 * inward
+        return [
+            Line("edge", floats(at, at), floats(bottom, top), guide=True),
+            Points("edge_grip", floats(at), floats(top - (top - bottom) * 0.02), size=12),
+            Text("edge_note", at + 10 * inward, top, text, anchor),
+        ]
+
+
+def _width(text: str) -> float:
+    return sum(1.7 if ord(character) > 0x2E7F else 1.0 for character in text)

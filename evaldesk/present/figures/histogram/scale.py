@@ -1,0 +1,68 @@
+"""How high a histogram's bars are drawn."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from evaldesk.core.arrays import Floats, Ints
+from evaldesk.core.thresholds.binning import Bins
+from evaldesk.core.thresholds.sweep import Sweep
+from evaldesk.messages import tr
+from evaldesk.present.figures.description import Canvas
+from evaldesk.present.text import numbers
+from evaldesk.workspace.state import View
+
+_TOO_SMALL = 6  # a class whose peak is this many times lower than the other's is magnified
+
+
+@dataclass(frozen=True)
+class BarScale:
+    """From counts to heights, for the positives and the negatives."""
+
+    factors: tuple[float, float] = (1, 1)
+    log: bool = False
+    shares: bool = False  # heights are shares of each class
+
+    @property
+    def label(self) -> str:
+        if self.shares:
+            return tr("Share of its class")
+        return tr("Cases (log scale)") if self.log else tr("Cases")
+
+    def height(self, side: int, counts: Ints | Floats) -> Floats:
+        return np.log10(1.0 + counts) if self.log else counts * self.factors[side]
+
+    def ticks(self, side: int, reach: float, apart: float) -> list[tuple[float, str]]:
+        """At round counts, at least `apart` from one another."""
+        if self.log:
+            powers = range(0, int(reach) + 1, math.ceil(apart))
+            return [(math.log10(1 + 10**power), numbers.count(10**power)) for power in powers]
+        unit = 1.0 if self.shares else self.factors[side]
+        step = _round_up(apart / unit)
+        step = step if self.shares else max(1.0, step)
+        text: Callable[[float], str] = numbers.exact_percent if self.shares else numbers.count
+        return [(index * step * unit, text(index * step)) for index in range(1, int(reach / unit / step) + 1)]
+
+
+def _round_up(number: float) -> float:
+    power = 10.0 ** math.floor(math.log10(number))
+    return next(power * lead for lead in (1, 2, 5, 10) if power * lead >= number)
+
+
+def scale_for(view: View, sweep: Sweep, bins: Bins, shared: bool) -> BarScale:
+    """With `shared`, both classes have one scale whatever the view says, so that their areas can be compared."""
+    if view.log_counts or shared or view.scale == "shared":
+        return BarScale(log=view.log_counts)
+    peaks = [int(counts.max()) for counts in (bins.positives, bins.negatives)]
+    lopsided = min(peaks) > 0 and max(peaks) >= _TOO_SMALL * min(peaks)
+    if view.scale == "per-class" or (lopsided and view.overlaid):
+        return BarScale((1 / max(1, sweep.positives.total), 1 / max(1, sweep.negatives.total)), shares=True)
+    factor = _round_up(max(peaks) / min(peaks) / 2.5) if lopsided else 1
+    return BarScale((factor, 1) if peaks[0] < peaks[1] else (1, factor))
+
+
+def headroom(canvas: Canvas) -> float:
+    """The share of the height that two lines of labels take, on each side."""
+    return min(0.32, 38 / canvas.height) if canvas.height else 0.17

@@ -1,0 +1,95 @@
+"""The confusion matrix, as a figure: four cards, or a heat map."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from evaldesk.messages import tr
+from evaldesk.present.figures.description import Axis, Boxes, Canvas, Figure, HeatMap, Mark, Text, floats
+from evaldesk.present.grid import Grid, shares_caption
+from evaldesk.present.scopes import ANY
+from evaldesk.present.serving import serves
+from evaldesk.present.text import numbers
+from evaldesk.present.text.departures import basis_line
+from evaldesk.present.text.names import short, threshold_sentence
+from evaldesk.workspace.evaluation import Evaluation
+
+MOST_WRITTEN = 20  # past this many classes a figure has no room for numbers
+_MOST_SHADES = 250  # each way; past this, neighbouring cells share one
+
+
+@serves(ANY)
+def matrix_figure(evaluation: Evaluation, canvas: Canvas) -> Figure:
+    grid = Grid(evaluation)
+    size = grid.size
+    written = size <= MOST_WRITTEN and canvas.width >= 26 * size
+    extent = size + 1 if written else size  # with the totals
+
+    marks: list[Mark] = []
+    if size > 2:
+        block = math.ceil(size / _MOST_SHADES)
+        shades = grid.shades(range(size), range(size), block)
+        marks.append(HeatMap("heat", shades, span=len(shades) * block))
+    if written:
+        marks += _numbers(grid, canvas.width / extent)
+
+    named_every = math.ceil(size * 13 / canvas.width)
+    longest = 40 if size <= 5 else 24
+    ticks = [(float(place), short(grid.names[place], longest)) for place in range(0, size, named_every)]
+    if written:
+        ticks.append((float(size), tr("Total")))
+    rows_name, columns_name = grid.axis_names
+    return Figure(
+        "matrix",
+        tr("Confusion matrix"),
+        Axis(columns_name, (-0.5, extent - 0.5), tuple(ticks), categories=True),
+        Axis(rows_name, (extent - 0.5, -0.5), tuple(ticks), categories=True),
+        tuple(marks),
+        caption=_caption(evaluation, written, named_every),
+        basis=basis_line(evaluation, "restated", "population"),
+        square=size > 2,
+    )
+
+
+def _numbers(grid: Grid, cell_width: float) -> Iterator[Mark]:
+    shades = grid.shades(range(grid.size), range(grid.size))
+    for row, column in np.ndindex(grid.size + 1, grid.size + 1):
+        if key := grid.cell_key(row, column):
+            yield from _card(grid, row, column, key, cell_width)
+            continue
+        if grid.size in (row, column):
+            color = "muted"
+        elif abs(shades[row, column]) > 0.72:
+            color = "card"
+        else:
+            color = "ink" if grid.count(row, column) else "faint"
+        text = grid.text(row, column)
+        scale = min(1.0, 0.85 * cell_width / (8.5 * max(3, len(text))))
+        yield Text(f"{row},{column}", column, row, text, color=color, scale=scale)
+
+
+def _card(grid: Grid, row: int, column: int, key: str, cell_width: float) -> list[Mark]:
+    name = f"{row},{column}"
+    text = grid.text(row, column)
+    box = (floats(column - 0.48), floats(column + 0.48), floats(row - 0.48), floats(row + 0.48))
+    return [
+        Boxes(name, *box, color=key, alpha=grid.tint(row, column) + 0.08),
+        Text(f"{name}key", column - 0.43, row - 0.43, key.upper(), (0, 0), color="muted", scale=0.85),
+        Text(f"{name}count", column, row, text, bold=True, scale=min(1.3, 0.8 * cell_width / (9 * len(text)))),
+    ]
+
+
+def _caption(evaluation: Evaluation, written: bool, named_every: int) -> str:
+    lines = [] if evaluation.what_if else [threshold_sentence(evaluation)]
+    if written:
+        lines.append(shares_caption(evaluation))
+    else:
+        actual, predicted, counts = evaluation.matrix.occupied
+        worst = numbers.count(int(counts[actual != predicted].max(initial=0)))
+        lines.append(
+            tr("Diagonal: darker for higher recall. Elsewhere: darker for more errors, up to {worst}.", worst=worst)
+        )
+    if named_every > 1:
+        lines.append(tr("One class in {every} is named.", every=named_every))
+    return "\n".join(filter(None, lines))

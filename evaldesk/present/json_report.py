@@ -1,0 +1,185 @@
+"""An evaluation as the JSON that scripts rely on. Keys and codes are never translated."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, fields
+from typing import Any
+
+from evaldesk.core.data.confusion import Cells
+from evaldesk.core.inference.significance import Difference
+from evaldesk.core.metrics.any_matrix import of_matrix
+from evaldesk.core.metrics.costs import savings
+from evaldesk.core.metrics.two_class import TWO_CLASS_MAIN
+from evaldesk.core.metrics.values import Basis, Value
+from evaldesk.present.scopes import ANY, GROUPS, MANY_CLASS, MODELS, RULE_IN_USE, SCENARIOS, TEST_SET, TWO_CLASS
+from evaldesk.present.serving import serves
+from evaldesk.present.text.column_roles import columns_by_role
+from evaldesk.present.text.explanations import explain
+from evaldesk.present.warnings.checks import warnings_for
+from evaldesk.workspace.evaluation import Evaluation, ManyClass, ManyClassScores, TwoClass, TwoClassScores, stages
+from evaldesk.workspace.evaluation.cross_validation import held_out
+from evaldesk.workspace.evaluation.models import auc_difference, each_model, first_on_rows_of, swap
+from evaldesk.workspace.evaluation.scenarios import is_of_this_data
+from evaldesk.workspace.evaluation.subgroups import subgroups_of
+
+Json = dict[str, Any]
+
+
+def json_report(evaluation: Evaluation, explained: Sequence[str] = ()) -> Json:
+    found: Json = {}
+    for section in (_opening, _observed, _per_class, _savings, _pick, _test, _models, _groups, _scenarios):
+        if section.serves(evaluation):
+            found |= section(evaluation)
+    if explained:
+        found["explanations"] = {key: explain(evaluation, key).lines() for key in explained}
+    if evaluation.workspace.notes:
+        found["notes"] = evaluation.workspace.notes
+    found["warnings"] = [{"code": each.code, "message": each.message} for each in warnings_for(evaluation)]
+    return found
+
+
+def _basis(basis: Basis) -> list[str]:
+    return [str(flag.name).lower() for flag in basis]
+
+
+def _value(value: Value) -> Json:
+    found: Json = {"value": value.value, "low": value.low, "high": value.high}
+    extras = {
+        "undefined": value.undefined and str(value.undefined),
+        "left_out": list(value.left_out),
+        "basis": _basis(value.basis),
+        "optimistic": value.optimistic,
+    }
+    return found | {name: extra for name, extra in extras.items() if extra}
+
+
+def _matrix(cells: Cells) -> list[list[int]]:
+    return [[cells.tp, cells.fn], [cells.fp, cells.tn]]
+
+
+def _rows(evaluation: Evaluation) -> Json:
+    rows = {"used": evaluation.rows_used, "skipped": evaluation.rows_skipped}
+    if isinstance(evaluation, ManyClassScores) and evaluation.threshold is not None:
+        rows["set_aside"] = evaluation.set_aside
+    return rows
+
+
+def _outcome(evaluation: Evaluation) -> Json:
+    metrics = {key: _value(evaluation.value(key)) for key in evaluation.keys}
+    if "roc_auc" in metrics:
+        metrics["roc_auc"]["se"] = evaluation.value("roc_auc").se
+    return {"matrix": evaluation.matrix.counts.tolist(), "metrics": metrics}
+
+
+def _result(evaluation: Evaluation) -> Json:
+    return {"rows": _rows(evaluation), **_outcome(evaluation)}
+
+
+@serves(ANY)
+def _opening(evaluation: Evaluation) -> Json:
+    restated = Basis.OBSERVED if evaluation.terms.prevalence is None else Basis.RESTATED
+    found: Json = {
+        "rows": _rows(evaluation),
+        "classes": list(evaluation.classes),
+        "positive": evaluation.positive_label,
+        "threshold": evaluation.threshold,
+        "basis": _basis(evaluation.basis | restated),
+        **_outcome(evaluation),
+    }
+    if columns := columns_by_role(evaluation):
+        found["columns"] = columns
+    return found
+
+
+@serves(ANY)
+def _observed(evaluation: Evaluation) -> Json:
+    return {"observed": _outcome(evaluation.without_what_if)} if evaluation.what_if else {}
+
+
+@serves(MANY_CLASS)
+def _per_class(evaluation: ManyClass) -> Json:
+    metrics = evaluation.per_class()
+    supports = evaluation.matrix.actual_totals.tolist()
+    found = {}
+    for index, label in enumerate(evaluation.classes):
+        found[label] = {**{values.key: _value(values[index]) for values in metrics}, "support": supports[index]}
+    return {"per_class": found}
+
+
+@serves(TWO_CLASS)
+def _savings(evaluation: TwoClass) -> Json:
+    if not evaluation.terms.costs:
+        return {}
+    everything, nothing = map(_value, savings(evaluation.matrix.cells, evaluation.terms))
+    return {"savings": {"over_flagging_everything": everything, "over_flagging_nothing": nothing}}
+
+
+@serves(RULE_IN_USE)
+def _pick(evaluation: TwoClassScores) -> Json:
+    rule, pick = evaluation.workspace.rule, evaluation.pick
+    assert rule and pick
+    found: Json = {"rule": str(rule), "nearly_as_good": list(pick.nearly), "held_out": None, "held_out_result": None}
+    if result := held_out(evaluation, rule):
+        found["held_out"] = {key: result.value(key).value for key in TWO_CLASS_MAIN}
+        found["held_out_result"] = {
+            "metric": rule.judged_by,
+            **_value(result.value(rule.judged_by)),
+            "rows": result.rows_behind(rule.judged_by),
+            "matrix": _matrix(result.cells),
+        }
+    return {"pick": found}
+
+
+@serves(TEST_SET)
+def _test(evaluation: TwoClassScores) -> Json:
+    assert evaluation.test
+    return {"test": _result(evaluation.test)}
+
+
+@serves(MODELS)
+def _models(evaluation: TwoClassScores) -> Json:
+    models = each_model(evaluation)
+    found = [{"score": model.model_name, "threshold": model.threshold, **_result(model)} for model in models]
+    for entry, other in zip(found[1:], models[1:], strict=True):
+        entry["versus_first"] = _versus(models[0], other)
+    return {"models": found}
+
+
+def _versus(first: TwoClassScores, other: TwoClassScores) -> Json:
+    change = swap(first, other)
+    difference = auc_difference(other)
+    first_auc = stages.score_metric(first_on_rows_of(other), "roc_auc", first.terms)
+    found = {
+        "roc_auc": asdict(difference) if difference else {each.name: None for each in fields(Difference)},
+        "fixed": change.fixed,
+        "broken": change.broken,
+        "mcnemar_p": change.p,
+        "first": {"matrix": _matrix(change.old), "roc_auc": _value(first_auc)},
+    }
+    if first.terms.costs:
+        found["cost"] = _value(change.cost(first.terms))
+    return found
+
+
+@serves(GROUPS)
+def _groups(evaluation: Evaluation) -> Json:
+    found = {
+        group.name: {**_result(group.evaluation), "worse_in": list(group.worse_in), "too_small": group.too_small}
+        for group in subgroups_of(evaluation).members
+    }
+    return {"groups": found}
+
+
+@serves(SCENARIOS)
+def _scenarios(evaluation: Evaluation) -> Json:
+    found = [
+        {
+            "name": each.name,
+            "threshold": each.threshold,
+            "what_if": Basis.WHAT_IF in each.workspace.basis,
+            "of_this_data": is_of_this_data(evaluation, each),
+            "matrix": each.counts.counts.tolist(),
+            "metrics": {key: _value(of_matrix(key, each.counts, evaluation.terms)) for key in evaluation.count_keys},
+        }
+        for each in evaluation.workspace.scenarios
+    ]
+    return {"scenarios": found}

@@ -1,0 +1,49 @@
+"""The scopes that figures, tables, tabs and sentences declare with `@serves`."""
+
+from evaldesk.core.metrics.measure import NO_PROBABILITIES
+from evaldesk.messages import msg
+from evaldesk.present.serving import Scope
+from evaldesk.workspace.evaluation import Evaluation, ManyClass, ManyClassScores, Scored, TwoClass, TwoClassScores
+
+_NO_POSITIVE = msg("Curves and picks judge one class against the rest. Choose a positive class first.")
+_NO_SCORES = msg("Curves and picks need scores. Open a file that has a score column.")
+_ONE_CLASS = msg("Curves and picks need rows of both classes.")
+_NOT_MANY = msg("This table needs more than two classes.")
+_ONE_MODEL = msg("There is only one model. Add another score column, or a second file, to compare them.")
+_NO_RULE = msg("No rule is in use. Choose one in the Decide tab, or with --pick.")
+_NO_TEST_SET = msg("There is no test set. Give one with --test-set.")
+
+
+def _has_both_classes(evaluation: TwoClassScores) -> bool:
+    return all(side.total for side in evaluation.sweep.sides)
+
+
+# By kind
+ANY: Scope[Evaluation] = Scope()
+SCORED = ANY.of_kind(Scored, _NO_SCORES)
+TWO_CLASS = ANY.of_kind(TwoClass, _NO_POSITIVE)
+TWO_CLASS_SCORES = TWO_CLASS.of_kind(TwoClassScores, _NO_SCORES)
+MANY_CLASS = ANY.of_kind(ManyClass, _NOT_MANY)
+MANY_CLASS_SCORES = MANY_CLASS.of_kind(ManyClassScores, _NO_SCORES)
+
+# By what the scores allow
+CURVES = TWO_CLASS_SCORES.where(_has_both_classes, _ONE_CLASS)
+PROBABILITIES = CURVES.where(lambda evaluation: evaluation.sweep.probabilities, NO_PROBABILITIES)
+PICKS = TWO_CLASS_SCORES.where(lambda evaluation: _has_both_classes(evaluation.unfiltered), _ONE_CLASS)
+
+# By what the user has set
+MODELS = ANY.of_kind(TwoClassScores, _ONE_MODEL).where(lambda evaluation: evaluation.models, _ONE_MODEL)
+RULE_IN_USE = ANY.of_kind(TwoClassScores, _NO_RULE).where(lambda evaluation: evaluation.workspace.rule, _NO_RULE)
+TEST_SET = ANY.of_kind(TwoClassScores, _NO_TEST_SET).where(lambda evaluation: evaluation.test, _NO_TEST_SET)
+COST_CURVE = CURVES.where(
+    lambda evaluation: evaluation.terms.costs,
+    msg("The cost curve needs costs. Give them in the Decide tab, or with --cost."),
+)
+GROUPS = ANY.where(
+    lambda evaluation: evaluation.workspace.by,
+    msg("Choose a column to split the rows by, with --by or in the Groups tab."),
+)
+SCENARIOS = ANY.where(
+    lambda evaluation: evaluation.workspace.scenarios,
+    msg("No scenario is pinned. Pin the present threshold or counts to compare them later."),
+)

@@ -1,0 +1,1 @@
+"""Tables, as descriptions that the window and the exports lay out."""

@@ -1,0 +1,59 @@
+"""The vocabulary of tables."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
+
+from evaldesk.core.metrics.values import Value
+from evaldesk.present.text import numbers
+
+
+class Cell(NamedTuple):
+    text: str
+    number: float | None = None  # in full, for spreadsheets and for sorting
+    color: str | None = None
+    interval: tuple[float, float] | None = None  # shown in `text` too; a spreadsheet gives it columns of its own
+    tip: str | None = None
+
+    def with_aside(self, aside: str) -> "Cell":
+        return self._replace(text=f"{self.text} ({aside})")
+
+
+class LazyRows(Sequence[tuple[Cell, ...]]):
+    """Rows that are written out only when looked at, since a drag shows a dozen of maybe a thousand."""
+
+    def __init__(self, length: int, row: Callable[[int], tuple[Cell, ...]]) -> None:
+        self._places = range(length)
+        self._row = cache(row)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __getitem__(self, place: Any) -> Any:
+        return list(map(self._row, self._places[place])) if isinstance(place, slice) else self._row(self._places[place])
+
+
+@dataclass(frozen=True, eq=False)
+class ResultTable:
+    name: str
+    title: str
+    header: tuple[str, ...]
+    rows: Sequence[tuple[Cell, ...]]
+    notes: tuple[str, ...] = ()
+    basis: str = ""  # how it departs from the plain data
+    saved_corner: str | None = None  # the first heading in a file that can be opened again; it holds the basis
+
+    def numeric(self, column: int) -> bool:
+        return any(row[column].number is not None for row in self.rows)
+
+
+def count_cell(count: int, color: str | None = None) -> Cell:
+    return Cell(numbers.count(count), count, color)
+
+
+def value_cell(key: str, value: Value, interval: bool = False) -> Cell:
+    text = numbers.value_text(key, value)
+    if interval and value.low is not None and value.high is not None:
+        return Cell(f"{text} ({numbers.interval_text(key, value)})", value.value, interval=(value.low, value.high))
+    return Cell(text, value.value, "muted" if value.value is None else None)

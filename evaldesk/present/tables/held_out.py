@@ -1,0 +1,38 @@
+"""What the rule in use gives on rows that it was not tuned on, with how much that rests on."""
+
+from evaldesk.core.metrics import measure
+from evaldesk.core.metrics.two_class import TWO_CLASS_MAIN
+from evaldesk.messages import tr
+from evaldesk.present.scopes import RULE_IN_USE
+from evaldesk.present.serving import serves
+from evaldesk.present.tables.description import Cell, ResultTable, value_cell
+from evaldesk.present.tables.metrics import interval_note
+from evaldesk.present.text.decision import behind_text
+from evaldesk.present.text.departures import basis_line
+from evaldesk.present.text.metric_wording import metric_name
+from evaldesk.present.text.names import rule_name
+from evaldesk.workspace.evaluation import TwoClassScores
+from evaldesk.workspace.evaluation.cross_validation import held_out
+
+
+@serves(RULE_IN_USE)
+def held_out_table(evaluation: TwoClassScores) -> ResultTable:
+    """The rule's own metric comes first."""
+    rule = evaluation.workspace.rule
+    assert rule
+    whole = evaluation.unfiltered
+    result = held_out(evaluation, rule)
+    rows = []
+    for key in dict.fromkeys((rule.judged_by, *TWO_CLASS_MAIN)):
+        tuned = value_cell(key, measure.of_cells(key, whole.observed.cells, evaluation.terms), interval=True)
+        if result:
+            held = (value_cell(key, result.value(key), interval=True), Cell(behind_text(result, key)))
+        else:
+            held = (Cell(tr("not met"), color="muted"), Cell(""))
+        rows.append((Cell(metric_name(key, evaluation)), tuned, *held))
+    tuned_heading = tr("Tuned (optimistic)") if rule.tunes else tr("Tuned")
+    header = (tr("Metric"), tuned_heading, tr("Held out"), tr("Held-out rows"))
+    title = tr("Held out: {rule}", rule=rule_name(rule, evaluation))
+    return ResultTable(
+        "held_out", title, header, rows, (interval_note(evaluation),), basis_line(evaluation, "what_if", "filtered")
+    )

@@ -1,0 +1,74 @@
+"""The metrics, as a table."""
+
+from collections.abc import Sequence
+
+from evaldesk.core.metrics.values import Basis, Value
+from evaldesk.messages import first_few, tr
+from evaldesk.present.scopes import ANY
+from evaldesk.present.serving import serves
+from evaldesk.present.tables.description import Cell, ResultTable, value_cell
+from evaldesk.present.text import numbers
+from evaldesk.present.text.decision import optimism_sentence
+from evaldesk.present.text.departures import basis_line
+from evaldesk.present.text.metric_wording import glossed_name, wording_of
+from evaldesk.workspace.evaluation import Evaluation
+
+
+def fraction_text(value: Value) -> str:
+    return "/".join(map(numbers.count, value.fraction)) if value.fraction else ""
+
+
+def basis_text(evaluation: Evaluation, value: Value) -> str:
+    """Once anything is restated, every number says which it is."""
+    if evaluation.terms.prevalence is None or value.value is None:
+        return ""
+    if Basis.RESTATED in value.basis:
+        return tr("restated")
+    return "" if evaluation.what_if else tr("observed")
+
+
+def level_heading(evaluation: Evaluation) -> str:
+    return tr("{level} interval", level=numbers.exact_percent(evaluation.terms.level))
+
+
+@serves(ANY)
+def metrics_table(evaluation: Evaluation, keys: Sequence[str] | None = None) -> ResultTable:
+    """By default all of them, those on show first."""
+    rows = [_row(evaluation, key) for key in keys or dict.fromkeys((*evaluation.keys_on_show, *evaluation.keys))]
+    level = numbers.exact_percent(evaluation.terms.level)
+    ends = (tr("{level} low", level=level), tr("{level} high", level=level))
+    header = (tr("Metric"), tr("Value"), *ends, "n/N", tr("Note"))
+    notes = tuple(optimism_sentence(evaluation))
+    return ResultTable("metrics", tr("Metrics"), header, rows, notes, basis_line(evaluation))
+
+
+def _row(evaluation: Evaluation, key: str) -> tuple[Cell, ...]:
+    value = evaluation.value(key)
+
+    def end(number: float | None) -> Cell:
+        return Cell("") if number is None else Cell(numbers.metric_number(key, number, value), number)
+
+    return (
+        Cell(glossed_name(key, evaluation)),
+        value_cell(key, value),
+        end(value.low),
+        end(value.high),
+        Cell(fraction_text(value)),
+        Cell(_remarks(evaluation, key, value)),
+    )
+
+
+def _remarks(evaluation: Evaluation, key: str, value: Value) -> str:
+    remarks = [basis_text(evaluation, value), str(value.undefined or "")]
+    if evaluation.what_if and (change := numbers.change_text(key, value, evaluation.without_what_if.value(key))):
+        remarks.append(tr("{change} from the data", change=change))
+    if value.optimistic:
+        remarks.append(tr("optimistic"))
+    if value.left_out:
+        remarks.append(tr("without {classes}", classes=first_few(value.left_out, 5)))
+    remarks.append(str(wording_of(key, evaluation).remark or ""))
+    return "; ".join(filter(None, remarks))
+
+
+def interval_note(evaluation: Evaluation) -> str:
+    return tr("{level} intervals are in brackets.", level=numbers.exact_percent(evaluation.terms.level))

@@ -1,0 +1,76 @@
+"""The rules for a threshold, each beside what it gives on rows that it was not tuned on."""
+
+from collections.abc import Iterator
+
+from evaldesk.core.metrics import measure
+from evaldesk.core.thresholds.picks import FLOORS, GUARANTEED, OPTIMA, Rule
+from evaldesk.errors import InputError
+from evaldesk.messages import tr
+from evaldesk.present.scopes import PICKS
+from evaldesk.present.serving import Collect, serves
+from evaldesk.present.tables.description import Cell, ResultTable, value_cell
+from evaldesk.present.tables.metrics import interval_note
+from evaldesk.present.text import numbers
+from evaldesk.present.text.decision import behind_text
+from evaldesk.present.text.departures import basis_line
+from evaldesk.present.text.metric_wording import metric_name
+from evaldesk.present.text.names import rule_name
+from evaldesk.workspace.evaluation import Evaluation, TwoClassScores, stages
+from evaldesk.workspace.evaluation.cross_validation import held_out
+
+_COLUMNS = 7
+
+
+def usual_rules(evaluation: Evaluation) -> list[Rule]:
+    """One of each kind, with the rule in use standing for its kind."""
+    view = evaluation.view
+    rules = [Rule(key) for key in OPTIMA if key != "cost" or evaluation.terms.costs]
+    rules += [Rule(key, view.floor, view.guarantee and key in GUARANTEED) for key in FLOORS]
+    a_tenth = max(1, round((evaluation.terms.population or evaluation.unfiltered.rows_used) / 10))
+    rules.append(Rule("top", view.top or a_tenth))
+    used = evaluation.workspace.rule
+    return [used if used and used.key == rule.key else rule for rule in rules]
+
+
+@serves(PICKS)
+def picks_table(evaluation: TwoClassScores, collect: Collect[Cell] = list) -> ResultTable:
+    rows = []
+    for rule in usual_rules(evaluation):
+        cells = collect(_cells_of(rule, evaluation))
+        rows.append((*cells, *[Cell("")] * (_COLUMNS - len(cells))))
+    header = (
+        tr("Rule"),
+        tr("Threshold"),
+        metric_name("precision", evaluation),
+        metric_name("recall", evaluation),
+        tr("Tuned"),
+        tr("Held out"),
+        tr("Count"),
+    )
+    note = tr(
+        "“Tuned” is the rule's own metric (precision, for a limit on the flagged) on the rows that chose the "
+        "threshold, which flatters. “Held out” is the same under five-fold stratified cross-validation."
+    )
+    notes = (note, interval_note(evaluation))
+    basis = basis_line(evaluation, "what_if", "filtered")
+    return ResultTable("picks", tr("Rules for a threshold"), header, rows, notes, basis)
+
+
+def _cells_of(rule: Rule, evaluation: TwoClassScores) -> Iterator[Cell]:
+    """From the quickest to the slowest. A rule that cannot be met ends early."""
+    yield Cell(rule_name(rule, evaluation))
+    sweep = evaluation.unfiltered.sweep
+    try:
+        threshold = stages.pick(sweep, rule, evaluation.terms).threshold
+    except InputError as error:
+        yield Cell(tr("not met"), color="muted", tip=str(error.message))
+        return
+    yield Cell(numbers.threshold_text(threshold, sweep), threshold)
+    counts = sweep.cells(threshold)
+    for key in ("precision", "recall", rule.judged_by):
+        yield value_cell(key, measure.of_cells(key, counts, evaluation.terms, draws=0))
+    if result := held_out(evaluation, rule):
+        yield value_cell(rule.judged_by, result.value(rule.judged_by), interval=True)
+        yield Cell(behind_text(result, rule.judged_by, compact=True))
+    else:
+        yield Cell(tr("not met"), color="muted")

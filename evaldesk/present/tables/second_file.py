@@ -1,0 +1,40 @@
+"""The test set beside the data that the threshold was chosen on."""
+
+from evaldesk.core.data.confusion import Cells
+from evaldesk.messages import tr
+from evaldesk.present.scopes import TEST_SET
+from evaldesk.present.serving import serves
+from evaldesk.present.tables.description import Cell, ResultTable, count_cell, value_cell
+from evaldesk.present.tables.metrics import interval_note
+from evaldesk.present.text import numbers
+from evaldesk.present.text.departures import basis_line
+from evaldesk.present.text.metric_wording import metric_name
+from evaldesk.present.text.names import CELL_NAMES, source_name, threshold_shown
+from evaldesk.workspace.evaluation import TwoClassScores
+
+
+@serves(TEST_SET)
+def table_of_test_set(evaluation: TwoClassScores) -> ResultTable:
+    test = evaluation.test
+    assert test
+    sides = (evaluation.without_what_if, test)
+    rows = [(Cell(tr("Cases")), *(count_cell(side.rows_used) for side in sides), Cell(""))]
+    for key in dict.fromkeys((*evaluation.keys_on_show, "roc_auc")):
+        tuned, tested = (side.value(key) for side in sides)
+        change = "" if key == "cost" else numbers.change_text(key, tested, tuned)  # a total, of other rows
+        values = (value_cell(key, value, interval=True) for value in (tuned, tested))
+        rows.append((Cell(metric_name(key, evaluation)), *values, Cell(change)))
+    for key in Cells._fields:
+        counts = (count_cell(getattr(side.observed.cells, key), f"{key}_text") for side in sides)
+        rows.append((Cell(str(CELL_NAMES[key])), *counts, Cell("")))
+    chosen_on, tested_on = (source_name(side.workspace) for side in sides)
+    if evaluation.without_what_if.workspace.tuned:
+        chosen_on = tr("{name} (optimistic)", name=chosen_on)
+    header = (tr("Metric"), chosen_on, tested_on, tr("Change"))
+    notes = [
+        tr("Both files are judged at the threshold {threshold}.", threshold=threshold_shown(evaluation)),
+        interval_note(evaluation),
+    ]
+    if test.rows_skipped:
+        notes.append(tr("Rows of the test set that were left out: {count}.", count=numbers.count(test.rows_skipped)))
+    return ResultTable("test", tr("Test set"), header, rows, tuple(notes), basis_line(evaluation, "what_if"))

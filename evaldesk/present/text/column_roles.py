@@ -1,0 +1,99 @@
+"""The roles that a column can have, and what an import would give."""
+
+from dataclasses import replace
+from typing import Any
+
+from evaldesk.core.metrics.values import Basis
+from evaldesk.load.loaded import Reasons
+from evaldesk.load.source import Reading
+from evaldesk.messages import clauses, counted, first_few, msg, tr
+from evaldesk.present.text import numbers
+from evaldesk.present.text.names import as_role, class_names, short
+from evaldesk.workspace.evaluation import Evaluation
+
+ROLES = {
+    "truth": msg("Truth"),
+    "scores": msg("Score"),
+    "predicted": msg("Predicted label"),
+    "confidence": msg("Its confidence"),
+    "class_scores": msg("One class's score"),
+    "count": msg("Count"),
+}
+_SEVERAL = ("scores", "class_scores")
+_WAYS_TO_SCORE = ("scores", "class_scores", "confidence")
+
+
+def _is(entry: str, column: str) -> bool:
+    """A class's score may be given as LABEL=COLUMN."""
+    return entry == column or entry.endswith(f"={column}")
+
+
+def has_role(reading: Reading, column: str, role: str) -> bool:
+    held = getattr(reading, role)
+    return any(_is(entry, column) for entry in held) if role in _SEVERAL else held == column
+
+
+def with_role(reading: Reading, column: str, role: str | None) -> Reading:
+    """A column has one role, and a file one way of giving scores. Several scores are several models."""
+    changes: dict[str, Any] = {}
+    for each in ROLES:
+        held = getattr(reading, each)
+        dropped = each != role and each in _WAYS_TO_SCORE and role in _WAYS_TO_SCORE
+        if each in _SEVERAL:
+            kept = () if dropped else tuple(entry for entry in held if not _is(entry, column))
+            changes[each] = (*kept, column) if each == role else kept
+        else:
+            changes[each] = column if each == role else None if dropped or held == column else held
+    changes["ignore"] = reading.ignore if changes["truth"] == reading.truth else ()
+    changes["classes"] = reading.classes if changes["class_scores"] == reading.class_scores else ()
+    return replace(reading, settled=True, **changes)
+
+
+def columns_by_role(evaluation: Evaluation) -> dict[str, list[str]]:
+    """Empty for counts and for simulated rows, which come from no columns."""
+    if not evaluation.has_rows or Basis.SIMULATED in evaluation.basis:
+        return {}
+    read = evaluation.loaded.reading
+    held: dict[str, Any] = {role: getattr(read, role) for role in ROLES} | {
+        "class_scores": evaluation.loaded.class_columns
+    }
+    return {role: list(names) if role in _SEVERAL else [names] for role, names in held.items() if names}
+
+
+def columns_used(evaluation: Evaluation) -> str:
+    parts = [as_role(role, names) for role, names in columns_by_role(evaluation).items()]
+    return tr("Columns used: {columns}.", columns=clauses(parts)) if parts else ""
+
+
+def reasons_text(reasons: Reasons) -> str:
+    """Why these columns fit their role, and what speaks against them."""
+    said = clauses(reasons.pro) or tr("nothing speaks for it")
+    if reasons.contra:
+        said = tr("{pro}. Against: {contra}", pro=said, contra=clauses(reasons.contra))
+    chosen = as_role(reasons.role, (short(name, 30) for name in reasons.columns))
+    return tr("{chosen}: {reasons}.", chosen=chosen, reasons=said)
+
+
+def class_counts(evaluation: Evaluation) -> str:
+    pairs = zip(class_names(evaluation), evaluation.observed.actual_totals.tolist(), strict=True)
+    listed = first_few((f"{short(name, 24)}: {numbers.count(rows)}" for name, rows in pairs), 6)
+    said = tr("{rows} · {classes}", rows=counted("{n:,} row", "{n:,} rows", evaluation.rows_used), classes=listed)
+    return said + (
+        " · " + tr("left out: {causes}", causes="; ".join(skipped_causes(evaluation)))
+        if evaluation.rows_skipped
+        else ""
+    )
+
+
+def skipped_causes(evaluation: Evaluation, lines: bool = True) -> list[str]:
+    causes = []
+    for skipped in evaluation.loaded.skipped:
+        first = [str(line) for line in skipped.lines[:5]]
+        if skipped.count > len(first):
+            first.append("…")
+        facts = {"count": numbers.count(skipped.count), "cause": skipped.cause}
+        if lines and skipped.lines:
+            causes.append(tr("{cause}: {count} (line {lines})", lines=first, **facts))
+        else:
+            causes.append(tr("{cause}: {count}", **facts))
+    return causes

@@ -1,0 +1,163 @@
+"""Sentences about the threshold in use: its rule, its held-out result, its costs, and another prevalence."""
+
+from evaldesk.core.inference.intervals import exact_lower_bound
+from evaldesk.core.metrics import measure
+from evaldesk.core.metrics.costs import savings
+from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS, cell_sum
+from evaldesk.core.metrics.values import Value
+from evaldesk.core.thresholds.picks import FLOORS, Rule
+from evaldesk.messages import msg, tr
+from evaldesk.present.scopes import ANY, RULE_IN_USE, TWO_CLASS
+from evaldesk.present.serving import serves
+from evaldesk.present.text import numbers
+from evaldesk.present.text.metric_wording import metric_name
+from evaldesk.present.text.names import class_names, rule_name, threshold_shown
+from evaldesk.workspace.evaluation import Evaluation, TwoClass, TwoClassScores
+from evaldesk.workspace.evaluation.cross_validation import HeldOut, held_out
+
+
+@serves(RULE_IN_USE)
+def pick_sentence(evaluation: TwoClassScores) -> list[str]:
+    assert evaluation.workspace.rule
+    facts = {"threshold": threshold_shown(evaluation), "rule": rule_name(evaluation.workspace.rule, evaluation)}
+    return [tr("The threshold {threshold} was picked by the rule “{rule}”.", **facts)]
+
+
+@serves(RULE_IN_USE)
+def nearly_sentence(evaluation: TwoClassScores) -> list[str]:
+    assert evaluation.pick
+    low, high = (numbers.threshold_text(end, evaluation.unfiltered.sweep) for end in evaluation.pick.nearly)
+    return [] if low == high else [tr("Thresholds from {low} to {high} are nearly as good.", low=low, high=high)]
+
+
+@serves(RULE_IN_USE)
+def guarantee_sentence(evaluation: TwoClassScores) -> list[str]:
+    rule = evaluation.workspace.rule
+    if not (rule and rule.guarantee):
+        return []
+    level = evaluation.terms.level
+    hits, trials = measure.of_cells(rule.key, evaluation.unfiltered.observed.cells, evaluation.terms).fraction or (0, 0)
+    said = tr(
+        "{metric} is at least {target}, with {level} confidence: {hits} of {trials} gives a lower bound of {bound}.",
+        metric=metric_name(rule.key, evaluation),
+        target=f"{rule.target:g}",
+        level=numbers.exact_percent(level),
+        hits=numbers.count(hits),
+        trials=numbers.count(trials),
+        bound=numbers.decimal(exact_lower_bound(hits, trials, level)),
+    )
+    return [said]
+
+
+@serves(ANY)
+def optimism_sentence(evaluation: Evaluation) -> list[str]:
+    if not evaluation.workspace.tuned:
+        return []
+    return [tr("Values and intervals at this threshold are optimistic, since the same rows chose it.")]
+
+
+def behind_text(result: HeldOut, key: str, compact: bool = False) -> str:
+    """The counts that a held-out value rests on."""
+    if share := TWO_CLASS_METRICS[key].share:
+        hits, rows = (numbers.count(cell_sum(result.cells, part)) for part in share)
+        return f"{hits}/{rows}" if compact else tr("{hits} of {rows}", hits=hits, rows=rows)
+    return tr("{count} flagged", count=numbers.count(result.cells.flagged))
+
+
+@serves(RULE_IN_USE)
+def held_out_sentences(evaluation: TwoClassScores) -> list[str]:
+    rule = evaluation.workspace.rule
+    assert rule
+    result = held_out(evaluation, rule)
+    if result is None:
+        return [tr("The rule cannot be cross-validated, since some fold cannot meet it.")]
+    key = rule.judged_by
+    value = result.value(key)
+    metric = metric_name(key, evaluation)
+    if value.value is None:
+        facts = {"metric": metric, "reason": value.undefined}
+        return [tr("On rows that it was not tuned on, {metric} is undefined. {reason}", **facts)]
+    said = tr(
+        "On rows that it was not tuned on (five-fold cross-validation) the rule gives {metric} {value} "
+        "({interval}; {count}).",
+        metric=metric,
+        value=numbers.value_text(key, value),
+        interval=numbers.named_interval(key, value, evaluation.terms.level),
+        count=behind_text(result, key),
+    )
+    whole = [tr("That is for all rows, and not for this group alone.")] if evaluation.workspace.filters else []
+    return [said, *whole, *_against_target(rule, value)]
+
+
+def _against_target(rule: Rule, value: Value) -> list[str]:
+    if rule.key not in FLOORS or rule.guarantee or value.low is None or value.high is None or value.low >= rule.target:
+        return []
+    if value.high < rule.target:
+        return [tr("So it falls short of {target} on new rows.", target=f"{rule.target:g}")]
+    return [tr("So these rows cannot tell whether it reaches {target} on new ones.", target=f"{rule.target:g}")]
+
+
+@serves(TWO_CLASS)
+def prices_sentence(evaluation: TwoClass) -> list[str]:
+    costs = evaluation.terms.costs
+    if costs is None:
+        return []
+    each = [f"{cell.upper()} {numbers.shortest(cost)}" for cell, cost in costs._asdict().items() if cost]
+    return [tr("The cost of each outcome is: {costs}.", costs=each or ["0"])]
+
+
+@serves(TWO_CLASS)
+def cost_sentences(evaluation: TwoClass) -> list[str]:
+    cost = evaluation.value("cost").value if evaluation.terms.costs else None
+    if cost is None:
+        return []
+    rows = evaluation.terms.population or evaluation.matrix.total
+    facts = {"cost": numbers.amount(cost), "rows": numbers.count(rows), "each": numbers.decimal(cost / rows)}
+    over_everything, over_nothing = savings(evaluation.matrix.cells, evaluation.terms)
+    return [
+        tr("The total cost is {cost} for {rows} rows: {each} a row.", **facts),
+        _saving(over_everything, tr("flagging everything"), evaluation.terms.level),
+        _saving(over_nothing, tr("flagging nothing"), evaluation.terms.level),
+    ]
+
+
+def _saving(saving: Value, other: str, level: float) -> str:
+    assert saving.value is not None and saving.low is not None and saving.high is not None
+    if saving.value >= 0:
+        said = msg("It saves {amount} over {other} ({interval}).")
+        gap = saving
+    else:
+        said = msg("It costs {amount} more than {other} ({interval}).")
+        gap = Value(-saving.value, -saving.high, -saving.low)
+    interval = numbers.named_interval("cost", gap, level)
+    return said.filled(amount=numbers.value_text("cost", gap), other=other, interval=interval)
+
+
+@serves(TWO_CLASS)
+def restated_sentence(evaluation: TwoClass) -> list[str]:
+    share = evaluation.terms.prevalence
+    observed = evaluation.matrix.cells
+    if share is None or not (observed.positives and observed.negatives):
+        return []
+    people = evaluation.terms.population or _enough_people(share)
+    expected = evaluation.terms.restated(observed)
+
+    def among_people(count: float) -> str:
+        return numbers.count(round(float(count) * people / float(expected.total), 6))
+
+    said = tr(
+        "At a prevalence of {share}: of {people} cases, {tp} of the {flagged} flagged really are “{label}”, "
+        "and it misses {fn}.",
+        share=numbers.exact_percent(share),
+        people=numbers.count(people),
+        tp=among_people(expected.tp),
+        flagged=among_people(expected.flagged),
+        fn=among_people(expected.fn),
+        label=class_names(evaluation)[0],
+    )
+    return [said]
+
+
+def _enough_people(share: float) -> int:
+    """A power of ten at which the rarer class comes to ten of them."""
+    return int(next(10**power for power in range(3, 16) if 10**power * min(share, 1 - share) >= 9.99))

@@ -1,0 +1,229 @@
+"""A metric or a cell, explained with the user's own class names and counts."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from string import Formatter
+
+import numpy as np
+
+from evaldesk.core.data.confusion import Cells, Confusion
+from evaldesk.core.inference.intervals import z_for
+from evaldesk.core.metrics import measure
+from evaldesk.core.metrics.metric import Needs
+from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
+from evaldesk.core.metrics.values import Basis, Value
+from evaldesk.messages import first_few, msg, tr
+from evaldesk.present.scopes import MANY_CLASS, TWO_CLASS
+from evaldesk.present.serving import serves, variant_for
+from evaldesk.present.text import numbers
+from evaldesk.present.text.metric_wording import glossed_name, metric_name, wording_of
+from evaldesk.present.text.names import CELL_NAMES, class_names, threshold_shown
+from evaldesk.workspace.evaluation import Evaluation, ManyClass, TwoClass
+
+Run = tuple[str, str | None]  # text, and the cell whose colour it has
+
+
+@dataclass(frozen=True)
+class Explanation:
+    title: str
+    question: str
+    sentence: str
+    formulas: tuple[tuple[Run, ...], ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def lines(self) -> list[str]:
+        formulas = ["".join(text for text, _ in formula) for formula in self.formulas]
+        return [f"{self.title}: {self.question}", self.sentence, *formulas, *self.notes]
+
+
+def emphasis(key: str | None) -> dict[str, float] | None:
+    """How strongly each cell lights up: fully in the numerator, partly in the denominator alone, else hardly."""
+    if key in Cells._fields:  # a cell is also selected just to type in it, so the others stay easy to read
+        return {cell: 1.0 if cell == key else 0.6 for cell in Cells._fields}
+    metric = TWO_CLASS_METRICS.get(key or "")
+    if key in ("f1", "fbeta"):
+        numerator, denominator = ["tp"], ["fn", "fp"]
+    elif metric and metric.share:
+        numerator, denominator = map(list, metric.share)
+    else:
+        return None
+    return dict.fromkeys(Cells._fields, 0.18) | dict.fromkeys(denominator, 0.6) | dict.fromkeys(numerator, 1.0)
+
+
+def explain(evaluation: Evaluation, key: str) -> Explanation:
+    if key in evaluation.cell_keys:
+        return _explain_cell(evaluation, key)
+    return variant_for(evaluation, _of_two_classes, _of_many_classes)(evaluation, key)
+
+
+def _value_facts(key: str, value: Value) -> dict[str, str]:
+    return {"value": numbers.value_text(key, value), "percent": numbers.percent(value.value or 0.0)}
+
+
+def _worded(evaluation: Evaluation, key: str, facts: dict[str, str], remarks: Sequence[str] = ()) -> Explanation:
+    """The metric's wording, filled in with `facts`."""
+    wording = wording_of(key, evaluation)
+    value = evaluation.value(key)
+    if value.value is None:
+        sentence = tr("It is undefined here. {reason}", reason=value.undefined)
+    else:
+        sentence = wording.sentence.filled(**facts)
+    notes = [tr("Also called: {names}.", names=wording.also)] if wording.also else []
+    if Basis.RESTATED in value.basis:
+        share = numbers.exact_percent(evaluation.terms.prevalence or 0)
+        notes.append(tr("These are expected counts, restated for a prevalence of {share}.", share=share))
+    if value.left_out:
+        notes.append(tr("Left out, since it is undefined for them: {classes}.", classes=first_few(value.left_out, 8)))
+    if key == "mcc":
+        notes.append(tr("It runs from −1 (always wrong) through 0 (no better than guessing) to +1 (always right)."))
+        if value.value is None:
+            notes.append(tr("scikit-learn prints 0 in this case, but the formula divides by zero."))
+    notes += [*remarks, wording.ignores.filled(**facts)]
+    return Explanation(glossed_name(key, evaluation), str(wording.question), sentence, notes=tuple(notes))
+
+
+@serves(MANY_CLASS)
+def _of_many_classes(evaluation: ManyClass, key: str) -> Explanation:
+    value = evaluation.value(key)
+    matrix = evaluation.matrix
+    hits, trials = value.fraction or (0, 0)
+    counts = {"total": matrix.total, "right": int(matrix.counts.trace()), "hits": hits, "trials": trials}
+    facts = _value_facts(key, value) | {name: numbers.count(number) for name, number in counts.items()}
+    if part := wording_of(key, evaluation).part:
+        facts["part"] = metric_name(part, evaluation)
+    found = _worded(evaluation, key, facts)
+    formula = ((facts["hits"], "tp"), (f" / {facts['trials']} = {facts['value']}", None))
+    notes = (*found.notes, *_always_the_largest(evaluation, key))
+    return replace(found, formulas=(formula,) if value.fraction else (), notes=notes)
+
+
+def _always_the_largest(evaluation: ManyClass, key: str) -> list[str]:
+    """What a model that knows nothing would score."""
+    matrix = evaluation.matrix
+    metric = evaluation.metrics[key]
+    if not (matrix.total and metric.of_counts_alone):
+        return []
+    largest = int(matrix.actual_totals.argmax())
+    counts = np.zeros_like(matrix.counts)
+    counts[:, largest] = matrix.actual_totals
+    score = numbers.value_text(key, metric.of(Confusion(matrix.classes, counts), evaluation.terms.level))
+    return [tr("Always answering “{label}” would score: {score}.", label=matrix.classes[largest], score=score)]
+
+
+@serves(TWO_CLASS)
+def _of_two_classes(evaluation: TwoClass, key: str) -> Explanation:
+    value = evaluation.value(key)
+    facts = _value_facts(key, value) | _two_class_facts(evaluation, key, value)
+    found = _worded(evaluation, key, facts, _cross_checks(evaluation, key, value))
+    formula = wording_of(key, evaluation).formula
+    formulas = _formulas(evaluation, formula, facts, value) if formula else ()
+    return replace(found, formulas=formulas, notes=(*found.notes, *_constant_answers(evaluation, key)))
+
+
+def _two_class_facts(evaluation: TwoClass, key: str, value: Value) -> dict[str, str]:
+    cells = evaluation.matrix.cells
+    if Basis.RESTATED in value.basis or (key == "cost" and value.value is not None):
+        cells = Cells(*map(float, evaluation.terms.restated(cells)))
+    margins = ("positives", "negatives", "flagged", "passed", "total")
+    amounts = {name: getattr(cells, name) for name in (*Cells._fields, *margins)}
+    amounts["right"] = cells.tp + cells.tn
+    if costs := evaluation.terms.costs:
+        amounts |= {f"cost_{name}": cost for name, cost in costs._asdict().items()}
+    positive, negative = class_names(evaluation)
+    return {
+        "positive": positive,
+        "negative": negative,
+        "beta2": f"{evaluation.terms.beta**2:g}",
+        "t": threshold_shown(evaluation),
+        **{name: numbers.amount(number) for name, number in amounts.items()},
+    }
+
+
+def _formulas(evaluation: Evaluation, formula: str, facts: dict[str, str], value: Value) -> tuple[tuple[Run, ...], ...]:
+    symbols = facts | {cell: cell.upper() for cell in Cells._fields} | {"beta2": "β²", "t": "t"}
+
+    def runs(template: str, values: dict[str, str]) -> list[Run]:
+        found: list[Run] = []
+        for literal, name, _, _ in Formatter().parse(template):
+            found.append((literal, None))
+            if name:
+                found.append((values[name], name if name in Cells._fields else None))
+        return found
+
+    if "{t}" in formula and (evaluation.what_if or not facts["t"]):
+        return (tuple(runs(formula, symbols)),)
+    counted = formula.replace("n·", "{total}·", 1) if formula.startswith("n·") else formula.replace("/ n", "/ {total}")
+    result = "" if value.value is None else f" = {facts['value']}"
+    return tuple(runs(formula, symbols)), (("= ", None), *runs(counted, facts), (result, None))
+
+
+def _cross_checks(evaluation: TwoClass, key: str, value: Value) -> list[str]:
+    """The same result as another formula, or another tool, gives it."""
+    if value.value is None:
+        return []
+    if key == "mcc" and Basis.RESTATED not in value.basis:
+        chi = numbers.value_text("chi_square", evaluation.value("chi_square"))
+        rows = numbers.count(evaluation.matrix.total)
+        return [f"|MCC| = √(χ²/n) = √({chi} / {rows}) = {numbers.decimal(abs(value.value))}"]
+    if key == "roc_auc" and value.se:
+        half = z_for(evaluation.terms.level) * value.se
+        plain = Value(value.value, max(0.0, value.value - half), min(1.0, value.value + half))
+        said = tr(
+            "The interval is made on the logit scale. The plain DeLong interval, which pROC prints, is {interval}.",
+            interval=numbers.interval_text(key, plain),
+        )
+        return [said]
+    return []
+
+
+def _constant_answers(evaluation: TwoClass, key: str) -> list[str]:
+    """What a model that knows nothing would score."""
+    cells = evaluation.matrix.cells
+    metric = TWO_CLASS_METRICS[key]
+    if not cells.total or metric.better == 0:
+        return []
+    if metric.measure:
+        share = evaluation.terms.prevalence or cells.positives / cells.total
+        entropy = -sum(part * math.log(part) for part in (share, 1 - share) if part)
+        flat = {"roc_auc": 0.5, "average_precision": share, "brier": share * (1 - share), "log_loss": entropy}
+        if key not in flat:
+            return []
+        return [tr("Giving every row the same score would get {score} at best.", score=numbers.decimal(flat[key]))]
+    if metric.needs is Needs.PROBABILITIES and evaluation.value(key).value is None:
+        return []
+    up, down = (
+        numbers.value_text(key, measure.of_cells(key, each, evaluation.terms, evaluation.threshold, draws=0))
+        for each in cells.constant_answers()
+    )
+    positive, negative = class_names(evaluation)
+    facts = {"positive": positive, "negative": negative, "up": up, "down": down}
+    return [tr("Always answering “{positive}” would score: {up}. Always answering “{negative}”: {down}.", **facts)]
+
+
+_CELL_SENTENCES = {
+    "tp": msg("{count} were predicted “{positive}”, and really are."),
+    "fn": msg("{count} were predicted “{negative}”, but really are “{positive}”."),
+    "fp": msg("{count} were predicted “{positive}”, but really are “{negative}”."),
+    "tn": msg("{count} were predicted “{negative}”, and really are."),
+}
+
+
+def _explain_cell(evaluation: Evaluation, key: str) -> Explanation:
+    positive, negative = class_names(evaluation)
+    count = numbers.count(getattr(evaluation.matrix.cells, key))
+    right = key in ("tp", "tn")
+    flagged = key in ("tp", "fp")
+    reading = tr(
+        "Read the name backwards. The second word, “{second}”, is the prediction. "
+        "The first, “{first}”, says whether that prediction was right.",
+        second=tr("positive") if flagged else tr("negative"),
+        first=tr("true") if right else tr("false"),
+    )
+    also = {"fn": tr("Also called: a miss, a type II error."), "fp": tr("Also called: a false alarm, a type I error.")}
+    return Explanation(
+        f"{CELL_NAMES[key]} ({key.upper()})",
+        tr("A right answer") if right else tr("A mistake"),
+        _CELL_SENTENCES[key].filled(count=count, positive=positive, negative=negative),
+        notes=(reading, *([also[key]] if key in also else [])),
+    )

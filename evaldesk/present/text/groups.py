@@ -1,0 +1,44 @@
+"""What the table and the plot of groups say in common."""
+
+from evaldesk.core.data.grouping import OTHER
+from evaldesk.messages import first_few, paragraph, tr
+from evaldesk.present.text.departures import basis_line_with_tuning
+from evaldesk.present.text.metric_wording import metric_name
+from evaldesk.present.text.names import group_name
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.evaluation.subgroups import Subgroup, subgroups_of, tested_rates
+
+
+def plotted_key(evaluation: Evaluation) -> str:
+    chosen = evaluation.view.group_metric
+    return chosen if chosen and chosen in evaluation.keys else tested_rates(evaluation)[0]
+
+
+def groups_basis(evaluation: Evaluation) -> str:
+    """The groups are of the observed rows, and all stay beside one that the desk is filtered to."""
+    filters = subgroups_of(evaluation).overall.workspace.filters
+    return basis_line_with_tuning(evaluation.varied(what_if=False, filters=filters))
+
+
+def groups_sentence(evaluation: Evaluation) -> str:
+    members = subgroups_of(evaluation).members
+    worse = [
+        tr("{group} (in {metrics})", group=group_name(group.name), metrics=worse_metrics(evaluation, group))
+        for group in members
+        if group.worse_in
+    ]
+    sentences = [_verdict(len(members), worse)]
+    if any(group.name == OTHER for group in members):
+        sentences.append(tr("The smallest are pooled as “(other)”, which may hide a worse one."))
+    return paragraph(sentences)
+
+
+def worse_metrics(evaluation: Evaluation, group: Subgroup) -> list[str]:
+    return [metric_name(key, evaluation) for key in group.worse_in]
+
+
+def _verdict(count: int, worse: list[str]) -> str:
+    if worse:
+        facts = {"count": count, "groups": first_few(worse, 4)}
+        return tr("Worse than chance explains, allowing for the {count} groups looked at: {groups}.", **facts)
+    return tr("No group is worse than chance explains, allowing for the {count} groups looked at.", count=count)

@@ -1,0 +1,81 @@
+"""An evaluation in prose: its heading, and a summary for a colleague."""
+
+from collections.abc import Sequence
+
+from evaldesk.core.data.class_order import largest_confusions
+from evaldesk.messages import counted, paragraph, tr
+from evaldesk.present.scopes import GROUPS, MANY_CLASS, MODELS, TWO_CLASS
+from evaldesk.present.serving import gathered, serves
+from evaldesk.present.text import decision, numbers
+from evaldesk.present.text.explanations import explain
+from evaldesk.present.text.groups import groups_sentence
+from evaldesk.present.text.names import confusion_name, source_name
+from evaldesk.present.text.verdicts import verdicts
+from evaldesk.workspace.evaluation import Evaluation, ManyClass, TwoClass, TwoClassScores
+from evaldesk.workspace.evaluation.subgroups import subgroups_of
+
+
+def heading(evaluation: Evaluation) -> str:
+    rows = counted("{n:,} row", "{n:,} rows", evaluation.rows_used)
+    return f"{source_name(evaluation.workspace)} · {rows}"
+
+
+def decision_sentences(evaluation: Evaluation) -> list[str]:
+    return gathered(
+        evaluation,
+        _which_model,
+        decision.pick_sentence,
+        decision.nearly_sentence,
+        decision.guarantee_sentence,
+        decision.optimism_sentence,
+        decision.held_out_sentences,
+        decision.prices_sentence,
+        decision.cost_sentences,
+        decision.restated_sentence,
+    )
+
+
+def summary(evaluation: Evaluation) -> list[str]:
+    """Paragraphs."""
+    paragraphs = [
+        *gathered(evaluation, _of_two_classes, _of_many_classes),
+        paragraph(decision_sentences(evaluation)),
+        paragraph(gathered(evaluation, verdicts)),
+        paragraph(gathered(evaluation, _groups)),
+    ]
+    return list(filter(None, paragraphs))
+
+
+@serves(MODELS)
+def _which_model(evaluation: TwoClassScores) -> list[str]:
+    return [tr("These figures are for the model “{name}”.", name=evaluation.model_name)]
+
+
+def _metrics_told(evaluation: Evaluation, keys: Sequence[str]) -> str:
+    return paragraph([explain(evaluation, key).sentence for key in keys if evaluation.value(key).value is not None])
+
+
+@serves(TWO_CLASS)
+def _of_two_classes(evaluation: TwoClass) -> list[str]:
+    if evaluation.terms.prevalence is None:
+        return [_metrics_told(evaluation, ("recall", "precision", "accuracy"))]
+    return [_metrics_told(evaluation, ("recall", "specificity"))]  # the others would be told in fractions of a row
+
+
+@serves(MANY_CLASS)
+def _of_many_classes(evaluation: ManyClass) -> list[str]:
+    keys = ["accuracy", "recall_macro"]
+    if evaluation.threshold is not None:
+        keys.append("answered")
+    worst = [
+        f"{confusion_name(evaluation, actual, predicted)} ({numbers.count(count)})"
+        for actual, predicted, count in largest_confusions(evaluation.matrix, 3)
+    ]
+    confusions = tr("The largest confusions are: {confusions}.", confusions=worst) if worst else ""
+    return [_metrics_told(evaluation, keys), confusions]
+
+
+@serves(GROUPS)
+def _groups(evaluation: Evaluation) -> list[str]:
+    column = subgroups_of(evaluation).split.column
+    return [tr("The rows were split into groups by “{column}”.", column=column), groups_sentence(evaluation)]

@@ -1,0 +1,107 @@
+"""Numbers as text. Rounding never makes a value look perfect, or nil, when it is not."""
+
+import math
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal
+
+from evaldesk.core.metrics.values import Value
+from evaldesk.core.thresholds.sweep import Sweep
+from evaldesk.messages import tr
+
+
+def _minus(text: str) -> str:
+    return "−" + text[1:] if text.startswith("-") else text
+
+
+def count(number: float) -> str:
+    return _minus(f"{number if isinstance(number, int) else round(number):,}")
+
+
+def decimal(number: float, places: int = 3, bounds: tuple[float, ...] = (0, 1, -1)) -> str:
+    if abs(number) >= 1000:
+        return count(number)
+    if number and abs(number) < 1e-6:
+        return _minus(f"{number:.1e}")
+    # Halves go up, as on paper, and not by how the float happens to be stored.
+    exact = Decimal(repr(float(number) + 0.0))
+    while (rounded := exact.quantize(Decimal(10) ** -places, ROUND_HALF_UP)) in bounds and rounded != exact:
+        places += 1
+    return _minus(f"{rounded:f}")
+
+
+def amount(number: float) -> str:
+    """A cost or an expected count."""
+    whole = abs(number) >= 100 or abs(number - round(number)) <= 1e-9 * abs(number)
+    return count(number) if whole else decimal(number, 2)
+
+
+def percent(share: float, places: int = 1) -> str:
+    hundredths = float(Decimal(repr(float(share))).scaleb(2))
+    return decimal(hundredths, 0 if hundredths.is_integer() else places, bounds=(0, 100)) + "%"
+
+
+def exact_percent(share: float) -> str:
+    """Of a share that the user gave."""
+    return f"{share * 100:.6g}%"
+
+
+def signed(text: str) -> str:
+    return text if text.startswith("−") else "+" + text
+
+
+def metric_number(key: str, number: float, within: Value | None = None) -> str:
+    """A value that is known `within` a narrow interval gets the digits that tell the interval's ends apart."""
+    places = 2 if abs(number) >= 10 else 3
+    if within and within.low is not None and within.high is not None and 0 < within.high - within.low < 0.002:
+        places = min(6, math.ceil(-math.log10((within.high - within.low) / 2)))
+        places = next((fewer for fewer in range(3, places) if round(number, fewer) == number), places)
+    return amount(number) if key == "cost" else decimal(number, places)
+
+
+def value_text(key: str, value: Value) -> str:
+    return tr("undefined") if value.value is None else metric_number(key, value.value, value)
+
+
+def interval_text(key: str, value: Value) -> str:
+    if value.low is None or value.high is None:
+        return ""
+    ends = (
+        count(end) if key == "cost" and value.high - value.low >= 20 else metric_number(key, end, value)
+        for end in (value.low, value.high)
+    )
+    low, high = ends
+    # A dash beside a minus sign cannot be read.
+    return tr("{low} to {high}", low=low, high=high) if high.startswith("−") else f"{low} – {high}"
+
+
+def named_interval(key: str, value: Value, level: float) -> str:
+    """For running text, where nothing else says what the two numbers are."""
+    return tr("{level} interval {ends}", level=exact_percent(level), ends=interval_text(key, value))
+
+
+def change_text(key: str, new: Value, old: Value) -> str:
+    if new.value is None or old.value is None:
+        return ""
+    gap = new.value - old.value
+    return "±0" if abs(gap) < 1e-15 else signed(metric_number(key, gap))
+
+
+def p_text(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {decimal(p)}"
+
+
+def shortest(number: float) -> str:
+    """The number exactly, as it could be typed."""
+    return repr(number + 0.0).removesuffix(".0")
+
+
+def threshold_text(threshold: float, sweep: Sweep | None) -> str:
+    """Exactly, up to six digits. A longer one is cut to as few as give the same counts when typed back."""
+    exact = Decimal(repr(threshold))
+    if sweep and len(exact.normalize().as_tuple().digits) > 6:
+        here = sweep.cells(threshold)
+        for digits in range(4, 17):
+            for way in (ROUND_HALF_UP, ROUND_CEILING if sweep.lower_is_positive else ROUND_FLOOR):
+                rounded = float(Context(digits, way).plus(exact))
+                if abs(rounded) < 1e308 and sweep.cells(rounded) == here:
+                    return shortest(rounded)
+    return shortest(threshold)

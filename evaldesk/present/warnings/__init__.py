@@ -1,0 +1,1 @@
+"""What the user should know before reading the numbers."""

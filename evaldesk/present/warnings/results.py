@@ -1,0 +1,191 @@
+"""What is wrong, in this data's numbers, and what to read instead."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from evaldesk.core.metrics.costs import constant_costs
+from evaldesk.core.thresholds.picks import reproducing_threshold
+from evaldesk.messages import counted, first_few, paragraph, tr
+from evaldesk.present.scopes import ANY, MODELS, TWO_CLASS, TWO_CLASS_SCORES
+from evaldesk.present.serving import gathered, serves
+from evaldesk.present.text import numbers
+from evaldesk.present.text.metric_wording import metric_name
+from evaldesk.present.text.names import class_names, threshold_shown
+from evaldesk.present.warnings.caution import Caution
+from evaldesk.workspace import edits
+from evaldesk.workspace.evaluation import Evaluation, TwoClass, TwoClassScores
+from evaldesk.workspace.evaluation.models import each_model, gaps, missed_range
+from evaldesk.workspace.evaluation.subgroups import FEW
+
+_NOT_FOOLED = ("mcc", "kappa", "youden", "balanced_accuracy", "recall_macro", "f1_macro", "lr_positive", "lr_negative")
+
+
+@serves(ANY)
+def one_class(evaluation: Evaluation) -> Iterator[Caution]:
+    matrix = evaluation.matrix
+    names = class_names(evaluation)
+    total = numbers.count(matrix.total)
+    if np.count_nonzero(matrix.actual_totals) == 1:
+        yield Caution(
+            "one_class_present",
+            tr(
+                "All {total} rows really are “{label}”, so nothing shows whether the classes are told apart. "
+                "All that can be read is how many were predicted so: {right}.",
+                total=total,
+                label=names[int(matrix.actual_totals.argmax())],
+                right=numbers.count(int(matrix.counts.trace())),
+            ),
+        )
+    if np.count_nonzero(matrix.predicted_totals) == 1:
+        yield Caution(
+            "one_class_predicted",
+            tr(
+                "All {total} rows are predicted “{label}”. That takes no model, however good a metric may look.",
+                total=total,
+                label=names[int(matrix.predicted_totals.argmax())],
+            ),
+        )
+
+
+def _instead_of_accuracy(evaluation: Evaluation) -> list[str]:
+    """Metrics that are on show, are defined, and see through a constant answer; or else the counts themselves."""
+    sound = [key for key in evaluation.keys_on_show if key in _NOT_FOOLED and evaluation.value(key).value is not None]
+    if sound:
+        return [tr("Read {instead} instead.", instead=[metric_name(key, evaluation) for key in sound])]
+    return gathered(evaluation, _right_in_each_class)
+
+
+@serves(TWO_CLASS)
+def _right_in_each_class(evaluation: TwoClass) -> Iterator[str]:
+    cells = evaluation.matrix.cells
+    positive, negative = class_names(evaluation)
+    counts = {name: numbers.count(getattr(cells, name)) for name in ("tp", "positives", "tn", "negatives")}
+    yield tr(
+        "The model is right on {tp} of {positives} “{positive}”, and on {tn} of {negatives} “{negative}”.",
+        positive=positive,
+        negative=negative,
+        **counts,
+    )
+
+
+@serves(ANY)
+def no_better_than_constant(evaluation: Evaluation) -> Iterator[Caution]:
+    matrix = evaluation.matrix
+    prevalence = evaluation.terms.prevalence
+    accuracy = evaluation.value("accuracy").value
+    if accuracy is None:
+        return
+    if prevalence is None:
+        largest = int(matrix.actual_totals.argmax())
+        constant = int(matrix.actual_totals[largest]) / matrix.total
+        beaten = int(matrix.counts.trace()) > int(matrix.actual_totals[largest])
+    else:
+        largest = 1 if prevalence < 0.5 else 0
+        constant = max(prevalence, 1 - prevalence)
+        beaten = accuracy > constant + 1e-15
+    if evaluation.terms.costs and (cost := evaluation.value("cost").value) is not None:
+        beaten = beaten or all(
+            other is not None and cost < other for other in constant_costs(matrix.cells, evaluation.terms)
+        )
+    if not beaten:
+        said = tr(
+            "Accuracy misleads here: it is {accuracy}, and always answering “{label}” scores {constant}.",
+            accuracy=numbers.decimal(accuracy),
+            label=class_names(evaluation)[largest],
+            constant=numbers.decimal(constant),
+        )
+        yield Caution("no_better_than_constant", paragraph([said, *_instead_of_accuracy(evaluation)]))
+
+
+@serves(TWO_CLASS_SCORES)
+def scores_reversed(evaluation: TwoClassScores) -> Iterator[Caution]:
+    if evaluation.what_if:
+        return
+    auc = evaluation.value("roc_auc")
+    lower = evaluation.workspace.lower_is_positive
+    if auc.value is not None and auc.se is not None and auc.value + auc.se < 0.5:
+        yield Caution(
+            "scores_reversed",
+            tr(
+                "The scores run the wrong way for “{label}”: ROC AUC is {auc}, below the 0.5 of guessing. "
+                "Check the positive class and the direction before reading any metric.",
+                label=class_names(evaluation)[0],
+                auc=numbers.decimal(auc.value, bounds=(0, 0.5)),
+            ),
+            [(tr("Reverse the direction"), partial(edits.set_lower_is_positive, lower=not lower))],
+        )
+
+
+@serves(MODELS)
+def compared_models(evaluation: TwoClassScores) -> Iterator[Caution]:
+    for model in each_model(evaluation):
+        name = model.model_name
+        if missed := missed_range(model):
+            said = tr(
+                "The threshold {threshold} is outside the scores of “{model}”, which run from {low} to {high}, "
+                "so that model gives every row the same answer.",
+                threshold=threshold_shown(model),
+                model=name,
+                low=f"{missed[0]:.6g}",
+                high=f"{missed[1]:.6g}",
+            )
+            remedy = (tr("Give it its own threshold"), partial(edits.set_first_threshold, name=name))
+            yield Caution("threshold_out_of_range", said, [remedy] if model.model else [])
+        if missing := gaps(model):
+            message = counted(
+                "“{model}” has no score for {n:,} row. It is compared with “{first}” on the other {shared:,}.",
+                "“{model}” has no score for {n:,} rows. It is compared with “{first}” on the other {shared:,}.",
+                missing,
+                model=name,
+                first=evaluation.models[0].name,
+                shared=model.rows_used,
+            )
+            yield Caution("model_gaps", str(message))
+
+
+@serves(TWO_CLASS_SCORES)
+def predicted_differs(evaluation: TwoClassScores) -> Iterator[Caution]:
+    if evaluation.what_if or evaluation.against_rest:  # the file's labels then answer another question
+        return
+    by_own_label = evaluation.sweep_by_own_label
+    if by_own_label is None:
+        return
+    cells = by_own_label.cells(evaluation.threshold)
+    if not cells.fn and not cells.fp:
+        return
+    said = counted(
+        "The file's own predictions, in “{column}”, differ from this threshold's on {n:,} row.",
+        "The file's own predictions, in “{column}”, differ from this threshold's on {n:,} rows.",
+        cells.fn + cells.fp,
+        column=evaluation.loaded.reading.predicted,
+    )
+    threshold = reproducing_threshold(by_own_label, evaluation.unfiltered.first_threshold)
+    if threshold is None:
+        yield Caution("predicted_differs", tr("{said} No threshold reproduces them.", said=said))
+    else:
+        shown = numbers.shortest(threshold)
+        yield Caution(
+            "predicted_differs",
+            tr("{said} A threshold of {threshold} reproduces them.", said=said, threshold=shown),
+            [(tr("Use {threshold}", threshold=shown), partial(edits.set_threshold, threshold=threshold))],
+        )
+
+
+@serves(ANY)
+def few_cases(evaluation: Evaluation) -> Iterator[Caution]:
+    sizes = evaluation.matrix.actual_totals
+    few = np.flatnonzero(sizes < FEW)
+    if len(few) and evaluation.matrix.total:
+        names = class_names(evaluation)
+        listed = first_few((tr("“{label}” has {count}", label=names[index], count=sizes[index]) for index in few), 5)
+        yield Caution(
+            "few_cases",
+            tr(
+                "Fewer than {few} rows in a class: {classes}. One row moves the metrics a long way, so read the "
+                "intervals and not the values.",
+                few=FEW,
+                classes=listed,
+            ),
+        )

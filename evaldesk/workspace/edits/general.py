@@ -1,0 +1,73 @@
+"""Edits of the terms, the view, the filters and the simulation, and opening other data."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from evaldesk.core.data.simulation import Simulation
+from evaldesk.workspace.edits.model_thresholds import keeping_own_thresholds
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.ranges import checked_terms
+from evaldesk.workspace.state import Filter, Split, View, Workspace, Zoom
+
+Edit = Callable[[Evaluation], Workspace]
+
+
+def change(evaluation: Evaluation, **fields: Any) -> Workspace:
+    return replace(evaluation.workspace, **fields)
+
+
+def change_view(evaluation: Evaluation, **fields: Any) -> Workspace:
+    return replace(evaluation.workspace, view=replace(evaluation.view, **fields))
+
+
+def change_terms(evaluation: Evaluation, **fields: Any) -> Workspace:
+    terms = checked_terms(replace(evaluation.terms, **fields))
+    workspace = replace(evaluation.workspace, terms=terms)
+    rule = workspace.rule
+    if rule and (workspace.test_set or (rule.key == "cost" and terms.costs is None)):
+        return keeping_own_thresholds(evaluation, replace(workspace, rule=None, threshold=evaluation.threshold))
+    return workspace
+
+
+def open_other(evaluation: Evaluation, other: Workspace) -> Workspace:
+    """Other data, keeping what belongs to the person and not to the file: scenarios, notes and the way of showing."""
+    old = evaluation.workspace
+    kept = {name: getattr(old.view, name) for name in ("transposed", "shares", "metrics", "clinical", "curves")}
+    return replace(
+        other,
+        terms=replace(other.terms, level=old.terms.level, beta=old.terms.beta),
+        scenarios=old.scenarios,
+        baseline=old.baseline,
+        notes=old.notes,
+        view=replace(other.view, **kept) if other.view == View() else other.view,
+    )
+
+
+def simulate(evaluation: Evaluation, **fields: Any) -> Workspace:
+    source = evaluation.workspace.source
+    assert isinstance(source, Simulation)
+    return replace(evaluation.workspace, source=replace(source, **fields), what_if=False)
+
+
+def set_zoom(
+    evaluation: Evaluation, figure: str, x: tuple[float, float] | None, y: tuple[float, float] | None
+) -> Workspace:
+    others = tuple(zoom for zoom in evaluation.view.zooms if zoom.figure != figure)
+    return change_view(evaluation, zooms=(*others, Zoom(figure, x, y)) if x else others)
+
+
+def show_metric(evaluation: Evaluation, key: str, shown: bool) -> Workspace:
+    keys = tuple(other for other in evaluation.keys_on_show if other != key)
+    return change_view(evaluation, metrics=(*keys, key) if shown else keys or None)
+
+
+def filter_to(evaluation: Evaluation, split: Split, group: str) -> Workspace:
+    others = tuple(kept for kept in evaluation.workspace.filters if kept.split.column != split.column)
+    return replace(evaluation.workspace, filters=(*others, Filter(split, group)), what_if=False)
+
+
+def remove_filter(evaluation: Evaluation, removed: Filter) -> Workspace:
+    return replace(
+        evaluation.workspace, filters=tuple(kept for kept in evaluation.workspace.filters if kept != removed)
+    )

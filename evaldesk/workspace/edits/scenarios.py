@@ -1,0 +1,73 @@
+"""Edits of the pinned scenarios."""
+
+from dataclasses import replace
+
+from evaldesk.core.data.confusion import Confusion
+from evaldesk.core.metrics.values import Basis
+from evaldesk.errors import InputError
+from evaldesk.messages import msg
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.state import KeptCounts, Scenario, View, Workspace
+
+
+def _checked_name(evaluation: Evaluation, name: str, own: int | None = None) -> str:
+    name = " ".join(name.split())
+    if not name:
+        raise InputError(msg("A scenario needs a name."))
+    if any(name == other.name for index, other in enumerate(evaluation.workspace.scenarios) if index != own):
+        raise InputError(msg("There is already a scenario “{name}”.", name=name))
+    return name
+
+
+def pin(evaluation: Evaluation, name: str) -> Workspace:
+    workspace = evaluation.workspace
+    state = replace(workspace, scenarios=(), baseline=None, notes="", view=View())
+    scenario = Scenario(
+        _checked_name(evaluation, name), state, evaluation.matrix, None if evaluation.what_if else evaluation.threshold
+    )
+    return replace(workspace, scenarios=(*workspace.scenarios, scenario))
+
+
+def restore(evaluation: Evaluation, index: int) -> Workspace:
+    old = evaluation.workspace
+    kept = old.scenarios[index].workspace
+    view = old.view if kept.source == old.source else replace(old.view, zooms=())
+    return replace(kept, scenarios=old.scenarios, baseline=old.baseline, notes=old.notes, view=view)
+
+
+def restore_counts(evaluation: Evaluation, index: int) -> Workspace:
+    """For a scenario whose file can no longer be read."""
+    return counts_alone(restore(evaluation, index), evaluation.workspace.scenarios[index].counts)
+
+
+def counts_alone(workspace: Workspace, counts: Confusion) -> Workspace:
+    """In place of a workspace whose file cannot be read. The counts still say how they depart from the plain data."""
+    kept = {name: getattr(workspace, name) for name in ("terms", "scenarios", "baseline", "notes", "view")}
+    about = KeptCounts(
+        getattr(workspace.source, "name", workspace.example or ""),
+        what_if=Basis.WHAT_IF in workspace.basis,
+        simulated=Basis.SIMULATED in workspace.basis,
+        tuned=workspace.tuned,
+        filters=workspace.filters,
+    )
+    return Workspace(counts, kept_counts=about, **kept)
+
+
+def rename(evaluation: Evaluation, index: int, name: str) -> Workspace:
+    workspace, name = evaluation.workspace, _checked_name(evaluation, name, index)
+    scenarios = list(workspace.scenarios)
+    baseline = name if workspace.baseline == scenarios[index].name else workspace.baseline
+    scenarios[index] = replace(scenarios[index], name=name)
+    return replace(workspace, scenarios=tuple(scenarios), baseline=baseline)
+
+
+def move(evaluation: Evaluation, index: int, by: int) -> Workspace:
+    scenarios = list(evaluation.workspace.scenarios)
+    scenarios.insert(max(0, index + by), scenarios.pop(index))
+    return replace(evaluation.workspace, scenarios=tuple(scenarios))
+
+
+def remove(evaluation: Evaluation, index: int) -> Workspace:
+    scenarios = evaluation.workspace.scenarios
+    baseline = None if evaluation.workspace.baseline == scenarios[index].name else evaluation.workspace.baseline
+    return replace(evaluation.workspace, scenarios=scenarios[:index] + scenarios[index + 1 :], baseline=baseline)

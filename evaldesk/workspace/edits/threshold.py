@@ -1,0 +1,70 @@
+"""Moving the line: by hand, by a rule, or by a step."""
+
+from dataclasses import replace
+from typing import Any
+
+from evaldesk.core.thresholds.picks import FLOORS, GUARANTEED, Rule
+from evaldesk.errors import InputError
+from evaldesk.messages import msg
+from evaldesk.workspace.edits.general import change_view
+from evaldesk.workspace.edits.model_thresholds import keeping_own_thresholds
+from evaldesk.workspace.evaluation import Evaluation, Scored, TwoClassScores, stages
+from evaldesk.workspace.state import Workspace
+
+
+def _refuse_if_locked(evaluation: Evaluation) -> None:
+    if evaluation.workspace.test_set:
+        raise InputError(
+            msg("The threshold is locked while it is judged on a test set. Remove the test set to move it.")
+        )
+
+
+def set_threshold(evaluation: Evaluation, threshold: float | None) -> Workspace:
+    _refuse_if_locked(evaluation)
+    own = () if threshold is None else evaluation.workspace.own_thresholds
+    moved = replace(evaluation.workspace, threshold=threshold, own_thresholds=own, rule=None, what_if=False)
+    return keeping_own_thresholds(evaluation, moved)
+
+
+def set_rule(evaluation: Evaluation, rule: Rule) -> Workspace:
+    _refuse_if_locked(evaluation)
+    return replace(evaluation.workspace, threshold=None, own_thresholds=(), rule=rule, what_if=False)
+
+
+def set_lower_is_positive(evaluation: Evaluation, lower: bool) -> Workspace:
+    _refuse_if_locked(evaluation)
+    return replace(evaluation.workspace, lower_is_positive=lower)
+
+
+def step_threshold(evaluation: Evaluation, steps: int) -> Workspace:
+    """Each step goes to the next threshold that gives other counts."""
+    if not isinstance(evaluation, Scored):
+        return evaluation.workspace
+    scores = evaluation.sorted_scores
+    threshold = scores.extent[0] if evaluation.threshold is None else evaluation.threshold
+    for _ in range(abs(steps)):
+        threshold = scores.step(threshold, upward=steps > 0)
+    return set_threshold(evaluation, threshold)
+
+
+def go_to_nearest(evaluation: Evaluation) -> Workspace:
+    """To the threshold that comes closest to the typed counts."""
+    if not isinstance(evaluation, TwoClassScores) or evaluation.typed is None:
+        return evaluation.workspace
+    return set_threshold(evaluation, stages.nearest_threshold(evaluation.sweep, evaluation.typed.cells))
+
+
+def set_targets(evaluation: Evaluation, **targets: Any) -> Workspace:
+    """Sets `floor`, `guarantee` or `top`, with which the rules are offered. A rule in use follows its own target."""
+    workspace = change_view(evaluation, **targets)
+    rule = workspace.rule and _following(workspace.rule, targets)
+    if rule != workspace.rule:
+        _refuse_if_locked(evaluation)
+    return replace(workspace, rule=rule)
+
+
+def _following(rule: Rule, targets: dict[str, Any]) -> Rule:
+    if "guarantee" in targets and rule.key in GUARANTEED:
+        return replace(rule, guarantee=targets["guarantee"])
+    own = "floor" if rule.key in FLOORS else rule.key
+    return replace(rule, target=targets[own]) if own in targets else rule

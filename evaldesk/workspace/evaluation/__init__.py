@@ -1,0 +1,24 @@
+"""Everything that follows from a workspace. An evaluation is one of four kinds:
+
+                   no line to drag      a line to drag: `Scored`
+`TwoClass`         `TwoClassCounts`     `TwoClassScores`
+`ManyClass`        `ManyClassCounts`    `ManyClassScores`
+"""
+
+from evaldesk.workspace.evaluation.base import Evaluation, Scored
+from evaldesk.workspace.evaluation.many_class import ManyClass, ManyClassCounts, ManyClassScores
+from evaldesk.workspace.evaluation.resolving import evaluation_of, prepared
+from evaldesk.workspace.evaluation.two_class import TwoClass, TwoClassCounts, TwoClassScores
+
+__all__ = [
+    "Evaluation",
+    "ManyClass",
+    "ManyClassCounts",
+    "ManyClassScores",
+    "Scored",
+    "TwoClass",
+    "TwoClassCounts",
+    "TwoClassScores",
+    "evaluation_of",
+    "prepared",
+]

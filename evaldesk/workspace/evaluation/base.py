@@ -1,0 +1,226 @@
+"""What evaluations of every kind have."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from evaldesk.core.arrays import Floats, Ints
+from evaldesk.core.data.confusion import Confusion
+from evaldesk.core.data.predictions import Predictions, Score
+from evaldesk.core.metrics.metric import Metric
+from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.metrics.two_class import TWO_CLASS_MAIN
+from evaldesk.core.metrics.values import Basis, Value
+from evaldesk.core.thresholds.sweep import Sweep
+from evaldesk.errors import InputError
+from evaldesk.lazy import cached_property
+from evaldesk.load.loaded import Loaded
+from evaldesk.messages import msg
+from evaldesk.workspace.evaluation import stages
+from evaldesk.workspace.evaluation.filters import NEEDS_ROWS_FOR_GROUPS, filtered
+from evaldesk.workspace.state import View, Workspace
+from evaldesk.workspace.store import Store
+
+NOT_OF_COUNTS = msg("It comes from the scores, and typed counts have none.")
+NO_SCORES_FOR_A_THRESHOLD = msg("A threshold needs scores, and this data has none.")
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """Each number is worked out when first asked for, and may then raise InputError, or Pending in a window."""
+
+    workspace: Workspace
+    store: Store
+    loaded: Loaded
+
+    @property
+    def terms(self) -> Terms:
+        return self.workspace.terms
+
+    @property
+    def view(self) -> View:
+        return self.workspace.view
+
+    @cached_property
+    def basis(self) -> Basis:
+        return self.workspace.basis
+
+    def varied(self, **changes: Any) -> Self:
+        """With other fields in its workspace. It keeps its kind, so the source and the classes may not be changed."""
+        return replace(self, workspace=replace(self.workspace, **changes))
+
+    @property
+    def unfiltered(self) -> Self:
+        """A threshold is chosen on all rows, so that looking at a group does not move it."""
+        return self.varied(filters=()) if self.workspace.filters else self
+
+    @property
+    def without_what_if(self) -> Self:
+        return self._with_observed_counts if self.workspace.what_if else self
+
+    @cached_property
+    def _with_observed_counts(self) -> Self:
+        return self.varied(what_if=False)
+
+    def refuse_unfit_settings(self) -> None:
+        """Raises InputError for what the workspace has set and this kind cannot honour."""
+        if self.workspace.by and not self.has_rows:
+            raise InputError(NEEDS_ROWS_FOR_GROUPS)
+
+    # The data
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """In the order of the matrix."""
+        raise NotImplementedError
+
+    @property
+    def positive_label(self) -> str | None:
+        """None while many classes are judged together."""
+        return None
+
+    @property
+    def against_rest(self) -> bool:
+        """Whether one of many classes is judged against all the others."""
+        return False
+
+    @property
+    def models(self) -> tuple[Score, ...]:
+        """The scores that are being compared: none unless there are several."""
+        return ()
+
+    @cached_property
+    def data(self) -> Predictions | Confusion:
+        filters = self.workspace.filters
+        return filtered(self.loaded, filters) if filters else self.loaded.data
+
+    @property
+    def has_rows(self) -> bool:
+        """A typed or a saved matrix has none."""
+        return isinstance(self.loaded.data, Predictions)
+
+    @property
+    def predictions(self) -> Predictions:
+        if isinstance(self.data, Confusion):
+            raise InputError(msg("A table of counts has no rows. Open a file of predictions to see them."))
+        return self.data
+
+    def classes_of_rows(self) -> tuple[Ints, Ints]:
+        """Each row's actual and predicted class, as places in the matrix. It passes over the rows."""
+        raise NotImplementedError
+
+    @property
+    def rows_used(self) -> int:
+        return self.observed.total
+
+    @property
+    def rows_skipped(self) -> int:
+        return sum(skipped.count for skipped in self.loaded.skipped)
+
+    # The matrix
+
+    @property
+    def threshold(self) -> float | None:
+        """None where no line is drawn."""
+        return None
+
+    @property
+    def answered_matrix(self) -> Confusion:
+        """Of all the data's classes, by the model's own answers and before any threshold."""
+        return self.data if isinstance(self.data, Confusion) else stages.answered_matrix(self.data)
+
+    @cached_property
+    def observed(self) -> Confusion:
+        """The data's own matrix, whatever has been typed over it."""
+        raise NotImplementedError
+
+    @cached_property
+    def typed(self) -> Confusion | None:
+        typed = self.workspace.typed
+        if typed is None:
+            return None
+        if len(typed.classes) != len(self.classes):
+            sizes = {"typed": len(typed.classes), "classes": len(self.classes)}
+            raise InputError(msg("The typed counts have {typed} rows, and the data has {classes} classes.", **sizes))
+        return Confusion(self.classes, typed.counts)
+
+    @property
+    def what_if(self) -> bool:
+        return self.workspace.what_if and self.workspace.typed is not None
+
+    @cached_property
+    def matrix(self) -> Confusion:
+        """The one on show."""
+        return self.typed if self.what_if and self.typed else self.observed
+
+    # The metrics
+
+    @property
+    def metrics(self) -> Mapping[str, Metric]:
+        """The records of those that this data has."""
+        raise NotImplementedError
+
+    @property
+    def main_keys(self) -> tuple[str, ...]:
+        """The five that a newcomer sees."""
+        raise NotImplementedError
+
+    @property
+    def usual_keys(self) -> tuple[str, ...]:
+        """Those on show until others are chosen."""
+        return self.main_keys
+
+    @property
+    def cell_keys(self) -> tuple[str, ...]:
+        """The cells that have names, by which they can be explained and their rows chosen."""
+        return ()
+
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(self.metrics)
+
+    @property
+    def keys_on_show(self) -> tuple[str, ...]:
+        chosen = tuple(key for key in self.view.metrics or () if key in self.keys)
+        # The main five of two classes stand for the usual ones of whatever data is opened next.
+        return chosen if chosen and self.view.metrics != TWO_CLASS_MAIN else self.usual_keys
+
+    @property
+    def count_keys(self) -> tuple[str, ...]:
+        """Of the metrics on show, those that any matrix has, by which matrices are compared."""
+        return tuple(key for key in self.keys_on_show if self.metrics[key].of_counts_alone) or self.main_keys
+
+    @cached_property
+    def _values(self) -> dict[str, Value]:
+        return {}
+
+    def value(self, key: str) -> Value:
+        if key not in self._values:
+            value = self._measure(key)
+            self._values[key] = replace(value, basis=value.basis | self.basis) if self.basis else value
+        return self._values[key]
+
+    def _measure(self, key: str) -> Value:
+        raise NotImplementedError
+
+
+class Scored(Evaluation):
+    """Each row has a score, so that there is a histogram and a line to drag across it."""
+
+    @property
+    def score(self) -> Score:
+        """The one that the line cuts, in the order of the rows."""
+        raise NotImplementedError
+
+    @property
+    def sorted_scores(self) -> Sweep:
+        """The same in order, in the two groups that the histogram draws above and below its axis."""
+        raise NotImplementedError
+
+    def sureness(self, rows: Ints) -> Floats:
+        """Higher where the model was surer of its answer."""
+        raise NotImplementedError
+
+    @property
+    def rows_used(self) -> int:
+        return self.sorted_scores.total

@@ -1,0 +1,132 @@
+"""Evaluations of more than two classes together."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from evaldesk.core.arrays import Floats, Ints
+from evaldesk.core.data.confusion import Confusion
+from evaldesk.core.data.predictions import Score
+from evaldesk.core.metrics.many_class import MANY_CLASS_MAIN, MANY_CLASS_METRICS, ManyClassMetric
+from evaldesk.core.metrics.per_class import PER_CLASS, ClassValues, per_class
+from evaldesk.core.metrics.values import Value, undefined
+from evaldesk.core.thresholds.review import Review
+from evaldesk.core.thresholds.sweep import Sweep
+from evaldesk.errors import InputError
+from evaldesk.lazy import cached_property
+from evaldesk.messages import msg
+from evaldesk.workspace.evaluation import stages
+from evaldesk.workspace.evaluation.base import NO_SCORES_FOR_A_THRESHOLD, NOT_OF_COUNTS, Evaluation, Scored
+
+
+class ManyClass(Evaluation):
+    def refuse_unfit_settings(self) -> None:
+        workspace = self.workspace
+        if self.terms.costs or self.terms.prevalence or workspace.test_set:
+            raise InputError(
+                msg("Costs, a prevalence and a test set need two classes. Choose one class with --positive.")
+            )
+        if workspace.lower_is_positive:
+            raise InputError(msg("Low scores can only mean one class. Choose it with --positive."))
+        super().refuse_unfit_settings()
+        if workspace.rule:
+            raise InputError(msg("Picking a threshold needs two classes. Choose one class with --positive."))
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.loaded.data.classes
+
+    def classes_of_rows(self) -> tuple[Ints, Ints]:
+        return self.predictions.truth, stages.given_answers(self.predictions)
+
+    @cached_property
+    def observed(self) -> Confusion:
+        return self.answered_matrix
+
+    @cached_property
+    def metrics(self) -> Mapping[str, ManyClassMetric]:
+        size = len(self.classes)
+        return {
+            key: metric
+            for key, metric in MANY_CLASS_METRICS.items()
+            if size >= metric.fewest_classes and self._has(metric)
+        }
+
+    def _has(self, metric: ManyClassMetric) -> bool:
+        return metric.of_counts_alone
+
+    @property
+    def main_keys(self) -> tuple[str, ...]:
+        return MANY_CLASS_MAIN
+
+    def _measure(self, key: str) -> Value:
+        metric = MANY_CLASS_METRICS[key]
+        return metric.of(self.matrix, self.terms.level) if metric.of_counts_alone else undefined(NOT_OF_COUNTS)
+
+    def per_class(self) -> list[ClassValues]:
+        """Precision, recall and F1, each for every class."""
+        return [per_class(self.matrix, key, self.terms.level) for key in PER_CLASS]
+
+
+class ManyClassCounts(ManyClass):
+    """A matrix, or predicted labels with no score."""
+
+    def refuse_unfit_settings(self) -> None:
+        super().refuse_unfit_settings()
+        if self.workspace.threshold is not None:
+            raise InputError(NO_SCORES_FOR_A_THRESHOLD)
+
+
+class ManyClassScores(ManyClass, Scored):
+    """Each answer comes with its score. A threshold sets the rows aside whose top score is below it."""
+
+    @cached_property
+    def review(self) -> Review:
+        return stages.review(self.predictions)
+
+    @property
+    def score(self) -> Score:
+        return self.review.top
+
+    @property
+    def sorted_scores(self) -> Sweep:
+        return self.review.right_and_wrong
+
+    @property
+    def threshold(self) -> float | None:
+        return self.workspace.threshold
+
+    @cached_property
+    def observed(self) -> Confusion:
+        return self.answered_matrix if self.threshold is None else self.review.confusion(self.threshold)
+
+    @property
+    def set_aside(self) -> int:
+        return self.rows_used - self.observed.total
+
+    def classes_of_rows(self) -> tuple[Ints, Ints]:
+        """A row that is set aside is predicted as one past the last class."""
+        actual, answers = super().classes_of_rows()
+        if self.threshold is None:
+            return actual, answers
+        answered = self.sorted_scores.flags(self.score.values, self.threshold)
+        return actual, np.where(answered, answers, len(self.classes))
+
+    def sureness(self, rows: Ints) -> Floats:
+        return self.score.values[rows].astype(np.float64)
+
+    def _has(self, metric: ManyClassMetric) -> bool:
+        """A confidence gives the top score alone."""
+        return metric.of_class_scores is None or self.predictions.class_scores is not None
+
+    @property
+    def usual_keys(self) -> tuple[str, ...]:
+        return MANY_CLASS_MAIN if self.threshold is None else (*MANY_CLASS_MAIN, "answered")
+
+    def _measure(self, key: str) -> Value:
+        metric = MANY_CLASS_METRICS[key]
+        if metric.of_counts_alone or self.what_if:
+            return super()._measure(key)
+        if metric.of_answered:
+            return metric.of_answered(self.observed.total, self.rows_used, self.terms.level)
+        return stages.class_score_metric(self.predictions, key, self.terms.level)

@@ -1,0 +1,152 @@
+"""Several models on the same rows: each one's evaluation, and what swapping the first for it would do."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from evaldesk.core.arrays import Mask
+from evaldesk.core.data.confusion import Cells
+from evaldesk.core.data.predictions import Predictions, ScoreKind
+from evaldesk.core.inference.significance import Difference, mcnemar_p, paired_delong
+from evaldesk.core.metrics.costs import cost_change
+from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.metrics.values import Value
+from evaldesk.core.thresholds.sweep import Sweep
+from evaldesk.workspace.evaluation import stages
+from evaldesk.workspace.evaluation.caching import instant, stage
+from evaldesk.workspace.evaluation.two_class import TwoClassScores
+
+_LEAST_OVERLAP = 0.8  # of the range that two scores of unknown kind cover together
+
+
+@dataclass(frozen=True)
+class Swap:
+    """Another model against the first, on the rows that both scored."""
+
+    old: Cells
+    new: Cells
+    both: Cells  # if only what both flag were flagged
+
+    @property
+    def change(self) -> Cells:
+        return Cells(*(after - before for after, before in zip(self.new, self.old, strict=True)))
+
+    @property
+    def fixed(self) -> int:
+        return int(self.new.tp - self.both.tp + self.old.fp - self.both.fp)
+
+    @property
+    def broken(self) -> int:
+        return int(self.old.tp - self.both.tp + self.new.fp - self.both.fp)
+
+    @property
+    def p(self) -> float:
+        return mcnemar_p(self.fixed, self.broken)
+
+    def cost(self, terms: Terms) -> Value:
+        return cost_change(self.old, self.new, self.both, terms)
+
+
+@stage(keep=1, rows=instant)
+def each_model(evaluation: TwoClassScores) -> list[TwoClassScores]:
+    """Empty unless several are compared."""
+    observed = evaluation.varied(what_if=False, test_set=None)
+    return [observed.for_model(index) for index in range(len(evaluation.models))]
+
+
+def auc_difference(other: TwoClassScores) -> Difference | None:
+    """This model's ROC AUC less the first's. None without both classes."""
+    return _auc_difference(*_stage_arguments(other), other.terms.level)
+
+
+def swap(first: TwoClassScores, other: TwoClassScores) -> Swap:
+    same_precision = first.score.values.dtype == other.score.values.dtype
+    if first.threshold == other.threshold and same_precision:
+        both = _more_cautious(*_stage_arguments(other))
+    else:
+        both = _first_where_flagged(*_stage_arguments(other), other.threshold)
+    old = first_on_rows_of(other).cells(first.threshold)
+    agreed = both.cells(first.threshold)
+    both_flag = Cells(agreed.tp, old.positives - agreed.tp, agreed.fp, old.negatives - agreed.fp)
+    return Swap(old, other.sweep.cells(other.threshold), both_flag)
+
+
+def gaps(model: TwoClassScores) -> int:
+    """The rows that the first model scored and this one did not."""
+    return model.for_model(0).rows_used - model.rows_used
+
+
+def first_on_rows_of(model: TwoClassScores) -> Sweep:
+    """The first model's scores, on the rows that this one scored too."""
+    return _first_where_scored(*_stage_arguments(model)) if gaps(model) else model.for_model(0).sweep
+
+
+def swapped_rows(first: TwoClassScores, other: TwoClassScores, fixed: bool) -> Mask:
+    """The rows that the other model fixes, or else those that it breaks."""
+    flagged = other.flagged_rows()
+    changed = flagged != first.flagged_rows()
+    right = flagged == (first.predictions.truth == first.positive.index)
+    scored = ~np.isnan(other.score.values)
+    return np.asarray(changed & (right == fixed) & scored)
+
+
+def missed_range(model: TwoClassScores) -> tuple[float, float] | None:
+    """The range of a compared model's scores, if it was given a threshold that lies outside it."""
+    sweep = model.unfiltered.sweep
+    given = model.given_threshold
+    if given is None or not sweep.total or model.workspace.rule:
+        return None
+    low, high = sweep.extent
+    return None if low <= given <= high else (low, high)
+
+
+def on_scale_of_first(model: TwoClassScores) -> bool:
+    """Whether a number means the same for this model as for the first, as it does for two probabilities."""
+    kind = model.models[model.model].kind
+    if kind is not model.models[0].kind:
+        return False
+    if kind is not ScoreKind.OTHER:
+        return True
+    first_low, first_high = model.for_model(0).unfiltered.sweep.extent
+    low, high = model.unfiltered.sweep.extent
+    shared = min(first_high, high) - max(first_low, low)
+    covered = max(first_high, high) - min(first_low, low)
+    return shared >= _LEAST_OVERLAP * covered
+
+
+def _stage_arguments(model: TwoClassScores) -> tuple[Predictions, int, int, bool]:
+    """What the stages below are cached on. An evaluation would not do, since every move of a drag makes a new one."""
+    return model.predictions, model.positive.index, model.model, model.workspace.lower_is_positive
+
+
+@stage(keep=stages.MOST_MODELS)
+def _auc_difference(data: Predictions, positive: int, model: int, lower: bool, level: float) -> Difference | None:
+    is_positive = data.truth == positive
+    return paired_delong(data.scores[0].values, data.scores[model].values, is_positive, data.counts, lower, level)
+
+
+def _first_where(data: Predictions, positive: int, lower: bool, rows: Mask) -> Sweep:
+    first = data.scores[0]
+    counts = None if data.counts is None else data.counts[rows]
+    return Sweep.of(replace(first, values=first.values[rows]), data.truth[rows] == positive, counts, lower)
+
+
+@stage(keep=stages.MOST_MODELS)
+def _first_where_scored(data: Predictions, positive: int, model: int, lower: bool) -> Sweep:
+    return _first_where(data, positive, lower, ~np.isnan(data.scores[model].values))
+
+
+@stage(keep=stages.MOST_MODELS)
+def _first_where_flagged(data: Predictions, positive: int, model: int, lower: bool, threshold: float) -> Sweep:
+    """The other model's threshold holds still while the first one's is dragged, so a drag passes over no rows."""
+    flagged = stages.sweep(data, positive, model, lower).flags(data.scores[model].values, threshold)
+    return _first_where(data, positive, lower, flagged)
+
+
+@stage(keep=stages.MOST_MODELS)
+def _more_cautious(data: Predictions, positive: int, model: int, lower: bool) -> Sweep:
+    """At a shared threshold both models flag a row if the more cautious score does, so a drag passes over no rows."""
+    first = data.scores[0]
+    more_cautious = np.maximum if lower else np.minimum
+    cautious = replace(first, values=more_cautious(first.values, data.scores[model].values))
+    return Sweep.of(cautious, data.truth == positive, data.counts, lower)

@@ -1,0 +1,106 @@
+"""The rows behind a cell, a range of scores or a difference between models."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from evaldesk.core.arrays import Floats, Ints, Mask
+from evaldesk.core.data.confusion import Cells
+from evaldesk.core.data.predictions import Predictions
+from evaldesk.core.sorting import stable_order
+from evaldesk.core.thresholds.sweep import in_precision
+from evaldesk.load.loaded import RowSource
+from evaldesk.workspace.evaluation.base import Evaluation, Scored
+from evaldesk.workspace.evaluation.caching import reads_the_file, stage
+from evaldesk.workspace.evaluation.many_class import ManyClassScores
+from evaldesk.workspace.evaluation.models import swapped_rows
+from evaldesk.workspace.evaluation.two_class import TwoClassScores
+from evaldesk.workspace.state import View, Workspace
+
+PREDICTION = "evaldesk_prediction"
+OUTCOME = "evaldesk_outcome"
+
+
+@dataclass(frozen=True)
+class RowChoice:
+    """With nothing set, every row."""
+
+    cell: tuple[int, int] | None = None  # actual and predicted
+    scores: tuple[float, float] | None = None
+    swap: tuple[int, bool] | None = None  # a model, and whether the rows are those that it fixes or that it breaks
+    search: str = ""
+    sort: tuple[str, bool] | None = None  # a column, and whether it descends
+
+
+@dataclass(frozen=True, eq=False)
+class Listing:
+    """Rows in the order in which they are shown."""
+
+    source: RowSource
+    columns: tuple[str, ...]
+    classes: tuple[str, ...]
+    rows: Ints  # positions in the source's table
+    actual: Ints
+    predicted: Ints  # one past the last class for a row that is set aside
+    top_scores: Floats | None = None  # among many classes, where no one column holds them
+
+    def outcomes(self, part: Any = slice(None)) -> tuple[tuple[str, ...], Ints]:
+        """Names, and each row's code among them."""
+        actual, predicted = self.actual[part], self.predicted[part]
+        if len(self.classes) == 2:
+            return tuple(key.upper() for key in Cells._fields), 2 * actual + predicted
+        return ("right", "wrong", "set aside"), np.where(predicted == len(self.classes), 2, actual != predicted)
+
+    def write(self, path: Path) -> None:
+        extra = {PREDICTION: ((*self.classes, ""), self.predicted), OUTCOME: self.outcomes()}
+        self.source.write(path, self.rows, extra)
+
+
+def listing(evaluation: Evaluation, choice: RowChoice, in_file_order: bool = False) -> Listing:
+    """By default the mistakes come first, and the surest of them first."""
+    bare = evaluation.varied(what_if=False, typed=None, scenarios=(), notes="", view=View(), by=None)
+    return _listing(evaluation.predictions, bare.workspace, choice, in_file_order, evaluation=bare)
+
+
+@stage(keep=2, rows=reads_the_file)
+def _listing(
+    data: Predictions, _: Workspace, choice: RowChoice, in_file_order: bool, *, evaluation: Evaluation
+) -> Listing:
+    """Cached on the workspace, since every edit makes a new evaluation."""
+    source = evaluation.loaded.rows
+    assert source
+    source.prepare()
+    actual, predicted = evaluation.classes_of_rows()
+    chosen: Ints = np.flatnonzero(_wanted(evaluation, choice, actual, predicted))
+    table_rows = np.arange(len(data)) if data.rows is None else data.rows
+    if choice.search:
+        chosen = chosen[source.containing(choice.search, table_rows[chosen])]
+    if choice.sort:
+        column, descending = choice.sort
+        chosen = chosen[source.sorted_by(column, table_rows[chosen], descending)]
+    elif not in_file_order:
+        wrong = actual[chosen] != predicted[chosen]
+        chosen = np.concatenate([_surest_first(evaluation, chosen[wrong]), _surest_first(evaluation, chosen[~wrong])])
+    top_scores = evaluation.score.values[chosen] if isinstance(evaluation, ManyClassScores) else None
+    columns = evaluation.loaded.columns
+    return Listing(
+        source, columns, evaluation.classes, table_rows[chosen], actual[chosen], predicted[chosen], top_scores
+    )
+
+
+def _wanted(evaluation: Evaluation, choice: RowChoice, actual: Ints, predicted: Ints) -> Mask:
+    match choice, evaluation:
+        case RowChoice(cell=(wanted_actual, wanted_predicted)), _:
+            return np.asarray((actual == wanted_actual) & (predicted == wanted_predicted))
+        case RowChoice(scores=(low, high)), Scored(score=score):
+            lowest, highest = in_precision([low, high], score.values)
+            return np.asarray((score.values >= lowest) & (score.values <= highest))
+        case RowChoice(swap=(model, fixed)), TwoClassScores() as first if model < len(first.models):
+            return swapped_rows(first, first.for_model(model), fixed)
+    return np.ones(len(actual), dtype=bool)
+
+
+def _surest_first(evaluation: Evaluation, rows: Ints) -> Ints:
+    return rows[stable_order(-evaluation.sureness(rows))] if isinstance(evaluation, Scored) else rows

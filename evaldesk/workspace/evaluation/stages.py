@@ -1,0 +1,143 @@
+"""The slow steps from predictions to numbers. None of them depends on where the threshold stands."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from evaldesk import progress
+from evaldesk.core.arrays import Ints
+from evaldesk.core.data.confusion import Cells, Confusion
+from evaldesk.core.data.predictions import Predictions, Score
+from evaldesk.core.metrics import calibration, measure
+from evaldesk.core.metrics.many_class import MANY_CLASS_METRICS
+from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.metrics.values import Value
+from evaldesk.core.thresholds import held_out, picks
+from evaldesk.core.thresholds.picks import Pick, Rule
+from evaldesk.core.thresholds.review import Review, answers
+from evaldesk.core.thresholds.sweep import Curve, Sweep
+from evaldesk.messages import msg
+from evaldesk.workspace.evaluation.caching import stage
+
+MOST_MODELS = 20
+
+
+def sweep_rows(sweep: Sweep) -> int:
+    return len(sweep.positives.values) + len(sweep.negatives.values)
+
+
+def _score_count(predictions: Predictions) -> int:
+    return len(predictions) if predictions.class_scores is None else predictions.class_scores.values.size
+
+
+@stage(keep=1)
+def classes_present(predictions: Predictions) -> tuple[str, ...]:
+    sizes = np.bincount(predictions.truth, minlength=len(predictions.classes))
+    return tuple(label for label, size in zip(predictions.classes, sizes, strict=True) if size)
+
+
+@stage(keep=2, rows=_score_count)
+def _class_score(predictions: Predictions, positive: int) -> Score:
+    return predictions.score_of(positive)
+
+
+def score(predictions: Predictions, positive: int, model: int) -> Score:
+    return predictions.scores[model] if predictions.scores else _class_score(predictions, positive)
+
+
+@stage(keep=MOST_MODELS + 2)
+def sweep(predictions: Predictions, positive: int, model: int, lower_is_positive: bool) -> Sweep:
+    progress.report(msg("Sorting the scores…"))
+    scores = score(predictions, positive, model)
+    return Sweep.of(scores, predictions.truth == positive, predictions.counts, lower_is_positive)
+
+
+@stage(keep=2)
+def sweep_by_own_label(predictions: Predictions, positive: int, lower_is_positive: bool) -> Sweep | None:
+    """The scores split by the file's own prediction, so that its errors are the rows on which the two disagree."""
+    if predictions.predicted is None:
+        return None
+    scores = score(predictions, positive, 0)
+    return Sweep.of(scores, predictions.predicted == positive, predictions.counts, lower_is_positive)
+
+
+@stage(keep=1, rows=_score_count)
+def given_answers(predictions: Predictions) -> Ints:
+    return answers(predictions)
+
+
+@stage(keep=1, rows=_score_count)
+def answered_matrix(predictions: Predictions) -> Confusion:
+    return predictions.confusion(given_answers(predictions))
+
+
+@stage(keep=1, rows=_score_count)
+def review(predictions: Predictions) -> Review:
+    return Review.of(predictions, given_answers(predictions))
+
+
+@stage(keep=4, rows=_score_count)
+def class_score_metric(predictions: Predictions, key: str, level: float) -> Value:
+    of_class_scores = MANY_CLASS_METRICS[key].of_class_scores
+    assert of_class_scores
+    return of_class_scores(predictions, level)
+
+
+@stage(keep=1, rows=sweep_rows)
+def curve(sweep: Sweep) -> Curve:
+    return sweep.curve()
+
+
+@stage(keep=32, rows=sweep_rows)
+def _score_metric(sweep: Sweep, key: str, terms: Terms) -> Value:
+    progress.report(msg("Measuring the scores…"))
+    return measure.of_scores(sweep, key, terms)
+
+
+def score_metric(sweep: Sweep, key: str, terms: Terms) -> Value:
+    return _score_metric(sweep, key, Terms(level=terms.level, prevalence=terms.prevalence))
+
+
+@stage(keep=4, rows=sweep_rows)
+def calibration_curve(sweep: Sweep, level: float, prevalence: float | None) -> calibration.CalibrationCurve:
+    return calibration.calibration_curve(sweep, Terms(level=level, prevalence=prevalence))
+
+
+def _bearing_on(rule: Rule, terms: Terms) -> Terms:
+    """Only the terms that this rule depends on, so that changing another discards no work."""
+    plain = Terms()
+    return replace(
+        terms,
+        beta=terms.beta if rule.key == "fbeta" else plain.beta,
+        costs=terms.costs if rule.key == "cost" else None,
+        level=terms.level if rule.guarantee else plain.level,
+    )
+
+
+@stage(keep=64, rows=sweep_rows)
+def _pick(sweep: Sweep, rule: Rule, terms: Terms) -> Pick:
+    progress.report(msg("Weighing every threshold…"))
+    return picks.pick(curve(sweep), rule, terms)
+
+
+def pick(sweep: Sweep, rule: Rule, terms: Terms) -> Pick:
+    return _pick(sweep, rule, _bearing_on(rule, terms))
+
+
+@stage(keep=1, rows=sweep_rows)
+def _dealt(sweep: Sweep) -> list[Ints]:
+    return held_out.deal(sweep)
+
+
+@stage(keep=64, rows=lambda sweep: 50 * sweep_rows(sweep))  # five sorts and picks, for each rule on show
+def _held_out(sweep: Sweep, rule: Rule, terms: Terms) -> Cells | None:
+    return held_out.held_out_cells(sweep, rule, terms, _dealt(sweep))
+
+
+def held_out_cells(sweep: Sweep, rule: Rule, terms: Terms) -> Cells | None:
+    return _held_out(sweep, rule, _bearing_on(rule, terms))
+
+
+@stage(keep=2, rows=sweep_rows)
+def nearest_threshold(sweep: Sweep, wanted: Cells) -> float:
+    return picks.nearest_threshold(curve(sweep), wanted)

@@ -1,0 +1,1 @@
+"""The options of the command line and of Python."""

@@ -1,0 +1,20 @@
+"""Which metrics are on show, from their keys and the names of presets."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from evaldesk.core.metrics.many_class import MANY_CLASS_METRICS
+from evaldesk.core.metrics.two_class import CLINICAL, TWO_CLASS_MAIN, TWO_CLASS_METRICS
+from evaldesk.errors import one_of
+
+METRIC_KEYS = tuple(dict.fromkeys((*TWO_CLASS_METRICS, *MANY_CLASS_METRICS)))
+
+
+def preset(words: Iterable[str]) -> dict[str, Any]:
+    """The view's fields for metric keys and preset names."""
+    words = [one_of("--metrics", word.lower(), ("ml", "clinical", *METRIC_KEYS)) for word in words]
+    if words == ["ml"]:
+        return {"metrics": None, "clinical": False}
+    presets = {"ml": TWO_CLASS_MAIN, "clinical": CLINICAL}
+    keys = (key for word in words for key in presets.get(word, (word,)))
+    return {"metrics": tuple(dict.fromkeys(keys)), "clinical": "clinical" in words}
