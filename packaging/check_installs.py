@@ -2,7 +2,7 @@
 
 python packaging/check_installs.py [--python PYTHON] [wheel] [git] [oldest]
 
-wheel, git: pip takes the newest libraries, and tests/test_bundle.py uses the result.
+wheel, git: pip takes the newest libraries, and tests/packaging/test_bundle.py uses the result.
 oldest: the lower bounds of pyproject.toml, under the whole test suite as well.
 """
 
@@ -40,7 +40,7 @@ def check(way: str, base_python: str, folder: Path) -> None:
     subprocess.run([python, *PIP, "install", *wanted], cwd=folder, check=True)
     subprocess.run([python, "-m", "pip", "freeze"], check=True)
     # Otherwise the tests run from the checkout's environment, so that their libraries cannot hide a missing one.
-    tests = [sys.executable, str(ROOT / "packaging" / "start.py"), "--test", "tests/test_bundle.py"]
+    tests = [sys.executable, str(ROOT / "packaging" / "start.py"), "--test", "tests/packaging/test_bundle.py"]
     if way == "oldest":
         tests = [python, "-m", "pytest"]
     program = Path(python).with_stem("evaldesk")

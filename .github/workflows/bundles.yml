@@ -35,7 +35,7 @@ jobs:
       - run: python packaging/bundle.py
       - if: runner.os == 'Linux'
         run: echo "EVALDESK_ARCHIVE=$(realpath dist/*.tar.gz)" >> "$GITHUB_ENV"
-      - run: python packaging/start.py --test tests/test_bundle.py
+      - run: python packaging/start.py --test tests/packaging/test_bundle.py
         env:
           EVALDESK_PROGRAM: ${{ matrix.program && format('{0}/{1}', github.workspace, matrix.program) || '' }}
       - uses: actions/upload-artifact@v4

@@ -10,7 +10,7 @@ import pytest
 
 import evaldesk
 
-PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
+PAGE = Path(__file__).parents[2] / "docs" / "performance.md"
 ROWS = 30_000
 
 

@@ -11,7 +11,7 @@ import pytest
 from evaldesk.load.matrices.axes import MatrixSide, axis_title, says_positive_first
 from evaldesk.messages import Message, counted, speaking
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).parents[2]
 script = SimpleNamespace(**runpy.run_path(str(ROOT / "packaging" / "translations.py")))
 
 FIXED_TERMS = {
