@@ -1,16 +1,13 @@
 import os
-import re
 import shutil
 import socket
 import subprocess
 import sys
 import tempfile
-from importlib.util import find_spec
-from pathlib import Path
 
 import pytest
 
-from evaldesk.desktop import display as preflight
+from evaldesk.desktop import display, libraries
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="displays and system libraries are Linux's trouble")
 
@@ -43,17 +40,17 @@ def x_server(monkeypatch):
         server.terminate()
 
 
-def without(monkeypatch, *libraries, release=None, user=1000):
-    monkeypatch.setattr(preflight, "_loads", lambda name: name not in libraries)
-    monkeypatch.setattr(preflight.platform, "freedesktop_os_release", lambda: release or {"ID": "debian"})
+def without(monkeypatch, *missing, apt="/usr/bin/apt-get", user=1000):
+    monkeypatch.setattr(libraries, "loads", lambda name: name not in missing)
+    monkeypatch.setattr(shutil, "which", {"apt-get": apt}.get)
     monkeypatch.setattr(os, "geteuid", lambda: user)
 
 
-@pytest.mark.parametrize("platform", ["", "xcb"])
+@pytest.mark.parametrize("platform", ["", "xcb", "wayland-egl"])
 def test_no_display_comes_before_missing_libraries(monkeypatch, platform):
     monkeypatch.setenv("QT_QPA_PLATFORM", platform)
     without(monkeypatch, "libEGL.so.1")
-    found = preflight.obstacle()
+    found = display.obstacle()
     assert (found.no_display, found.install) == (True, None)
     assert "no display" in str(found.message)
 
@@ -62,22 +59,14 @@ def test_no_display_comes_before_missing_libraries(monkeypatch, platform):
 def test_off_screen_needs_no_display_and_no_x_libraries(monkeypatch, platform):
     monkeypatch.setenv("QT_QPA_PLATFORM", platform)
     without(monkeypatch, "libxcb-cursor.so.0")
-    assert preflight.obstacle() is None
-
-
-def test_a_platform_that_qt_lacks_is_named(monkeypatch):
-    monkeypatch.setenv("QT_QPA_PLATFORM", "hologram")
-    found = preflight.obstacle()
-    assert found.no_display
-    assert "hologram" in str(found.message)
-    assert preflight._starts_in_a_child("offscreen")
+    assert display.obstacle() is None
 
 
 def test_wayland_display_alive_then_dead(monkeypatch, compositor):
     without(monkeypatch, "libxcb-cursor.so.0")
-    assert preflight.obstacle() is None
+    assert display.obstacle() is None
     compositor.close()
-    found = preflight.obstacle()
+    found = display.obstacle()
     assert found.no_display
     assert "WAYLAND_DISPLAY=wayland-7" in str(found.message)
 
@@ -85,69 +74,51 @@ def test_wayland_display_alive_then_dead(monkeypatch, compositor):
 def test_x_display_serves_when_wayland_is_dead_until_it_dies_too(monkeypatch, compositor, x_server):
     without(monkeypatch)
     compositor.close()
-    assert preflight.obstacle() is None
+    assert display.obstacle() is None
     x_server.terminate()
     x_server.wait()
     monkeypatch.delenv("WAYLAND_DISPLAY")
     monkeypatch.setenv("DISPLAY", "unix/" + os.environ["DISPLAY"])  # so that xcb does not go on to try TCP
-    found = preflight.obstacle()
+    found = display.obstacle()
     assert found.no_display
     assert f"DISPLAY={os.environ['DISPLAY']}" in str(found.message)
 
 
+def test_a_display_that_keeps_silent_is_given_up(monkeypatch):
+    number = 1000 + os.getpid()
+    monkeypatch.setenv("DISPLAY", f"unix/:{number}")
+    monkeypatch.setattr(display, "_PATIENCE", 0.1)
+    with socket.socket(socket.AF_UNIX) as frozen:
+        frozen.bind(f"\0/tmp/.X11-unix/X{number}")
+        frozen.listen()
+        found = display.obstacle()
+    assert found.no_display
+    assert "does not answer" in str(found.message)
+
+
 def test_every_missing_library_is_named_at_once(monkeypatch):
     monkeypatch.setenv("DISPLAY", "never-dialled:0")
-    missing = ("libEGL.so.1", "libxcb.so.1", "libxcb-cursor.so.0")
-    without(monkeypatch, *missing, release={"ID": "linuxmint", "ID_LIKE": "ubuntu"})
-    found = preflight.obstacle()
+    missing = ("libEGL.so.1", "libX11.so.6", "libxcb-cursor.so.0")
+    without(monkeypatch, *missing)
+    found = display.obstacle()
     assert not found.no_display
-    assert found.install == ("sudo", "apt-get", "install", "-y", "libegl1", "libxcb1", "libxcb-cursor0")
+    assert found.install == ("sudo", "apt-get", "install", "-y", "libegl1", "libx11-6", "libxcb-cursor0")
     assert all(text in str(found.message) for text in (*missing, " ".join(found.install)))
 
 
-@pytest.mark.parametrize(
-    ("release", "command"),
-    [
-        ({"ID": "rocky", "ID_LIKE": "rhel fedora"}, "dnf install -y libEGL.so.1()(64bit) libGL.so.1()(64bit)"),
-        ({"ID": "opensuse-leap", "ID_LIKE": "suse"}, "zypper install -y libEGL.so.1()(64bit) libGL.so.1()(64bit)"),
-        ({"ID": "arch"}, "pacman -S --needed libglvnd"),
-        ({"ID": "nixos"}, None),
-    ],
-)
-def test_root_gets_its_distributions_command_without_sudo(monkeypatch, release, command):
+def test_root_needs_no_sudo(monkeypatch):
     monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
-    without(monkeypatch, "libEGL.so.1", "libGL.so.1", release=release, user=0)
-    found = preflight.obstacle()
-    assert found.install == (command and tuple(command.split()))
+    without(monkeypatch, "libglib-2.0.so.0", "libgthread-2.0.so.0", user=0)
+    assert display.obstacle().install == ("apt-get", "install", "-y", "libglib2.0-0")
+
+
+def test_without_apt_the_libraries_and_their_debian_packages_are_named(monkeypatch):
+    monkeypatch.setenv("QT_QPA_PLATFORM", "offscreen")
+    without(monkeypatch, "libEGL.so.1", "libGL.so.1", apt=None)
+    found = display.obstacle()
+    assert (found.no_display, found.install) == (False, None)
     assert "libEGL.so.1, libGL.so.1" in str(found.message)
-
-
-def test_the_bundle_does_not_ask_for_what_it_carries(monkeypatch, tmp_path):
-    monkeypatch.setenv("DISPLAY", "never-dialled:0")
-    monkeypatch.setattr(sys, "_MEIPASS", str(tmp_path), raising=False)
-    (tmp_path / "libxcb-cursor.so.0").touch()
-    without(monkeypatch, "libxcb.so.1", "libxcb-cursor.so.0")
-    assert preflight.obstacle().install == ("sudo", "apt-get", "install", "-y", "libxcb1")
-
-
-def test_a_library_is_judged_by_loading_it():
-    assert preflight._loads("libm.so.6")
-    assert not preflight._loads("libevaldesk-absent.so.1")
-
-
-@pytest.mark.skipif(not shutil.which("readelf"), reason="readelf is not installed")
-@pytest.mark.parametrize("platform", ["xcb", "wayland"])
-def test_the_list_of_libraries_is_what_the_installed_qt_links_to(platform):
-    qt = Path(find_spec("PySide6").origin).parent / "Qt"
-    waiting, linked = [qt / f"plugins/platforms/libq{platform}.so", qt / "lib/libQt6Widgets.so.6"], set()
-    while waiting:
-        dynamic = subprocess.check_output(["readelf", "-d", waiting.pop()], text=True)
-        names = set(re.findall(r"\(NEEDED\).*\[(.+)\]", dynamic)) - linked
-        linked |= names
-        waiting += [qt / "lib" / name for name in names if (qt / "lib" / name).exists()]
-    runtime = re.compile(r"ld-linux|lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.")
-    from_system = {name for name in linked if not (qt / "lib" / name).exists() and not runtime.match(name)}
-    assert from_system == {*preflight._ALWAYS, *preflight._BY_PLATFORM[platform]}
+    assert "libegl1, libgl1" in str(found.message)
 
 
 def test_qt_is_not_imported(monkeypatch):
