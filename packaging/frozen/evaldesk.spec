@@ -8,7 +8,7 @@ sys.path.insert(0, SPECPATH)
 import contents
 import notices
 
-from evaldesk.gui.launcher import macos_properties
+from evaldesk.desktop.launcher.macos import info_plist
 from evaldesk.resource_files import resource
 
 found = Analysis(
@@ -43,7 +43,7 @@ if sys.platform == "win32":  # where a program without a console cannot print
 folder = COLLECT(*programs, contents.stripped(files, Path(workpath, "stripped")), licenses, name="evaldesk", upx=False)
 
 if sys.platform == "darwin":
-    properties = macos_properties()
+    properties = info_plist()
     BUNDLE(
         folder,
         name="evaldesk.app",

@@ -13,6 +13,7 @@ import pytest
 from PIL import Image
 
 from evaldesk.desktop import launcher
+from evaldesk.desktop.launcher import freedesktop, macos, windows
 from evaldesk.errors import InputError
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in programs are shell scripts")
@@ -23,8 +24,8 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "APPDATA"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setattr(launcher, "_system", lambda: "linux")
-    monkeypatch.setattr(launcher, "_run_if_present", lambda *command: None)
+    monkeypatch.setattr(launcher, "_LAUNCHER", freedesktop.LAUNCHER)
+    monkeypatch.setattr(freedesktop, "_run_if_present", lambda *command: None)
     return tmp_path
 
 
@@ -89,7 +90,7 @@ def test_a_place_that_cannot_be_written_is_named(home):
 
 
 def test_macos_gets_an_application(home, monkeypatch):
-    monkeypatch.setattr(launcher, "_system", lambda: "darwin")
+    monkeypatch.setattr(launcher, "_LAUNCHER", macos.LAUNCHER)
     monkeypatch.setattr(sys, "executable", program(home / "it's here" / "python", 'echo "$@"'))
     (bundle,) = launcher.install()
     info = plistlib.loads((bundle / "Contents/Info.plist").read_bytes())
@@ -102,7 +103,7 @@ def test_macos_gets_an_application(home, monkeypatch):
 
 
 def test_the_packaged_macos_application_does_not_replace_or_remove_itself(home, monkeypatch):
-    monkeypatch.setattr(launcher, "_system", lambda: "darwin")
+    monkeypatch.setattr(launcher, "_LAUNCHER", macos.LAUNCHER)
     monkeypatch.setattr(sys, "frozen", True, raising=False)
     itself = home / "Applications/evaldesk.app/Contents/MacOS/evaldesk"
     itself.parent.mkdir(parents=True)
@@ -121,7 +122,7 @@ def test_windows_gets_file_types_and_a_shortcut_without_a_console(home, monkeypa
         DeleteValue=lambda key, name: values.pop((key, name)),
     )
     monkeypatch.setitem(sys.modules, "winreg", registry)
-    monkeypatch.setattr(launcher, "_system", lambda: "win32")
+    monkeypatch.setattr(launcher, "_LAUNCHER", windows.LAUNCHER)
     program(home / "bin/powershell", 'echo "$LINK_TARGET $LINK_ARGUMENTS" > "$LINK_PATH"')
     monkeypatch.setenv("PATH", str(home / "bin"))
     monkeypatch.setattr(sys, "executable", str(home / "bin/python.exe"))
