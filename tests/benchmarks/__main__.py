@@ -4,12 +4,13 @@ import argparse
 import os
 import platform
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
 from tests.benchmarks import frames, processes, stalls
-from tests.benchmarks.lines import HEADING, row
+from tests.benchmarks.lines import HEADING, Line, row
 
 PARTS = {
     part.__name__: part
@@ -19,7 +20,8 @@ PARTS = {
         frames.drag,
         stalls.stalls,
         processes.wide,
-        frames.classes,
+        frames.ten_classes,
+        frames.thousand_classes,
         frames.groups,
         frames.models,
         processes.features,
@@ -30,7 +32,18 @@ PARTS = {
 }
 SIZES = (100_000, 1_000_000, 10_000_000)
 PAGE = Path(__file__).parents[2] / "docs" / "performance.md"
-_OPENING, _CLOSING = "<!-- table -->", "<!-- end of table -->"
+PAGE_SIZES = (10_000_000,)
+# The lines that the page shows, by the part that measures them.
+PAGE_LINES = {
+    "report": ("`evaldesk report`", "`evaldesk report`, peak memory", "Open, until it drags"),
+    "start": ("Start, until the example is painted",),
+    "drag": ("Drag frame, Curves tab",),
+    "stalls": ("Longest stall",),
+    "wide": ("Open 1,000 classes",),
+    "thousand_classes": ("Drag frame, 1,000 classes", "Cell edit frame, 1,000 classes"),
+}
+_OPENING = "<!-- table -->"
+_CLOSING = "<!-- end of table -->"
 _LIBRARIES = ("numpy", "polars", "PySide6-Essentials", "pyqtgraph", "pandas", "scikit-learn")
 
 
@@ -46,29 +59,43 @@ def machine() -> str:
     )
 
 
-def write_into_page(table: str) -> None:
-    before, _, rest = PAGE.read_text(encoding="utf-8").partition(_OPENING)
-    PAGE.write_text(f"{before}{_OPENING}\n{table}\n{rest[rest.index(_CLOSING) :]}", encoding="utf-8")
+def measure(part: str, sizes: Sequence[int]) -> list[Line]:
+    """Prints each line as it comes, since a part can take minutes."""
+    lines = []
+    for line in PARTS[part](sizes):
+        print(row(line.cells()), flush=True)
+        lines.append(line)
+    return lines
+
+
+def refill_page(sizes: Sequence[int]) -> None:
+    table = [machine(), "", HEADING]
+    for part, wanted in PAGE_LINES.items():
+        lines = [line for line in measure(part, sizes) if line.work in wanted]
+        assert {line.work for line in lines} == set(wanted), f"{part} no longer measures all of {wanted}"
+        table += [row(line.cells()) for line in lines]
+    page = PAGE.read_text(encoding="utf-8")
+    before = page[: page.index(_OPENING)]
+    after = page[page.index(_CLOSING) :]
+    PAGE.write_text("\n".join([before + _OPENING, *table, after]), encoding="utf-8")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--rows", type=int, nargs="+", default=SIZES, help="sizes for report, drag and stalls")
-    parser.add_argument("--write", action="store_true", help="also put the table into docs/performance.md")
+    parser.add_argument("--rows", type=int, nargs="+", help="sizes for report, drag and stalls")
+    parser.add_argument("--write", action="store_true", help="measure what docs/performance.md shows, and refill it")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
     if options.write and options.parts:
-        parser.error("--write needs every part")
-    printed = [machine(), "", HEADING]
-    print(*printed, sep="\n")
-    for part in options.parts or PARTS:
-        for line in PARTS[part](options.rows):
-            printed.append(row(line.cells()))
-            print(printed[-1], flush=True)
+        parser.error("--write chooses its own parts")
+    print(machine(), "", HEADING, sep="\n")
     if options.write:
-        write_into_page("\n".join(printed))
+        refill_page(options.rows or PAGE_SIZES)
+    else:
+        for part in options.parts or PARTS:
+            measure(part, options.rows or SIZES)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,8 @@ def _kept(name: str, make: Callable[[np.random.Generator], pl.DataFrame]) -> Pat
     path = FOLDER / name
     if not path.exists():
         FOLDER.mkdir(exist_ok=True)
-        frame, unfinished = make(np.random.default_rng(0)), path.with_suffix(".part")
+        frame = make(np.random.default_rng(0))
+        unfinished = path.with_suffix(".part")
         writers = {".parquet": frame.write_parquet, ".json": frame.write_json, ".csv": frame.write_csv}
         writers[path.suffix](unfinished)
         unfinished.replace(path)
@@ -61,7 +62,8 @@ def model_names(models: int) -> list[str]:
 def with_models(rows: int, models: int = 5) -> Path:
     def make(random: np.random.Generator) -> pl.DataFrame:
         frame = _plain(random, rows)
-        labels, others = frame["label"].to_numpy(), enumerate(model_names(models)[1:], 1)
+        labels = frame["label"].to_numpy()
+        others = enumerate(model_names(models)[1:], 1)
         return frame.with_columns(pl.Series(name, _scores(random, labels, 2 - index / 10)) for index, name in others)
 
     return _kept(f"{models}-models-{rows}.csv", make)
@@ -77,7 +79,8 @@ def with_features(rows: int, features: int = 200) -> Path:
 
 def many_classes(rows: int, classes: int) -> Path:
     def make(random: np.random.Generator) -> pl.DataFrame:
-        truth, logits = random.integers(classes, size=rows), random.standard_normal((classes, rows), dtype=np.float32)
+        truth = random.integers(classes, size=rows)
+        logits = random.standard_normal((classes, rows), dtype=np.float32)
         logits[truth, np.arange(rows)] += np.log(classes) / 2 + 0.5
         shares = np.exp(2 * logits)
         shares /= shares.sum(axis=0)

@@ -16,7 +16,9 @@ import evaldesk
 
 Step = Callable[[int], None]  # what the hand does in the frame of this number
 
-_LEFT, _NO_BUTTON, _NO_KEY = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+_LEFT = Qt.MouseButton.LeftButton
+_NO_BUTTON = Qt.MouseButton.NoButton
+_NO_KEY = Qt.KeyboardModifier.NoModifier
 _MOST_ROUNDS = 50
 _settings = tempfile.TemporaryDirectory()
 os.environ["XDG_CONFIG_HOME"] = _settings.name
@@ -89,10 +91,12 @@ def scrolling(window) -> Iterator[Step]:
     """The wheel over the grid, zoomed in far enough to show its numbers."""
     grid = window.panes.grid.view
     grid.go_to(grid.grid.size // 2, grid.grid.size // 2)
-    point, places = QPointF(grid.viewport().rect().center()), set()
+    point = QPointF(grid.viewport().rect().center())
+    places = set()
 
     def turn(frame: int) -> None:
-        notch, phase = QPoint(0, 120 if frame // 8 % 2 else -120), Qt.ScrollPhase.NoScrollPhase
+        notch = QPoint(0, 120 if frame // 8 % 2 else -120)
+        phase = Qt.ScrollPhase.NoScrollPhase
         QApplication.sendEvent(
             grid.viewport(), QWheelEvent(point, point, QPoint(), notch, _NO_BUTTON, _NO_KEY, phase, False)
         )

@@ -45,15 +45,18 @@ def drag(sizes: Sequence[int]) -> Iterator[Line]:
         yield _line("Drag frame, Curves tab", rows, times, "the same at 1,000 rows", small, 1.5)
 
 
-def classes(_: Sequence[int]) -> Iterator[Line]:
-    with opened(data.two_classes(MILLION)) as plain:
-        for count, rows, most, hands in (
-            (10, MILLION, 1.5, {"Drag": dragging, "Cell edit": editing}),
-            (1000, 50_000, 3, {"Drag": dragging, "Scroll": scrolling, "Cell edit": editing}),
-        ):
-            with opened(data.many_classes(rows, count), "classes") as window:
-                for name, hand in hands.items():
-                    yield _against_plain(f"{name} frame, {count:,} classes", rows, plain, window, hand, most)
+def _many_classes(classes: int, rows: int, hands: dict, most: float) -> Iterator[Line]:
+    with opened(data.two_classes(MILLION)) as plain, opened(data.many_classes(rows, classes), "classes") as window:
+        for name, hand in hands.items():
+            yield _against_plain(f"{name} frame, {classes:,} classes", rows, plain, window, hand, most)
+
+
+def ten_classes(_: Sequence[int]) -> Iterator[Line]:
+    return _many_classes(10, MILLION, {"Drag": dragging, "Cell edit": editing}, most=1.5)
+
+
+def thousand_classes(_: Sequence[int]) -> Iterator[Line]:
+    return _many_classes(1000, 50_000, {"Drag": dragging, "Scroll": scrolling, "Cell edit": editing}, most=3)
 
 
 def groups(_: Sequence[int]) -> Iterator[Line]:

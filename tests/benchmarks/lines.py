@@ -25,9 +25,11 @@ class Line:
 
     def cells(self) -> list[str]:
         ratio = self.measured / self.other
-        shown, target, holds = f"{ratio:.3f}" if ratio < 0.2 else f"{ratio:.2f}", "", ""
+        shown = f"{ratio:.3f}" if ratio < 0.2 else f"{ratio:.2f}"
+        target = holds = ""
         if self.most:
-            target, holds = f"≤ {self.most:.3g}", "yes" if ratio <= self.most else "**no**"
+            target = f"≤ {self.most:.3g}"
+            holds = "yes" if ratio <= self.most else "**no**"
         measured = self._amount(self.measured) + ("" if self.p95 is None else f" (p95 {self.p95:.1f})")
         rows = f"{self.rows:,}" if self.rows else ""
         return [self.work, rows, measured, self.beside, self._amount(self.other), shown, target, holds]

@@ -64,7 +64,8 @@ def _compile() -> None:
 def _in_turn(*commands: Command, repeats: int = REPEATS) -> list[list[Run]]:
     """Each command's runs. They take turns, so that a drift in the machine's speed meets all alike."""
     _compile()
-    return [list(runs) for runs in zip(*([_run(each) for each in commands] for _ in range(repeats)), strict=True)]
+    rounds = [[_run(command) for command in commands] for _ in range(repeats)]
+    return [list(runs) for runs in zip(*rounds, strict=True)]
 
 
 def _seconds(runs: list[Run]) -> float:
@@ -80,25 +81,29 @@ def _until_it_drags(runs: list[Run]) -> float:
 
 
 def report(sizes: Sequence[int]) -> Iterator[Line]:
+    work = "`evaldesk report`"
+    usually = "pandas and scikit-learn"
     reports = {}
     for rows in sizes:
-        path, work, usually = data.two_classes(rows), "`evaldesk report`", "pandas and scikit-learn"
+        path = data.two_classes(rows)
         quick = (_report(path), _script("floor", path), _script("open_files", path))
         # The usual report takes so long that it runs once, in the middle of the others.
         early = _in_turn(*quick, repeats=2)
         (usual,) = _in_turn(_script("usual_report", path), repeats=1)
         late = _in_turn(*quick, repeats=3 if rows > MILLION else 1)
         own, floor, window = (first + second for first, second in zip(early, late, strict=True))
-        reports[rows], binding = own, rows >= 10 * MILLION
+        reports[rows] = own
+        has_targets = rows >= 10 * MILLION
         lines = (
             Line(work, rows, _seconds(own), usually, _seconds(usual), "s", 1 / 7),
             Line(f"{work}, peak memory", rows, _megabytes(own), usually, _megabytes(usual), "MB", 2 / 3),
             Line(work, rows, _seconds(own), _FLOOR, _seconds(floor), "s", 2),
             Line("Open, until it drags", rows, _until_it_drags(window), _FLOOR, _seconds(floor), "s", 1.5),
         )
-        yield from (line if binding else line.without_target() for line in lines)
+        yield from (line if has_targets else line.without_target() for line in lines)
     if (small := reports.get(MILLION)) and (large := reports.get(10 * MILLION)):
-        rows, beside = 10 * MILLION, "the same at 1,000,000 rows"
+        rows = 10 * MILLION
+        beside = "the same at 1,000,000 rows"
         yield Line(work, rows, _seconds(large), beside, _seconds(small), "s", 12)
         yield Line(f"{work}, peak memory", rows, _megabytes(large), beside, _megabytes(small), "MB", 12)
 
@@ -129,14 +134,16 @@ def quoting(_: Sequence[int]) -> Iterator[Line]:
     }
     plain, *quoted = _in_turn(*map(_report, (data.with_notes(MILLION, "plain", "plain", 1), *paths.values())))
     for kind, runs in zip(paths, quoted, strict=True):
-        work, beside = f"`evaldesk report` with {kind}", "the same without"
+        work = f"`evaldesk report` with {kind}"
+        beside = "the same without"
         yield Line(work, MILLION, _seconds(runs), beside, _seconds(plain), "s", 1.5)
         yield Line(f"{work}, peak memory", MILLION, _megabytes(runs), beside, _megabytes(plain), "MB", 1.5)
 
 
 def json(_: Sequence[int]) -> Iterator[Line]:
     records, plain = _in_turn(_report(data.two_classes(MILLION, "json")), _report(data.two_classes(MILLION)))
-    work, beside = "`evaldesk report` on JSON records", "the same as CSV"
+    work = "`evaldesk report` on JSON records"
+    beside = "the same as CSV"
     yield Line(work, MILLION, _seconds(records), beside, _seconds(plain), "s")
     yield Line(f"{work}, peak memory", MILLION, _megabytes(records), beside, _megabytes(plain), "MB")
 

@@ -3,6 +3,7 @@
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -63,9 +64,12 @@ def tasks(window, path: Path, folder: Path) -> dict[str, list[Callable[[], objec
 
 def stalls(sizes: Sequence[int]) -> Iterator[Line]:
     for rows in sizes:
+        lines = []
         with opened(data.two_classes(1000)) as plain, opened() as window, tempfile.TemporaryDirectory() as folder:
             for name, steps in tasks(window, data.with_groups(rows), Path(folder)).items():
                 stall = longest_stall(window, steps)
                 with dragging(plain) as step:
                     frame = np.median(frame_times([step], 10))
-                yield Line(f"Longest stall, {name}", rows, stall, "a drag frame", frame, "ms", 6)
+                lines.append(Line(f"Longest stall, {name}", rows, stall, "a drag frame", frame, "ms", 6))
+        yield from lines
+        yield replace(max(lines, key=lambda line: line.measured), work="Longest stall")
