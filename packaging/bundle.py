@@ -28,7 +28,8 @@ def freeze() -> Path:
 
 
 def without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
-    member.uid, member.gid, member.uname, member.gname = 0, 0, "", ""
+    member.uid = member.gid = 0
+    member.uname = member.gname = ""
     return member
 
 

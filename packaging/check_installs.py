@@ -27,7 +27,8 @@ def lower_bounds() -> list[str]:
 
 
 def check(way: str, base_python: str, folder: Path) -> None:
-    environment, clone = folder / "environment", folder / "clone"
+    environment = folder / "environment"
+    clone = folder / "clone"
     python = python_in(environment)
     subprocess.run([base_python, "-m", "venv", environment], check=True)
     subprocess.run(["git", "clone", "--quiet", ROOT, clone], check=True)

@@ -22,7 +22,7 @@ VENV = ROOT / ".venv"
 
 BAD_INPUT = 2
 NEEDS_NO_WINDOW = ("report", "launcher")
-ASK_PREFLIGHT = (
+ASK_FOR_OBSTACLE = (
     "import json; from evaldesk.desktop.display import obstacle; "
     "found = obstacle(); print(json.dumps(found and [str(found.message), found.install]))"
 )
@@ -65,7 +65,8 @@ def lacks_avx2(description: Path = Path("/proc/cpuinfo")) -> bool:
 
 def install(environment: Path, extras: list[str]) -> str:
     """Returns its Python. It is quick while the pins, the dependencies and the checkout's place stay the same."""
-    python, stamp = python_in(environment), environment / "installed.txt"
+    python = python_in(environment)
+    stamp = environment / "installed.txt"
     state = hashlib.sha256(PINS.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
     if Path(python).exists() and stamp.exists() and {state, *extras} <= set(stamp.read_text().split()):
         return python
@@ -82,8 +83,10 @@ def install(environment: Path, extras: list[str]) -> str:
 
 def obstacle(python: str, **variables: str) -> tuple[str, list[str] | None]:
     """What keeps Qt from starting, or nothing, and the command that removes it, if there is one."""
-    asked = subprocess.run([python, "-P", "-c", ASK_PREFLIGHT], capture_output=True, env={**os.environ, **variables})
-    message, command = (asked.returncode == 0 and json.loads(asked.stdout)) or ("", None)
+    asked = subprocess.run([python, "-P", "-c", ASK_FOR_OBSTACLE], capture_output=True, env={**os.environ, **variables})
+    if asked.returncode:
+        return "", None
+    message, command = json.loads(asked.stdout) or ("", None)
     return message, command
 
 

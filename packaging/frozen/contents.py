@@ -38,7 +38,7 @@ _FULL_OF_SYMBOLS = re.compile(r"^(libpython|_polars_runtime|fastexcel/|fontTools
 
 def resources() -> list[tuple[str, str]]:
     root = resource("")
-    files = (path for path in root.rglob("*") if path.is_file() and path.suffix not in (".py", ".pyc"))
+    files = (path for path in root.rglob("*") if path.is_file())
     return [(str(path), str("evaldesk/resources" / path.parent.relative_to(root))) for path in files]
 
 
