@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from evaldesk.core.arrays import Ints
 from evaldesk.core.data.confusion import MAX_CLASSES, Confusion
 from evaldesk.core.data.labels import label_key
 from evaldesk.errors import InputError
@@ -11,12 +12,13 @@ from evaldesk.messages import msg
 DEFAULT_CLASSES = ("positive", "negative")
 
 
-def table_of(counts: Sequence[Sequence[int]], classes: Sequence[str] | None = None) -> Confusion:
+def table_of(counts: Sequence[Sequence[int]] | Ints, classes: Sequence[str] | None = None) -> Confusion:
     if classes is None:
         classes = DEFAULT_CLASSES if len(counts) == 2 else [str(index) for index in range(len(counts))]
     if len(classes) != len(counts):
-        sizes = {"rows": len(counts), "names": len(classes)}
-        raise InputError(msg("The table has {rows} rows, but {names} class names were given.", **sizes))
+        raise InputError(
+            msg("The table has {rows} rows, but {names} class names were given.", rows=len(counts), names=len(classes))
+        )
     for name, times in Counter(map(label_key, classes)).items():
         if times > 1:
             raise InputError(msg("“{key}” is given twice in {name}.", key=name, name="--classes"))

@@ -1,10 +1,11 @@
-"""Field names are the saved format. In this sample each differs from its default, so none can be renamed unseen."""
+"""The keys of format 1. In the sample every field differs from its default, so no key can change unseen."""
 
 import base64
 import json
 import zlib
 from dataclasses import MISSING, fields, is_dataclass, replace
 from pathlib import Path
+from typing import get_args, get_type_hints
 
 import pytest
 
@@ -14,6 +15,7 @@ from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.thresholds.picks import Rule
 from evaldesk.load.source import FileSource, MemorySource, Reading
 from evaldesk.workspace.saving import workspace_file
+from evaldesk.workspace.saving.format_1 import KEYS, SOURCE_KINDS, Contents, ImportAnswer, SourceEntry
 from evaldesk.workspace.state import Bundled, Filter, KeptCounts, Scenario, Split, View, Workspace, Zoom
 from evaldesk.workspace.store import Store
 from tests.evaluations import judged
@@ -112,9 +114,12 @@ def each_field(record, path=()):
     for field in fields(record):
         value = getattr(record, field.name)
         yield (*path, field.name), field
-        inner, step = (value[0], (0,)) if isinstance(value, tuple) else (value, ())
-        if is_dataclass(inner) and field.name != "workspace" and not isinstance(inner, Confusion | MemorySource):
-            yield from each_field(inner, (*path, field.name, *step))
+        way = (*path, field.name)
+        if isinstance(value, tuple):
+            value = value[0]
+            way = (*way, 0)
+        if is_dataclass(value) and not isinstance(value, Workspace | Confusion | MemorySource):
+            yield from each_field(value, way)
 
 
 def at(value, path):
@@ -138,10 +143,34 @@ def test_the_sample_gives_the_matrix_that_it_was_saved_with():
 
 
 def test_the_same_work_is_still_written_the_same_way():
-    written, kept = json.loads(workspace_file.to_json(judged(ON_SHOW), SAMPLE)), json.loads(SAMPLE.read_bytes())
+    written = json.loads(workspace_file.to_json(judged(ON_SHOW), SAMPLE))
+    kept = json.loads(SAMPLE.read_bytes())
     for document in (written, kept):
         del document["written_by"]
         for source in document["sources"]:  # another build of zlib may pack the same bytes otherwise
             if "zlib_base64" in source:
                 source["zlib_base64"] = zlib.decompress(base64.b64decode(source["zlib_base64"]))
     assert written == kept
+
+
+def saved_records():
+    """Every record that a file can hold, found through the fields' types."""
+    found = set()
+    waiting = [Contents, Workspace, ImportAnswer]
+    while waiting:
+        kind = waiting.pop()
+        waiting += get_args(kind)
+        is_record = is_dataclass(kind) or hasattr(kind, "_fields")
+        if is_record and kind not in found and kind is not FileSource:  # a file is saved as a FileEntry
+            found.add(kind)
+            waiting += get_type_hints(kind).values()
+    return found
+
+
+def test_every_field_of_every_saved_record_has_one_key():
+    with_a_key = {record: sorted(keys.values()) for record, keys in KEYS.items()}
+    assert with_a_key == {record: sorted(get_type_hints(record)) for record in saved_records()}
+
+
+def test_every_kind_of_source_has_a_name():
+    assert set(SOURCE_KINDS.values()) == set(get_args(SourceEntry))

@@ -19,7 +19,7 @@ from evaldesk.export.outputs import write_report
 from evaldesk.load.source import FileSource, MemorySource, Reading
 from evaldesk.present.json_report import json_report
 from evaldesk.workspace.edits import scenarios
-from evaldesk.workspace.saving import workspace_file
+from evaldesk.workspace.saving import format_1, workspace_file
 from evaldesk.workspace.state import PERIODS, SCALES, SHARES, Bundled, Filter, Scenario, Split, View, Workspace, Zoom
 from evaldesk.workspace.store import Store
 from tests.evaluations import evaluated, judged
@@ -137,7 +137,8 @@ def test_it_may_be_saved_through_a_link_to_its_folder(source, tmp_path):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs links")
 def test_it_may_be_opened_and_saved_through_a_link_to_itself(source, tmp_path):
-    real, link = save(evaluated(source), tmp_path / "w.evaldesk"), tmp_path / "desktop" / "link.evaldesk"
+    real = save(evaluated(source), tmp_path / "w.evaldesk")
+    link = tmp_path / "desktop" / "link.evaldesk"
     link.parent.mkdir()
     link.symlink_to(real)
     save(evaluated(link, threshold=0.3), link)
@@ -158,7 +159,8 @@ def test_a_pick_among_infinite_scores_is_saved(tmp_path):
     ("spoil", "words"), [(Path.unlink, "is missing"), (partial(write_scores, seed=5), "has changed")]
 )
 def test_a_lost_source_is_named_and_the_counts_are_kept(source, saved, spoil, words):
-    before, recorded = evaluated(saved), digest(source)
+    before = evaluated(saved)
+    recorded = digest(source)
     spoil(source)
     opened = workspace_file.read(saved, Store())
     with pytest.raises(InputError, match=f"scores.csv” {words}"):
@@ -187,8 +189,10 @@ def test_a_changed_file_that_is_accepted_is_not_passed_off_as_a_scenarios(source
 
 
 def test_a_file_that_changes_while_it_is_open_is_not_recorded_as_the_one_read(source):
-    hashed, never_hashed = (evaluated(path) for path in (source, write_scores(source.with_name("other.csv"))))
-    path, recorded = save(hashed, source.with_name("w.evaldesk")), digest(source)
+    hashed = evaluated(source)
+    never_hashed = evaluated(write_scores(source.with_name("other.csv")))
+    path = save(hashed, source.with_name("w.evaldesk"))
+    recorded = digest(source)
     for evaluation, expected in ((hashed, recorded), (never_hashed, None)):
         evaluation.workspace.source.path.write_text("label,score\nyes,1\nno,0\n")
         assert hashes_in(save(evaluation, path)) == [expected]
@@ -228,24 +232,20 @@ def test_a_newer_format_is_refused_by_name(tmp_path):
 
 def test_every_format_has_a_file_that_is_kept_for_good():
     kept = {path.stem.partition("-")[0] for path in FORMATS.glob("*.evaldesk")}
-    assert kept == {str(each + 1) for each in range(workspace_file.FORMAT)}
+    assert kept == {str(each + 1) for each in range(format_1.FORMAT)}
 
 
 def test_format_1_opens():
     opened = workspace_file.read(FORMATS / "1.evaldesk", Store())
     evaluation = judged(opened.complete())
     assert evaluation.matrix == opened.counts and evaluation.matrix.counts.tolist() == [[4, 0], [2, 2]]
-    assert (evaluation.classes, evaluation.threshold, evaluation.test.matrix.counts.tolist()) == (
-        ("猫", "犬"),
-        0.35,
-        [[1, 1], [0, 1]],
-    )
+    assert evaluation.classes == ("猫", "犬")
+    assert evaluation.threshold == 0.35
+    assert evaluation.test.matrix.counts.tolist() == [[1, 1], [0, 1]]
     assert evaluation.terms == Terms(0.5, 0.9, Cells(0, 20, 1, 0), 0.1, 1000)
-    assert (evaluation.workspace.rule, evaluation.workspace.by, evaluation.workspace.notes) == (
-        Rule("recall", 0.9),
-        Split("site"),
-        "メモ",
-    )
+    assert evaluation.workspace.rule == Rule("recall", 0.9)
+    assert evaluation.workspace.by == Split("site")
+    assert evaluation.workspace.notes == "メモ"
     assert evaluation.workspace.typed.counts.tolist() == [[4, 0], [1, 3]]
     assert evaluation.view == View(log_counts=True, bins=5, zooms=(Zoom("histogram", (0.1, 0.9)),), shares="row")
     pinned = evaluation.workspace.scenarios
