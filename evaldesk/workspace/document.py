@@ -1,4 +1,4 @@
-"""One piece of work and the file that it is kept in: whether anything would be lost with it."""
+"""One piece of work and the file that it is kept in, which together say whether there is anything unsaved."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,11 +8,16 @@ from evaldesk.workspace.state import Workspace
 
 
 def typed_work(workspace: Workspace) -> set[object]:
-    """What no file or option could give back."""
+    """The counts, notes and scenarios that the user entered, which no data file or option could give back."""
+    work: set[object] = {(scenario.name, scenario.counts) for scenario in workspace.scenarios}
     source = workspace.source
-    table = source if isinstance(source, Confusion) and source.total and not workspace.example else None
-    scenarios = ((each.name, each.counts) for each in workspace.scenarios)
-    return set(filter(None, (table, workspace.typed, workspace.notes, *scenarios)))
+    if isinstance(source, Confusion) and source.total and not workspace.example:
+        work.add(source)
+    if workspace.typed is not None:
+        work.add(workspace.typed)
+    if workspace.notes:
+        work.add(workspace.notes)
+    return work
 
 
 @dataclass(frozen=True)
@@ -26,7 +31,7 @@ class OnDisk:
 
 @dataclass(eq=False)
 class Document:
-    """Opening anything makes a new one, with a history of its own, so that no work is saved into another's file."""
+    """The work in a window, and its file. Opening anything makes a new one, so no work is saved into another's file."""
 
     file: OnDisk | None = None
     safe: set[object] = field(default_factory=set)  # without a file: the typed work that can be had again
@@ -39,12 +44,12 @@ class Document:
         return self.recovered_from is not None or not typed_work(workspace) <= self.safe
 
     def would_lose(self, workspace: Workspace, following: Workspace) -> bool:
-        """Notes and scenarios that go on into the following workspace are not lost."""
+        """Whether going on to `following` loses work. Notes and scenarios that it carries over are not lost."""
         if self.file or self.recovered_from:
             return self.is_unsaved(workspace)
         return not typed_work(workspace) <= self.safe | typed_work(following)
 
     def followed_by_data(self) -> "Document":
-        """For other data, to which the notes and scenarios are carried over."""
+        """The document for other data that is opened next, to which the notes and scenarios are carried over."""
         safe = typed_work(self.file.workspace) if self.file else self.safe
         return Document(safe=safe)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from evaldesk.core.data.confusion import Confusion
 from evaldesk.workspace.state import Workspace
 
 _MOST_STEPS = 500
@@ -16,16 +17,26 @@ class History:
     gesture: object = None  # what made the last step, if more of the same should join that step
 
     def then(self, workspace: Workspace, gesture: object = None) -> "History":
+        """With `workspace` as a new step, or in place of the last one if the same gesture made both."""
         if workspace == self.present:
             return self
         if gesture is not None and gesture == self.gesture:
-            return History(workspace, self.past, (), gesture)
-        cells = max(getattr(getattr(part, "counts", None), "size", 1) for part in (workspace.typed, workspace.source))
-        kept = min(_MOST_STEPS, _MOST_CELLS // cells)
-        return History(workspace, (*self.past, self.present)[-kept:], (), gesture)
+            return History(workspace, self.past, gesture=gesture)
+        past = (*self.past, self.present)
+        return History(workspace, past[-_steps_to_keep(workspace) :], gesture=gesture)
 
     def undone(self) -> "History":
-        return History(self.past[-1], self.past[:-1], (self.present, *self.future)) if self.past else self
+        if not self.past:
+            return self
+        return History(self.past[-1], past=self.past[:-1], future=(self.present, *self.future))
 
     def redone(self) -> "History":
-        return History(self.future[0], (*self.past, self.present), self.future[1:]) if self.future else self
+        if not self.future:
+            return self
+        return History(self.future[0], past=(*self.past, self.present), future=self.future[1:])
+
+
+def _steps_to_keep(workspace: Workspace) -> int:
+    matrices = (part for part in (workspace.typed, workspace.source) if isinstance(part, Confusion))
+    cells = max((matrix.counts.size for matrix in matrices), default=1)
+    return min(_MOST_STEPS, _MOST_CELLS // cells)

@@ -44,10 +44,8 @@ def test_typed_counts_follow_a_swap_of_the_classes():
 
 def test_a_rule_follows_the_costs_and_leaves_its_threshold_when_they_go():
     evaluation = evaluated(example="weather", cost="fn=1,fp=1", pick="cost")
-    assert (
-        judged(edits.change_terms(evaluation, costs=evaluation.terms.costs._replace(fn=30.0))).threshold
-        < evaluation.threshold
-    )
+    dearer_misses = evaluation.terms.costs._replace(fn=30.0)
+    assert judged(edits.change_terms(evaluation, costs=dearer_misses)).threshold < evaluation.threshold
     assert judged(edits.change_terms(evaluation, costs=None)).threshold == evaluation.threshold
 
 

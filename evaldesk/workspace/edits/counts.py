@@ -1,5 +1,6 @@
 """Edits of the matrix itself: typing and pasting counts, and a typed table's classes."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -21,95 +22,114 @@ def is_typed_table(evaluation: Evaluation) -> bool:
 
 
 def _showing(evaluation: Evaluation, matrix: Confusion) -> Workspace:
+    """The workspace with `matrix` on show: as its data if it is a typed table, and else as a what-if."""
+    workspace = evaluation.workspace
     if is_typed_table(evaluation):
-        kept = evaluation.workspace.kept_counts
+        kept = workspace.kept_counts
         if kept and not np.array_equal(matrix.counts, evaluation.matrix.counts):
             kept = replace(kept, what_if=True, tuned=False)
-        typed_over = replace(evaluation.workspace, source=matrix, kept_counts=kept)
-        return replace(typed_over, positive=None, example=None, typed=None, what_if=False)
-    return (
-        evaluation.workspace
-        if matrix == evaluation.matrix
-        else replace(evaluation.workspace, typed=matrix, what_if=True)
-    )
+        return replace(
+            workspace, source=matrix, kept_counts=kept, positive=None, example=None, typed=None, what_if=False
+        )
+    if matrix == evaluation.matrix:
+        return workspace
+    return replace(workspace, typed=matrix, what_if=True)
 
 
 def set_count(evaluation: Evaluation, actual: int, predicted: int, count: int) -> Workspace:
     counts = evaluation.matrix.counts.copy()
     if evaluation.workspace.keep_totals:
-        counts[actual] = _moved_within(counts[actual].tolist(), actual, predicted, count)
-    counts[actual, predicted] = count
-    return _showing(evaluation, Confusion.of(evaluation.classes, counts))
+        counts[actual] = _keeping_total(counts[actual].tolist(), diagonal=actual, edited=predicted, count=count)
+    else:
+        counts[actual, predicted] = count
+    return set_all_counts(evaluation, counts)
 
 
 def step_count(evaluation: Evaluation, actual: int, predicted: int, steps: int) -> Workspace:
-    most = int(evaluation.matrix.actual_totals[actual]) if evaluation.workspace.keep_totals else MAX_COUNT
-    return set_count(
-        evaluation, actual, predicted, max(0, min(most, int(evaluation.matrix.counts[actual, predicted]) + steps))
-    )
+    matrix = evaluation.matrix
+    most = int(matrix.actual_totals[actual]) if evaluation.workspace.keep_totals else MAX_COUNT
+    stepped = int(matrix.counts[actual, predicted]) + steps
+    return set_count(evaluation, actual, predicted, max(0, min(most, stepped)))
 
 
-def _moved_within(row: list[int], right: int, edited: int, count: int) -> list[int]:
-    """The row with one cell changed and its total kept: errors trade with the right answers, and those with all."""
+def _keeping_total(row: list[int], diagonal: int, edited: int, count: int) -> list[int]:
+    """The row with one cell set to `count` and its total unchanged.
+
+    A change to an error is made up from the right answers, if they are enough. Any other change is shared among all
+    the other cells.
+    """
     total = sum(row)
     if count > total:
         raise InputError(
             msg("This class has only {total:,} rows. Turn off “Keep class totals” to add more.", total=total)
         )
-    others = [index for index in range(len(row)) if index != edited]
-    if edited != right and row[right] + row[edited] >= count:
-        row[right] += row[edited] - count
+    increase = count - row[edited]
+    if edited != diagonal and row[diagonal] >= increase:
+        changed = row.copy()
+        changed[diagonal] -= increase
+        changed[edited] = count
     else:
-        wanted, had = total - count, total - row[edited]
-        largest_first = sorted(others, key=lambda index: -row[index])
-        for index in others:
-            row[index] = row[index] * wanted // had if had else 0
-        short = wanted - sum(row[index] for index in others)
-        if had:
-            for index in largest_first[:short]:
-                row[index] += 1
-        else:
-            row[others[0]] = short
-    row[edited] = count
-    return row
+        changed = _scaled_to(total - count, row[:edited] + row[edited + 1 :])
+        changed.insert(edited, count)
+    return changed
+
+
+def _scaled_to(total: int, counts: list[int]) -> list[int]:
+    """Whole numbers in the proportions of `counts` that add up to `total`. If all are zero, the first takes it all."""
+    old_total = sum(counts)
+    if old_total == 0:
+        return [total, *counts[1:]]
+    scaled = [count * total // old_total for count in counts]
+    lost_in_rounding = total - sum(scaled)
+    largest_first = sorted(range(len(counts)), key=lambda index: -counts[index])
+    for index in largest_first[:lost_in_rounding]:
+        scaled[index] += 1
+    return scaled
 
 
 def paste_counts(
     evaluation: Evaluation, block: list[list[int]], order: Sequence[int], at: tuple[int, int]
 ) -> Workspace:
-    """A block as the grid shows it, its classes being in `order`, with its corner `at` a row and column of the grid."""
-    values, size = np.array(block, dtype=np.int64), len(evaluation.classes)
+    """Pastes a block with its top left corner `at` a row and column of the grid, whose classes are in `order`.
+
+    A block as large as the matrix fills it, wherever it is pasted. A larger square one replaces a typed table.
+    """
+    size = len(evaluation.classes)
+    values = np.array(block, dtype=np.int64)
     if values.shape == (size + 1, size + 1) and _has_totals(values):
         values = values[:-1, :-1]
-    if values.shape == (size, size):
-        at = (0, 0)
+    top, left = (0, 0) if values.shape == (size, size) else at
     if evaluation.view.transposed:
-        values, at = values.T, (at[1], at[0])
-    rows, columns = (list(order[start : start + length]) for start, length in zip(at, values.shape, strict=True))
-    if (len(rows), len(columns)) != values.shape:
-        if is_typed_table(evaluation) and size < len(values) == values.shape[1] <= MAX_CLASSES:
-            return _resized(evaluation, table_of(values.tolist()))
-        shape = {"rows": len(block), "columns": len(block[0])}
-        raise InputError(msg("The copied block of {rows} × {columns} counts does not fit here.", **shape))
-    counts = evaluation.matrix.counts.copy()
-    counts[np.ix_(rows, columns)] = values
-    return _showing(evaluation, Confusion.of(evaluation.classes, counts))
+        values = values.T
+        top, left = left, top
+    height, width = values.shape
+    rows = list(order[top : top + height])
+    columns = list(order[left : left + width])
+    if len(rows) == height and len(columns) == width:
+        counts = evaluation.matrix.counts.copy()
+        counts[np.ix_(rows, columns)] = values
+        return set_all_counts(evaluation, counts)
+    if is_typed_table(evaluation) and height == width and size < height <= MAX_CLASSES:
+        return _enlarged(evaluation, table_of(values))
+    raise InputError(
+        msg("The copied block of {rows} × {columns} counts does not fit here.", rows=len(block), columns=len(block[0]))
+    )
 
 
 def _has_totals(values: Ints) -> bool:
-    return np.array_equal(values[:-1].sum(axis=0), values[-1]) and np.array_equal(
-        values[:, :-1].sum(axis=1), values[:, -1]
-    )
+    """Whether the last row and the last column are the sums of the others."""
+    totals_below = np.array_equal(values[:-1].sum(axis=0), values[-1])
+    totals_beside = np.array_equal(values[:, :-1].sum(axis=1), values[:, -1])
+    return totals_below and totals_beside
 
 
-def _resized(evaluation: Evaluation, matrix: Confusion) -> Workspace:
-    """Costs and a prevalence speak of two classes."""
-    return replace(
-        _showing(evaluation, matrix), terms=replace(evaluation.terms, costs=None, prevalence=None, population=None)
-    )
+def _enlarged(evaluation: Evaluation, matrix: Confusion) -> Workspace:
+    """Shows a matrix with more classes. The costs, prevalence and population go, since they are for two classes."""
+    terms = replace(evaluation.terms, costs=None, prevalence=None, population=None)
+    return replace(_showing(evaluation, matrix), terms=terms)
 
 
-def set_all_counts(evaluation: Evaluation, counts: Sequence[Sequence[int]]) -> Workspace:
+def set_all_counts(evaluation: Evaluation, counts: Sequence[Sequence[int]] | Ints) -> Workspace:
     return _showing(evaluation, Confusion.of(evaluation.classes, counts))
 
 
@@ -127,13 +147,14 @@ def add_class(evaluation: Evaluation) -> Workspace:
     size = len(evaluation.classes)
     if size >= MAX_CLASSES:
         raise InputError(msg("A table can have at most {limit:,} classes.", limit=MAX_CLASSES))
-    name = next(str(n) for n in range(size + 1, 2 * size + 2) if find_class(evaluation.classes, n) is None)
-    return _resized(evaluation, Confusion((*evaluation.classes, name), np.pad(evaluation.matrix.counts, (0, 1))))
+    name = next(str(number) for number in itertools.count(size + 1) if find_class(evaluation.classes, number) is None)
+    counts = np.pad(evaluation.matrix.counts, (0, 1))  # a row and a column of zeros at the end
+    return _enlarged(evaluation, Confusion((*evaluation.classes, name), counts))
 
 
 def remove_class(evaluation: Evaluation, index: int) -> Workspace:
-    if len(evaluation.classes) <= 2:
+    size = len(evaluation.classes)
+    if size <= 2:
         raise InputError(msg("A table needs at least two classes."))
-    return _showing(
-        evaluation, evaluation.matrix.reordered([kept for kept in range(len(evaluation.classes)) if kept != index])
-    )
+    remaining = [other for other in range(size) if other != index]
+    return _showing(evaluation, evaluation.matrix.reordered(remaining))

@@ -22,6 +22,7 @@ def change_view(evaluation: Evaluation, **fields: Any) -> Workspace:
 
 
 def change_terms(evaluation: Evaluation, **fields: Any) -> Workspace:
+    """A rule gives way to the threshold that it had picked if its costs go, or if a test set has been applied."""
     terms = checked_terms(replace(evaluation.terms, **fields))
     workspace = replace(evaluation.workspace, terms=terms)
     rule = workspace.rule
@@ -33,14 +34,22 @@ def change_terms(evaluation: Evaluation, **fields: Any) -> Workspace:
 def open_other(evaluation: Evaluation, other: Workspace) -> Workspace:
     """Other data, keeping what belongs to the person and not to the file: scenarios, notes and the way of showing."""
     old = evaluation.workspace
-    kept = {name: getattr(old.view, name) for name in ("transposed", "shares", "metrics", "clinical", "curves")}
+    view = other.view
+    if view == View():
+        view = View(
+            transposed=old.view.transposed,
+            shares=old.view.shares,
+            metrics=old.view.metrics,
+            clinical=old.view.clinical,
+            curves=old.view.curves,
+        )
     return replace(
         other,
         terms=replace(other.terms, level=old.terms.level, beta=old.terms.beta),
         scenarios=old.scenarios,
         baseline=old.baseline,
         notes=old.notes,
-        view=replace(other.view, **kept) if other.view == View() else other.view,
+        view=view,
     )
 
 
@@ -53,13 +62,19 @@ def simulate(evaluation: Evaluation, **fields: Any) -> Workspace:
 def set_zoom(
     evaluation: Evaluation, figure: str, x: tuple[float, float] | None, y: tuple[float, float] | None
 ) -> Workspace:
-    others = tuple(zoom for zoom in evaluation.view.zooms if zoom.figure != figure)
-    return change_view(evaluation, zooms=(*others, Zoom(figure, x, y)) if x else others)
+    """Without `x`, the figure is shown whole again."""
+    zooms = [zoom for zoom in evaluation.view.zooms if zoom.figure != figure]
+    if x:
+        zooms.append(Zoom(figure, x, y))
+    return change_view(evaluation, zooms=tuple(zooms))
 
 
 def show_metric(evaluation: Evaluation, key: str, shown: bool) -> Workspace:
-    keys = tuple(other for other in evaluation.keys_on_show if other != key)
-    return change_view(evaluation, metrics=(*keys, key) if shown else keys or None)
+    """Hiding the last metric brings back the default ones."""
+    keys = [other for other in evaluation.keys_on_show if other != key]
+    if shown:
+        keys.append(key)
+    return change_view(evaluation, metrics=tuple(keys) or None)
 
 
 def filter_to(evaluation: Evaluation, split: Split, group: str) -> Workspace:
@@ -68,6 +83,5 @@ def filter_to(evaluation: Evaluation, split: Split, group: str) -> Workspace:
 
 
 def remove_filter(evaluation: Evaluation, removed: Filter) -> Workspace:
-    return replace(
-        evaluation.workspace, filters=tuple(kept for kept in evaluation.workspace.filters if kept != removed)
-    )
+    others = tuple(kept for kept in evaluation.workspace.filters if kept != removed)
+    return replace(evaluation.workspace, filters=others)

@@ -10,20 +10,23 @@ from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.state import KeptCounts, Scenario, View, Workspace
 
 
-def _checked_name(evaluation: Evaluation, name: str, own: int | None = None) -> str:
+def _checked_name(evaluation: Evaluation, name: str, renamed: int | None = None) -> str:
+    """The name with its spaces tidied. Only the scenario that is being `renamed` may have it already."""
     name = " ".join(name.split())
     if not name:
         raise InputError(msg("A scenario needs a name."))
-    if any(name == other.name for index, other in enumerate(evaluation.workspace.scenarios) if index != own):
+    if any(name == other.name for index, other in enumerate(evaluation.workspace.scenarios) if index != renamed):
         raise InputError(msg("There is already a scenario “{name}”.", name=name))
     return name
 
 
 def pin(evaluation: Evaluation, name: str) -> Workspace:
     workspace = evaluation.workspace
-    state = replace(workspace, scenarios=(), baseline=None, notes="", view=View())
     scenario = Scenario(
-        _checked_name(evaluation, name), state, evaluation.matrix, None if evaluation.what_if else evaluation.threshold
+        name=_checked_name(evaluation, name),
+        workspace=replace(workspace, scenarios=(), baseline=None, notes="", view=View()),
+        counts=evaluation.matrix,
+        threshold=None if evaluation.what_if else evaluation.threshold,
     )
     return replace(workspace, scenarios=(*workspace.scenarios, scenario))
 
@@ -36,25 +39,33 @@ def restore(evaluation: Evaluation, index: int) -> Workspace:
 
 
 def restore_counts(evaluation: Evaluation, index: int) -> Workspace:
-    """For a scenario whose file can no longer be read."""
+    """Restores only the counts of a scenario whose file can no longer be read."""
     return counts_alone(restore(evaluation, index), evaluation.workspace.scenarios[index].counts)
 
 
 def counts_alone(workspace: Workspace, counts: Confusion) -> Workspace:
-    """In place of a workspace whose file cannot be read. The counts still say how they depart from the plain data."""
-    kept = {name: getattr(workspace, name) for name in ("terms", "scenarios", "baseline", "notes", "view")}
-    about = KeptCounts(
-        getattr(workspace.source, "name", workspace.example or ""),
+    """A table of counts in place of a workspace whose file cannot be read. It is marked as the workspace was."""
+    kept_counts = KeptCounts(
+        name=getattr(workspace.source, "name", workspace.example or ""),
         what_if=Basis.WHAT_IF in workspace.basis,
         simulated=Basis.SIMULATED in workspace.basis,
         tuned=workspace.tuned,
         filters=workspace.filters,
     )
-    return Workspace(counts, kept_counts=about, **kept)
+    return Workspace(
+        counts,
+        kept_counts=kept_counts,
+        terms=workspace.terms,
+        scenarios=workspace.scenarios,
+        baseline=workspace.baseline,
+        notes=workspace.notes,
+        view=workspace.view,
+    )
 
 
 def rename(evaluation: Evaluation, index: int, name: str) -> Workspace:
-    workspace, name = evaluation.workspace, _checked_name(evaluation, name, index)
+    workspace = evaluation.workspace
+    name = _checked_name(evaluation, name, renamed=index)
     scenarios = list(workspace.scenarios)
     baseline = name if workspace.baseline == scenarios[index].name else workspace.baseline
     scenarios[index] = replace(scenarios[index], name=name)
@@ -63,11 +74,14 @@ def rename(evaluation: Evaluation, index: int, name: str) -> Workspace:
 
 def move(evaluation: Evaluation, index: int, by: int) -> Workspace:
     scenarios = list(evaluation.workspace.scenarios)
-    scenarios.insert(max(0, index + by), scenarios.pop(index))
+    moved = scenarios.pop(index)
+    scenarios.insert(max(0, index + by), moved)
     return replace(evaluation.workspace, scenarios=tuple(scenarios))
 
 
 def remove(evaluation: Evaluation, index: int) -> Workspace:
-    scenarios = evaluation.workspace.scenarios
-    baseline = None if evaluation.workspace.baseline == scenarios[index].name else evaluation.workspace.baseline
-    return replace(evaluation.workspace, scenarios=scenarios[:index] + scenarios[index + 1 :], baseline=baseline)
+    workspace = evaluation.workspace
+    scenarios = list(workspace.scenarios)
+    removed = scenarios.pop(index)
+    baseline = None if workspace.baseline == removed.name else workspace.baseline
+    return replace(workspace, scenarios=tuple(scenarios), baseline=baseline)

@@ -11,35 +11,47 @@ from evaldesk.workspace.state import Workspace
 
 def counterpart(column: str, old_truth: str, new_truth: str, columns: Sequence[str]) -> str | None:
     """The column whose name differs from this one's as the truths' names do: `p_spam` for `p_rude`."""
-    if old_truth in column and (renamed := column.replace(old_truth, new_truth)) in columns and renamed != new_truth:
+    renamed = column.replace(old_truth, new_truth)
+    if old_truth in column and renamed in columns and renamed != new_truth:
         return renamed
-    own, old, new = set(tokens(column)), set(tokens(old_truth)), set(tokens(new_truth))
+
+    own_words = set(tokens(column))
+    old_words = set(tokens(old_truth))
+    new_words = set(tokens(new_truth))
+    if own_words.isdisjoint(old_words):
+        return None
+    must_lose = own_words & (old_words - new_words)
+    may_gain = new_words - old_words
 
     def fits(other: str) -> bool:
-        lost, gained = own - set(tokens(other)), set(tokens(other)) - own
-        swapped = lost == own & (old - new) and gained <= new - old
-        return swapped and bool(own & old) and bool(gained) == bool(new - old) and bool(lost or gained)
+        words = set(tokens(other))
+        lost = own_words - words
+        gained = words - own_words
+        if words == own_words or lost != must_lose or not gained <= may_gain:
+            return False
+        return bool(gained) or not may_gain  # if the new truth has words of its own, the column needs one of them
 
     found = [other for other in columns if other not in (old_truth, new_truth) and fits(other)]
-    return max(found, key=lambda other: len(new & set(tokens(other))), default=None)
+    return max(found, key=lambda other: len(new_words & set(tokens(other))), default=None)
 
 
 def set_truth(evaluation: Evaluation, truth: str) -> Workspace:
-    """Outputs that are not named after the old truth stay, as a biomarker does when it is set against gender."""
-    read = evaluation.loaded.reading
-
-    def follow(column: str | None) -> str | None:
-        return column and (counterpart(column, read.truth or "", truth, evaluation.loaded.columns) or column)
-
-    reading = replace(
-        read,
-        truth=truth,
-        ignore=read.ignore if truth == read.truth else (),
-        scores=tuple(dict.fromkeys(filter(None, map(follow, read.scores)))),
-        predicted=None if read.predicted == truth else follow(read.predicted),
-        confidence=follow(read.confidence),
-    )
-    if read.class_scores and truth != read.truth:
+    """Outputs that are named after the old truth give way to their counterparts, and the others stay."""
+    old = evaluation.loaded.reading
+    if old.class_scores and truth != old.truth:
         # Each of these columns is tied to a class of the old truth.
-        reading = replace(read.without_roles(), truth=truth, count=read.count)
+        return set_reading(evaluation, replace(old.without_roles(), truth=truth, count=old.count))
+
+    def follow(column: str) -> str:
+        return counterpart(column, old.truth or "", truth, evaluation.loaded.columns) or column
+
+    predicted = None if old.predicted == truth else old.predicted
+    reading = replace(
+        old,
+        truth=truth,
+        ignore=old.ignore if truth == old.truth else (),
+        scores=tuple(dict.fromkeys(follow(score) for score in old.scores if score)),
+        predicted=follow(predicted) if predicted else predicted,
+        confidence=follow(old.confidence) if old.confidence else old.confidence,
+    )
     return set_reading(evaluation, reading)
