@@ -1,5 +1,6 @@
 """The functions that Python programs call."""
 
-from evaldesk.api.functions import Result, evaluate, show
+from evaldesk.api.functions import evaluate, show
+from evaldesk.api.result import Result
 
 __all__ = ["Result", "evaluate", "show"]

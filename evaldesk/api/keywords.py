@@ -1,48 +1,31 @@
-"""Refuses keyword arguments of the wrong kind, which the command line cannot give but Python can."""
+"""The keyword arguments of `evaluate` and `show`: the command line's options, with underscores."""
 
-import os
-from collections.abc import Iterable, Mapping
-from numbers import Real
-from typing import Any
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar, get_type_hints
 
-import numpy as np
+from evaldesk.api.output_options import OutputOptions
+from evaldesk.workspace.options.catalog import WorkspaceOptions
 
-from evaldesk.errors import InputError
-from evaldesk.messages import Message, msg
-
-_PATH = (str, os.PathLike)
-
-# Keywords, the types that they take, and how to say so. The others are checked where they are read.
-_KINDS: tuple[tuple[str, tuple[type, ...], Message], ...] = (
-    ("lower_is_positive transposed skip_unreadable guarantee grey", (int, np.bool_), msg("True or False")),
-    ("example encoding separator decimal pick period notes shares order format figure_size lang", (str,), msg("text")),
-    ("sheet join_sheet test_sheet title", (str, Real), msg("text")),
-    ("classes metrics histogram zoom explain", (Iterable,), msg("text or a list")),
-    ("class_scores model_threshold only scenario figure table rows", (Iterable,), msg("text, a list or a dict")),
-    ("cost simulate", (str, Mapping), msg("text or a dict")),
-    ("out", (*_PATH, list, tuple), msg("a path or a list of paths")),
-    ("export_all", _PATH, msg("a path")),
-)
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def checked(given: Mapping[str, Any]) -> dict[str, Any]:
-    found = dict(given)
-    for names, types, wanted in _KINDS:
-        for name in names.split():
-            value: Any = found.get(name)
-            if value is None:
-                continue
-            if not issubclass(type(value), types):
-                facts = {"name": name, "wanted": wanted, "kind": type(value).__name__}
-                raise InputError(msg("“{name}” takes {wanted}, and was given {kind}.", **facts))
-            if name == "title":
-                found[name] = str(value)
-            elif Iterable in types and name != "class_scores" and not isinstance(value, str | Mapping):
-                found[name] = list(value)  # an array has no truth value, and a generator is spent after one pass
-    return found
+class Keywords(WorkspaceOptions, OutputOptions, total=False):
+    pass
 
 
-def path_from(given: object) -> str:
-    if not isinstance(given, _PATH):
-        raise InputError(msg("“{text}” is no path.", text=given))
-    return os.fsdecode(given)
+def spelled_out(function: Function) -> Function:
+    """Lists `**options` one by one in the signature, from which a notebook completes names and `help` prints them."""
+    signature = inspect.signature(function)
+    own = [each for each in signature.parameters.values() if each.kind is not each.VAR_KEYWORD]
+    options = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=hint)
+        for name, hint in get_type_hints(Keywords).items()
+    ]
+    function.__signature__ = signature.replace(parameters=[*own, *options])  # type: ignore[attr-defined]
+    return function
+
+
+def refuse_unknown(options: Mapping[str, Any]) -> None:
+    if unknown := options.keys() - Keywords.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")

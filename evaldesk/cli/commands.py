@@ -26,7 +26,8 @@ def main(words: Sequence[str] | None = None) -> int:
     set_language(arguments.language_in(words) or system_language())
     command = words.pop(0) if words[:1] in (["report"], ["launcher"]) else ""
     try:
-        options = arguments.parse(command, words)
+        with _uncollected():
+            options = arguments.parse(command, words)
         return {"report": _report, "launcher": _launcher, "": _window}[command](options)
     except InputError as error:
         print(f"evaldesk: {error}", file=sys.stderr)

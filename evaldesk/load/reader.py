@@ -71,6 +71,13 @@ def preview(source: Source, reading: Reading) -> Preview:
         return Preview(table.columns, cells, opened.sheets, _with_dialect(reading, opened), reasons)
 
 
+def detected_dialect(source: Source, reading: Reading) -> Reading:
+    """The reading, with the encoding, separator and decimal mark that it leaves open, if they can be detected."""
+    with suppress(InputError), reading_from(source.name):
+        return _with_dialect(reading, _open(source, reading, ask_by=None))
+    return reading
+
+
 @contextmanager
 def _minding_encoding(table: Table) -> Iterator[None]:
     """Garbled names may be why a file is refused, so the refusal says which encoding was guessed."""

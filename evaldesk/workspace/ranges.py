@@ -1,14 +1,11 @@
 """Checks on what users set, the same whether it is typed in the window, given as an option or read from a file."""
 
-import math
-from collections.abc import Iterable, Mapping
-from numbers import Real
+from collections.abc import Callable, Iterable
 
 from evaldesk.core.data.confusion import MAX_COUNT, Cells
 from evaldesk.core.data.simulation import Simulation
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.errors import InputError, one_of
-from evaldesk.load.counts import parse_number
 from evaldesk.messages import msg
 
 MOST_CASES = 10_000_000
@@ -21,12 +18,6 @@ SIMULATION_RANGES = {
     "cases": (2, MOST_CASES),
     "seed": (0, 2**32),
 }
-
-
-def number(value: object) -> float:
-    if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
-        return float(str(value)) if type(value).__name__ == "float32" else float(value)
-    return parse_number(str(value))
 
 
 def within(name: str, value: float, low: float, high: float) -> float:
@@ -56,24 +47,34 @@ def checked_terms(terms: Terms) -> Terms:
     return terms
 
 
-def named_numbers(name: str, given: str | Mapping[str, object], allowed: Iterable[str]) -> dict[str, float]:
-    """From a mapping, or from text such as `fn=20,fp=1`."""
-    pairs = [part.partition("=")[::2] for part in given.split(",")] if isinstance(given, str) else given.items()
-    found: dict[str, float] = {}
-    for key, value in pairs:
-        key = one_of(name, str(key).strip().lower().replace("-", "_"), allowed)
-        if key in found:
-            raise InputError(msg("“{key}” is given twice in {name}.", key=key, name=name))
-        found[key] = number(value)
-    return found
-
-
-def costs_from(given: str | Mapping[str, object]) -> Cells:
-    named = named_numbers("--cost", given, Cells._fields)
-    return Cells(*(named.get(key, 0.0) for key in Cells._fields))
-
-
 def checked_simulation(simulation: Simulation) -> Simulation:
     for name, (low, high) in SIMULATION_RANGES.items():
         within(name, getattr(simulation, name), low, high)
     return simulation
+
+
+def between(name: str, low: float, high: float) -> Callable[[float], float]:
+    return lambda value: within(name, value, low, high)
+
+
+def among(name: str, allowed: Iterable[str]) -> Callable[[str], str]:
+    return lambda value: one_of(name, value, allowed)
+
+
+def level(value: float) -> float:
+    if not 0 < value < 1:
+        raise InputError(msg("The level must be between 0 and 1, such as 0.95, and {value:g} is not.", value=value))
+    return value
+
+
+def prevalence(value: float) -> float:
+    if not 0 < value < 1:
+        raise InputError(
+            msg("The prevalence must be between 0 and 1, such as 0.01 or 1%, and {value:g} is not.", value=value)
+        )
+    return value
+
+
+def costs(each: Cells) -> None:
+    for cost in each:
+        within("cost", cost, -MAX_COUNT, MAX_COUNT)

@@ -22,7 +22,7 @@ from evaldesk.present.text.column_roles import ROLES, class_counts, has_role, re
 from evaldesk.present.text.names import short
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.import_trial import Trial, try_reading
-from evaldesk.workspace.options.text_forms import joined, listed
+from evaldesk.workspace.options.forms import joined, listed
 from evaldesk.workspace.state import Workspace
 
 _ENCODINGS = (

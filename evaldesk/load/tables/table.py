@@ -204,8 +204,9 @@ class TypedTable(Table):
     def grid(self) -> TextRows | None:
         if self._height > len(self.columns) + MATRIX_MARGIN:
             return None
-        header = ["" if is_unnamed(column) else column for column in self.columns]
-        return [header, *as_grid(self.read(self.columns))]
+        rows = as_grid(self.read(self.columns))
+        classes = {row[0] for row in rows}  # one may be called V1, as R calls a column that has no name
+        return [["" if is_unnamed(column) and column not in classes else column for column in self.columns], *rows]
 
     def parts_of(self, column: str) -> list[str]:
         return [name for name, field in self._fields.items() if field.origin == column]

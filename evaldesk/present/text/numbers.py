@@ -3,6 +3,7 @@
 import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal
 
+from evaldesk.core.decimals import shortest as shortest
 from evaldesk.core.metrics.values import Value
 from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.messages import tr
@@ -87,11 +88,6 @@ def change_text(key: str, new: Value, old: Value) -> str:
 
 def p_text(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {decimal(p)}"
-
-
-def shortest(number: float) -> str:
-    """The number exactly, as it could be typed."""
-    return repr(number + 0.0).removesuffix(".0")
 
 
 def threshold_text(threshold: float, sweep: Sweep | None) -> str:

@@ -1,7 +1,12 @@
 """The pinned scenarios, beside the data on show."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
+from evaldesk.errors import InputError
+from evaldesk.messages import msg
 from evaldesk.workspace.evaluation.base import Evaluation, Scored
-from evaldesk.workspace.state import Scenario, Workspace
+from evaldesk.workspace.state import Scenario, View, Workspace
 
 
 def is_of_this_data(evaluation: Evaluation, scenario: Scenario) -> bool:
@@ -13,3 +18,20 @@ def is_of_this_data(evaluation: Evaluation, scenario: Scenario) -> bool:
 
 def baseline_of(workspace: Workspace) -> Scenario:
     return next((kept for kept in workspace.scenarios if kept.name == workspace.baseline), workspace.scenarios[0])
+
+
+def as_scenario(evaluation: Evaluation, name: str) -> Scenario:
+    """What is on show, to be pinned."""
+    workspace = evaluation.workspace
+    kept = replace(workspace, scenarios=(), baseline=None, notes="", view=View())
+    threshold = None if evaluation.what_if else evaluation.threshold
+    return Scenario(unused_name(name, workspace.scenarios), kept, evaluation.matrix, threshold)
+
+
+def unused_name(name: str, others: Iterable[Scenario]) -> str:
+    name = " ".join(name.split())
+    if not name:
+        raise InputError(msg("A scenario needs a name."))
+    if any(name == other.name for other in others):
+        raise InputError(msg("There is already a scenario “{name}”.", name=name))
+    return name

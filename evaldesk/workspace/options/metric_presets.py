@@ -6,6 +6,7 @@ from typing import Any
 from evaldesk.core.metrics.many_class import MANY_CLASS_METRICS
 from evaldesk.core.metrics.two_class import CLINICAL, TWO_CLASS_MAIN, TWO_CLASS_METRICS
 from evaldesk.errors import one_of
+from evaldesk.workspace.state import View
 
 METRIC_KEYS = tuple(dict.fromkeys((*TWO_CLASS_METRICS, *MANY_CLASS_METRICS)))
 
@@ -18,3 +19,9 @@ def preset(words: Iterable[str]) -> dict[str, Any]:
     presets = {"ml": TWO_CLASS_MAIN, "clinical": CLINICAL}
     keys = (key for word in words for key in presets.get(word, (word,)))
     return {"metrics": tuple(dict.fromkeys(keys)), "clinical": "clinical" in words}
+
+
+def preset_words(view: View) -> list[str]:
+    """The words that give this view's metrics."""
+    keys = view.metrics or ()
+    return ["clinical", *(key for key in keys if key not in CLINICAL)] if view.clinical else list(keys)

@@ -1,10 +1,9 @@
 """Data that Python passes as values, to a source with named columns."""
 
-import csv
-import io
 import os
 import sys
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,13 +12,15 @@ from evaldesk.errors import InputError
 from evaldesk.load.source import FileSource, MemorySource, Source
 from evaldesk.messages import msg
 
+STANDARD_INPUT = "-"
+
 _LOOKED_AT = 1000  # rows, to tell what a frame's columns are
 
 
 def source_for(given: Any) -> Source:
     if isinstance(given, Source):
         return given
-    if isinstance(given, str) and given == "-":
+    if isinstance(given, str) and given == STANDARD_INPUT:
         return MemorySource("stdin", sys.stdin.buffer.read())
     if isinstance(given, str | os.PathLike):
         return FileSource.at(os.fspath(given))
@@ -28,21 +29,23 @@ def source_for(given: Any) -> Source:
     return from_frame(given)
 
 
-def is_name(given: Any) -> bool:
+def _is_name(given: Any) -> bool:
     return given is None or isinstance(given, str | int)
 
 
-def _are_values(given: Any, beside_source: bool) -> bool:
-    """Beside a source, a list of texts is a list of names."""
-    if is_name(given):
+def _are_values(given: Any, truth_is_named: bool) -> bool:
+    """Where the truth is a column's name, a list of texts is a list of names too."""
+    if _is_name(given):
         return False
-    names = given.values() if isinstance(given, Mapping) else given if isinstance(given, list | tuple) else [given]
-    return not (beside_source and all(map(is_name, names)))
+    if isinstance(given, Mapping):
+        given = list(given.values())
+    are_names = isinstance(given, list | tuple) and all(map(_is_name, given))
+    return not (truth_is_named and are_names)
 
 
 def columns_as_source(roles: Mapping[str, Any], source: Any) -> dict[str, Any]:
     """Where columns are passed as values: a `source` that holds them, and each role's names in it."""
-    passed = {role: given for role, given in roles.items() if _are_values(given, is_name(roles["truth"]))}
+    passed = {role: given for role, given in roles.items() if _are_values(given, _is_name(roles["truth"]))}
     if not passed:
         return {}
     if source is not None or "truth" not in passed:
@@ -51,16 +54,26 @@ def columns_as_source(roles: Mapping[str, Any], source: Any) -> dict[str, Any]:
         )
     from evaldesk.load.formats.python_data import from_columns
 
-    columns, names = {}, dict[str, Any]()
+    columns = {}
+    names: dict[str, Any] = {}
     for role, given in passed.items():
         if role == "score" and _is_table(given) and not _are_models(given, passed["truth"]):
-            names["score"], role = None, "class_scores"
-        if named := given if isinstance(given, Mapping) else role.endswith(("score", "scores")) and _by_name(given):
+            names["score"] = None
+            role = "class_scores"
+        if named := _named_columns(role, given):
             columns.update({str(name): values for name, values in named.items()})
             names[role] = [str(name) for name in named]
         else:
-            columns[role], names[role] = given, role
+            columns[role] = given
+            names[role] = role
     return {"source": from_columns(columns), **names}
+
+
+def _named_columns(role: str, given: Any) -> Mapping[Any, Any]:
+    """Empty for one column, and for a table whose columns go by position."""
+    if isinstance(given, Mapping):
+        return given
+    return _by_name(given) if role in ("score", "class_scores") else {}
 
 
 def _is_table(values: Any) -> bool:
@@ -104,25 +117,24 @@ def _are_models(frame: Any, truth: Any) -> bool:
 
 
 def labelled_matrix(counts: Any, positive: Any) -> Source | None:
-    """A frame of counts that names its classes, to be read as a saved matrix is.
+    """A frame of counts that names its classes, with a first column that names its rows, as a saved matrix has.
 
     The classes 0 and 1 in that order may be no more than pandas' numbering, unless one is named as positive.
     """
     if not hasattr(counts, "columns"):
         return None
-    columns, rows = list(counts.columns), counts.to_numpy().tolist()
-    index = getattr(counts, "index", None)
-    if _are_positions(columns) and (index is None or (_are_positions(index) and not any(index.names))):
+    from evaldesk.load.formats.python_data import from_columns
+
+    index = getattr(counts, "index", None)  # polars has none
+    index_names_rows = index is not None and (any(index.names) or not _are_positions(index))
+    columns = list(counts.columns)
+    if _are_positions(columns) and not index_names_rows:
         if positive is None:
             return None
         columns = list(range(len(columns)))
-    if index is not None and not _are_positions(index):
-        labels = list(index)
-    elif len(columns) == len(rows):
-        labels = columns if index is None or not any(index.names) else list(index)
-    else:
+    if len(columns) != len(counts) and (index is None or _are_positions(index)):
         return source_for(counts)  # a column of its own names the rows
-    text = io.StringIO()
-    corner = getattr(index, "name", None) or ""
-    csv.writer(text).writerows([[corner, *columns], *([label, *row] for label, row in zip(labels, rows, strict=True))])
-    return MemorySource("counts", text.getvalue().encode())
+    rows = index if index is not None and index_names_rows else columns
+    corner = str(getattr(index, "name", None) or "")
+    cells = dict(zip(map(str, columns), counts.to_numpy().T, strict=True))
+    return replace(from_columns({corner: [str(label) for label in rows], **cells}), name="counts")

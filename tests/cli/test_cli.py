@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from evaldesk import cli
-from evaldesk.desktop import display as preflight
+from evaldesk.desktop import display
 from evaldesk.messages import msg
 
 
@@ -99,7 +99,7 @@ def test_help_and_refusals_speak_japanese(run, capsys):
 
 
 def test_with_no_display_it_says_so_and_prints_the_report(run, monkeypatch):
-    monkeypatch.setattr(preflight, "obstacle", lambda: preflight.Obstacle(msg("no display"), no_display=True))
+    monkeypatch.setattr(display, "obstacle", lambda: display.Obstacle(msg("no display"), no_display=True))
     status, out, err = run()
     assert status == 0 and "no display" in err and "Cats and dogs" in out
 

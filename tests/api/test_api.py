@@ -229,10 +229,10 @@ def test_the_cost_and_a_limit_on_alarms_are_for_the_population(payments):
 def test_models_are_compared_on_the_rows_that_both_scored(payments, threshold):
     new = np.where(np.arange(600) % 7 == 0, np.nan, payments.new - (0.5 if threshold is None else 0))
     first, second = result(truth=payments.truth, score={"old": payments.old, "new": new}, threshold=threshold)["models"]
-    was, evaluation = (
+    was, right = (
         (scores >= model["threshold"]) == payments.truth for scores, model in ((payments.old, first), (new, second))
     )
-    fixed, broken = (int((rows & ~np.isnan(new)).sum()) for rows in (evaluation & ~was, was & ~evaluation))
+    fixed, broken = (int((rows & ~np.isnan(new)).sum()) for rows in (right & ~was, was & ~right))
     versus = second["versus_first"]
     assert (versus["fixed"], versus["broken"]) == (fixed, broken)
     assert versus["mcnemar_p"] == pytest.approx(stats.binomtest(fixed, fixed + broken).pvalue)
@@ -278,3 +278,8 @@ def test_a_group_with_no_real_difference_is_seldom_pointed_out():
         )["groups"]
         pointed_out += any(group["worse_in"] for group in groups.values())
     assert pointed_out <= 4
+
+
+def test_a_frame_of_counts_keeps_classes_that_are_called_as_unnamed_columns_are():
+    found = result(counts=pd.DataFrame([[1, 2], [0, 7]], index=["V1", "V2"], columns=["V1", "V2"]), positive="V2")
+    assert (found["classes"], found["matrix"]) == (["V2", "V1"], [[7, 0], [2, 1]])

@@ -1,0 +1,51 @@
+"""Writes the files that the output options ask for."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from evaldesk.core.data.labels import find_class
+from evaldesk.export import outputs
+from evaldesk.export.figures.style import FigureStyle, parse_size
+from evaldesk.messages import Message
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.evaluation.rows import RowChoice
+from evaldesk.workspace.options.forms import path_from, wrong_form
+
+
+def write_files(evaluation: Evaluation, wanted: Mapping[str, Any]) -> list[Message]:
+    """Returns what the user should know about them, such as a font that was missing."""
+
+    def named_paths(option: str) -> list[tuple[str, Path]]:
+        return [(name, path_from(path)) for name, path in wanted.get(option, ())]
+
+    style = _style(wanted)
+    rows = [(_row_choice(evaluation, which), path) for which, path in named_paths("rows")]
+    batch = outputs.Batch(wanted.get("out", ()), named_paths("figure"), named_paths("table"), rows)
+    advice = batch.write(evaluation, style)
+    if "export_all" in wanted:
+        advice += outputs.write_all(evaluation, wanted["export_all"], style)
+    return list(dict.fromkeys(advice))
+
+
+def _style(wanted: Mapping[str, Any]) -> FigureStyle:
+    width, height = parse_size(wanted["figure_size"]) if wanted.get("figure_size") else (None, None)
+    others = {name: wanted[name] for name in ("dpi", "font_size", "title", "grey") if name in wanted}
+    return FigureStyle(width, height, **others)
+
+
+def _row_choice(evaluation: Evaluation, which: str) -> RowChoice:
+    """`all`, a cell such as `fp` or `cat>dog`, or `fixed` or `broken` by the second model."""
+    key = which.lower()
+    if key == "all":
+        return RowChoice()
+    if key in evaluation.cell_keys:
+        return RowChoice(cell=divmod(evaluation.cell_keys.index(key), 2))
+    if evaluation.models and key in ("fixed", "broken"):
+        return RowChoice(swap=(1, key == "fixed"))
+    actual_name, _, predicted_name = which.partition(">")
+    actual = find_class(evaluation.classes, actual_name)
+    predicted = find_class(evaluation.classes, predicted_name)
+    if actual is None or predicted is None:
+        raise wrong_form(which, "all, tp, fn, fp, tn, ACTUAL>PREDICTED, fixed, broken")
+    return RowChoice(cell=(actual, predicted))

@@ -1,0 +1,375 @@
+"""The options that say how the data is judged."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Annotated, Any, Literal, TypedDict
+
+from evaldesk.core.data.confusion import MAX_COUNT, Cells
+from evaldesk.core.decimals import shortest
+from evaldesk.core.metrics.terms import prevalence_before_sampling
+from evaldesk.core.thresholds.picks import Rule
+from evaldesk.errors import InputError, one_of
+from evaldesk.messages import msg
+from evaldesk.workspace import ranges
+from evaldesk.workspace.evaluation import Scored, evaluation_of, prepared
+from evaldesk.workspace.evaluation.filters import grouping
+from evaldesk.workspace.evaluation.scenarios import as_scenario, is_of_this_data
+from evaldesk.workspace.options.argument_types import Column, Counts, Data, Names, Number, Pairs
+from evaldesk.workspace.options.data import SOURCE
+from evaldesk.workspace.options.forms import (
+    COUNT,
+    LABEL,
+    MATRIX,
+    MORE_NAMES,
+    NAMED_NUMBERS,
+    NUMBER,
+    SWITCH,
+    TEXT,
+    TEXT_OR_NUMBER,
+    joined,
+    matrix_from,
+    named_numbers,
+    number,
+    numbers_text,
+    pairs,
+)
+from evaldesk.workspace.options.metric_presets import preset, preset_words
+from evaldesk.workspace.options.on_show import OnShow
+from evaldesk.workspace.options.option import Option, Request, with_value
+from evaldesk.workspace.ranges import between
+from evaldesk.workspace.state import PERIODS, Filter, Split, Workspace
+from evaldesk.workspace.typed_counts import table_of
+
+_MOST_CLASSES_OF_A_SCENARIO = 10  # that are spelled out as counts
+_A_NEW_LINE = {"own_thresholds": (), "what_if": False}
+
+
+def _set_model_thresholds(workspace: Workspace, thresholds: list[tuple[str, Any]], request: Request) -> Workspace:
+    if workspace.rule:
+        raise InputError(msg("--model-threshold cannot go with a rule, which picks a threshold for every model."))
+    compared = [score.name for score in evaluation_of(workspace, request.store).models[1:]]
+    if not compared:
+        raise InputError(msg("--model-threshold is for a model that is compared with the first. Repeat --score."))
+    own = dict(workspace.own_thresholds)
+    for name, threshold in thresholds:
+        own[one_of("--model-threshold", name, compared)] = number(threshold)
+    return replace(workspace, own_thresholds=tuple(own.items()))
+
+
+def _model_thresholds_in_use(shown: OnShow) -> dict[str, float] | None:
+    return dict(shown.workspace.own_thresholds) or None
+
+
+def _set_rule(workspace: Workspace, _: object, request: Request) -> Workspace:
+    """For `--pick` and for `--guarantee`, which make one rule together."""
+    if "pick" in request.given and "threshold" in request.given:
+        raise InputError(msg("Give only one of --threshold and --pick."))
+    rule = Rule.parse(request.given.get("pick") or "f1", "guarantee" in request.given)
+    return replace(workspace, rule=rule, threshold=None)
+
+
+def _guarantee_in_use(shown: OnShow) -> bool | None:
+    rule = shown.workspace.rule
+    return True if rule and rule.guarantee else None
+
+
+def _set_test_sheet(workspace: Workspace, sheet: str, _: Request) -> Workspace:
+    if workspace.test_set is None:
+        raise InputError(msg("--test-sheet needs a workbook, given with --test-set."))
+    return replace(workspace, test_sheet=sheet)
+
+
+def _with_typed(workspace: Workspace, counts: list[list[int]], transposed: bool) -> Workspace:
+    typed = table_of(counts)
+    return replace(workspace, typed=typed.transposed() if transposed else typed, what_if=True)
+
+
+def _type_counts(workspace: Workspace, counts: list[list[int]], request: Request) -> Workspace:
+    return _with_typed(workspace, counts, "transposed" in request.given)
+
+
+def _what_if_in_use(shown: OnShow) -> str | None:
+    return shown.counts(shown.evaluation.matrix) if shown.evaluation.what_if else None
+
+
+def _show_metrics(workspace: Workspace, words: tuple[str, ...], _: Request) -> Workspace:
+    return replace(workspace, view=replace(workspace.view, **preset(words)))
+
+
+def _costs(given: Any) -> Cells:
+    named = named_numbers("--cost", Cells._fields, given)
+    return Cells(*(named.get(key, 0.0) for key in Cells._fields))
+
+
+def _restate_for_sampling(workspace: Workspace, kept: float, request: Request) -> Workspace:
+    cells = prepared(workspace, request.store).matrix.cells
+    prevalence = prevalence_before_sampling(cells.positives, cells.negatives, 1 / kept) if cells.total else 0.0
+    return with_value(workspace, "terms.prevalence", ranges.prevalence(prevalence))
+
+
+def _split_by(workspace: Workspace, column: str, request: Request) -> Workspace:
+    return replace(workspace, by=Split(column, request.given.get("period") or None) if column else None)
+
+
+def _check_period(workspace: Workspace, period: str, request: Request) -> Workspace:
+    """`--by` and `--only` take it up themselves."""
+    if period:
+        one_of("--period", period, PERIODS)
+        if not request.given.get("by") and "only" not in request.given:
+            raise InputError(msg("--period goes with --by or --only."))
+    return workspace
+
+
+def _period_in_use(shown: OnShow) -> str | None:
+    workspace = shown.workspace
+    if workspace.by:
+        return workspace.by.period
+    return next((each.split.period for each in workspace.filters if each.split.period), None)
+
+
+def _filter(workspace: Workspace, groups: list[tuple[str, Any]], request: Request) -> Workspace:
+    period = request.given.get("period") or None
+    return replace(workspace, filters=tuple(Filter(Split(column, period), str(group)) for column, group in groups))
+
+
+def _filtered_column(shown: OnShow, kept: Filter) -> str:
+    """A name ends at its first equals sign, so a column that has one is given by its position."""
+    column = kept.split.column
+    columns = shown.evaluation.loaded.columns
+    return str(columns.index(column) + 1) if "=" in column and column in columns else column
+
+
+def _filters_in_use(shown: OnShow) -> list[str] | None:
+    return [f"{_filtered_column(shown, each)}={each.group}" for each in shown.workspace.filters] or None
+
+
+def _set_filter_periods(workspace: Workspace, periods: list[tuple[str, Any]], _: Request) -> Workspace:
+    if not workspace.filters:
+        raise InputError(msg("--only-period goes with --only."))
+    filtered = [each.split.column for each in workspace.filters]
+    splits = {}
+    for column, unit in periods:
+        period = one_of("--only-period", str(unit), (*PERIODS, "auto"))
+        splits[one_of("--only-period", column, filtered)] = Split(column, None if period == "auto" else period)
+    filters = (replace(each, split=splits.get(each.split.column, each.split)) for each in workspace.filters)
+    return replace(workspace, filters=tuple(filters))
+
+
+def _filter_periods_in_use(shown: OnShow) -> list[str] | None:
+    """For the filters by date that `--period` would give other groups."""
+    usual = _period_in_use(shown)
+    return [
+        f"{_filtered_column(shown, each)}={each.split.period or 'auto'}"
+        for each in shown.workspace.filters
+        if each.split.period != usual and grouping(shown.evaluation.loaded, each.split).period
+    ] or None
+
+
+def _scenario(workspace: Workspace, setting: Any) -> Workspace:
+    """The workspace with typed counts, under a rule, or at a threshold."""
+    if isinstance(setting, list | tuple) or (isinstance(setting, str) and ";" in setting):
+        return _with_typed(workspace, matrix_from(setting), workspace.view.transposed)
+    if isinstance(setting, str) and setting[:1].isalpha():
+        return replace(workspace, rule=Rule.parse(setting), threshold=None, what_if=False)
+    return replace(workspace, rule=None, threshold=number(setting), what_if=False)
+
+
+def _pin_scenarios(workspace: Workspace, settings: list[tuple[str, Any]], request: Request) -> Workspace:
+    for name, setting in settings:
+        scenario = as_scenario(prepared(_scenario(workspace, setting), request.store), name)
+        workspace = replace(workspace, scenarios=(*workspace.scenarios, scenario))
+    return workspace
+
+
+def _scenarios_in_use(shown: OnShow) -> dict[str, str] | None:
+    """Each one's threshold, where that gives its counts on the data on show; else its counts."""
+    evaluation = shown.evaluation
+    found = {}
+    for each in shown.workspace.scenarios:
+        if each.threshold is not None and isinstance(evaluation, Scored) and is_of_this_data(evaluation, each):
+            found[each.name] = shortest(each.threshold)
+        elif len(each.counts.classes) == len(evaluation.classes) <= _MOST_CLASSES_OF_A_SCENARIO:
+            found[each.name] = shown.counts(each.counts)
+    return found or None
+
+
+class JudgingOptions(TypedDict, total=False):
+    threshold: Annotated[
+        Number | None,
+        Option(
+            "X",
+            NUMBER,
+            msg("where the line stands; among many classes, rows whose top score is lower are set aside"),
+            "threshold",
+            also={"rule": None, **_A_NEW_LINE},
+        ),
+    ]
+    model_threshold: Annotated[
+        Pairs | None,
+        Option(
+            "COL=X",
+            # A column's name may hold an equals sign, and a number never does.
+            pairs("--model-threshold COLUMN=THRESHOLD", str.rpartition),
+            msg("a threshold of its own for a model that is compared with the first"),
+            apply=_set_model_thresholds,
+            needs_data=True,
+            in_use=_model_thresholds_in_use,
+        ),
+    ]
+    pick: Annotated[
+        str | None,
+        Option(
+            "RULE",
+            replace(TEXT, write=str),
+            msg("f1, fbeta, mcc, youden, cost, recall>=X, precision>=X, specificity>=X or top=N"),
+            "rule",
+            apply=_set_rule,
+            also=_A_NEW_LINE,
+        ),
+    ]
+    guarantee: Annotated[
+        bool | None,
+        Option(
+            "",
+            SWITCH,
+            msg("the exact lower bound of recall or specificity must reach X"),
+            apply=_set_rule,
+            in_use=_guarantee_in_use,
+        ),
+    ]
+    test_set: Annotated[
+        Data | None,
+        Option(
+            "FILE",
+            SOURCE,
+            msg("judge the threshold, unchanged, on a second file"),
+            "test_set",
+            also={"test_sheet": None},
+            in_use=lambda shown: shown.path(shown.workspace.test_set),
+        ),
+    ]
+    test_sheet: Annotated[
+        str | int | None,
+        Option(
+            "NAME",
+            TEXT_OR_NUMBER,
+            msg("the sheet that holds the test set"),
+            apply=_set_test_sheet,
+            in_use=lambda shown: shown.workspace.test_set and shown.workspace.test_sheet,
+        ),
+    ]
+    what_if: Annotated[
+        Counts | None,
+        Option(
+            "TP,FN;FP,TN",
+            MATRIX,
+            msg("counts to show beside the data's own"),
+            apply=_type_counts,
+            in_use=_what_if_in_use,
+        ),
+    ]
+    metrics: Annotated[
+        Names | None,
+        Option(
+            "A,B,C",
+            MORE_NAMES,
+            msg("the metrics on show, by key, or the preset ml or clinical"),
+            apply=_show_metrics,
+            in_use=lambda shown: joined(preset_words(shown.workspace.view)) or None,
+        ),
+    ]
+    beta: Annotated[
+        Number | None,
+        Option("B", NUMBER, msg("for fbeta; 2 by default"), "terms.beta", check=between("beta", 0.001, 1000)),
+    ]
+    cost: Annotated[
+        str | Mapping[str, Number] | None,
+        Option(
+            "fn=20,fp=1",
+            replace(NAMED_NUMBERS, parse=_costs, write=lambda costs: numbers_text(costs._asdict())),
+            msg("the cost of each outcome; a gain is negative"),
+            "terms.costs",
+            check=ranges.costs,
+        ),
+    ]
+    prevalence: Annotated[
+        Number | None,
+        Option(
+            "P",
+            NUMBER,
+            msg("restate the metrics for this share of positives"),
+            "terms.prevalence",
+            check=ranges.prevalence,
+        ),
+    ]
+    negatives_kept: Annotated[
+        Number | None,
+        Option(
+            "SHARE",
+            NUMBER,
+            msg("restate the metrics, given that only this share of the negatives was kept"),
+            check=between("--negatives-kept", 1e-9, 1),
+            apply=_restate_for_sampling,
+            needs_data=True,
+        ),
+    ]
+    population: Annotated[
+        Number | None,
+        Option(
+            "N",
+            COUNT,
+            msg("top=N and the cost are for this many rows"),
+            "terms.population",
+            check=between("population", 1, MAX_COUNT),
+        ),
+    ]
+    level: Annotated[
+        Number | None,
+        Option("L", NUMBER, msg("of intervals and guarantees; 0.95 by default"), "terms.level", check=ranges.level),
+    ]
+    by: Annotated[
+        Column | None,
+        Option(
+            "COL",
+            replace(LABEL, write=lambda split: split.column),
+            msg("metrics for each group"),
+            "by",
+            apply=_split_by,
+        ),
+    ]
+    period: Annotated[
+        Literal["day", "week", "month"] | None,
+        Option("UNIT", TEXT, msg("group dates by day, week or month"), apply=_check_period, in_use=_period_in_use),
+    ]
+    only: Annotated[
+        Pairs | None,
+        Option(
+            "COL=GROUP",
+            pairs("--only COLUMN=GROUP"),
+            msg("judge only this group"),
+            apply=_filter,
+            in_use=_filters_in_use,
+        ),
+    ]
+    only_period: Annotated[
+        Pairs | None,
+        Option(
+            "COL=UNIT",
+            pairs("--only-period COLUMN=UNIT"),
+            msg("day, week, month or auto for that --only, where it differs from --period"),
+            apply=_set_filter_periods,
+            in_use=_filter_periods_in_use,
+        ),
+    ]
+    scenario: Annotated[
+        Pairs | None,
+        Option(
+            "NAME=X",
+            pairs("--scenario NAME=THRESHOLD"),
+            msg("pin a threshold, a rule or counts under a name"),
+            apply=_pin_scenarios,
+            needs_data=True,
+            in_use=_scenarios_in_use,
+        ),
+    ]
+    notes: Annotated[str | None, Option("TEXT", TEXT, msg("your own words, for the reports"), "notes")]

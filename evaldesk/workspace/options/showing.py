@@ -1,0 +1,99 @@
+"""The options that say how things are shown. None of them changes a number."""
+
+from dataclasses import replace
+from typing import Annotated, Any, Literal, TypedDict
+
+from evaldesk.core.data.class_order import ORDERS
+from evaldesk.core.decimals import shortest
+from evaldesk.errors import one_of
+from evaldesk.messages import msg
+from evaldesk.workspace.options.argument_types import Names, Number
+from evaldesk.workspace.options.forms import MORE_NAMES, NAMES, TEXT, Form, joined, listed, number, wrong_form
+from evaldesk.workspace.options.on_show import OnShow
+from evaldesk.workspace.options.option import Option, Request, with_value
+from evaldesk.workspace.ranges import among, between
+from evaldesk.workspace.state import MOST_BINS, SCALES, SHARES, Workspace, Zoom
+
+_HISTOGRAM_SWITCHES = {"overlaid": "overlaid", "log": "log_counts", "logit": "logit_axis"}
+
+
+def _style_histogram(workspace: Workspace, words: tuple[str, ...], _: Request) -> Workspace:
+    for word in words:
+        if one_of("--histogram", word, (*_HISTOGRAM_SWITCHES, *SCALES)) in SCALES:
+            workspace = with_value(workspace, "view.scale", word)
+        else:
+            workspace = with_value(workspace, f"view.{_HISTOGRAM_SWITCHES[word]}", True)
+    return workspace
+
+
+def _histogram_in_use(shown: OnShow) -> str | None:
+    view = shown.workspace.view
+    words = [word for word, name in _HISTOGRAM_SWITCHES.items() if getattr(view, name)]
+    if view.scale != "auto":
+        words.append(view.scale)
+    return joined(words) or None
+
+
+def _zooms(given: Any) -> tuple[Zoom, ...]:
+    ends = sorted(map(number, listed(given)))
+    if len(ends) != 2 or ends[0] == ends[1]:
+        raise wrong_form(given, "--zoom LOW,HIGH")
+    return (Zoom("histogram", (ends[0], ends[1])),)
+
+
+def _zoom_in_use(shown: OnShow) -> str | None:
+    zoom = shown.workspace.view.zoom("histogram")
+    return joined(map(shortest, zoom.x)) if zoom else None
+
+
+class ShowingOptions(TypedDict, total=False):
+    histogram: Annotated[
+        Names | None,
+        Option(
+            "A,B",
+            MORE_NAMES,
+            msg("any of overlaid, log, logit, shared and per-class"),
+            apply=_style_histogram,
+            in_use=_histogram_in_use,
+        ),
+    ]
+    bins: Annotated[
+        Number | None,
+        Option(
+            "N",
+            Form(lambda given: int(number(given))),
+            msg("the number of the histogram's bars"),
+            "view.bins",
+            check=between("--bins", 2, MOST_BINS),
+        ),
+    ]
+    zoom: Annotated[
+        Names | None,
+        Option(
+            "LOW,HIGH",
+            replace(NAMES, parse=_zooms),
+            msg("the histogram's range of scores"),
+            "view.zooms",
+            in_use=_zoom_in_use,
+        ),
+    ]
+    shares: Annotated[
+        Literal["counts", "row", "column", "whole"] | None,
+        Option(
+            "OF",
+            TEXT,
+            msg("show the matrix as shares of each row, each column or the whole"),
+            "view.shares",
+            check=among("--shares", SHARES),
+        ),
+    ]
+    order: Annotated[
+        Literal["given", "name", "size", "recall", "confusion"] | None,
+        Option(
+            "BY",
+            TEXT,
+            msg("order many classes by name, size, recall or confusion"),
+            "view.order",
+            check=among("--order", ORDERS),
+        ),
+    ]
