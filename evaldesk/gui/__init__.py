@@ -1,1 +1,1 @@
-"""Qt: the main window, and one module a pane. `preflight` and `launcher` do without it."""
+"""The window. Only this layer imports Qt."""

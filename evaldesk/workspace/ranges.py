@@ -1,10 +1,9 @@
-"""Checks on what users set, the same whether it is typed in the window, given as an option or read from a file."""
+"""Checks that a value is within its range, from which the options' records take theirs."""
 
 from collections.abc import Callable, Iterable
 
 from evaldesk.core.data.confusion import MAX_COUNT, Cells
 from evaldesk.core.data.simulation import Simulation
-from evaldesk.core.metrics.terms import Terms
 from evaldesk.errors import InputError, one_of
 from evaldesk.messages import msg
 
@@ -25,26 +24,6 @@ def within(name: str, value: float, low: float, high: float) -> float:
         facts = {"low": f"{low:,.10g}", "high": f"{high:,.16g}", "value": f"{value:,.16g}"}
         raise InputError(msg("“{name}” must be from {low} to {high}, and {value} is not.", name=name, **facts))
     return value
-
-
-def checked_terms(terms: Terms) -> Terms:
-    within("beta", terms.beta, 0.001, 1000)
-    if not 0 < terms.level < 1:
-        raise InputError(
-            msg("The level must be between 0 and 1, such as 0.95, and {value:g} is not.", value=terms.level)
-        )
-    if terms.prevalence is not None and not 0 < terms.prevalence < 1:
-        raise InputError(
-            msg(
-                "The prevalence must be between 0 and 1, such as 0.01 or 1%, and {value:g} is not.",
-                value=terms.prevalence,
-            )
-        )
-    if terms.population is not None:
-        within("population", terms.population, 1, MAX_COUNT)
-    for cost in terms.costs or ():
-        within("cost", cost, -MAX_COUNT, MAX_COUNT)
-    return terms
 
 
 def checked_simulation(simulation: Simulation) -> Simulation:

@@ -87,9 +87,10 @@ def folder(tmp_path_factory):
 
 
 def numbers_of(report):
-    """Warnings are words, and a scenario that comes back as its counts says so."""
+    """Warnings are words. A scenario may come back as its counts, and is left out if they are of another size."""
     kept = {name: part for name, part in report.items() if name not in ("warnings", "scenarios")}
-    return kept | {"scenarios": [(each["name"], each["matrix"]) for each in report.get("scenarios", ())]}
+    alike = (each for each in report.get("scenarios", ()) if len(each["matrix"]) == len(report["matrix"]))
+    return kept | {"scenarios": [(each["name"], each["matrix"]) for each in alike]}
 
 
 def assert_comes_back(evaluation, tmp_path):
@@ -156,9 +157,7 @@ def test_a_filter_by_month_stands_beside_a_split_by_week(folder, tmp_path, split
     february = edited(answered(folder / "two.csv"), edits.filter_to, Split("seen", "month"), "2024-02")
     shown = assert_comes_back(edited(february, edits.change, by=split), tmp_path)
     with (folder / "two.csv").open() as file:
-        assert shown["rows"]["used"] == sum(
-            int(row["count"]) for row in csv.DictReader(file) if "2024-02" in row["seen"]
-        )
+        assert shown["rows"]["used"] == sum("2024-02" in row["seen"] for row in csv.DictReader(file))
     assert all("-W" in name for name in shown["groups"])
 
 
@@ -212,7 +211,7 @@ def random_edit(pick, evaluation, folder):
         lambda: edits.change_view(evaluation, transposed=True, shares="row", order="size", bins=7, overlaid=True),
         lambda: edits.change(evaluation, notes="it's\n$HOME"),
     ]
-    if size <= 10:  # a scenario of more classes is left out of a command, unless a threshold gives it
+    if size <= 10:  # a command does not spell out the counts of a larger scenario
         choices.append(lambda: scenarios.pin(evaluation, f"-scenario {pick.random()}"))
     if evaluation.has_rows:
         choices += [lambda: edits.change(evaluation, by=split()), filtered] * 2

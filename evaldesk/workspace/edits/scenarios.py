@@ -4,31 +4,14 @@ from dataclasses import replace
 
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.metrics.values import Basis
-from evaldesk.errors import InputError
-from evaldesk.messages import msg
 from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.state import KeptCounts, Scenario, View, Workspace
-
-
-def _checked_name(evaluation: Evaluation, name: str, renamed: int | None = None) -> str:
-    """The name with its spaces tidied. Only the scenario that is being `renamed` may have it already."""
-    name = " ".join(name.split())
-    if not name:
-        raise InputError(msg("A scenario needs a name."))
-    if any(name == other.name for index, other in enumerate(evaluation.workspace.scenarios) if index != renamed):
-        raise InputError(msg("There is already a scenario “{name}”.", name=name))
-    return name
+from evaldesk.workspace.evaluation.scenarios import as_scenario, unused_name
+from evaldesk.workspace.state import KeptCounts, Workspace
 
 
 def pin(evaluation: Evaluation, name: str) -> Workspace:
     workspace = evaluation.workspace
-    scenario = Scenario(
-        name=_checked_name(evaluation, name),
-        workspace=replace(workspace, scenarios=(), baseline=None, notes="", view=View()),
-        counts=evaluation.matrix,
-        threshold=None if evaluation.what_if else evaluation.threshold,
-    )
-    return replace(workspace, scenarios=(*workspace.scenarios, scenario))
+    return replace(workspace, scenarios=(*workspace.scenarios, as_scenario(evaluation, name)))
 
 
 def restore(evaluation: Evaluation, index: int) -> Workspace:
@@ -65,7 +48,7 @@ def counts_alone(workspace: Workspace, counts: Confusion) -> Workspace:
 
 def rename(evaluation: Evaluation, index: int, name: str) -> Workspace:
     workspace = evaluation.workspace
-    name = _checked_name(evaluation, name, renamed=index)
+    name = unused_name(name, workspace.scenarios[:index] + workspace.scenarios[index + 1 :])
     scenarios = list(workspace.scenarios)
     baseline = name if workspace.baseline == scenarios[index].name else workspace.baseline
     scenarios[index] = replace(scenarios[index], name=name)

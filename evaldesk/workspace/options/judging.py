@@ -129,18 +129,22 @@ def _period_in_use(shown: OnShow) -> str | None:
 
 def _filter(workspace: Workspace, groups: list[tuple[str, Any]], request: Request) -> Workspace:
     period = request.given.get("period") or None
-    return replace(workspace, filters=tuple(Filter(Split(column, period), str(group)) for column, group in groups))
+    columns = request.store.loaded(workspace.source, workspace.reading).columns
+    named = (_column_and_group(name, str(rest), columns) for name, rest in groups)
+    return replace(workspace, filters=tuple(Filter(Split(column, period), group) for column, group in named))
 
 
-def _filtered_column(shown: OnShow, kept: Filter) -> str:
-    """A name ends at its first equals sign, so a column that has one is given by its position."""
-    column = kept.split.column
-    columns = shown.evaluation.loaded.columns
-    return str(columns.index(column) + 1) if "=" in column and column in columns else column
+def _column_and_group(name: str, rest: str, columns: tuple[str, ...]) -> tuple[str, str]:
+    """The text was cut at its first equals sign, but a column's name may hold one, as the group `<=50K` does."""
+    column, group = name, rest
+    while column not in columns and "=" in group:
+        more, _, group = group.partition("=")
+        column += f"={more}"
+    return (column, group) if column in columns else (name, rest)
 
 
 def _filters_in_use(shown: OnShow) -> list[str] | None:
-    return [f"{_filtered_column(shown, each)}={each.group}" for each in shown.workspace.filters] or None
+    return [f"{each.split.column}={each.group}" for each in shown.workspace.filters] or None
 
 
 def _set_filter_periods(workspace: Workspace, periods: list[tuple[str, Any]], _: Request) -> Workspace:
@@ -159,7 +163,7 @@ def _filter_periods_in_use(shown: OnShow) -> list[str] | None:
     """For the filters by date that `--period` would give other groups."""
     usual = _period_in_use(shown)
     return [
-        f"{_filtered_column(shown, each)}={each.split.period or 'auto'}"
+        f"{each.split.column}={each.split.period or 'auto'}"
         for each in shown.workspace.filters
         if each.split.period != usual and grouping(shown.evaluation.loaded, each.split).period
     ] or None
@@ -355,7 +359,7 @@ class JudgingOptions(TypedDict, total=False):
         Pairs | None,
         Option(
             "COL=UNIT",
-            pairs("--only-period COLUMN=UNIT"),
+            pairs("--only-period COLUMN=UNIT", str.rpartition),
             msg("day, week, month or auto for that --only, where it differs from --period"),
             apply=_set_filter_periods,
             in_use=_filter_periods_in_use,

@@ -14,7 +14,6 @@ from dataclasses import dataclass
 from typing import Any, NewType
 
 from evaldesk.core.arrays import Ints
-from evaldesk.core.data.class_order import ORDERS
 from evaldesk.core.data.confusion import Cells, Confusion
 from evaldesk.core.data.simulation import Simulation
 from evaldesk.core.metrics.terms import Terms
@@ -23,12 +22,11 @@ from evaldesk.errors import InputError, one_of
 from evaldesk.load.source import MemorySource, Reading
 from evaldesk.messages import msg
 from evaldesk.workspace.examples import EXAMPLES
-from evaldesk.workspace.ranges import checked_simulation, checked_terms, within
+from evaldesk.workspace.options.catalog import checked
+from evaldesk.workspace.ranges import checked_simulation
 from evaldesk.workspace.state import (
-    MOST_BINS,
     PERIODS,
     SCALES,
-    SHARES,
     Bundled,
     Filter,
     KeptCounts,
@@ -226,16 +224,16 @@ def check(record: object) -> None:
     match record:
         case Confusion() | Result():
             table_of(record.counts, record.classes)
-        case Terms():
-            checked_terms(record)
         case Simulation():
             checked_simulation(record)
         case Rule():
             one_of("rule", record.key, (*OPTIMA, *FLOORS, "top"))
         case Split() if record.period is not None:
             one_of("period", record.period, PERIODS)
-        case Workspace() if record.example is not None:
-            one_of("example", record.example, EXAMPLES)
+        case Workspace():
+            checked(record)
+            if record.example is not None:
+                one_of("example", record.example, EXAMPLES)
         case Zoom():
             left, right = record.x
             no_height = record.y is not None and min(record.y) == max(record.y)
@@ -243,7 +241,3 @@ def check(record: object) -> None:
                 raise InputError(msg("This zoom shows nothing."))
         case View():
             one_of("scale", record.scale, SCALES)
-            one_of("shares", record.shares, SHARES)
-            one_of("order", record.order, ORDERS)
-            if record.bins is not None:
-                within("bins", record.bins, 2, MOST_BINS)
