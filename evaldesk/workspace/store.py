@@ -65,7 +65,7 @@ def _simulated(simulation: Simulation) -> Loaded:
 
 
 class _SimulatedRows:
-    """Puts off the table, and the import of polars, until someone asks for rows."""
+    """The rows of a simulation. Their table is made, and polars imported, only when someone asks for them."""
 
     def __init__(self, predictions: Predictions) -> None:
         self._predictions = predictions

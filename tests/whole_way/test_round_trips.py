@@ -31,7 +31,7 @@ from evaldesk.workspace.state import PERIODS, Split, Workspace
 from evaldesk.workspace.store import Store
 from evaldesk.workspace.typed_counts import table_of
 
-SEEDS = 80 * int(os.environ.get("EVALDESK_SEEDS", "1"))
+SEEDS = 40 * int(os.environ.get("EVALDESK_SEEDS", 2))
 ROWS = 240
 
 

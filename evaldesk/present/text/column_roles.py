@@ -23,30 +23,36 @@ _SEVERAL = ("scores", "class_scores")
 _WAYS_TO_SCORE = ("scores", "class_scores", "confidence")
 
 
-def _is(entry: str, column: str) -> bool:
+def _names(entry: str, column: str) -> bool:
     """A class's score may be given as LABEL=COLUMN."""
     return entry == column or entry.endswith(f"={column}")
 
 
 def has_role(reading: Reading, column: str, role: str) -> bool:
     held = getattr(reading, role)
-    return any(_is(entry, column) for entry in held) if role in _SEVERAL else held == column
+    return any(_names(entry, column) for entry in held) if role in _SEVERAL else held == column
 
 
 def with_role(reading: Reading, column: str, role: str | None) -> Reading:
     """A column has one role, and a file one way of giving scores. Several scores are several models."""
-    changes: dict[str, Any] = {}
-    for each in ROLES:
-        held = getattr(reading, each)
-        dropped = each != role and each in _WAYS_TO_SCORE and role in _WAYS_TO_SCORE
-        if each in _SEVERAL:
-            kept = () if dropped else tuple(entry for entry in held if not _is(entry, column))
-            changes[each] = (*kept, column) if each == role else kept
-        else:
-            changes[each] = column if each == role else None if dropped or held == column else held
-    changes["ignore"] = reading.ignore if changes["truth"] == reading.truth else ()
-    changes["classes"] = reading.classes if changes["class_scores"] == reading.class_scores else ()
+    changes: dict[str, Any] = {each: _without(reading, each, column) for each in ROLES}
+    if role in _WAYS_TO_SCORE:
+        changes |= {each: getattr(Reading(), each) for each in _WAYS_TO_SCORE if each != role}
+    if role is not None:
+        changes[role] = (*changes[role], column) if role in _SEVERAL else column
+    if changes["truth"] != reading.truth:
+        changes["ignore"] = ()
+    if changes["class_scores"] != reading.class_scores:
+        changes["classes"] = ()
     return replace(reading, settled=True, **changes)
+
+
+def _without(reading: Reading, role: str, column: str) -> tuple[str, ...] | str | None:
+    """What the role holds once the column has left it."""
+    held = getattr(reading, role)
+    if role in _SEVERAL:
+        return tuple(entry for entry in held if not _names(entry, column))
+    return None if held == column else held
 
 
 def columns_by_role(evaluation: Evaluation) -> dict[str, list[str]]:

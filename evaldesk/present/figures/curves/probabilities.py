@@ -47,9 +47,11 @@ def calibration_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     # The dot is one of the bins, since between them and beyond them nothing was observed.
     nearest = curve.bin_at(threshold)
     if nearest is None:
-        at_line, caption = slice(0), msg("No score is near the threshold {threshold}.")
+        at_line = slice(0)
+        caption = msg("No score is near the threshold {threshold}.")
     else:
-        at_line, caption = slice(nearest, nearest + 1), msg("The large dot is the bin at the threshold {threshold}.")
+        at_line = slice(nearest, nearest + 1)
+        caption = msg("The large dot is the bin at the threshold {threshold}.")
     # The corner that the curve keeps away from.
     if curve.observed.mean() > curve.predicted.mean():
         corner, anchor = (x_range[1], y_range[0]), (1.0, 1.0)

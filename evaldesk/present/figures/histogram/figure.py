@@ -77,9 +77,11 @@ class _Histogram:
         first_edge, last_edge = float(self._edges[0]), float(self._edges[-1])
         self.x_range = padded((first_edge, last_edge), 0.0 if self.zoom else 0.012)
         if evaluation.threshold is None:
-            self.threshold, self.line = -math.inf, first_edge
+            self.threshold = -math.inf
+            self.line = first_edge
         else:
-            self.threshold, self.line = evaluation.threshold, float(self.axis.place(evaluation.threshold))
+            self.threshold = evaluation.threshold
+            self.line = float(self.axis.place(evaluation.threshold))
 
         self._emphasis = emphasis(canvas.focus) if evaluation.cell_keys else None
         explains_metric = self._emphasis is not None and canvas.focus not in evaluation.cell_keys

@@ -1,0 +1,46 @@
+import pytest
+
+from evaldesk.errors import InputError
+from evaldesk.present.catalog import FIGURES, TABLES, figures_in_use, tables_in_use
+from evaldesk.present.figures.description import Canvas
+from tests.evaluations import evaluated
+
+ALWAYS = {"histogram", "matrix"}
+CURVES = ALWAYS | {"roc", "pr", "thresholds", "gains"}
+PROBABILITIES = CURVES | {"calibration", "decision"}
+MANY = {"classes", "confusions"}
+LOGITS = {"truth": [1, 1, 0, 0], "score": [2.0, -1.0, 0.5, -3.0]}
+
+# Options, and then the figures, and the tables besides the matrix and the metrics, that a report holds.
+CASES = {
+    "counts": ({"counts": "1,2;3,4", "cost": "fn=1", "scenario": {"a": "4,3;2,1"}}, ALWAYS, {"scenarios"}),
+    "many counts": ({"counts": "1,2,3;4,5,6;7,8,9"}, ALWAYS, MANY),
+    "many scores": ({"example": "digits", "threshold": 0.5}, ALWAYS, MANY),
+    "one class": ({"truth": [1, 1], "score": [0.9, 0.2]}, ALWAYS, set()),
+    "logits": (LOGITS | {"test_set": LOGITS}, CURVES, {"test"}),
+    "probabilities": ({"example": "weather"}, PROBABILITIES, set()),
+    "everything": (
+        {"example": "breast-cancer", "cost": "fn=5,fp=1", "pick": "cost"},
+        PROBABILITIES | {"cost", "groups"},
+        {"held_out", "models", "groups"},
+    ),
+}
+
+
+@pytest.mark.parametrize(("options", "figures", "tables"), CASES.values(), ids=CASES)
+def test_a_report_holds_what_serves_its_data(options, figures, tables):
+    evaluation = evaluated(**options)
+    assert set(figures_in_use(evaluation)) == figures
+    assert {table.name for table in tables_in_use(evaluation)} == {"matrix", "metrics", *tables}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_what_says_that_it_serves_is_built_and_the_rest_is_refused(case):
+    evaluation = evaluated(**CASES[case][0])
+    for entries, arguments in ((FIGURES, [Canvas()]), (TABLES, [])):
+        for name, entry in entries.items():
+            if entry.describe.serves(evaluation):
+                assert entry.describe(evaluation, *arguments).name == name
+            else:
+                with pytest.raises(InputError):
+                    entry.describe(evaluation, *arguments)
