@@ -283,3 +283,8 @@ def test_a_group_with_no_real_difference_is_seldom_pointed_out():
 def test_a_frame_of_counts_keeps_classes_that_are_called_as_unnamed_columns_are():
     found = result(counts=pd.DataFrame([[1, 2], [0, 7]], index=["V1", "V2"], columns=["V1", "V2"]), positive="V2")
     assert (found["classes"], found["matrix"]) == (["V2", "V1"], [[7, 0], [2, 1]])
+
+
+def test_a_frame_of_counts_whose_index_is_named_like_a_class_keeps_its_rows_names():
+    frame = pd.DataFrame([[0, 7], [1, 2]], index=pd.Index(["ham", "spam"], name="spam"), columns=["spam", "ham"])
+    assert result(counts=frame, positive="spam")["matrix"] == [[1, 2], [0, 7]]

@@ -124,6 +124,7 @@ def labelled_matrix(counts: Any, positive: Any) -> Source | None:
     if not hasattr(counts, "columns"):
         return None
     from evaldesk.load.formats.python_data import from_columns
+    from evaldesk.load.tables.table import distinct_names
 
     index = getattr(counts, "index", None)  # polars has none
     index_names_rows = index is not None and (any(index.names) or not _are_positions(index))
@@ -135,6 +136,7 @@ def labelled_matrix(counts: Any, positive: Any) -> Source | None:
     if len(columns) != len(counts) and (index is None or _are_positions(index)):
         return source_for(counts)  # a column of its own names the rows
     rows = index if index is not None and index_names_rows else columns
-    corner = str(getattr(index, "name", None) or "")
-    cells = dict(zip(map(str, columns), counts.to_numpy().T, strict=True))
+    # The index's name may tell that the rows are predicted. It is numbered if a class has that name too.
+    *classes, corner = distinct_names(map(str, [*columns, getattr(index, "name", None) or ""]))
+    cells = dict(zip(classes, counts.to_numpy().T, strict=True))
     return replace(from_columns({corner: [str(label) for label in rows], **cells}), name="counts")

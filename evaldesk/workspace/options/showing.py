@@ -8,7 +8,7 @@ from evaldesk.core.decimals import shortest
 from evaldesk.errors import one_of
 from evaldesk.messages import msg
 from evaldesk.workspace.options.argument_types import Names, Number
-from evaldesk.workspace.options.forms import MORE_NAMES, NAMES, TEXT, Form, joined, listed, number, wrong_form
+from evaldesk.workspace.options.forms import MORE_NAMES, NAMES, NUMBER, TEXT, joined, listed, number, wrong_form
 from evaldesk.workspace.options.on_show import OnShow
 from evaldesk.workspace.options.option import Option, Request, with_value
 from evaldesk.workspace.ranges import among, between
@@ -32,6 +32,10 @@ def _histogram_in_use(shown: OnShow) -> str | None:
     if view.scale != "auto":
         words.append(view.scale)
     return joined(words) or None
+
+
+def _set_bins(workspace: Workspace, bins: float, _: Request) -> Workspace:
+    return with_value(workspace, "view.bins", int(bins))
 
 
 def _zooms(given: Any) -> tuple[Zoom, ...]:
@@ -61,10 +65,11 @@ class ShowingOptions(TypedDict, total=False):
         Number | None,
         Option(
             "N",
-            Form(lambda given: int(number(given))),
+            NUMBER,
             msg("the number of the histogram's bars"),
             "view.bins",
             check=between("--bins", 2, MOST_BINS),
+            apply=_set_bins,
         ),
     ]
     zoom: Annotated[
