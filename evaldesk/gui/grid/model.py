@@ -7,11 +7,16 @@ from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewIt
 
 from evaldesk.errors import InputError
 from evaldesk.gui.desk.desk import Desk
-from evaldesk.gui.widgets.painted_table import CENTRE, Index, Role, ShapedModel
+from evaldesk.gui.grid.cards import Cards
+from evaldesk.gui.grid.heat_map import HeatMap
+from evaldesk.gui.grid.look import Look
+from evaldesk.gui.widgets.copying_table import CENTRE, Index, Role
+from evaldesk.gui.widgets.painted_table import ShapedModel
 from evaldesk.gui.widgets.text import tip
 from evaldesk.load.counts import parse_count
 from evaldesk.messages import tr
 from evaldesk.present.grid import Grid
+from evaldesk.present.scopes import TWO_CLASS
 from evaldesk.workspace import edits
 
 
@@ -21,13 +26,12 @@ class GridModel(ShapedModel):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self.desk = desk
-        self.grid = Grid(desk.evaluation)
+        self.present(Grid(desk.evaluation))
 
-    def present(self, grid: Grid) -> bool:
-        """Whether its shape changed."""
-        reshaped = self.renew((grid.size + 1, grid.size + 1), lambda: setattr(self, "grid", grid))
-        self.dataChanged.emit(self.index(0, 0), self.index(grid.size, grid.size))
-        return reshaped
+    def present(self, grid: Grid) -> None:
+        with self.changing(grid.size + 1, grid.size + 1):
+            self.grid = grid
+            self.look: Look = Cards() if TWO_CLASS.covers(grid.evaluation) else HeatMap()
 
     def is_count(self, index: Index) -> bool:
         return index.isValid() and max(index.row(), index.column()) < self.grid.size
@@ -44,24 +48,21 @@ class GridModel(ShapedModel):
             return self.grid.text(*place)
         if role == Role.EditRole:
             return self.grid.count(*place)
-        if role in (Role.ToolTipRole, Role.AccessibleTextRole) and self.is_count(index):
-            return tip(self.grid.describe(*place)) if role == Role.ToolTipRole else self.grid.describe(*place)
+        if role == Role.AccessibleTextRole and self.is_count(index):
+            return self.grid.describe(*place)
+        if role == Role.ToolTipRole and self.is_count(index):
+            return tip(self.grid.describe(*place))
         return None
 
-    def heading(self, section: int, of_rows: bool) -> str:
-        grid = self.grid
-        if section >= grid.size:
-            return tr("Total")
-        if grid.size > 2:
-            return grid.names[section]
-        actual = of_rows != grid.evaluation.view.transposed
-        return (tr("Actually") if actual else tr("Predicted")) + "\n" + grid.names[section]
+    def heading(self, section: int, orientation: Qt.Orientation) -> str:
+        return self.look.heading(self.grid, section, orientation) if section < self.grid.size else tr("Total")
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if role not in (Role.DisplayRole, Role.ToolTipRole):
-            return None
-        text = self.heading(section, orientation == Qt.Orientation.Vertical)
-        return text if role == Role.DisplayRole else tip(text)
+        if role == Role.DisplayRole:
+            return self.heading(section, orientation)
+        if role == Role.ToolTipRole:
+            return tip(self.heading(section, orientation))
+        return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         if role != Role.EditRole or not self.is_count(index):

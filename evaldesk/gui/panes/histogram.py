@@ -26,16 +26,17 @@ _BIN_COUNTS = (10, 20, 50, 100, 200)
 
 
 def offer_histogram_options(desk: Desk, menu: QMenu) -> None:
-    view, change = desk.evaluation.view, partial(desk.apply, edits.change_view)
-    entry(menu, tr("Overlaid instead of mirrored"), partial(change, overlaid=not view.overlaid), view.overlaid)
-    entry(menu, tr("Log counts"), partial(change, log_counts=not view.log_counts), view.log_counts)
-    logit = partial(change, logit_axis=not view.logit_axis, zooms=())
+    evaluation = desk.evaluation
+    view = evaluation.view
+    change = partial(desk.apply, edits.change_view)
+    entry(menu, tr("Overlaid instead of mirrored"), partial(change, overlaid=not view.overlaid), checked=view.overlaid)
+    entry(menu, tr("Log counts"), partial(change, log_counts=not view.log_counts), checked=view.log_counts)
     entry(
         menu,
         tr("Logit axis, for scores piled at 0 and 1"),
-        logit,
-        view.logit_axis,
-        SCORED.covers(desk.evaluation) and can_use_logit(desk.evaluation),
+        partial(change, logit_axis=not view.logit_axis, zooms=()),
+        checked=view.logit_axis,
+        enabled=SCORED.covers(evaluation) and can_use_logit(evaluation),
     )
     menu.addSeparator()
     scales = {
@@ -44,34 +45,48 @@ def offer_histogram_options(desk: Desk, menu: QMenu) -> None:
         "per-class": tr("Shares of each class"),
     }
     for scale, name in scales.items():
-        entry(menu, name, partial(change, scale=scale), view.scale == scale, not view.log_counts)
+        entry(menu, name, partial(change, scale=scale), checked=view.scale == scale, enabled=not view.log_counts)
     menu.addSeparator()
     bins = menu.addMenu(tr("Number of bars"))
-    for count in (None, *_BIN_COUNTS):
-        entry(bins, str(count) if count else tr("Automatic"), partial(change, bins=count), view.bins == count)
+    entry(bins, tr("Automatic"), partial(change, bins=None), checked=view.bins is None)
+    for count in _BIN_COUNTS:
+        entry(bins, str(count), partial(change, bins=count), checked=view.bins == count)
     entry(menu, tr("Reset zoom"), partial(change, zooms=()), enabled=bool(view.zooms))
 
 
 def offer_rules(desk: Desk, menu: QMenu) -> None:
     evaluation = desk.evaluation
+    usable = TWO_CLASS_SCORES.covers(evaluation)
     for rule in usual_rules(evaluation):
-        usable = TWO_CLASS_SCORES.covers(evaluation)
-        entry(
-            menu,
-            rule_name(rule, evaluation),
-            partial(desk.apply, edits.set_rule, rule),
-            evaluation.workspace.rule == rule,
-            usable,
-        )
+        use = partial(desk.apply, edits.set_rule, rule)
+        entry(menu, rule_name(rule, evaluation), use, checked=evaluation.workspace.rule == rule, enabled=usable)
 
 
-def _typed_threshold(evaluation: Evaluation, text: str) -> Workspace:
+def _with_typed_threshold(evaluation: Evaluation, text: str) -> Workspace:
     return edits.set_threshold(evaluation, parse_number(text) if text.strip() else None)
+
+
+def _threshold_caption(evaluation: Evaluation) -> str:
+    """The words before the box, which say what the threshold does."""
+    if not TWO_CLASS.covers(evaluation):
+        return tr("Set aside for review below")
+    positive = short(class_names(evaluation)[0], 24)
+    return tr("“{label}” when score {sign}", label=positive, sign=comparison_sign(evaluation))
+
+
+def _hint(evaluation: Evaluation) -> str:
+    if evaluation.what_if:
+        return tr("Drag the line to return to the data")
+    if evaluation.against_rest:  # which is why its precision and recall are not those of the Classes tab
+        return tr("Judged by its own score, and not by which class scores highest.")
+    if evaluation.workspace.threshold is None and not evaluation.workspace.rule:
+        return tr("Drag the line")
+    return ""
 
 
 class _ThresholdBox(TextField):
     def __init__(self, desk: Desk) -> None:
-        super().__init__(tr("Threshold"), partial(desk.apply, _typed_threshold), 110)
+        super().__init__(tr("Threshold"), partial(desk.apply, _with_typed_threshold), width=110)
         self._desk = desk
         self.setObjectName("threshold_box")
         self.setToolTip(tip(tr("Type a threshold, or step through the scores with the up and down keys.")))
@@ -80,8 +95,8 @@ class _ThresholdBox(TextField):
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             self._desk.apply(edits.step_threshold, 1 if event.key() == Qt.Key.Key_Up else -1)
             return
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.text() == self._shown:
-            self._desk.apply(edits.change, what_if=False)  # as any other threshold would
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self.edited:
+            self._desk.apply(edits.change, what_if=False)  # entering any threshold, even this one, ends a what-if
         super().keyPressEvent(event)
 
 
@@ -93,36 +108,31 @@ class HistogramPane(PlotPane):
         )
 
     def tools(self) -> list[QWidget]:
-        self._options = menu_button(tr("Options"), partial(offer_histogram_options, self.desk), "quiet")
-        return [self._options]
+        options = menu_button(tr("Options"), partial(offer_histogram_options, self.desk), "quiet")
+        self.show_when(SCORED.covers, options)
+        return [options]
 
     def arrange(self, top: QLayout, body: QLayout) -> None:
-        self._sentence, self._hint, self._box = ShortLabel(), ShortLabel("muted"), _ThresholdBox(self.desk)
+        self._caption = ShortLabel()
+        self._box = _ThresholdBox(self.desk)
         self._pick = menu_button(tr("Pick a threshold…"), partial(offer_rules, self.desk))
-        self._controls = framed(across(self._sentence, self._box, self._pick, None, self._hint))
-        invitation = ShortLabel("muted")
-        invitation.setText(tr("With a score for each row, you can drag a threshold here."))
-        self._invitation = framed(across(button(tr("Open a file…"), self.services.opener.browse), invitation, None))
-        self.as_card(down(top, body, self._controls, self._invitation, grow=body))
+        self._hint = ShortLabel("muted")
+        controls = framed(across(self._caption, self._box, self._pick, None, self._hint))
+        reason = ShortLabel("muted")
+        reason.setText(tr("With a score for each row, you can drag a threshold here."))
+        invitation = framed(across(button(tr("Open a file…"), self.services.opener.browse), reason, None))
+        self.show_when(SCORED.covers, controls)
+        self.show_when(TWO_CLASS.covers, self._pick)
+        self.show_when(lambda evaluation: not SCORED.covers(evaluation), invitation)
+        self.as_card(down(top, body, controls, invitation, grow=body))
 
     def draw(self, evaluation: Evaluation) -> None:
-        scored = SCORED.covers(evaluation)
         rule = evaluation.workspace.rule
-        self._controls.setVisible(scored)
-        self._options.setVisible(scored)
-        self._invitation.setVisible(not scored)
-        self._pick.setVisible(TWO_CLASS.covers(evaluation))
-        self._pick.setText(rule_name(rule, evaluation) if rule else tr("Pick a threshold…"))
+        locked = evaluation.workspace.test_set is not None
+        self._caption.setText(_threshold_caption(evaluation))
         self._box.present(threshold_shown(evaluation))
-        for control in (self._box, self._pick):
-            control.setEnabled(evaluation.workspace.test_set is None)
-        if TWO_CLASS.covers(evaluation):
-            name = short(class_names(evaluation)[0], 24)
-            self._sentence.setText(tr("“{label}” when score {sign}", label=name, sign=comparison_sign(evaluation)))
-        else:
-            self._sentence.setText(tr("Set aside for review below"))
-        hint = tr("Drag the line") if evaluation.workspace.threshold is None and not rule else ""
-        if evaluation.against_rest:  # which is why its precision and recall are not those of the Classes tab
-            hint = tr("Judged by its own score, and not by which class scores highest.")
-        self._hint.setText(tr("Drag the line to return to the data") if evaluation.what_if else hint)
+        self._box.setEnabled(not locked)
+        self._pick.setText(rule_name(rule, evaluation) if rule else tr("Pick a threshold…"))
+        self._pick.setEnabled(not locked)
+        self._hint.setText(_hint(evaluation))
         super().draw(evaluation)

@@ -3,31 +3,32 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QLayout, QMenu
 
-from evaldesk.core.data.class_order import largest_confusions
-from evaldesk.core.data.labels import label_key
 from evaldesk.errors import InputError
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.grid.view import GridView
+from evaldesk.gui.panes.class_finding import ClassSearch, Confusions
 from evaldesk.gui.panes.pane import Pane
 from evaldesk.gui.panes.services import Services
 from evaldesk.gui.widgets.asking import ask_text
-from evaldesk.gui.widgets.controls import TextField, button, checkbox, entry, menu_button
-from evaldesk.gui.widgets.layouts import across, down, framed
-from evaldesk.gui.widgets.table_view import TableView
+from evaldesk.gui.widgets.controls import button, checkbox, entry, menu_button
+from evaldesk.gui.widgets.layouts import across, down
 from evaldesk.gui.widgets.text import ShortLabel, label, literal
-from evaldesk.messages import msg, tr
+from evaldesk.messages import tr
 from evaldesk.present.grid import Grid, shares_caption
 from evaldesk.present.scopes import MANY_CLASS, TWO_CLASS, TWO_CLASS_SCORES
-from evaldesk.present.tables.classes import MOST_CONFUSIONS, confusions_table
 from evaldesk.workspace import edits
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.rows import RowChoice
 
+_MOST_WITHOUT_SEARCH = 10  # classes
+
 
 def offer_grid_options(desk: Desk, menu: QMenu) -> None:
-    evaluation, change = desk.evaluation, partial(desk.apply, edits.change_view)
+    evaluation = desk.evaluation
+    view = evaluation.view
+    change = partial(desk.apply, edits.change_view)
     shares = {
         "counts": tr("Counts"),
         "row": tr("Shares of each row"),
@@ -35,16 +36,12 @@ def offer_grid_options(desk: Desk, menu: QMenu) -> None:
         "whole": tr("Shares of all rows"),
     }
     for key, name in shares.items():
-        entry(menu, name, partial(change, shares=key), evaluation.view.shares == key)
+        entry(menu, name, partial(change, shares=key), checked=view.shares == key)
     menu.addSeparator()
-    entry(
-        menu,
-        tr("Transposed, as in clinical tables"),
-        partial(change, transposed=not evaluation.view.transposed),
-        evaluation.view.transposed,
-    )
+    transpose = partial(change, transposed=not view.transposed)
+    entry(menu, tr("Transposed, as in clinical tables"), transpose, checked=view.transposed)
     kept = evaluation.workspace.keep_totals
-    entry(menu, tr("Keep class totals"), partial(desk.apply, edits.change, keep_totals=not kept), kept)
+    entry(menu, tr("Keep class totals"), partial(desk.apply, edits.change, keep_totals=not kept), checked=kept)
     if MANY_CLASS.covers(evaluation):
         menu.addSeparator()
         orders = {
@@ -55,170 +52,149 @@ def offer_grid_options(desk: Desk, menu: QMenu) -> None:
             "confusion": tr("Put confused classes together"),
         }
         for key, name in orders.items():
-            entry(menu, name, partial(change, order=key), evaluation.view.order == key)
+            entry(menu, name, partial(change, order=key), checked=view.order == key)
+
+
+def _has_typed_counts(evaluation: Evaluation) -> bool:
+    return evaluation.workspace.typed is not None
 
 
 class GridPane(Pane):
     def __init__(self, services: Services) -> None:
         super().__init__(services.desk)
-        desk, self.view = self.desk, GridView(services.desk)
+        self.view = GridView(self.desk)
         self.view.cell_chosen.connect(self._cell_chosen)
         self.view.counts.refused.connect(self._refuse)
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.view.customContextMenuRequested.connect(self._context_menu)
         for header in (self.view.horizontalHeader(), self.view.verticalHeader()):
             header.sectionDoubleClicked.connect(self._header_opened)
-        self._refused: tuple[Evaluation, str] | None = None
-        self._caption, self._hint, self._problem = (
-            ShortLabel("muted"),
-            ShortLabel("muted"),
-            label(role="problem", wrap=True),
-        )
-        self._confusions = TableView(tr("Largest confusions"), self._confusion_chosen)
-        search = TextField(tr("Find a class"), self._find, 130, tr("Find a class"))
-        closer, farther = partial(self.view.zoom, True), partial(self.view.zoom, False)
-        self._confusions.setObjectName("confusions_table")
-        self._finding = framed(
-            across(
-                search,
-                button(tr("Zoom out"), farther, icon="minus"),
-                button(tr("Zoom in"), closer, icon="plus"),
-                spacing=2,
-            )
-        )
+        self._problem = label(role="problem", wrap=True)
+        self._refused_in: Evaluation | None = None  # the problem is shown until the next edit
+        self.show_when(lambda evaluation: evaluation is self._refused_in, self._problem)
+        top = self._top_row(services)
+        confusions = Confusions(self.desk, self.view)
+        self.show_when(MANY_CLASS.covers, confusions)
+        middle = across(self.view, confusions, grow=self.view)
+        self.as_card(down(top, middle, self._problem, self._bottom_row(), spacing=2, grow=middle))
+
+    def _top_row(self, services: Services) -> QLayout:
+        self._caption = ShortLabel("muted")
+        search = ClassSearch(self.desk, self.view, self._refuse)
+        self.show_when(lambda evaluation: len(evaluation.classes) > _MOST_WITHOUT_SEARCH, search)
+        options = menu_button(tr("Options"), partial(offer_grid_options, self.desk), "quiet")
+        export = menu_button(tr("Copy or export"), partial(services.exporter.offer_both, name="matrix"), icon="export")
+        return across(label(tr("Confusion matrix"), "title"), self._caption, None, search, options, export, spacing=6)
+
+    def _bottom_row(self) -> QLayout:
+        desk = self.desk
+        self._hint = ShortLabel("muted")
         self._keep = checkbox(tr("Keep class totals"), lambda kept: desk.apply(edits.change, keep_totals=kept))
-        self._nearest = button(tr("Nearest threshold"), partial(desk.apply, edits.go_to_nearest), "link")
-        self._switch = button(
-            tr("Back to the data"), lambda: desk.apply(edits.change, what_if=not desk.evaluation.what_if), "link"
+        rows = button(tr("Show these rows"), desk.rows_wanted.emit, "link")
+        swap = button(tr("Swap"), self._swap_classes, "link")
+        classes = menu_button(tr("Classes"), self.offer_classes, "link")
+        nearest = button(tr("Nearest threshold"), partial(desk.apply, edits.go_to_nearest), "link")
+        self._switch = button(tr("Back to the data"), self._switch_what_if, "link")
+        self.show_when(lambda evaluation: not _has_typed_counts(evaluation), self._hint)
+        self.show_when(lambda evaluation: evaluation.what_if, self._keep)
+        self.show_when(self._offers_rows, rows)
+        self.show_when(lambda evaluation: TWO_CLASS.covers(evaluation) and edits.is_typed_table(evaluation), swap)
+        self.show_when(edits.is_typed_table, classes)
+        self.show_when(lambda evaluation: TWO_CLASS_SCORES.covers(evaluation) and evaluation.what_if, nearest)
+        self.show_when(_has_typed_counts, self._switch)
+        row = across(self._hint, self._keep, None, rows, swap, classes, nearest, self._switch, spacing=0)
+        row.addStrut(self._switch.sizeHint().height())  # the grid does not move as buttons come and go
+        return row
+
+    def _offers_rows(self, evaluation: Evaluation) -> bool:
+        """One of four cells is as often selected to type in it, so its rows are offered and not shown at once."""
+        cell_chosen = self.desk.rows.cell is not None
+        return (
+            cell_chosen and TWO_CLASS.covers(evaluation) and evaluation.has_rows and not _has_typed_counts(evaluation)
         )
-        self._rows = button(tr("Show these rows"), desk.rows_wanted.emit, "link")
-        self._swap = button(tr("Swap"), lambda: desk.apply(edits.set_positive, desk.evaluation.classes[1]), "link")
-        self._classes = menu_button(tr("Classes"), self.offer_classes, "link")
-        top = across(
-            label(tr("Confusion matrix"), "title"),
-            self._caption,
-            None,
-            self._finding,
-            menu_button(tr("Options"), partial(offer_grid_options, desk), "quiet"),
-            menu_button(tr("Copy or export"), partial(services.exporter.offer_both, name="matrix"), icon="export"),
-            spacing=6,
-        )
-        middle = across(self.view, self._confusions, grow=self.view)
-        bottom = across(
-            self._hint, self._keep, None, self._rows, self._swap, self._classes, self._nearest, self._switch, spacing=0
-        )
-        bottom.addStrut(self._switch.sizeHint().height())
-        self.as_card(down(top, middle, self._problem, bottom, spacing=2, grow=middle))
 
     def draw(self, evaluation: Evaluation) -> None:
-        grid, table = Grid(evaluation), edits.is_typed_table(evaluation)
-        self.view.present(grid)
-        typed = evaluation.workspace.typed is not None
-        axes = (
-            ""
-            if TWO_CLASS.covers(evaluation)
-            else tr("rows: {rows}, columns: {columns}", rows=grid.axis_names[0], columns=grid.axis_names[1])
-        )
-        self._caption.setText(" · ".join(filter(None, (axes, shares_caption(evaluation)))))
-        self._hint.setText(tr("Type over any count.") if table else tr("Type over any count to try a what-if."))
+        if evaluation is not self._refused_in:
+            self._refused_in = None
+        self.view.present(Grid(evaluation))
+        captions = (self.view.counts.look.caption(self.view.grid), shares_caption(evaluation))
+        self._caption.setText(" · ".join(filter(None, captions)))
+        if edits.is_typed_table(evaluation):
+            self._hint.setText(tr("Type over any count."))
+        else:
+            self._hint.setText(tr("Type over any count to try a what-if."))
         self._switch.setText(literal(tr("Back to the data") if evaluation.what_if else tr("Show typed counts")))
         self._switch.setAccessibleName(self._switch.text())
         self._keep.setChecked(evaluation.workspace.keep_totals)
-        problem = self._refused[1] if self._refused and self._refused[0] is evaluation else ""
-        self._refused = self._refused if problem else None
-        self._problem.setText(problem)
-        for widget, shown in (
-            (self._problem, bool(problem)),
-            (self._hint, not typed),
-            (self._keep, evaluation.what_if),
-            (self._nearest, evaluation.what_if and TWO_CLASS_SCORES.covers(evaluation)),
-            (self._switch, typed),
-            (
-                self._rows,
-                TWO_CLASS.covers(evaluation) and not typed and evaluation.has_rows and self.desk.rows.cell is not None,
-            ),
-            (self._swap, table and TWO_CLASS.covers(evaluation)),
-            (self._classes, table),
-            (self._finding, grid.size > 10),
-            (self._confusions, MANY_CLASS.covers(evaluation)),
-        ):
-            widget.setVisible(shown)
-        if MANY_CLASS.covers(evaluation):
-            self._confusions.present(confusions_table(evaluation), measure=not self.desk.dragging)
-            self._confusions.setFixedWidth(
-                max(200, min(self._confusions.natural_width + 12, self.window().width() // 4))
-            )
 
     def _refuse(self, error: InputError) -> None:
-        self._refused = (self.desk.evaluation, str(error.message))
+        self._refused_in = self.desk.evaluation
+        self._problem.setText(str(error.message))
         self.refresh()
 
-    def _cell_chosen(self, row: int, column: int) -> None:
-        self.desk.focus = self.view.grid.cell_key(row, column) or self.desk.focus
-        # One of four cells is as often selected to type in it, so there the rows are only offered.
-        evaluation = self.desk.evaluation
-        has_rows = evaluation.has_rows and not evaluation.what_if and MANY_CLASS.covers(evaluation)
-        self.desk.choose_rows(RowChoice(cell=self.view.grid.classes_at(row, column)), show=has_rows)
+    def _switch_what_if(self) -> None:
+        self.desk.apply(edits.change, what_if=not self.desk.evaluation.what_if)
 
-    def _confusion_chosen(self, row: int, _: int) -> None:
-        actual, predicted, _ = largest_confusions(self.desk.evaluation.matrix, MOST_CONFUSIONS)[row]
-        self.view.go_to(*self.view.grid.place_of(actual, predicted))
-        self.desk.choose_rows(RowChoice(cell=(actual, predicted)), show=self.desk.evaluation.has_rows)
+    def _make_positive(self, index: int) -> None:
+        self.desk.apply(edits.set_positive, self.desk.evaluation.classes[index])
 
-    def _find(self, text: str) -> None:
-        keys, wanted = [label_key(name) for name in self.view.grid.names], label_key(text)
-        matches = [place for place, key in enumerate(keys) if wanted in key]
-        if matches:
-            place = min(matches, key=lambda place: len(keys[place]))
-            self.view.go_to(place, place)
-            self.view.setFocus()
-            self.desk.choose_rows(RowChoice(cell=self.view.grid.classes_at(place, place)))
-        else:
-            self._refuse(InputError(msg("No class has “{text}” in its name.", text=text)))
+    def _swap_classes(self) -> None:
+        self._make_positive(1)
 
-    def _header_opened(self, section: int) -> None:
-        evaluation, grid = self.desk.evaluation, self.view.grid
-        if section < grid.size and edits.is_typed_table(evaluation):
-            self.rename(int(grid.order[section]))
-        elif section < grid.size and MANY_CLASS.covers(evaluation):
-            self.desk.apply(edits.set_positive, evaluation.classes[grid.order[section]])
-
-    def rename(self, index: int) -> None:
+    def _rename(self, index: int) -> None:
         rename = partial(self.desk.apply, edits.rename_class, index, failed=self._refuse)
         ask_text(self, tr("Name of the class"), self.desk.evaluation.classes[index], rename)
 
+    def _cell_chosen(self, row: int, column: int) -> None:
+        evaluation = self.desk.evaluation
+        grid = self.view.grid
+        self.desk.focus = grid.cell_key(row, column) or self.desk.focus
+        show = MANY_CLASS.covers(evaluation) and evaluation.has_rows and not evaluation.what_if
+        self.desk.choose_rows(RowChoice(cell=grid.classes_at(row, column)), show=show)
+
+    def _header_opened(self, section: int) -> None:
+        grid = self.view.grid
+        if section == grid.size:  # the totals
+            return
+        index = int(grid.order[section])
+        if edits.is_typed_table(self.desk.evaluation):
+            self._rename(index)
+        elif MANY_CLASS.covers(self.desk.evaluation):
+            self._make_positive(index)
+
     def offer_classes(self, menu: QMenu) -> None:
-        """Among many classes, for the one whose row holds the current cell."""
-        evaluation, grid, desk = self.desk.evaluation, self.view.grid, self.desk
-        table = edits.is_typed_table(evaluation)
-        places = (
-            (0, 1) if TWO_CLASS.covers(evaluation) else (min(grid.size - 1, max(0, self.view.currentIndex().row())),)
+        typed = edits.is_typed_table(self.desk.evaluation)
+        if TWO_CLASS.covers(self.desk.evaluation):
+            self._offer_both_classes(menu, typed)
+        else:
+            self._offer_current_class(menu, typed)
+        entry(menu, tr("Add a class"), partial(self.desk.apply, edits.add_class), enabled=typed)
+
+    def _offer_both_classes(self, menu: QMenu, typed: bool) -> None:
+        for index, name in enumerate(self.view.grid.names):
+            entry(menu, tr("Rename “{name}”…", name=name), partial(self._rename, index), enabled=typed)
+        if not self.desk.evaluation.against_rest:
+            entry(menu, tr("Swap the classes"), self._swap_classes)
+
+    def _offer_current_class(self, menu: QMenu, typed: bool) -> None:
+        """The class whose row holds the current cell."""
+        grid = self.view.grid
+        row = min(max(0, self.view.currentIndex().row()), grid.size - 1)
+        index = int(grid.order[row])
+        name = grid.names[row]
+        entry(menu, tr("Rename “{name}”…", name=name), partial(self._rename, index), enabled=typed)
+        entry(
+            menu, tr("Remove “{name}”", name=name), partial(self.desk.apply, edits.remove_class, index), enabled=typed
         )
-        for place in places:
-            index, name = int(grid.order[place]), grid.names[place]
-            entry(menu, tr("Rename “{name}”…", name=name), partial(self.rename, index), enabled=table)
-            if MANY_CLASS.covers(evaluation):
-                entry(
-                    menu,
-                    tr("Remove “{name}”", name=name),
-                    partial(desk.apply, edits.remove_class, index),
-                    enabled=table,
-                )
-                entry(
-                    menu,
-                    tr("Judge “{name}” against the rest", name=name),
-                    partial(desk.apply, edits.set_positive, evaluation.classes[index]),
-                )
-        if TWO_CLASS.covers(evaluation) and not evaluation.against_rest:
-            entry(menu, tr("Swap the classes"), partial(desk.apply, edits.set_positive, evaluation.classes[1]))
-        entry(menu, tr("Add a class"), partial(desk.apply, edits.add_class), enabled=table)
+        entry(menu, tr("Judge “{name}” against the rest", name=name), partial(self._make_positive, index))
 
     def _context_menu(self, point: QPoint) -> None:
-        menu, index = QMenu(self), self.view.cell_under(point)
+        menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        index = self.view.cell_under(point)
         if self.view.counts.is_count(index) and self.desk.evaluation.has_rows:
             choice = RowChoice(cell=self.view.grid.classes_at(index.row(), index.column()))
-            entry(menu, tr("Show these rows"), partial(self.desk.choose_rows, choice, True))
+            entry(menu, tr("Show these rows"), partial(self.desk.choose_rows, choice, show=True))
         entry(menu, tr("Copy"), self.view.copy)
         entry(menu, tr("Paste"), self.view.paste)
         menu.addSeparator()

@@ -10,7 +10,8 @@ from PySide6.QtGui import QFontMetrics, QGuiApplication, QKeyEvent, QMouseEvent,
 from evaldesk.core.metrics.values import Value
 from evaldesk.export.tables.as_text import delimited
 from evaldesk.gui.desk.desk import Desk
-from evaldesk.gui.widgets.painted_table import LEFT, PADDING, RIGHT, Index, PaintedTable, Role, ShapedModel, write
+from evaldesk.gui.widgets.copying_table import LEFT, PADDING, RIGHT, Index, Role
+from evaldesk.gui.widgets.painted_table import PaintedTable, ShapedModel, write
 from evaldesk.gui.widgets.text import tip
 from evaldesk.gui.widgets.theme import color, scaled
 from evaldesk.messages import tr
@@ -18,7 +19,8 @@ from evaldesk.present.tables.metrics import metrics_table
 from evaldesk.workspace import edits
 
 _BOX = 20  # the width taken by the box that keeps a metric on show
-_NAME, _VALUE, _BAR, _INTERVAL, _EXTRA = range(5)
+_COLUMNS = range(5)
+_NAME, _VALUE, _BAR, _INTERVAL, _ASIDE = _COLUMNS
 
 
 @dataclass(frozen=True)
@@ -28,10 +30,19 @@ class MetricRow:
     value: Value | None  # None while it is being worked out
     text: str
     interval: str = ""
-    extra: str = ""  # its change in a what-if, whether it is restated, or n/N
-    extra_color: str = "muted"
+    aside: str = ""  # its change in a what-if, whether it is restated, or n/N
+    aside_color: str = "muted"
     kept: bool | None = None  # whether it stays on show; None while the list is not being chosen from
     range: tuple[float, float] = (0.0, 1.0)
+
+    @property
+    def defined(self) -> bool:
+        return self.value is not None and self.value.value is not None
+
+    @property
+    def indent(self) -> int:
+        """The room that its box takes before its name."""
+        return 0 if self.kept is None else _BOX
 
 
 class _Model(ShapedModel):
@@ -45,10 +56,12 @@ class _Model(ShapedModel):
         row = self.rows[index.row()]
         reason = str(row.value.undefined or "") if row.value else ""
         if role == Role.DisplayRole:
-            return (row.name, row.text, reason, row.interval, row.extra)[index.column()]
+            return (row.name, row.text, reason, row.interval, row.aside)[index.column()]
         if role == Role.CheckStateRole and index.column() == _NAME and row.kept is not None:
             return Qt.CheckState.Checked if row.kept else Qt.CheckState.Unchecked
-        return tip(reason or f"{row.name} {row.text}  {row.interval}") if role == Role.ToolTipRole else None
+        if role == Role.ToolTipRole:
+            return tip(reason or f"{row.name} {row.text}  {row.interval}")
+        return None
 
 
 class MetricsView(PaintedTable):
@@ -56,8 +69,9 @@ class MetricsView(PaintedTable):
         self._model = _Model()
         super().__init__(self._model, tr("Metrics"))
         self.desk = desk
-        self._bold, self._small = scaled(self.font(), 1.1, bold=True), scaled(self.font(), 0.92)
-        self._widths: list[int] = []
+        self._bold = scaled(self.font(), 1.1, bold=True)
+        self._small = scaled(self.font(), 0.92)
+        self._text_widths = [0 for _ in _COLUMNS]
         self.setObjectName("metrics_table")
         self.horizontalHeader().hide()
         self.verticalHeader().hide()
@@ -68,28 +82,34 @@ class MetricsView(PaintedTable):
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
 
     def present(self, rows: list[MetricRow]) -> None:
-        self._model.renew((len(rows), 5), lambda: setattr(self._model, "rows", rows))
-        self._model.dataChanged.emit(self._model.index(0, 0), self._model.index(len(rows) - 1, 4))
-        line = self.verticalHeader().defaultSectionSize()
-        self.setMinimumHeight(min(4, len(rows)) * line)
-        self.setMaximumHeight(len(rows) * line)
-        plain, bold, small = (QFontMetrics(font).horizontalAdvance for font in (self.font(), self._bold, self._small))
-        widths = [
-            max(plain(row.name) + _BOX * (row.kept is not None) for row in rows),
-            max(bold(row.text if row.value and row.value.value is not None else "−0.000") for row in rows),
-            0,
-            max(small(row.interval) for row in rows),
-            max(small(row.extra) for row in rows),
-        ]
+        with self._model.changing(len(rows), len(_COLUMNS)):
+            self._model.rows = rows
+        row_height = self.verticalHeader().defaultSectionSize()
+        self.setMinimumHeight(min(4, len(rows)) * row_height)
+        self.setMaximumHeight(len(rows) * row_height)
+        widths = self._measure(rows)
         # Columns only widen during a drag, so that the bars hold still.
-        self._widths = list(map(max, widths, self._widths)) if self.desk.dragging and self._widths else widths
+        self._text_widths = list(map(max, widths, self._text_widths)) if self.desk.dragging else widths
         self._fit()
 
+    def _measure(self, rows: list[MetricRow]) -> list[int]:
+        plain = self.fontMetrics().horizontalAdvance
+        bold = QFontMetrics(self._bold).horizontalAdvance
+        small = QFontMetrics(self._small).horizontalAdvance
+        return [
+            max(row.indent + plain(row.name) for row in rows),
+            max(bold(row.text if row.defined else "−0.000") for row in rows),
+            0,  # the bars take what is left
+            max(small(row.interval) for row in rows),
+            max(small(row.aside) for row in rows),
+        ]
+
     def _fit(self) -> None:
-        widths, room = [width and width + 2 * PADDING + 1 for width in self._widths], self.viewport().width()
-        if widths:
-            widths[_NAME] = min(widths[_NAME], max(80, room - sum(widths[1:])))
-            widths[_BAR] = max(0, room - sum(widths))
+        room = self.viewport().width()
+        widths = [width + 2 * PADDING + 1 if width else 0 for width in self._text_widths]
+        beside_name = sum(widths) - widths[_NAME]
+        widths[_NAME] = min(widths[_NAME], max(80, room - beside_name))
+        widths[_BAR] = max(0, room - sum(widths))
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)
 
@@ -97,28 +117,32 @@ class MetricsView(PaintedTable):
         super().resizeEvent(event)
         self._fit()
 
-    def paint_cells(self, painter: QPainter, rows: range, _: range) -> None:
-        for place in rows:
-            row, rects = self._model.rows[place], [self.cell_rect(place, column) for column in range(5)]
-            whole = QRect(0, rects[0].top() + 1, self.viewport().width() - 1, rects[0].height() - 2)
-            current = self.hasFocus() and place == self.currentIndex().row()
-            painter.setPen(QPen(color("accent", 0.6)) if current else Qt.PenStyle.NoPen)
-            painter.setBrush(color("info", float(row.key == self.desk.focus)))
-            painter.drawRoundedRect(whole, 5, 5)
-            if row.kept is not None:
-                _paint_box(painter, rects[_NAME], row.kept)
-            painter.setFont(self.font())
-            write(painter, rects[_NAME].adjusted(_BOX * (row.kept is not None), 0, 0, 0), row.name, "ink")
-            painter.setFont(self._small)
-            if row.value is None or row.value.value is None:
-                text = f"{row.text}: {row.value.undefined}" if row.value else row.text
-                write(painter, whole.adjusted(rects[_VALUE].left(), 0, 0, 0), text, "muted")
-                continue
-            write(painter, rects[_INTERVAL], row.interval, "muted", RIGHT)
-            write(painter, rects[_EXTRA], row.extra, row.extra_color, RIGHT)
+    def paint_cells(self, painter: QPainter) -> None:
+        for place in self.rows_in_view():
+            self._paint_row(painter, place)
+
+    def _paint_row(self, painter: QPainter, place: int) -> None:
+        row = self._model.rows[place]
+        cells = [self.cell_rect(place, column) for column in _COLUMNS]
+        whole = QRect(0, cells[_NAME].top() + 1, self.viewport().width() - 1, cells[_NAME].height() - 2)
+        current = self.hasFocus() and place == self.currentIndex().row()
+        painter.setPen(QPen(color("accent", 0.6)) if current else Qt.PenStyle.NoPen)
+        painter.setBrush(color("info") if row.key == self.desk.focus else Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(whole, 5, 5)
+        if row.kept is not None:
+            _paint_box(painter, cells[_NAME], row.kept)
+        painter.setFont(self.font())
+        write(painter, cells[_NAME].adjusted(row.indent, 0, 0, 0), row.name, "ink")
+        painter.setFont(self._small)
+        if row.value and row.defined:
+            write(painter, cells[_INTERVAL], row.interval, "muted", RIGHT)
+            write(painter, cells[_ASIDE], row.aside, row.aside_color, RIGHT)
             painter.setFont(self._bold)
-            write(painter, rects[_VALUE], row.text, "ink", LEFT)
-            _paint_bar(painter, QRectF(rects[_BAR]).adjusted(4, 0, -4, 0), row.range, row.value)
+            write(painter, cells[_VALUE], row.text, "ink", LEFT)
+            _paint_bar(painter, QRectF(cells[_BAR]).adjusted(4, 0, -4, 0), row.range, row.value)
+        else:
+            text = f"{row.text}: {row.value.undefined}" if row.value else row.text
+            write(painter, whole.adjusted(cells[_VALUE].left(), 0, 0, 0), text, "muted")
 
     def _toggle(self, place: int) -> None:
         row = self._model.rows[place]

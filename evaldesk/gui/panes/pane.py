@@ -1,11 +1,11 @@
 """What all panes share: each redraws from the desk while in view, and never waits for slow work."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QLayout, QStackedWidget
+from PySide6.QtWidgets import QFrame, QLayout, QStackedWidget, QWidget
 
 from evaldesk.errors import InputError
 from evaldesk.gui.desk.desk import PATIENCE, Desk
@@ -27,10 +27,15 @@ class Pane(QFrame):
         self.desk = desk
         self._pending: list[Pending] = []
         self._stack: QStackedWidget | None = None
+        self._conditions: list[tuple[Callable[[Evaluation], object], tuple[QWidget, ...]]] = []
         desk.changed.connect(self.refresh)
 
     def draw(self, evaluation: Evaluation) -> None:
         raise NotImplementedError
+
+    def show_when(self, condition: Callable[[Evaluation], object], *widgets: QWidget) -> None:
+        """Declares for which evaluations some controls are there, most often by a scope's `covers`."""
+        self._conditions.append((condition, widgets))
 
     def as_card(self, layout: QLayout) -> None:
         self.setProperty("role", "card")
@@ -42,7 +47,8 @@ class Pane(QFrame):
         self._message = label(role="muted", wrap=True)
         self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack = QStackedWidget()
-        self._stack.addWidget(framed(content))
+        self._content = framed(content)
+        self._stack.addWidget(self._content)
         self._stack.addWidget(self._message)
         return down(self._stack)
 
@@ -64,22 +70,34 @@ class Pane(QFrame):
     def refresh(self) -> None:
         if not self.isVisible():
             return
-        self._pending, message = [], ""
+        self._pending = []
+        message = self._try_to_draw(self.desk.evaluation)
+        self._ask_for_pending()
+        if self._stack:
+            self._message.setText(message)
+            self._stack.setCurrentWidget(self._message if message else self._content)
+
+    def _try_to_draw(self, evaluation: Evaluation) -> str:
+        """What to say in place of the content, or nothing if it was drawn."""
         try:
             with impatient(PATIENCE):
-                self.draw(self.desk.evaluation)
+                for condition, widgets in self._conditions:
+                    shown = bool(condition(evaluation))
+                    for widget in widgets:
+                        widget.setVisible(shown)
+                self.draw(evaluation)
         except Pending as pending:
             self.wait_for(pending)
-            message = str(self.desk.workers.failures.get(pending.key) or tr("Working…"))
+            return str(self.desk.workers.failures.get(pending.key) or tr("Working…"))
         except InputError as error:
-            message = str(error.message)
-        # One at a time and the quickest first, so that no pane holds up the others.
+            return str(error.message)
+        return ""
+
+    def _ask_for_pending(self) -> None:
+        """One at a time and the quickest first, so that no pane holds up the others."""
         waiting = [each for each in self._pending if each.key not in self.desk.workers.failures]
         self.desk.workers.want(self, sorted(waiting, key=lambda each: each.rows)[:1])
         self._pending = []
-        if self._stack:
-            self._message.setText(message)
-            self._stack.setCurrentIndex(bool(message))
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QSize
-
 from evaldesk.gui.panes.pane import Pane
 from evaldesk.gui.panes.services import Services
 from evaldesk.gui.widgets.controls import menu_button
@@ -18,7 +16,7 @@ from evaldesk.workspace.evaluation import Evaluation
 
 
 class TablePane(Pane):
-    """The first `told` of the table's notes stand under it, and the rest are in their tooltip."""
+    """`tools` stand above the table. Its first notes stand under it, and the rest are in their tooltip."""
 
     def __init__(
         self,
@@ -26,27 +24,34 @@ class TablePane(Pane):
         name: str,
         *tools: Item,
         chosen: Callable[[int, int], object] | None = None,
-        told: int = 1,
+        notes_shown: int = 1,
     ) -> None:
         super().__init__(services.desk)
-        self._name, self._told = name, told
-        self.view, self._notes = TableView(str(TABLES[name].title), chosen), label(role="muted", wrap=True)
+        self._name = name
+        self._notes_shown = notes_shown
+        self.view = TableView(str(TABLES[name].title), chosen)
         self.view.setObjectName(f"{name}_table")
-        self._export = menu_button(
-            tr("Copy or export"), partial(services.exporter.offer_table, name=name), icon="export"
-        )
-        footer = across(self._notes, *[self._export] * (not tools), grow=self._notes)
+        self._notes = label(role="muted", wrap=True)
+        export = menu_button(tr("Copy or export"), partial(services.exporter.offer_table, name=name), icon="export")
+        footer = across(self._notes, grow=self._notes)
         body = self.replaceable(down(self.view, footer, grow=self.view))
-        self.setLayout(down(across(*tools, None, self._export), body, grow=body) if tools else body)
+        if tools:
+            self.setLayout(down(across(*tools, None, export), body, grow=body))
+        else:
+            footer.addWidget(export)
+            self.setLayout(body)
 
     def table(self, evaluation: Evaluation) -> ResultTable:
         return TABLES[self._name].describe(evaluation)
 
     def draw(self, evaluation: Evaluation) -> None:
         table = self.table(evaluation)
-        self.view.present(table, measure=not self.desk.dragging)
+        self.view.present(table, dragging=self.desk.dragging)
         # A wrapped label that may change its size has the whole window laid out again for each new text.
-        self._notes.setMinimumSize(self._notes.size() if self.desk.dragging else QSize(0, 0))
-        self._notes.setMaximumSize(self._notes.size() if self.desk.dragging else QSize(UNLIMITED, UNLIMITED))
-        self._notes.setText(paragraph(list(table.notes[: self._told])))
-        self._notes.setToolTip(tip("\n".join(table.notes[self._told :])))
+        if self.desk.dragging:
+            self._notes.setFixedSize(self._notes.size())
+        else:
+            self._notes.setMinimumSize(0, 0)
+            self._notes.setMaximumSize(UNLIMITED, UNLIMITED)
+        self._notes.setText(paragraph(list(table.notes[: self._notes_shown])))
+        self._notes.setToolTip(tip("\n".join(table.notes[self._notes_shown :])))

@@ -14,10 +14,10 @@ from evaldesk.lazy import cached_property
 from evaldesk.present.figures.description import Boxes, Line, Mark, Points, Range, Text, ThresholdLine, Whiskers
 
 _OUT_OF_SIGHT = 1e5  # pixels; Qt's painter is slow, or wrong, far outside a widget
-_SWATCH = 14
+_SWATCH = 14  # the length of the stroke before a name in a legend
 
 
-def _near(pixels: Floats) -> Floats:
+def _clamped(pixels: Floats) -> Floats:
     return np.asarray(np.minimum(np.maximum(pixels, -_OUT_OF_SIGHT), _OUT_OF_SIGHT))
 
 
@@ -31,22 +31,25 @@ class Frame:
 
     @cached_property
     def pixel(self) -> Range:
-        width, height = max(1.0, self.rect.width()), max(1.0, self.rect.height())
+        """The width and height of one pixel, in the figure's units."""
+        width = max(1.0, self.rect.width())
+        height = max(1.0, self.rect.height())
         return (self.x[1] - self.x[0]) / width, (self.y[1] - self.y[0]) / height
 
     def across(self, x: Floats | float) -> Floats:
         with np.errstate(over="ignore"):
-            return _near(self.rect.left() + (np.asarray(x) - self.x[0]) / self.pixel[0])
+            return _clamped(self.rect.left() + (np.asarray(x) - self.x[0]) / self.pixel[0])
 
     def down(self, y: Floats | float) -> Floats:
-        return _near(self.rect.bottom() - (np.asarray(y) - self.y[0]) / self.pixel[1])
+        return _clamped(self.rect.bottom() - (np.asarray(y) - self.y[0]) / self.pixel[1])
 
     def point(self, x: float, y: float) -> QPointF:
-        right, up = ((at - low) / size for at, (low, _), size in zip((x, y), (self.x, self.y), self.pixel, strict=True))
+        right = (x - self.x[0]) / self.pixel[0]
+        up = (y - self.y[0]) / self.pixel[1]
         return QPointF(self.rect.left() + min(max(right, -_OUT_OF_SIGHT), _OUT_OF_SIGHT), self.rect.bottom() - up)
 
     def place(self, point: QPointF) -> tuple[float, float]:
-        """Of a point in the widget, kept within the ranges."""
+        """A point of the widget in the figure's units, kept within the ranges."""
         right = min(max(point.x() - self.rect.left(), 0.0), self.rect.width())
         up = min(max(self.rect.bottom() - point.y(), 0.0), self.rect.height())
         return self.x[0] + right * self.pixel[0], self.y[0] + up * self.pixel[1]
@@ -67,25 +70,20 @@ def paint_marks(painter: QPainter, frame: Frame, marks: Iterable[Mark], font: QF
             case Line() if len(mark.x) > 1:
                 _line(painter, frame, mark)
             case Whiskers():
-                painter.setPen(_pen(mark))
-                ends = (frame.across(mark.x), frame.down(mark.y), frame.across(mark.x_end), frame.down(mark.y_end))
-                painter.drawLines([QLineF(*each) for each in np.transpose(ends).tolist()])
+                _whiskers(painter, frame, mark)
             case Points():
-                painter.setPen(QPen(color(mark.color), 2) if mark.hollow else QPen(color("card"), 1))
-                painter.setBrush(color("card" if mark.hollow else mark.color))
-                for x, y in zip(mark.x.tolist(), mark.y.tolist(), strict=True):
-                    painter.drawEllipse(frame.point(x, y), mark.size / 2, mark.size / 2)
+                _points(painter, frame, mark)
             case ThresholdLine(grip=True):
-                painter.setPen(QPen(color("card"), 1))
-                painter.setBrush(color(mark.color))
-                painter.drawEllipse(frame.point(mark.x, frame.y[1]) + QPointF(0, 3), 6, 6)
+                _grip(painter, frame, mark)
             case Text():
                 _text(painter, frame, mark, font)
 
 
 def _boxes(painter: QPainter, frame: Frame, mark: Boxes) -> None:
-    left, right = frame.across(mark.left).round(), frame.across(mark.right).round()
-    top, bottom = frame.down(mark.top).round(), frame.down(mark.bottom).round()
+    left = frame.across(mark.left).round()
+    right = frame.across(mark.right).round()
+    top = frame.down(mark.top).round()
+    bottom = frame.down(mark.bottom).round()
     # However few rows a bar holds, it shows.
     top = np.where(mark.top > 0, np.minimum(top, bottom - 1), top)
     rects = np.transpose([left, top, np.maximum(right - left, 1), np.maximum(bottom - top, 1)])
@@ -102,6 +100,25 @@ def _line(painter: QPainter, frame: Frame, mark: Line) -> None:
     painter.strokePath(pg.arrayToQPath(x[kept], y[kept]), _pen(mark))
 
 
+def _whiskers(painter: QPainter, frame: Frame, mark: Whiskers) -> None:
+    painter.setPen(_pen(mark))
+    ends = (frame.across(mark.x), frame.down(mark.y), frame.across(mark.x_end), frame.down(mark.y_end))
+    painter.drawLines([QLineF(*each) for each in np.transpose(ends).tolist()])
+
+
+def _points(painter: QPainter, frame: Frame, mark: Points) -> None:
+    painter.setPen(QPen(color(mark.color), 2) if mark.hollow else QPen(color("card"), 1))
+    painter.setBrush(color("card" if mark.hollow else mark.color))
+    for x, y in zip(mark.x.tolist(), mark.y.tolist(), strict=True):
+        painter.drawEllipse(frame.point(x, y), mark.size / 2, mark.size / 2)
+
+
+def _grip(painter: QPainter, frame: Frame, mark: ThresholdLine) -> None:
+    painter.setPen(QPen(color("card"), 1))
+    painter.setBrush(color(mark.color))
+    painter.drawEllipse(frame.point(mark.x, frame.y[1]) + QPointF(0, 3), 6, 6)
+
+
 def _text(painter: QPainter, frame: Frame, mark: Text, font: QFont) -> None:
     font = scaled(font, mark.scale, mark.bold)
     size = QFontMetricsF(font).size(0, mark.text)
@@ -114,15 +131,19 @@ def _text(painter: QPainter, frame: Frame, mark: Text, font: QFont) -> None:
     painter.drawText(QRectF(corner, size), side | Qt.TextFlag.TextDontClip, mark.text)
 
 
-def legend_places(marks: Sequence[Mark], font: QFont, width: float, stacked: bool) -> tuple[list[QPointF], QSizeF]:
+def legend_places(marks: Sequence[Mark], font: QFont, width: float, *, stacked: bool) -> tuple[list[QPointF], QSizeF]:
     """Where each entry starts, one under another or flowing in rows, and the room that they take."""
-    metrics, places, x, y, widest = QFontMetricsF(font), [], 0.0, 0.0, 0.0
+    metrics = QFontMetricsF(font)
+    places = []
+    x = y = widest = 0.0
     for mark in marks:
         length = _SWATCH + 4 + metrics.horizontalAdvance(mark.label or "")
         if x and (stacked or x + length > width):
-            x, y = 0.0, y + metrics.height()
+            x = 0.0
+            y += metrics.height()
         places.append(QPointF(x, y))
-        widest, x = max(widest, x + length), x + length + 8
+        widest = max(widest, x + length)
+        x += length + 8
     return places, QSizeF(widest, y + metrics.height() if marks else 0)
 
 

@@ -2,6 +2,7 @@
 
 import html
 from dataclasses import replace
+from typing import NamedTuple
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
@@ -20,6 +21,23 @@ def _holds_still(mark: Mark) -> bool:
     return isinstance(mark, Line) or (isinstance(mark, Text) and mark.scale < 1)
 
 
+class _Legend(NamedTuple):
+    marks: list[Mark]
+    places: list[QPointF]  # of the marks' entries, within `rect`
+    rect: QRectF
+
+
+class _StillImage(NamedTuple):
+    """The marks that hold still, as they were last painted."""
+
+    setting: object  # all else that the picture depends on
+    marks: list[Mark]
+    image: QPixmap
+
+    def shows(self, setting: object, marks: list[Mark]) -> bool:
+        return setting == self.setting and len(marks) == len(self.marks) and all(map(Mark.same_as, self.marks, marks))
+
+
 class PlotView(pg.PlotWidget):  # type: ignore[misc]
     resized = Signal()
     line_moved = Signal(float)  # by something other than a new figure, such as an accessibility tool
@@ -30,8 +48,9 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         self._small = theme.scaled(self.font(), 0.88)
         self._axes: dict[str, Axis] = {}
         self._laid_out: object = None
-        self._still: tuple[object, list[Mark], QPixmap] | None = None
-        self._placing = self._ringed = False
+        self._still: _StillImage | None = None
+        self._placing_line = False
+        self._ringed = False
         self.setMinimumSize(120, 90)
         self.setAcceptDrops(False)  # a dropped file is the window's to open
         # The marks are painted with the background, once for each new figure.
@@ -56,7 +75,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         item.addItem(self.line, ignoreBounds=True)
 
     def _line_changed(self) -> None:
-        if not self._placing:
+        if not self._placing_line:
             self.line_moved.emit(float(self.line.value()))
 
     @property
@@ -67,98 +86,101 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
 
     def show_figure(self, figure: Figure) -> None:
         self.figure = figure
-        wanted = (figure.x, figure.y, figure.legend, [mark.label for mark in figure.marks if mark.label], self.size())
+        labels = [mark.label for mark in figure.marks if mark.label]
+        wanted = (figure.x, figure.y, figure.legend, labels, self.size())
         if wanted != self._laid_out:
             self._laid_out = wanted
             self._set_axis("bottom", figure.x)
             self._set_axis("left", self._legible(figure.y))
-            above = self._legend()[2].height() if figure.legend == "above" else 0
+            above = self._legend().rect.height() if figure.legend == "above" else 0
             self.getPlotItem().layout.setContentsMargins(1, int(above) + 6, 10, 1)
             self.getPlotItem().layout.activate()
         self._place_line(next((mark for mark in figure.marks if isinstance(mark, ThresholdLine)), None))
         self.viewport().update()
 
-    def _place_line(self, rule: ThresholdLine | None) -> None:
-        self.line.setVisible(rule is not None)
-        if rule:
-            self._placing = True
-            self.line.setValue(max(-_FARTHEST_LINE, min(_FARTHEST_LINE, rule.x)))
-            self._placing = False
-            shade = theme.color(rule.color, rule.alpha)
+    def _place_line(self, mark: ThresholdLine | None) -> None:
+        self.line.setVisible(mark is not None)
+        if mark:
+            self._placing_line = True
+            self.line.setValue(max(-_FARTHEST_LINE, min(_FARTHEST_LINE, mark.x)))
+            self._placing_line = False
+            shade = theme.color(mark.color, mark.alpha)
             if self.line.pen.color() != shade:
-                self.line.setPen(shade, width=round((2 if rule.alpha == 1 else 1) * self.devicePixelRatioF()))
+                width = 2 if mark.alpha == 1 else 1
+                self.line.setPen(shade, width=round(width * self.devicePixelRatioF()))
 
     def _legible(self, axis: Axis) -> Axis:
-        """Without those of its ticks' names that would lie on top of one another."""
+        """The vertical axis, without the ticks whose names would lie on top of one another."""
         if not axis.ticks:
             return axis
-        line = QFontMetrics(self._small).height() * abs(axis.range[1] - axis.range[0]) / max(1, self.height() - 44)
+        span = abs(axis.range[1] - axis.range[0])
+        line_height = QFontMetrics(self._small).height() * span / max(1, self.height() - 44)
         kept: list[tuple[float, str]] = []
-        for tick in axis.ticks:
-            if all(abs(tick[0] - other) >= 0.8 * line for other, _ in kept):
-                kept.append(tick)
+        for position, name in axis.ticks:
+            if all(abs(position - other) >= 0.8 * line_height for other, _ in kept):
+                kept.append((position, name))
         return replace(axis, ticks=tuple(kept))
 
     def _set_axis(self, side: str, axis: Axis) -> None:
         if self._axes.get(side) == axis:
             return
         self._axes[side] = axis
-        item, box = self.getPlotItem().getAxis(side), self.getPlotItem().getViewBox()
+        item = self.getPlotItem().getAxis(side)
+        box = self.getPlotItem().getViewBox()
         item.setLabel(html.escape(axis.label) or None, color=theme.palette()["muted"])
         item.setPen(QPen(Qt.PenStyle.NoPen) if axis.categories else theme.color("faint"))
         item.setTextPen(theme.color("muted"))
         item.setTicks(None if axis.ticks is None else [list(axis.ticks)])
         metrics = QFontMetrics(self._small)
-        caption = metrics.height() * bool(axis.label)
+        label_room = metrics.height() if axis.label else 0
         if side == "left":
             texts = [text for _, text in axis.ticks] if axis.ticks is not None else [_widest_tick(axis)]
-            item.setWidth(max((metrics.horizontalAdvance(text) + 12 for text in texts), default=0) + caption)
+            tick_room = max((metrics.horizontalAdvance(text) + 12 for text in texts), default=0)
+            item.setWidth(tick_room + label_room)
             box.invertY(axis.range[0] > axis.range[1])
             box.setYRange(*sorted(axis.range), padding=0)
         else:
-            item.setHeight((metrics.height() + 6) * (axis.ticks != ()) + caption)
+            tick_room = 0 if axis.ticks == () else metrics.height() + 6
+            item.setHeight(tick_room + label_room)
             box.setXRange(*axis.range, padding=0)
 
-    def _legend(self) -> tuple[list[Mark], list[QPointF], QRectF]:
+    def _legend(self) -> _Legend:
         assert self.figure
         marks = sorted((mark for mark in self.figure.marks if mark.label), key=lambda mark: mark.color)
-        where, plot = self.figure.legend, self.frame.rect.adjusted(6, 4, -6, -4)
+        where = self.figure.legend
+        plot = self.frame.rect.adjusted(6, 4, -6, -4)
         places, size = legend_places(marks, self._small, self.width() - 16, stacked=where != "above")
         rect = QRectF(QPointF(8, 0) if where == "above" else plot.topLeft(), size)
         if "right" in where:
             rect.moveRight(plot.right())
         if "lower" in where:
             rect.moveBottom(plot.bottom())
-        return marks, places, rect
+        return _Legend(marks, places, rect)
 
     def _still_image(self, frame: Frame, marks: list[Mark]) -> QPixmap:
         """The curves and the legend."""
         ratio = self.devicePixelRatioF()
-        if self._still:
-            setting, old, image = self._still
-            if (
-                setting == (frame, self._laid_out, ratio)
-                and len(old) == len(marks)
-                and all(map(Mark.same_as, old, marks))
-            ):
-                return image
+        setting = (frame, self._laid_out, ratio)
+        if self._still and self._still.shows(setting, marks):
+            return self._still.image
         image = QPixmap(self.viewport().size() * ratio)
         image.setDevicePixelRatio(ratio)
         image.fill(Qt.GlobalColor.transparent)
-        named, places, corner = self._legend()
+        legend = self._legend()
         with QPainter(image) as painter:
             painter.setClipRect(frame.rect)
             paint_marks(painter, frame, marks, self.font())
             painter.setClipping(False)
-            painter.fillRect(corner, theme.color("card", 0.75))
-            paint_legend(painter, named, places, corner.topLeft(), self._small)
-        self._still = ((frame, self._laid_out, ratio), marks, image)
+            painter.fillRect(legend.rect, theme.color("card", 0.75))
+            paint_legend(painter, legend.marks, legend.places, legend.rect.topLeft(), self._small)
+        self._still = _StillImage(setting, marks, image)
         return image
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
         painter.fillRect(rect, theme.color("card"))
         if self.figure:
-            frame, marks = self.frame, self.figure.marks
+            frame = self.frame
+            marks = self.figure.marks
             painter.save()
             painter.setClipRect(frame.rect)
             paint_marks(painter, frame, (mark for mark in marks if isinstance(mark, Boxes)), self.font())
@@ -189,6 +211,13 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
 
 
 def _widest_tick(axis: Axis) -> str:
-    span, largest = abs(axis.range[1] - axis.range[0]), max(map(abs, axis.range))
-    digits = "0.000" if span < 1 else "0.0" if span < 10 else "0" * min(7, len(f"{largest:.0f}"))
-    return "-" * (min(axis.range) < -0.05 * span) + digits
+    """A text as wide as any that pyqtgraph will write along this axis."""
+    low, high = sorted(axis.range)
+    span = high - low
+    sign = "-" if low < -0.05 * span else ""
+    if span < 1:
+        return sign + "0.000"
+    if span < 10:
+        return sign + "0.0"
+    largest = max(abs(low), abs(high))
+    return sign + "0" * min(7, len(f"{largest:.0f}"))

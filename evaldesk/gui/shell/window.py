@@ -25,8 +25,8 @@ from evaldesk.gui.shell.qt_language import QtLanguage
 from evaldesk.gui.shell.source_bar import SourceBar
 from evaldesk.gui.widgets import theme
 from evaldesk.gui.widgets.banner import Banner
+from evaldesk.gui.widgets.copying_table import CopyingTable
 from evaldesk.gui.widgets.layouts import down, framed
-from evaldesk.gui.widgets.painted_table import PaintedTable
 from evaldesk.gui.widgets.theme import GAP, MARGIN
 from evaldesk.messages import LANGUAGES, tr
 from evaldesk.present.text.names import source_name
@@ -184,7 +184,7 @@ class MainWindow(QMainWindow):
         if isinstance(focused, Plot):
             self.exporter.copy_figure(focused.name)
         else:
-            (focused if isinstance(focused, PaintedTable) else self.panes.grid.view).copy()
+            (focused if isinstance(focused, CopyingTable) else self.panes.grid.view).copy()
 
     def paste(self) -> None:
         """Counts go into the grid where it has the focus; elsewhere the cells are opened like a file."""

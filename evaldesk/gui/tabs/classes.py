@@ -15,20 +15,19 @@ from evaldesk.workspace.evaluation import Evaluation
 
 class ClassesTab(TablePane):
     def __init__(self, services: Services) -> None:
-        super().__init__(services, "classes", chosen=self._judge, told=2)
+        super().__init__(services, "classes", chosen=self._judge, notes_shown=2)
         header = self.view.horizontalHeader()
         header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorShown(True)
         header.sortIndicatorChanged.connect(self.refresh)
 
     def _judge(self, row: int, _: int) -> None:
-        self.desk.apply(edits.set_positive, self.view.table.rows[row][0].text)
+        name, *_metrics = self.view.table.rows[row]
+        self.desk.apply(edits.set_positive, name.text)
 
     def table(self, evaluation: Evaluation) -> ResultTable:
         header = self.view.horizontalHeader()
-        table = classes_table(
-            evaluation, header.sortIndicatorSection(), header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        )
-        return replace(
-            table, notes=(tr("Click a class to judge it against the rest, or a heading to sort."), *table.notes)
-        )
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        table = classes_table(evaluation, header.sortIndicatorSection(), descending)
+        hint = tr("Click a class to judge it against the rest, or a heading to sort.")
+        return replace(table, notes=(hint, *table.notes))

@@ -1,8 +1,8 @@
 """The rows split by a column. Clicking a group filters the whole desk to it."""
 
 from dataclasses import replace
-
-from PySide6.QtWidgets import QSizePolicy
+from functools import partial
+from typing import Any
 
 from evaldesk.errors import InputError
 from evaldesk.gui.panes.pane import Pane
@@ -10,7 +10,7 @@ from evaldesk.gui.panes.plot import PlotPane
 from evaldesk.gui.panes.services import Services
 from evaldesk.gui.panes.table import TablePane
 from evaldesk.gui.widgets.controls import Dropdown
-from evaldesk.gui.widgets.layouts import across, down
+from evaldesk.gui.widgets.layouts import across, down, in_shares
 from evaldesk.gui.widgets.text import label
 from evaldesk.messages import msg, tr
 from evaldesk.present.scopes import GROUPS
@@ -22,7 +22,24 @@ from evaldesk.workspace import edits
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.filters import NEEDS_ROWS_FOR_GROUPS, grouping
 from evaldesk.workspace.evaluation.subgroups import subgroups_of
-from evaldesk.workspace.state import Split
+from evaldesk.workspace.state import Split, Workspace
+
+_ALSO_PLOTTED = ("specificity", "prevalence", "flagged", "roc_auc")
+
+
+def _with_column(evaluation: Evaluation, column: str | None) -> Workspace:
+    return edits.change(evaluation, by=None if column is None else Split(column))
+
+
+def _with_period(evaluation: Evaluation, period: Any) -> Workspace:
+    assert evaluation.workspace.by
+    return edits.change(evaluation, by=replace(evaluation.workspace.by, period=period))
+
+
+def _period(evaluation: Evaluation) -> str | None:
+    """Where the rows are split by a column of dates."""
+    by = evaluation.workspace.by
+    return grouping(evaluation.loaded, by).period if by and evaluation.has_rows else None
 
 
 class _GroupsTable(TablePane):
@@ -30,7 +47,7 @@ class _GroupsTable(TablePane):
         super().__init__(services, "groups", chosen=lambda row, _: self.choose(row - 1))
 
     def choose(self, place: int) -> None:
-        """Before the first group stands the row for all of them."""
+        """A group by its place, or −1 for the row of all of them, which stands before the first."""
         groups = subgroups_of(self.desk.evaluation)
         if place < 0:
             self.desk.apply(edits.change, filters=groups.overall.workspace.filters)
@@ -48,51 +65,38 @@ class GroupsTab(Pane):
     def __init__(self, services: Services) -> None:
         super().__init__(services.desk)
         apply = self.desk.apply
-        self.column = Dropdown(
-            tr("Split by"), lambda column: apply(edits.change, by=None if column is None else Split(column))
-        )
-        self.period = Dropdown(
-            tr("Period"),
-            lambda period: apply(
-                lambda evaluation: edits.change(evaluation, by=replace(evaluation.workspace.by, period=period))
-            ),
-        )
+        self.column = Dropdown(tr("Split by"), partial(apply, _with_column))
+        self.period = Dropdown(tr("Period"), partial(apply, _with_period))
         self.plotted = Dropdown(tr("Metric"), lambda key: apply(edits.change_view, group_metric=key))
-        self.table, self.plot = _GroupsTable(services), PlotPane(services, "groups")
+        self.table = _GroupsTable(services)
+        self.plot = PlotPane(services, "groups")
         self.plot.plot.row_clicked.connect(self.table.choose)
-        self._metric_label = label(tr("Plot"), "muted")
-        both = across(self.table, self.plot)
-        for place, (pane, share) in enumerate(((self.table, 3), (self.plot, 2))):
-            pane.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-            both.setStretch(place, share)
-        body = self.replaceable(both)
-        top = across(label(tr("Split by"), "muted"), self.column, self.period, None, self._metric_label, self.plotted)
+        plotted_label = label(tr("Plot"), "muted")
+        self.show_when(GROUPS.covers, plotted_label, self.plotted)
+        top = across(label(tr("Split by"), "muted"), self.column, self.period, None, plotted_label, self.plotted)
+        body = self.replaceable(in_shares((self.table, 3), (self.plot, 2)))
         self.setLayout(down(top, body, grow=body))
 
-    def draw(self, evaluation: Evaluation) -> None:
+    def _offer_choices(self, evaluation: Evaluation) -> None:
         by = evaluation.workspace.by
+        columns = [(name, name) for name in evaluation.loaded.columns]
+        self.column.offer([(tr("(none)"), None), *columns], by.column if by else None)
+        plotted = plotted_key(evaluation)
+        others = [key for key in _ALSO_PLOTTED if key in evaluation.keys]
+        keys = dict.fromkeys([*evaluation.count_keys, *others, plotted])
+        self.plotted.offer([(metric_name(key, evaluation), key) for key in keys], plotted)
+
+    def draw(self, evaluation: Evaluation) -> None:
         if not self.desk.dragging:
-            self.column.offer(
-                [(tr("(none)"), None), *((name, name) for name in evaluation.loaded.columns)], by.column if by else None
-            )
-            keys = [
-                *evaluation.count_keys,
-                *(key for key in ("specificity", "prevalence", "flagged", "roc_auc") if key in evaluation.keys),
-            ]
-            self.plotted.offer(
-                ((metric_name(key, evaluation), key) for key in dict.fromkeys([*keys, plotted_key(evaluation)])),
-                plotted_key(evaluation),
-            )
+            self._offer_choices(evaluation)
         self.column.setEnabled(evaluation.has_rows)
-        for widget in (self._metric_label, self.plotted):
-            widget.setVisible(by is not None)
         period = None
         try:
-            if not evaluation.has_rows:
-                raise InputError(NEEDS_ROWS_FOR_GROUPS)
-            if by is None:
-                raise InputError(msg("Choose a column to see whether the model does worse for some of the rows."))
-            period = grouping(evaluation.loaded, by).period
-        finally:
+            period = _period(evaluation)
+        finally:  # also while the column is being read
             self.period.setVisible(period is not None)
+        if not evaluation.has_rows:
+            raise InputError(NEEDS_ROWS_FOR_GROUPS)
+        if not GROUPS.covers(evaluation):
+            raise InputError(msg("Choose a column to see whether the model does worse for some of the rows."))
         self.period.offer(((tr("by day"), "day"), (tr("by week"), "week"), (tr("by month"), "month")), period)

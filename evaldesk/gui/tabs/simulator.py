@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QGridLayout, QSlider
 
 from evaldesk.core.data.simulation import Simulation
@@ -25,8 +25,12 @@ class _Knob:
     stops: tuple[float, ...]
     text: Callable[[float], str] = "{:g}".format
 
+    def nearest_stop(self, value: float) -> int:
+        return min(range(len(self.stops)), key=lambda stop: abs(self.stops[stop] - value))
+
 
 def _round_numbers(first: int, last: int) -> list[float]:
+    """1, 1.5, 2, 3, 5 and 7 times each power of ten, from the `first` to before the `last`."""
     return [lead * 10**power / 10 for power in range(first, last) for lead in (10, 15, 20, 30, 50, 70)]
 
 
@@ -55,7 +59,8 @@ class Simulator(Pane):
         grid.setHorizontalSpacing(GAP)
         grid.setVerticalSpacing(SMALL + 2)
         for row, (key, knob) in enumerate(_KNOBS.items()):
-            slider = self.sliders[key] = QSlider(Qt.Orientation.Horizontal)
+            slider = QSlider(Qt.Orientation.Horizontal)
+            self.sliders[key] = slider
             slider.setMaximum(len(knob.stops) - 1)
             slider.setAccessibleName(str(knob.name))
             slider.valueChanged.connect(partial(self._slid, key))
@@ -77,9 +82,9 @@ class Simulator(Pane):
         if not isinstance(source, Simulation):
             return
         for key, knob in _KNOBS.items():
-            value, slider = getattr(source, key), self.sliders[key]
+            value = getattr(source, key)
+            slider = self.sliders[key]
             self._values[key].setText(knob.text(value))
             if not slider.isSliderDown():
-                slider.blockSignals(True)
-                slider.setValue(min(range(len(knob.stops)), key=lambda stop: abs(knob.stops[stop] - value)))
-                slider.blockSignals(False)
+                with QSignalBlocker(slider):
+                    slider.setValue(knob.nearest_stop(value))

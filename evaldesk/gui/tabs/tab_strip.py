@@ -25,34 +25,62 @@ from evaldesk.workspace.evaluation import Evaluation
 class Tab:
     title: Message
     scope: Scope[Any]  # the evaluations for which it is offered
+    build: Callable[[Services], QWidget]
+
+
+# Each tab is imported only as it is built, since the window is first painted without them.
+def _classes(services: Services) -> QWidget:
+    from evaldesk.gui.tabs.classes import ClassesTab
+
+    return ClassesTab(services)
+
+
+def _curves(services: Services) -> QWidget:
+    from evaldesk.gui.tabs.curves import CurvesTab
+
+    return CurvesTab(services)
+
+
+def _decide(services: Services) -> QWidget:
+    from evaldesk.gui.tabs.decide import DecideTab
+
+    return DecideTab(services)
+
+
+def _compare(services: Services) -> QWidget:
+    from evaldesk.gui.tabs.compare import CompareTab
+
+    return CompareTab(services)
+
+
+def _groups(services: Services) -> QWidget:
+    from evaldesk.gui.tabs.groups import GroupsTab
+
+    return GroupsTab(services)
+
+
+def _rows(services: Services) -> QWidget:
+    from evaldesk.gui.tabs.rows import RowsTab
+
+    return RowsTab(services)
+
+
+def _learn(services: Services) -> QWidget:
+    from evaldesk.gui.tabs.learn import LearnTab
+
+    return LearnTab(services)
 
 
 TABS = {
-    "classes": Tab(msg("Classes"), MANY_CLASS),
-    "curves": Tab(msg("Curves"), TWO_CLASS),
-    "decide": Tab(msg("Decide"), TWO_CLASS),
-    "compare": Tab(msg("Compare"), ANY),
-    "groups": Tab(msg("Groups"), ANY),
-    "rows": Tab(msg("Rows"), ANY),
-    "learn": Tab(msg("Learn"), ANY),
+    "classes": Tab(msg("Classes"), MANY_CLASS, _classes),
+    "curves": Tab(msg("Curves"), TWO_CLASS, _curves),
+    "decide": Tab(msg("Decide"), TWO_CLASS, _decide),
+    "compare": Tab(msg("Compare"), ANY, _compare),
+    "groups": Tab(msg("Groups"), ANY, _groups),
+    "rows": Tab(msg("Rows"), ANY, _rows),
+    "learn": Tab(msg("Learn"), ANY, _learn),
 }
 _KEYS = list(TABS)
-
-
-def _build(key: str, services: Services) -> QWidget:
-    """The tabs are imported late, as the window is first painted without them."""
-    from evaldesk.gui.tabs import classes, compare, curves, decide, groups, learn, rows
-
-    makers: dict[str, Callable[[Services], QWidget]] = {
-        "classes": classes.ClassesTab,
-        "curves": curves.CurvesTab,
-        "decide": decide.DecideTab,
-        "compare": compare.CompareTab,
-        "groups": groups.GroupsTab,
-        "rows": rows.RowsTab,
-        "learn": learn.LearnTab,
-    }
-    return makers[key](services)
 
 
 def is_offered(key: str, desk: Desk) -> bool:
@@ -65,10 +93,11 @@ class Tabs(Pane):
 
     def __init__(self, services: Services, first: str, folded: bool) -> None:
         super().__init__(services.desk)
-        self._services, self.folded = services, folded
+        self._services = services
+        self.folded = folded
         self._built: dict[str, QWidget] = {}
         self._painted = False
-        self._offered: dict[str, bool] = {}
+        self._offered: list[str] = []
         self._lesson = self.desk.lesson
         self.tabs = QTabWidget()
         self.tabs.setObjectName("tabs")
@@ -93,13 +122,13 @@ class Tabs(Pane):
 
     def page(self, key: str) -> QWidget:
         if key not in self._built:
-            self._built[key] = _build(key, self._services)
+            self._built[key] = TABS[key].build(self._services)
             self._pages[_KEYS.index(key)].addWidget(self._built[key])
         return self._built[key]
 
     def turn_to(self, key: str) -> QWidget:
         self.tabs.setCurrentIndex(_KEYS.index(key))
-        self.fold(False)
+        self.fold(folded=False)
         return self.page(key)
 
     def _clicked(self, index: int) -> None:
@@ -110,7 +139,8 @@ class Tabs(Pane):
         self.fold(self.folded)
 
     def fold(self, folded: bool) -> None:
-        was_folded, self.folded = self.folded, folded
+        was_folded = self.folded
+        self.folded = folded
         if not folded and self._painted:
             self.page(self.current)
         for page in self._built.values():
@@ -130,14 +160,18 @@ class Tabs(Pane):
             QTimer.singleShot(1, self, self._turned)  # after whatever the first frame has queued
 
     def _offer_tabs(self, evaluation: Evaluation) -> None:
-        offered = {key: tab.scope.covers(evaluation) for key, tab in TABS.items()}
-        if offered != self._offered:
-            self._offered = offered
-            current = self.current
-            for key in sorted(offered, key=lambda key: not offered[key]):
-                self.tabs.setTabVisible(_KEYS.index(key), offered[key])
-                if offered[key] and not offered[current]:
-                    self.tabs.setCurrentIndex(_KEYS.index(current := key))
+        offered = [key for key, tab in TABS.items() if tab.scope.covers(evaluation)]
+        if offered == self._offered:
+            return
+        self._offered = offered
+        current = self.current
+        for key in offered:
+            self.tabs.setTabVisible(_KEYS.index(key), True)
+        if current not in offered:  # before it is hidden, or Qt would turn to its neighbour and have that built
+            self.tabs.setCurrentIndex(_KEYS.index(offered[0]))
+        for index, key in enumerate(_KEYS):
+            if key not in offered:
+                self.tabs.setTabVisible(index, False)
 
     def draw(self, evaluation: Evaluation) -> None:
         self._offer_tabs(evaluation)

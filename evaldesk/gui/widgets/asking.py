@@ -21,8 +21,10 @@ def ask_where(parent: QWidget, title: str, start: Path, kinds: Mapping[str, str]
     """`kinds` names each suffix. A name typed without one gets that of the kind that was chosen."""
     filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
     name, chosen = QFileDialog.getSaveFileName(parent, title, str(start), ";;".join(filters))
-    if not name or Path(name).suffix.lower() in kinds:
-        return Path(name) if name else None
+    if not name:
+        return None
+    if Path(name).suffix.lower() in kinds:
+        return Path(name)
     path = Path(name + filters.get(chosen, start.suffix))
     # The dialog has not asked about overwriting this other name.
     return ask_where(parent, title, path, kinds) if path.exists() else path

@@ -13,7 +13,9 @@ from evaldesk.gui.widgets.theme import GAP, SMALL
 from evaldesk.messages import tr
 from evaldesk.present.text.names import short
 
-Offer = tuple[str, Callable[[], object]]
+Offer = tuple[str, Callable[[], object]]  # a button's text, and what it does
+
+_LONGEST = 700  # characters
 
 
 class Banner(QFrame):
@@ -24,7 +26,8 @@ class Banner(QFrame):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setObjectName("banner")
-        self._text, self._offers = label(wrap=True), across()
+        self._text = label(wrap=True)
+        self._offers = across()
         self._lasting = False
         self._close = button(tr("Dismiss"), self.hide, icon="close")
         layout = across(self._text, self._offers, self._close, grow=self._text)
@@ -40,12 +43,12 @@ class Banner(QFrame):
         empty_layout(self._offers)
         for name, act in offers:
             self._offers.addWidget(button(name, partial(self._take, act)))
-        self._text.setText(short(str(text), 700))
+        self._text.setText(short(str(text), _LONGEST))
         set_role(self, role)
         self.show()
 
     def dismiss_outdated(self) -> None:
-        """Once other data is open."""
+        """Called when other data has been opened, which only a lasting message outlives."""
         if not self._lasting:
             self.hide()
 

@@ -4,13 +4,7 @@ from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QLineEdit,
-    QMenu,
-    QPushButton,
-)
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QMenu, QPushButton
 
 from evaldesk.gui.widgets import theme
 from evaldesk.gui.widgets.text import literal, tip
@@ -66,38 +60,44 @@ def checkbox(text: str, toggled: Callable[[bool], object]) -> QCheckBox:
 
 
 class Dropdown(QComboBox):
-    """Offers values under names, and tells of the user's choices alone."""
+    """A list of named values. `chosen` is called when the user picks one, and never when the program does."""
 
-    def __init__(self, name: str, chosen: Callable[..., object], characters: int = 0) -> None:
+    def __init__(self, name: str, chosen: Callable[..., object], characters: int = 18) -> None:
         super().__init__()
         self._options: list[tuple[str, object]] = []
-        self._most = characters or 18
+        self._most_characters = characters
+        self._chosen = chosen
+        self._offered_index = -1
         self.setAccessibleName(name)
         self.setMaxVisibleItems(20)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._chosen, self._place = chosen, -1
         self.activated.connect(self._choose)
 
     def _choose(self, index: int) -> None:
-        self.setCurrentIndex(self._place)  # what is refused leaves the old value; what is taken is offered anew
-        self._chosen(self._options[index][1])
+        # Back to the old value, which stays if the choice is refused. If it is taken, `offer` shows it.
+        self.setCurrentIndex(self._offered_index)
+        _, value = self._options[index]
+        self._chosen(value)
 
     def offer(self, options: Iterable[tuple[str, object]], current: object) -> None:
         options = list(options)
-        if options != self._options:
+        changed = options != self._options
+        if changed:
             self._options = options
             self.clear()
             self.addItems([name for name, _ in options])
             widest = max((self.fontMetrics().horizontalAdvance(name) for name, _ in options[:200]), default=0)
             self.view().setMinimumWidth(min(480, widest + 32))
-        place = self._place = next((index for index, (_, value) in enumerate(options) if value == current), -1)
-        if place != self.currentIndex() or options is self._options:
-            self.setCurrentIndex(place)
+        self._offered_index = next((index for index, (_, value) in enumerate(options) if value == current), -1)
+        if changed or self._offered_index != self.currentIndex():
+            self.setCurrentIndex(self._offered_index)
             self.updateGeometry()
 
     def sizeHint(self) -> QSize:
         metrics = self.fontMetrics()
-        width = min(metrics.horizontalAdvance(self.currentText()), self._most * metrics.horizontalAdvance("0"))
+        width = min(
+            metrics.horizontalAdvance(self.currentText()), self._most_characters * metrics.horizontalAdvance("0")
+        )
         return QSize(max(width, 24) + 40, super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
@@ -116,10 +116,15 @@ class TextField(QLineEdit):
         self.setAcceptDrops(False)
         self.editingFinished.connect(self._finish)
 
+    @property
+    def edited(self) -> bool:
+        return self.text() != self._shown
+
     def _finish(self) -> None:
-        typed = self.text()
-        if typed != self._shown:
-            self.setText(self._shown)  # what is refused leaves the old value; what is taken is shown anew
+        if self.edited:
+            typed = self.text()
+            # Back to the old text, which stays if the entry is refused. If it is taken, `present` shows it.
+            self.setText(self._shown)
             self._entered(typed)
         if self.hasFocus():
             self.selectAll()
@@ -134,7 +139,7 @@ class TextField(QLineEdit):
 
     def event(self, event: QEvent) -> bool:
         """Unless something has been typed, Undo and Redo belong to the desk."""
-        idle = event.type() == QEvent.Type.ShortcutOverride and self.text() == self._shown
+        idle = event.type() == QEvent.Type.ShortcutOverride and not self.edited
         if idle and isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Z, Qt.Key.Key_Y):
             return False
         return super().event(event)

@@ -9,7 +9,6 @@ from evaldesk.gui.widgets.theme import GAP, SMALL
 
 UNLIMITED = 2**24 - 1  # the largest size that Qt has
 
-
 Item = QWidget | QLayout | None  # None is stretch
 
 
@@ -18,12 +17,13 @@ def _box(direction: QBoxLayout.Direction, items: Sequence[Item], spacing: int, g
     box.setContentsMargins(0, 0, 0, 0)
     box.setSpacing(spacing)
     for item in items:
+        stretch = 1 if item is grow else 0
         if item is None:
             box.addStretch(1)
         elif isinstance(item, QLayout):
-            box.addLayout(item, int(item is grow))
+            box.addLayout(item, stretch)
         else:
-            box.addWidget(item, int(item is grow))
+            box.addWidget(item, stretch)
     return box
 
 
@@ -33,6 +33,15 @@ def across(*items: Item, spacing: int = GAP, grow: Item = None) -> QBoxLayout:
 
 def down(*items: Item, spacing: int = SMALL, grow: Item = None) -> QBoxLayout:
     return _box(QBoxLayout.Direction.TopToBottom, items, spacing, grow)
+
+
+def in_shares(*parts: tuple[QWidget, int], spacing: int = GAP) -> QBoxLayout:
+    """A row in which each widget has its share of the width, whatever it holds."""
+    row = across(spacing=spacing)
+    for widget, share in parts:
+        widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        row.addWidget(widget, share)
+    return row
 
 
 def framed(layout: QLayout, role: str = "", margins: tuple[int, int] = (0, 0)) -> QFrame:

@@ -14,12 +14,15 @@ class SidePages(QWidget):
 
     def __init__(self, pages: Sequence[tuple[str, Callable[[], QWidget]]]) -> None:
         super().__init__()
-        self._makers, self._built = [make for _, make in pages], dict[int, QWidget]()
-        self._stack, self._buttons = QStackedWidget(), QButtonGroup(self)
+        self._makers = [make for _, make in pages]
+        self._built: dict[int, QWidget] = {}
+        self._stack = QStackedWidget()
+        self._buttons = QButtonGroup(self)
         for place, (name, _) in enumerate(pages):
             self._buttons.addButton(button(name, partial(self.turn_to, place), "page"), place)
             self._buttons.button(place).setCheckable(True)
-        self.setLayout(across(down(*self._buttons.buttons(), None, spacing=2), self._stack, grow=self._stack))
+        side = down(*self._buttons.buttons(), None, spacing=2)
+        self.setLayout(across(side, self._stack, grow=self._stack))
 
     def turn_to(self, place: int) -> QWidget:
         if place not in self._built:

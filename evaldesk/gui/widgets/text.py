@@ -14,7 +14,8 @@ def literal(text: str) -> str:
 
 def tip(text: str) -> str:
     """For tooltips, which take what looks like HTML for HTML."""
-    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+    escaped = html.escape(text).replace("\n", "<br>")
+    return f"<qt>{escaped}</qt>" if text else ""
 
 
 def elided(text: str, metrics: QFontMetrics, width: int) -> str:
@@ -26,6 +27,7 @@ def elided(text: str, metrics: QFontMetrics, width: int) -> str:
 
 
 def set_role(widget: QWidget, role: str) -> None:
+    """Restyles a widget that is already on show. The roles are those of theme.qss."""
     if (widget.property("role") or "") != role:
         widget.setProperty("role", role)
         widget.style().unpolish(widget)

@@ -70,7 +70,7 @@ def _font() -> QFont:
     font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
     families = [font.family()]
     if font.family() in ("Sans Serif", "DejaVu Sans"):  # no desktop has chosen one
-        families[:0] = [name for name in ("Inter", "Noto Sans") if QFontDatabase.hasFamily(name)]
+        families = [name for name in ("Inter", "Noto Sans") if QFontDatabase.hasFamily(name)] + families
     if current_language() == "ja":  # or a Chinese font may be taken, whose characters are shaped differently
         families += [name for name in _JAPANESE_FONTS if QFontDatabase.hasFamily(name)]
     font.setFamilies(families)
@@ -79,10 +79,7 @@ def _font() -> QFont:
     return font
 
 
-def apply(window: QWidget, theme: str) -> None:
-    global _palette
-    system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    _palette = DARK if theme == "dark" or (theme == "system" and system_dark) else LIGHT
+def _qt_palette() -> QPalette:
     colors = QPalette(color("card"), color("window"))
     role = QPalette.ColorRole
     for roles, name in (
@@ -93,7 +90,14 @@ def apply(window: QWidget, theme: str) -> None:
     ):
         for each in roles:
             colors.setColor(each, color(name))
-    QApplication.setPalette(colors)
+    return colors
+
+
+def apply(window: QWidget, theme: str) -> None:
+    global _palette
+    system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    _palette = DARK if theme == "dark" or (theme == "system" and system_dark) else LIGHT
+    QApplication.setPalette(_qt_palette())
     QApplication.setFont(_font())
     sheet = Template(resource("theme.qss").read_text(encoding="utf-8"))
     pictures = {name: resource(f"{name}.svg").as_posix() for name in ("chevron", "tick")}

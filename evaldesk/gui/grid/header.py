@@ -1,0 +1,47 @@
+"""The headings of the grid's rows and columns."""
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QHeaderView, QWidget
+
+from evaldesk.gui.grid.model import GridModel
+from evaldesk.gui.widgets.copying_table import CENTRE, LEFT
+from evaldesk.gui.widgets.painted_table import write
+from evaldesk.gui.widgets.theme import scaled
+
+
+class GridHeader(QHeaderView):
+    """Class names in plain text, turned upright where the columns are too narrow for them."""
+
+    def __init__(self, orientation: Qt.Orientation, model: GridModel, parent: QWidget) -> None:
+        super().__init__(orientation, parent)
+        self._model = model
+        self.upright = False
+        self.setMinimumSectionSize(1)
+        self.setSectionsClickable(True)
+        self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+
+    def resize_sections(self, of_class: int, of_totals: int) -> None:
+        classes = self._model.grid.size
+        self.setDefaultSectionSize(max(1, of_class))
+        for section in range(classes):  # one that has held the totals would keep their size
+            self.resizeSection(section, max(1, of_class))
+        self.resizeSection(classes, max(1, of_totals))
+        self.viewport().update()
+
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        look = self._model.look
+        painter.setFont(scaled(self.font(), look.heading_scale))
+        alignment = look.side_alignment if self.orientation() == Qt.Orientation.Vertical else CENTRE
+        if self.upright:
+            painter.translate(rect.left(), rect.bottom())
+            painter.rotate(-90)
+            rect = QRect(0, 0, rect.height(), rect.width())
+            alignment = LEFT
+        lines = self._model.heading(section, self.orientation()).split("\n")
+        height = painter.fontMetrics().height()
+        top = rect.center().y() - height * len(lines) // 2
+        for index, line in enumerate(lines):
+            is_name = index == len(lines) - 1 and section < self._model.grid.size
+            line_rect = QRect(rect.left(), top + index * height, rect.width(), height)
+            write(painter, line_rect, line, "ink" if is_name else "muted", alignment, padding=2)

@@ -1,0 +1,80 @@
+"""The pinned scenarios, side by side."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QMenu
+
+from evaldesk.errors import InputError
+from evaldesk.gui.panes.services import Services
+from evaldesk.gui.panes.table import TablePane
+from evaldesk.gui.widgets.asking import ask_text
+from evaldesk.gui.widgets.controls import TextField, button, entry, menu_button
+from evaldesk.gui.widgets.text import literal
+from evaldesk.messages import tr
+from evaldesk.present.tables.description import ResultTable
+from evaldesk.present.text.names import scenario_name
+from evaldesk.workspace import edits
+from evaldesk.workspace.edits import scenarios
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.evaluation.scenarios import baseline_of
+from evaldesk.workspace.state import Workspace
+
+
+def _pinned(evaluation: Evaluation, name: str) -> Workspace:
+    return scenarios.pin(evaluation, name.strip() or scenario_name(evaluation))
+
+
+class ScenariosPage(TablePane):
+    def __init__(self, services: Services) -> None:
+        self.name = TextField(tr("Name of the scenario"), lambda _: None, width=170)
+        self.name.editingFinished.disconnect()  # the name stays in the field until it is pinned
+        self.name.returnPressed.connect(self.pin)
+        self._arrange = menu_button(tr("Arrange"), self._offer)
+        tools = (self.name, button(tr("Pin"), self.pin), self._arrange)
+        super().__init__(
+            services, "scenarios", *tools, chosen=lambda _, column: self._column_chosen(column), notes_shown=2
+        )
+        self.view.horizontalHeader().sectionClicked.connect(self._column_chosen)
+
+    def pin(self) -> None:
+        self.desk.apply(_pinned, self.name.text())
+        self.name.clear()
+
+    def _column_chosen(self, column: int) -> None:
+        if column > 0:  # the first holds the rows' names
+            self._restore(column - 1)
+
+    def _restore(self, index: int) -> None:
+        def without_file(error: InputError) -> None:
+            self.desk.apply(scenarios.restore_counts, index)
+            self.desk.refused.emit(error)
+
+        self.desk.apply(scenarios.restore, index, failed=without_file)
+
+    def _offer(self, menu: QMenu) -> None:
+        apply = self.desk.apply
+        workspace = self.desk.evaluation.workspace
+        kept = workspace.scenarios
+        for index, scenario in enumerate(kept):
+            submenu = menu.addMenu(literal(scenario.name))
+            entry(submenu, tr("Restore"), partial(self._restore, index))
+            make_baseline = partial(apply, edits.change, baseline=scenario.name)
+            entry(submenu, tr("Use as the baseline"), make_baseline, checked=baseline_of(workspace) is scenario)
+            rename = partial(apply, scenarios.rename, index)
+            entry(submenu, tr("Rename…"), partial(ask_text, self, tr("Name of the scenario"), scenario.name, rename))
+            entry(submenu, tr("Move left"), partial(apply, scenarios.move, index, -1), enabled=index > 0)
+            entry(submenu, tr("Move right"), partial(apply, scenarios.move, index, 1), enabled=index < len(kept) - 1)
+            entry(submenu, tr("Remove"), partial(apply, scenarios.remove, index))
+
+    def draw(self, evaluation: Evaluation) -> None:
+        kept = evaluation.workspace.scenarios
+        self.name.setPlaceholderText(scenario_name(evaluation))
+        self._arrange.setEnabled(bool(kept))
+        current = (column for column, scenario in enumerate(kept, 1) if scenario.counts == evaluation.matrix)
+        self.view.marked_column = next(current, None)
+        super().draw(evaluation)
+
+    def table(self, evaluation: Evaluation) -> ResultTable:
+        table = super().table(evaluation)
+        return replace(table, notes=(tr("Click a scenario to restore it."), *table.notes))

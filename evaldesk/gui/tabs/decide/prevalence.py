@@ -1,0 +1,73 @@
+"""Restating the results for the share of positives where the model will be used."""
+
+from functools import partial
+
+from evaldesk.core.metrics.terms import prevalence_before_sampling
+from evaldesk.errors import InputError
+from evaldesk.gui.panes.pane import Pane
+from evaldesk.gui.panes.services import Services
+from evaldesk.gui.tabs.decide.fields import NEEDS_TWO_CLASSES, PopulationField, form
+from evaldesk.gui.widgets.controls import TextField
+from evaldesk.gui.widgets.layouts import down, scrolling
+from evaldesk.gui.widgets.text import label
+from evaldesk.gui.widgets.theme import GAP
+from evaldesk.load.counts import parse_number
+from evaldesk.messages import msg, paragraph, tr
+from evaldesk.present.text import numbers
+from evaldesk.present.text.decision import restated_sentence
+from evaldesk.workspace import edits
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.ranges import within
+from evaldesk.workspace.state import Workspace
+
+
+def _with_prevalence(evaluation: Evaluation, text: str) -> Workspace:
+    return edits.change_terms(evaluation, prevalence=parse_number(text) if text.strip() else None)
+
+
+def _with_sampling(evaluation: Evaluation, text: str) -> Workspace:
+    cells = evaluation.matrix.cells
+    one_in = within(tr("Negatives kept: 1 in"), parse_number(text), 1, 1e9)
+    if not (cells.positives and cells.negatives):
+        raise InputError(msg("Restating it at another prevalence needs rows of both classes."))
+    prevalence = prevalence_before_sampling(cells.positives, cells.negatives, one_in)
+    return edits.change_terms(evaluation, prevalence=prevalence)
+
+
+def _implied_sampling(evaluation: Evaluation) -> str:
+    """One in how many negatives would have been kept, for the rows to come from the prevalence in use."""
+    cells = evaluation.matrix.cells
+    prevalence = evaluation.terms.prevalence
+    if not (prevalence and cells.negatives):
+        return ""
+    one_in = cells.positives * (1 - prevalence) / (prevalence * cells.negatives)
+    return f"{one_in:.4g}" if one_in >= 1 else ""
+
+
+class PrevalencePage(Pane):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services.desk)
+        apply = self.desk.apply
+        self.prevalence = TextField(tr("Share of positives in use"), partial(apply, _with_prevalence), width=100)
+        self.sampling = TextField(tr("Negatives kept: 1 in"), partial(apply, _with_sampling), width=100)
+        self.population = PopulationField(self.desk, width=100)
+        self._summary = label(wrap=True)
+        self.show_when(lambda evaluation: evaluation.terms.prevalence is not None, self._summary)
+        about = tr(
+            "Precision, F1, MCC, costs, curves and picks depend on how common the positive class is. Give its share "
+            "where the model will be used (such as 1%), or say how the negatives were sampled. "
+            "The intervals still reflect the rows that were observed."
+        )
+        fields = form(self.prevalence, self.sampling, self.population)
+        page = scrolling(down(fields, self._summary, label(about, "muted", wrap=True), None, spacing=GAP))
+        self.setLayout(self.replaceable(down(page)))
+
+    def draw(self, evaluation: Evaluation) -> None:
+        NEEDS_TWO_CLASSES.admit(evaluation)
+        cells = evaluation.matrix.cells
+        prevalence = evaluation.terms.prevalence
+        self.prevalence.present("" if prevalence is None else numbers.exact_percent(prevalence))
+        self.prevalence.setPlaceholderText(numbers.percent(cells.positives / cells.total) if cells.total else "")
+        self.sampling.setPlaceholderText(_implied_sampling(evaluation))
+        self.population.draw(evaluation)
+        self._summary.setText(paragraph(restated_sentence(evaluation)))
