@@ -23,7 +23,8 @@ from evaldesk.workspace.examples import EXAMPLES, FIRST
 from evaldesk.workspace.saving import workspace_file
 from evaldesk.workspace.store import Store
 
-_LONGEST_LOG = 2**20
+_LONGEST_LOG = 2**20  # bytes
+_INTERRUPTED = 130  # the exit status that shells give to Ctrl+C
 _windows: list[MainWindow] = []  # keeps a window alive whose caller dropped it
 
 
@@ -36,29 +37,35 @@ class _Application(QApplication):
 
 
 class ErrorReporter:
-    """As `sys.excepthook`: logs the error and shows it, one dialog at a time, and the work stays open."""
+    """A `sys.excepthook` that logs the error and shows it, one dialog at a time, so that the work stays open."""
 
     def __init__(self, window: MainWindow) -> None:
         self._window = window
         self._dialog: QDialog | None = None
-        self._last = ""
+        self._last_traceback = ""
 
     def __call__(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, KeyboardInterrupt):
-            QApplication.exit(130)
+            QApplication.exit(_INTERRUPTED)
             return
-        details = "".join(traceback.format_exception(kind, error, trace))
-        if details == self._last:  # a fault in painting would otherwise come back for ever
+        text = "".join(traceback.format_exception(kind, error, trace))
+        if text == self._last_traceback:  # a fault in painting would otherwise come back for ever
             return
-        self._last, log = details, own_folder() / "errors.log"
-        details = f"evaldesk {__version__}, Python {sys.version.split()[0]}, {sys.platform}\n{details}"
+        self._last_traceback = text
+        details = f"evaldesk {__version__}, Python {sys.version.split()[0]}, {sys.platform}\n{text}"
         print(details, file=sys.stderr)
-        with suppress(OSError):
-            too_long = log.exists() and log.stat().st_size > _LONGEST_LOG
-            with log.open("w" if too_long else "a", encoding="utf-8") as file:
-                file.write(f"{datetime.now().astimezone():%Y-%m-%d %H:%M:%S %z} {details}\n")
-        if not (self._dialog and isValid(self._dialog)):
+        log = own_folder() / "errors.log"
+        _append_to_log(log, details)
+        if self._dialog is None or not isValid(self._dialog):
             self._dialog = show_unexpected(self._window, details, str(log))
+
+
+def _append_to_log(log: Path, details: str) -> None:
+    """A log that has grown too long is started afresh."""
+    with suppress(OSError):
+        too_long = log.exists() and log.stat().st_size > _LONGEST_LOG
+        with log.open("w" if too_long else "a", encoding="utf-8") as file:
+            file.write(f"{datetime.now().astimezone():%Y-%m-%d %H:%M:%S %z} {details}\n")
 
 
 def _open_window(evaluation: Evaluation, language: str | None) -> MainWindow:
@@ -67,19 +74,22 @@ def _open_window(evaluation: Evaluation, language: str | None) -> MainWindow:
         QApplication.setDesktopFileName("evaldesk")
         QApplication.setStyle("Fusion")
     window = MainWindow(evaluation, language)
-    _windows[:] = [*(each for each in _windows if isValid(each) and each.isVisible()), window]
+    still_open = [other for other in _windows if isValid(other) and other.isVisible()]
+    _windows[:] = [*still_open, window]
     window.show()
     return window
 
 
 def _wait_until_closed(window: MainWindow) -> int:
-    before, sys.excepthook = sys.excepthook, ErrorReporter(window)
+    previous_hook = sys.excepthook
+    sys.excepthook = ErrorReporter(window)
     loop = QEventLoop()
     window.closed.connect(loop.quit)
     try:
-        return loop.exec() if QThread.currentThread().loopLevel() else QApplication.exec()
+        host_runs_qt = QThread.currentThread().loopLevel() > 0  # as a notebook may
+        return loop.exec() if host_runs_qt else QApplication.exec()
     finally:
-        sys.excepthook = before
+        sys.excepthook = previous_hook
 
 
 def show_evaluation(evaluation: Evaluation, source: object, language: str | None, block: bool) -> MainWindow:
@@ -88,9 +98,9 @@ def show_evaluation(evaluation: Evaluation, source: object, language: str | None
         path = Path(source).absolute()
         window.preferences.note_recent(path)
         if workspace_file.is_workspace(path):
-            window.saver.begin(
-                Document(workspace_file.read(path, evaluation.store).file)
-            )  # without the options given beside it
+            # Read again, so that options that were given beside the file count as unsaved changes.
+            saved = workspace_file.read(path, evaluation.store)
+            window.saver.begin(Document(saved.file))
     if block:
         _wait_until_closed(window)
     return window
@@ -101,7 +111,7 @@ def open_on_example(language: str | None) -> MainWindow:
 
 
 def run(window: MainWindow, source: str | None) -> int:
-    """The file takes the example's place when it has been read."""
+    """Runs until the window is closed. The file, if any, takes the example's place once it has been read."""
     if source is not None:
         window.opener.open(FileSource.at(source))
     return _wait_until_closed(window)

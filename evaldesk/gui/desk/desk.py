@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from evaldesk.errors import InputError
-from evaldesk.gui.desk.workers import Job, Workers
+from evaldesk.gui.desk.workers import Failed, Job, Workers
 from evaldesk.present.text.lessons import LESSONS
 from evaldesk.workspace.evaluation import Evaluation, prepared
 from evaldesk.workspace.evaluation.rows import RowChoice
@@ -17,24 +18,37 @@ from evaldesk.workspace.state import Workspace
 
 PATIENCE = 60_000  # rows that the UI thread may pass over itself: a few milliseconds' worth
 
-Failed = Callable[[InputError], object]
+
+class LessonStep(NamedTuple):
+    name: str
+    step: int
+
+
+@dataclass(frozen=True)
+class _OwnWork:
+    """The user's work, set aside while a lesson is on show."""
+
+    history: History
+    evaluation: Evaluation
 
 
 @dataclass
 class _Request:
-    step: Callable[[], History]
+    """A change to the desk. If it needs slow work, it is attempted again when that is done."""
+
+    next_history: Callable[[], History]
     failed: Failed
     done: Callable[[], object] | None = None
-    opening: bool = False  # it replaces the data, so a mere edit in the meantime does not overtake it
+    replaces_data: bool = False  # a mere edit in the meantime does not overtake such a request
     job: Job | None = None
-    held: list[object] = field(default_factory=list)  # what has been read for it, lest the store evict it
+    held: list[object] = field(default_factory=list)  # what has been read for it, so that the store keeps it
 
 
 class Desk(QObject):
-    """An edit takes effect only once its matrix is there, so what fails or is cancelled leaves everything as it was."""
+    """An edit takes effect only once its matrix is computed, so one that fails or is cancelled changes nothing."""
 
     changed = Signal()
-    refused = Signal(object)
+    refused = Signal(object)  # an InputError
     rows_wanted = Signal()
 
     def __init__(self, evaluation: Evaluation, parent: QObject) -> None:
@@ -48,14 +62,14 @@ class Desk(QObject):
         self.focus: str | None = None
         self.rows = RowChoice()
         self.dragging = False
-        self.lesson: tuple[str, int] | None = None
-        self._set_aside: tuple[History, Evaluation] | None = None
+        self.lesson: LessonStep | None = None
+        self._set_aside: _OwnWork | None = None
         self._waiting: _Request | None = None
 
     @property
     def own(self) -> Evaluation:
         """The user's own work, also while a lesson is on show."""
-        return self._set_aside[1] if self._set_aside else self.evaluation
+        return self._set_aside.evaluation if self._set_aside else self.evaluation
 
     def apply(
         self,
@@ -66,21 +80,27 @@ class Desk(QObject):
         **fields: Any,
     ) -> None:
         """Edits with the same `gesture`, such as the moves of one drag, make one undo step."""
-        self._attempt(
-            _Request(
-                lambda: self.history.then(edit(self.evaluation, *arguments, **fields), gesture),
-                failed or self.refused.emit,
-            )
-        )
+
+        def edited() -> History:
+            return self.history.then(edit(self.evaluation, *arguments, **fields), gesture)
+
+        self._attempt(_Request(edited, failed or self.refused.emit))
 
     def open(self, workspace: Workspace, done: Callable[[], object]) -> None:
-        """Another document in place of the user's own. It has a history of its own, and ends a lesson."""
+        """Replaces the user's work with another document, which has a history of its own. This ends a lesson."""
 
         def opened() -> None:
-            self.lesson = self._set_aside = None
+            self.lesson = None
+            self._set_aside = None
             done()
 
-        self._attempt(_Request(lambda: History(workspace), self.refused.emit, opened, opening=True))
+        self._attempt(_Request(partial(History, workspace), self.refused.emit, opened, replaces_data=True))
+
+    def can_undo(self) -> bool:
+        return bool(self.history.past)
+
+    def can_redo(self) -> bool:
+        return bool(self.history.future)
 
     def undo(self) -> None:
         self._attempt(_Request(lambda: self.history.undone(), self.refused.emit))
@@ -89,19 +109,27 @@ class Desk(QObject):
         self._attempt(_Request(lambda: self.history.redone(), self.refused.emit))
 
     def go_to_lesson(self, name: str, step: int = 0) -> None:
-        own, target = self._set_aside or (self.history, self.evaluation), LESSONS[name][step]
+        own_work = self._set_aside or _OwnWork(self.history, self.evaluation)
+        target = LESSONS[name][step]
 
         def entered() -> None:
-            self._set_aside, self.lesson, self.focus = own, (name, step), target.focus
+            self._set_aside = own_work
+            self.lesson = LessonStep(name, step)
+            self.focus = target.focus
 
-        self._attempt(_Request(lambda: History(target.workspace), self.refused.emit, entered, opening=True))
+        self._attempt(_Request(partial(History, target.workspace), self.refused.emit, entered, replaces_data=True))
 
     def leave_lesson(self) -> None:
-        if self._set_aside:
-            self._forget_waiting()
-            (self.history, evaluation), self._set_aside, self.lesson, self.focus = self._set_aside, None, None, None
-            self._show(evaluation)
-            self.changed.emit()
+        own_work = self._set_aside
+        if own_work is None:
+            return
+        self._cancel_waiting()
+        self._set_aside = None
+        self.lesson = None
+        self.focus = None
+        self.history = own_work.history
+        self._show(own_work.evaluation)
+        self.changed.emit()
 
     def look_at(self, key: str | None) -> None:
         self.focus = key
@@ -119,57 +147,64 @@ class Desk(QObject):
         if not dragging:
             self.changed.emit()
 
-    def _forget_waiting(self) -> None:
+    def _cancel_waiting(self) -> None:
         if self._waiting and self._waiting.job:
             self._waiting.job.cancel()
         self._waiting = None
 
+    def _overtake_waiting(self, request: _Request) -> None:
+        """Cancels the request that is waiting, unless that one opens other data and this one is a mere edit."""
+        if self._waiting and (request.replaces_data or not self._waiting.replaces_data):
+            self._cancel_waiting()
+
     def _attempt(self, request: _Request) -> None:
         if self._waiting and self._waiting.job and self._waiting.job.cancelled:
             self._waiting = None
-        overtakes = self._waiting is not None and (request.opening or not self._waiting.opening)
         try:
             with impatient(PATIENCE):
-                history = request.step()
-                evaluation = (
-                    self.evaluation
-                    if history.present is self.evaluation.workspace
-                    else prepared(history.present, self.store)
-                )
+                history = request.next_history()
+                evaluation = self._evaluation_of(history.present)
         except Pending as pending:
-            self._wait(request, pending, overtakes)
+            self._overtake_waiting(request)
+            self._wait(request, pending)
             return
         except InputError as error:
             request.failed(error)
         else:
-            if overtakes:
-                self._forget_waiting()
+            self._overtake_waiting(request)
             self.history = history
             self._show(evaluation)
             if request.done:
                 request.done()
         self.changed.emit()
 
-    def _wait(self, request: _Request, pending: Pending, overtakes: bool) -> None:
-        def resume(result: object) -> None:
-            request.held.append(result)
+    def _evaluation_of(self, workspace: Workspace) -> Evaluation:
+        if workspace is self.evaluation.workspace:
+            return self.evaluation
+        return prepared(workspace, self.store)
+
+    def _wait(self, request: _Request, pending: Pending) -> None:
+        def stop_waiting() -> None:
             if self._waiting is request:
                 self._waiting = None
+
+        def resume(result: object) -> None:
+            stop_waiting()
+            request.held.append(result)
             self._attempt(request)
 
         def give_up(error: InputError) -> None:
-            if self._waiting is request:
-                self._waiting = None
+            stop_waiting()
             request.failed(error)
             self.changed.emit()
 
-        if overtakes:
-            self._forget_waiting()
         request.job = self.workers.run(pending.work, resume, give_up)
-        self._waiting = self._waiting or request
+        if self._waiting is None:
+            self._waiting = request
 
     def _show(self, evaluation: Evaluation) -> None:
-        before, self.evaluation = self.evaluation, evaluation
+        before = self.evaluation
+        self.evaluation = evaluation
         if evaluation.classes != before.classes or evaluation.loaded.columns != before.loaded.columns:
             self.rows = RowChoice()
         if self.focus not in (*evaluation.keys, *evaluation.cell_keys):

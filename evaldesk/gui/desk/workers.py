@@ -14,40 +14,47 @@ from evaldesk.errors import InputError
 from evaldesk.messages import Message, msg
 from evaldesk.workspace.pending import Pending
 
-_TURN = 0.0002  # seconds that a worker may keep the UI thread waiting for the interpreter, each time Qt lets go of it
+Work = Callable[[], Any]
+Done = Callable[[Any], object]
+Failed = Callable[[InputError], object]
 
-_urgent = ThreadPoolExecutor(3, "evaldesk")  # more than the cores, as a cancelled read holds its thread for a while
-_patient = ThreadPoolExecutor(2, "evaldesk-panes")
+# Seconds that a worker may keep the UI thread waiting for the interpreter, each time Qt lets go of it.
+_SWITCH_INTERVAL = 0.0002
+
+# For what the user has asked for. More threads than cores, as a cancelled read holds its thread for a while.
+_request_threads = ThreadPoolExecutor(3, "evaldesk")
+# For the stages that panes are waiting to draw.
+_stage_threads = ThreadPoolExecutor(2, "evaldesk-panes")
 
 
-class _Sharing:
-    """The interpreter's switch interval while any window has work on a thread."""
+class _FastSwitching:
+    """Shortens the interpreter's switch interval while any window has work on a thread."""
 
     def __init__(self) -> None:
         self._users: set[int] = set()
-        self._usual = 0.0
+        self._usual_interval = 0.0
 
     def begin(self, user: object) -> None:
         if not self._users:
-            self._usual = sys.getswitchinterval()
-            sys.setswitchinterval(_TURN)
+            self._usual_interval = sys.getswitchinterval()
+            sys.setswitchinterval(_SWITCH_INTERVAL)
         self._users.add(id(user))
 
     def end(self, user: object) -> None:
         if self._users == {id(user)}:
-            sys.setswitchinterval(self._usual)
+            sys.setswitchinterval(self._usual_interval)
         self._users.discard(id(user))
 
 
-_sharing = _Sharing()
+_fast_switching = _FastSwitching()
 
 
 @dataclass(eq=False)
 class Job:
-    done: Callable[[Any], object]
-    failed: Callable[[InputError], object]
-    quiet: bool = False
-    writes: bool = False
+    done: Done
+    failed: Failed
+    quiet: bool = False  # its progress is not shown
+    writes: bool = False  # the window does not close before it ends
     future: Future[Any] = field(default_factory=Future)
     started: float = field(default_factory=time.monotonic)
     doing: Message = msg("Working…")  # noqa: RUF009
@@ -57,19 +64,20 @@ class Job:
     def cancel(self) -> None:
         self.cancelled = True
 
-    def run(self, work: Callable[[], Any]) -> Any:
-        with progress.watching(self._note):
-            self._note(self.doing, None)
+    def run(self, work: Work) -> Any:
+        with progress.watching(self._note_progress):
+            self._note_progress(self.doing, None)
             return work()
 
-    def _note(self, doing: Message, fraction: float | None) -> None:
+    def _note_progress(self, doing: Message, fraction: float | None) -> None:
         if self.cancelled:
             raise progress.Cancelled
-        self.doing, self.fraction = doing, fraction
+        self.doing = doing
+        self.fraction = fraction
 
 
 class Workers(QObject):
-    """Results are collected by a timer, so that no thread but the UI's ever touches Qt."""
+    """A window's jobs. A timer collects their results, so that no thread but the UI's ever touches Qt."""
 
     progressed = Signal()
     stage_ready = Signal()
@@ -79,7 +87,7 @@ class Workers(QObject):
         self.failures: dict[Hashable, Message] = {}  # stages that were refused or cancelled, until the next edit
         self._jobs: list[Job] = []
         self._stages: dict[Hashable, Job] = {}
-        self._wanted: dict[int, set[Hashable]] = {}
+        self._wanted: dict[int, set[Hashable]] = {}  # the stages' keys, by the id of the pane that waits for them
         self._after_writing: list[Callable[[], object]] = []
         self._timer = QTimer(self, interval=10)
         self._timer.timeout.connect(self._collect)
@@ -93,32 +101,24 @@ class Workers(QObject):
         return any(job.writes for job in self._jobs)
 
     def after_writing(self, then: Callable[[], object]) -> None:
-        """Once every file that is being written is there. If one fails, the user should see that instead."""
+        """Calls `then` once every file is written. If one fails it is not called, so that the user sees the failure."""
         self._after_writing.append(then)
 
     @property
     def current(self) -> Job | None:
-        """The one to tell the user of."""
-        live = [job for job in self._jobs if not (job.cancelled or job.quiet)]
-        return min(live, key=lambda job: job in self._stages.values(), default=None)
+        """The job whose progress is shown. What the user asked for comes before a pane's stage."""
+        shown = [job for job in self._jobs if not (job.cancelled or job.quiet)]
+        requested = [job for job in shown if job not in self._stages.values()]
+        return next(iter(requested or shown), None)
 
-    def run(
-        self,
-        work: Callable[[], Any],
-        done: Callable[[Any], object],
-        failed: Callable[[InputError], object],
-        quiet: bool = False,
-    ) -> Job:
-        """The progress of `quiet` work is not shown."""
-        return self._start(_urgent, Job(done, failed, quiet), work)
+    def run(self, work: Work, done: Done, failed: Failed, *, quiet: bool = False) -> Job:
+        return self._start(_request_threads, Job(done, failed, quiet=quiet), work)
 
-    def write(
-        self, work: Callable[[], Any], done: Callable[[Any], object], failed: Callable[[InputError], object]
-    ) -> None:
-        self._start(_urgent, Job(done, failed, writes=True), work)
+    def write(self, work: Work, done: Done, failed: Failed) -> None:
+        self._start(_request_threads, Job(done, failed, writes=True), work)
 
-    def _start(self, threads: ThreadPoolExecutor, job: Job, work: Callable[[], Any]) -> Job:
-        _sharing.begin(self)
+    def _start(self, threads: ThreadPoolExecutor, job: Job, work: Work) -> Job:
+        _fast_switching.begin(self)
         job.future = threads.submit(job.run, work)
         self._jobs.append(job)
         if not self._timer.isActive():
@@ -126,7 +126,7 @@ class Workers(QObject):
         return job
 
     def want(self, pane: QObject, stages: Sequence[Pending]) -> None:
-        """What a pane is waiting for now. Work that no pane waits for any longer is stopped."""
+        """Starts the stages that a pane is waiting for, and stops those that no pane waits for any longer."""
         before = self._wanted.pop(id(pane), set())
         if stages:
             self._wanted[id(pane)] = {pending.key for pending in stages}
@@ -144,7 +144,7 @@ class Workers(QObject):
                 self.failures[pending.key] = result.message
             self.stage_ready.emit()
 
-        self._stages[pending.key] = self._start(_patient, Job(finish, finish), pending.work)
+        self._stages[pending.key] = self._start(_stage_threads, Job(finish, finish), pending.work)
 
     def cancel_all(self) -> None:
         for job in self._jobs:
@@ -160,24 +160,30 @@ class Workers(QObject):
             job.cancel()
         self._jobs.clear()
         self._stages.clear()
+        self._go_idle()
+
+    def _go_idle(self) -> None:
         self._timer.stop()
-        _sharing.end(self)
+        _fast_switching.end(self)
 
     def _collect(self) -> None:
-        job = next((job for job in self._jobs if job.future.done()), None)
-        if job:
-            self._jobs.remove(job)
-            if job.writes and (job.cancelled or job.future.exception()):
-                self._after_writing.clear()
-            try:
-                self._deliver(job)
-                while self._after_writing and not self.writing:
-                    self._after_writing.pop(0)()
-            finally:
-                if not self._jobs:
-                    self._timer.stop()
-                    _sharing.end(self)
+        finished = next((job for job in self._jobs if job.future.done()), None)
+        if finished:
+            self._finish(finished)
         self.progressed.emit()
+
+    def _finish(self, job: Job) -> None:
+        self._jobs.remove(job)
+        if job.writes and (job.cancelled or job.future.exception()):
+            self._after_writing.clear()
+        try:
+            self._deliver(job)
+            while self._after_writing and not self.writing:
+                then = self._after_writing.pop(0)
+                then()
+        finally:
+            if not self._jobs:
+                self._go_idle()
 
     def _deliver(self, job: Job) -> None:
         if job.cancelled:
@@ -192,3 +198,19 @@ class Workers(QObject):
         else:
             job.failed(InputError(msg("An unexpected error stopped this.")))
             raise error
+
+
+class LatestJob:
+    """Runs one job at a time. Starting another cancels the one before, whose result is no longer wanted."""
+
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
+        self._job: Job | None = None
+
+    def run(self, work: Work, done: Done, failed: Failed, *, quiet: bool = False) -> None:
+        self.cancel()
+        self._job = self._workers.run(work, done, failed, quiet=quiet)
+
+    def cancel(self) -> None:
+        if self._job:
+            self._job.cancel()

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog, QLayout, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.widgets.controls import button
@@ -16,13 +16,14 @@ from evaldesk.version import __version__
 from evaldesk.workspace import edits
 
 
-def _open(parent: QWidget | None, title: str, width: int, *parts: Item, extra: Item = None) -> QDialog:
+def _open(parent: QWidget | None, title: str, *parts: Item, width: int, extra_button: Item = None) -> QDialog:
+    """Opens a dialog with the parts one below another, and a Close button."""
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     close = button(tr("Close"), dialog.accept)
     close.setDefault(True)
-    layout: QLayout = down(*parts, across(extra, None, close), spacing=GAP)
+    layout = down(*parts, across(extra_button, None, close), spacing=GAP)
     layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
     dialog.setLayout(layout)
     dialog.setMinimumWidth(width)
@@ -31,17 +32,13 @@ def _open(parent: QWidget | None, title: str, width: int, *parts: Item, extra: I
 
 
 def edit_notes(parent: QWidget, desk: Desk) -> None:
-    text, gesture = QPlainTextEdit(desk.evaluation.workspace.notes), object()
+    gesture = object()  # all that is typed in this dialog is one undo step
+    text = QPlainTextEdit(desk.evaluation.workspace.notes)
     text.setAccessibleName(tr("Notes"))
     text.setTabChangesFocus(True)
     text.textChanged.connect(lambda: desk.apply(edits.change, notes=text.toPlainText(), gesture=gesture))
-    _open(
-        parent,
-        tr("Notes"),
-        520,
-        label(tr("These are saved with the workspace, and go into its reports."), "muted"),
-        text,
-    )
+    hint = label(tr("These are saved with the workspace, and go into its reports."), "muted")
+    _open(parent, tr("Notes"), hint, text, width=520)
 
 
 def show_glossary(parent: QWidget) -> None:
@@ -51,7 +48,7 @@ def show_glossary(parent: QWidget) -> None:
         view.present(table)
         view.setFixedHeight((len(table.rows) + 1) * view.verticalHeader().defaultSectionSize() + 8)
         parts += [label(table.title, "title"), view]
-    _open(parent, tr("Glossary"), 780, *parts)
+    _open(parent, tr("Glossary"), *parts, width=780)
 
 
 def show_about(parent: QWidget) -> None:
@@ -63,18 +60,16 @@ def show_about(parent: QWidget) -> None:
             "(E. Alpaydin and C. Kaynak), both from the UCI Machine Learning Repository. The others are simulated."
         ),
     )
-    _open(
-        parent,
-        tr("About evaldesk"),
-        480,
-        label(f"evaldesk {__version__}", "title"),
-        *(label(line, wrap=True) for line in lines),
-    )
+    title = label(f"evaldesk {__version__}", "title")
+    paragraphs = [label(line, wrap=True) for line in lines]
+    _open(parent, tr("About evaldesk"), title, *paragraphs, width=480)
 
 
 def show_unexpected(parent: QWidget | None, details: str, log: str) -> QDialog:
     text = QPlainTextEdit(details, readOnly=True)
     text.setAccessibleName(tr("Details"))
-    said = tr("Something went wrong inside evaldesk. Your work is still open. The details are also in {log}.", log=log)
+    message = tr(
+        "Something went wrong inside evaldesk. Your work is still open. The details are also in {log}.", log=log
+    )
     copy = button(tr("Copy the details"), lambda: QGuiApplication.clipboard().setText(details))
-    return _open(parent, tr("Unexpected error"), 640, label(said, wrap=True), text, extra=copy)
+    return _open(parent, tr("Unexpected error"), label(message, wrap=True), text, width=640, extra_button=copy)

@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from evaldesk.export import outputs
 from evaldesk.export.figures.style import FigureStyle
 from evaldesk.export.tables.as_text import delimited
 from evaldesk.gui.desk.desk import Desk
-from evaldesk.gui.dialogs.figure_export import FigureDialog, rendered
+from evaldesk.gui.dialogs.choosing_files import choose_folder
+from evaldesk.gui.dialogs.figure_export import FigureDialog, render_png
 from evaldesk.gui.files.preferences import Preferences
 from evaldesk.gui.widgets.asking import ask_where
 from evaldesk.gui.widgets.banner import Banner
@@ -23,7 +24,7 @@ from evaldesk.present.catalog import TABLES
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.rows import RowChoice
 
-_KINDS = {
+_FORMAT_NAMES = {
     ".html": "HTML",
     ".pdf": "PDF",
     ".xlsx": "Excel",
@@ -41,96 +42,94 @@ _KINDS = {
 
 class Exporter:
     def __init__(self, window: QWidget, desk: Desk, banner: Banner, preferences: Preferences) -> None:
-        self._window, self._desk, self._banner = window, desk, banner
+        self._window = window
+        self._desk = desk
+        self._banner = banner
         self._preferences = preferences
-        self._folder: Path | None = None
-        self.style = FigureStyle()
+        self._last_folder: Path | None = None
+        self._style = FigureStyle()  # as last set in the figure dialog
 
-    def _run(self, work: Callable[[], Any], done: Callable[[Any], object]) -> None:
-        self._desk.workers.run(work, done, self._desk.refused.emit)
-
-    def _write(self, title: str, stem: str, suffixes: Iterable[str], write: Callable[[Evaluation, Path], Any]) -> None:
-        kinds = {suffix: _KINDS[suffix] for suffix in suffixes}
-        start = (self._folder or self._preferences.folder) / f"{stem}{next(iter(kinds))}"
-        if path := ask_where(self._window, title, start, kinds):
-            self._folder = path.parent
-            self._write_to(path, partial(write, self._desk.evaluation, path))
-
-    def _write_to(self, path: Path, work: Callable[[], Any]) -> None:
-        self._desk.workers.write(work, partial(self._written, path), self._desk.refused.emit)
-
-    def _written(self, path: Path, advice: list[object] | None) -> None:
-        self._banner.noted.emit(tr("Exported to “{path}”.", path=path.name))
-        if advice:
-            self._banner.tell(paragraph(list(map(str, advice))), "warning")
+    # Files
 
     def report(self) -> None:
-        self._write(tr("Export a report"), "report", outputs.REPORT_SUFFIXES, outputs.write_report)
+        if path := self._ask_where(tr("Export a report"), "report", outputs.REPORT_SUFFIXES):
+            self._write(path, partial(outputs.write_report, self._desk.evaluation, path))
 
     def table(self, name: str) -> None:
         suffixes = outputs.ROW_SUFFIXES if name == outputs.EVERY_THRESHOLD else outputs.TABLE_SUFFIXES
-        self._write(
-            tr("Export a table"), name, suffixes, lambda evaluation, path: outputs.write_table(evaluation, name, path)
-        )
+        if path := self._ask_where(tr("Export a table"), name, suffixes):
+            self._write(path, partial(outputs.write_table, self._desk.evaluation, name, path))
 
     def rows(self, choice: RowChoice) -> None:
-        self._write(
-            tr("Export rows"),
-            "rows",
-            outputs.ROW_SUFFIXES,
-            lambda evaluation, path: outputs.write_rows(evaluation, choice, path),
-        )
-
-    def figure(self, name: str) -> None:
-        dialog = FigureDialog(self._window, self._desk, name, self.style)
-        dialog.wanted.connect(self._figure_wanted)
-        dialog.open()
-
-    def _figure_wanted(self, name: str, style: FigureStyle, to_file: bool) -> None:
-        self.style = replace(style, title=None)  # a title belongs to one figure
-        if to_file:
-            self._write(
-                tr("Export a figure"),
-                name,
-                outputs.FIGURE_SUFFIXES,
-                lambda evaluation, path: outputs.write_figure(evaluation, name, path, style),
-            )
-        else:
-            self.copy_figure(name, style)
+        if path := self._ask_where(tr("Export rows"), "rows", outputs.ROW_SUFFIXES):
+            self._write(path, partial(outputs.write_rows, self._desk.evaluation, choice, path))
 
     def points(self, name: str) -> None:
-        self._write(
-            tr("Export a figure's points"),
-            name,
-            [".csv"],
-            lambda evaluation, path: outputs.write_figure(evaluation, name, path, self.style),
-        )
+        if path := self._ask_where(tr("Export a figure's points"), name, [".csv"]):
+            self._write(path, partial(outputs.write_figure, self._desk.evaluation, name, path, self._style))
 
     def everything(self) -> None:
-        start = str(self._folder or self._preferences.folder)
-        if chosen := QFileDialog.getExistingDirectory(
-            self._window, tr("Export every figure and table to a folder"), start
-        ):
-            folder = unused_folder(Path(chosen))
-            self._write_to(folder, partial(outputs.write_all, self._desk.evaluation, folder, self.style))
+        if chosen := choose_folder(self._window, tr("Export every figure and table to a folder"), self._start_folder):
+            folder = _unused_folder(chosen)
+            self._write(folder, partial(outputs.write_all, self._desk.evaluation, folder, self._style))
+
+    def figure(self, name: str) -> None:
+        dialog = FigureDialog(self._window, self._desk, name, self._style)
+        dialog.style_chosen.connect(self._keep_style)
+        dialog.save_wanted.connect(self._save_figure)
+        dialog.copy_wanted.connect(self.copy_figure)
+        dialog.open()
+
+    def _keep_style(self, style: FigureStyle) -> None:
+        self._style = replace(style, title=None)  # a title belongs to one figure
+
+    def _save_figure(self, name: str, style: FigureStyle) -> None:
+        if path := self._ask_where(tr("Export a figure"), name, outputs.FIGURE_SUFFIXES):
+            self._write(path, partial(outputs.write_figure, self._desk.evaluation, name, path, style))
+
+    @property
+    def _start_folder(self) -> Path:
+        return self._last_folder or self._preferences.folder
+
+    def _ask_where(self, title: str, stem: str, suffixes: Iterable[str]) -> Path | None:
+        formats = {suffix: _FORMAT_NAMES[suffix] for suffix in suffixes}
+        first_suffix = next(iter(formats))
+        path = ask_where(self._window, title, self._start_folder / f"{stem}{first_suffix}", formats)
+        if path:
+            self._last_folder = path.parent
+        return path
+
+    def _write(self, path: Path, work: Callable[[], Any]) -> None:
+        def written(advice: list[object] | None) -> None:
+            self._banner.noted.emit(tr("Exported to “{path}”.", path=path.name))
+            if advice:
+                self._banner.tell(paragraph([str(sentence) for sentence in advice]), "warning")
+
+        self._desk.workers.write(work, written, self._desk.refused.emit)
+
+    # The clipboard
 
     def copy_text(self, make: Callable[[Evaluation], str]) -> None:
-        def done(text: str) -> None:
+        def copy(text: str) -> None:
             QGuiApplication.clipboard().setText(text)
             self._banner.noted.emit(tr("Copied."))
 
-        self._run(partial(make, self._desk.evaluation), done)
+        self._desk.workers.run(partial(make, self._desk.evaluation), copy, self._desk.refused.emit)
 
     def copy_figure(self, name: str, style: FigureStyle | None = None) -> None:
-        def done(png: bytes) -> None:
+        def copy(png: bytes) -> None:
             QGuiApplication.clipboard().setImage(QImage.fromData(png))
             self._banner.noted.emit(tr("Copied."))
 
-        self._run(partial(rendered, name, self._desk.evaluation, style or self.style), done)
+        work = partial(render_png, name, self._desk.evaluation, style or self._style)
+        self._desk.workers.run(work, copy, self._desk.refused.emit)
 
-    def copy_table(self, name: str, suffix: str = "") -> None:
-        write = outputs.TABLE_WRITERS[suffix] if suffix else partial(delimited, separator="\t")
-        self.copy_text(lambda evaluation: write(TABLES[name].describe(evaluation)))
+    def copy_table(self, name: str, suffix: str | None = None) -> None:
+        """Copies it in the format of that suffix, or else as cells for a spreadsheet."""
+        as_text = outputs.TABLE_WRITERS[suffix] if suffix else partial(delimited, separator="\t")
+        self.copy_text(lambda evaluation: as_text(TABLES[name].describe(evaluation)))
+
+    # Entries for the panes' menus
 
     def offer_figure(self, menu: QMenu, name: str) -> None:
         entry(menu, tr("Copy as an image"), partial(self.copy_figure, name))
@@ -150,7 +149,13 @@ class Exporter:
         self.offer_table(menu, name)
 
 
-def unused_folder(chosen: Path) -> Path:
+def _unused_folder(chosen: Path) -> Path:
     """The chosen folder if it is empty, else a new one inside it, so that nothing of the user's is overwritten."""
-    names = ("evaldesk-export", *(f"evaldesk-export-{number}" for number in range(2, 10_000)))
-    return next(chosen / name for name in names if not (chosen / name).exists()) if any(chosen.iterdir()) else chosen
+    if not any(chosen.iterdir()):
+        return chosen
+    folder = chosen / "evaldesk-export"
+    number = 1
+    while folder.exists():
+        number += 1
+        folder = chosen / f"evaldesk-export-{number}"
+    return folder

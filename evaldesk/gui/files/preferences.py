@@ -2,11 +2,11 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QStandardPaths
+from PySide6.QtCore import QByteArray, QStandardPaths
 
 from evaldesk.errors import InputError
 from evaldesk.export.files import write_bytes
@@ -16,19 +16,32 @@ _MOST_ANSWERS = 50
 
 
 def own_folder() -> Path:
-    """For the settings, the log, and work that may have to be recovered."""
+    """The folder for the settings, the log, and work that may have to be recovered."""
     folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericConfigLocation)) / "evaldesk"
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
     return folder
 
 
+def encode_state(state: QByteArray) -> str:
+    """Qt's record of a window's or a splitter's geometry, as text."""
+    return bytes(state.data()).hex()
+
+
+def decode_state(text: str) -> QByteArray:
+    return QByteArray.fromHex(text.encode(errors="ignore"))
+
+
+def _settings_file() -> Path:
+    return own_folder() / "settings.json"
+
+
 @dataclass
 class Preferences:
     language: str = ""  # empty: the system's
     theme: str = "system"
-    geometry: str = ""
-    columns: str = ""  # the splitters' states, in hexadecimal like the geometry
+    geometry: str = ""  # the window's, from `encode_state`
+    columns: str = ""  # the two splitters' states, likewise
     rows: str = ""
     tab: str = "curves"
     folded: bool = False
@@ -37,20 +50,20 @@ class Preferences:
 
     @classmethod
     def read(cls) -> "Preferences":
-        found = cls()
+        preferences = cls()
         with suppress(OSError, ValueError, AttributeError, RecursionError):
-            stored = json.loads((own_folder() / "settings.json").read_text(encoding="utf-8"))
-            for each in fields(cls):
-                if type(stored.get(each.name)) is type(getattr(found, each.name)):
-                    setattr(found, each.name, stored[each.name])
-        found.recent = [path for path in found.recent if isinstance(path, str)]
-        return found
+            stored = json.loads(_settings_file().read_text(encoding="utf-8"))
+            for name, default in asdict(preferences).items():
+                if type(stored.get(name)) is type(default):
+                    setattr(preferences, name, stored[name])
+        preferences.recent = [path for path in preferences.recent if isinstance(path, str)]
+        return preferences
 
     def write(self) -> None:
-        """A home that cannot be written to is no reason to stop someone's work."""
+        """A failure is ignored: a home that cannot be written to is no reason to stop someone's work."""
         with suppress(InputError):
-            # This is the UI thread, which a busy disk would stall.
-            write_bytes(own_folder() / "settings.json", json.dumps(asdict(self), indent=1).encode(), durable=False)
+            # Not durable, because this is the UI thread, which a busy disk would stall.
+            write_bytes(_settings_file(), json.dumps(asdict(self), indent=1).encode(), durable=False)
 
     def note_recent(self, path: Path) -> None:
         self.recent = list(dict.fromkeys([str(path), *self.recent]))[:_MOST_RECENT]

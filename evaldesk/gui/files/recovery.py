@@ -34,7 +34,8 @@ def _lock_for(path: Path) -> QLockFile:
 
 def abandoned() -> Iterator[Path]:
     """Recovery files whose windows are no longer running, the newest first."""
-    for path in sorted(_folder().glob(f"[!.]*{SUFFIX}"), key=lambda path: -path.stat().st_mtime):
+    finished = _folder().glob(f"[!.]*{SUFFIX}")  # a file that is still being written starts with a dot
+    for path in sorted(finished, key=lambda path: path.stat().st_mtime, reverse=True):
         lock = _lock_for(path)
         if lock.tryLock(0):
             lock.unlock()
@@ -42,6 +43,8 @@ def abandoned() -> Iterator[Path]:
 
 
 class RecoveryFile(QObject):
+    """One window's copy. It is locked while the window runs, so that no other window takes it for abandoned."""
+
     written = Signal(object)  # the workspace
     failed = Signal(object)  # an InputError; not again until a write has succeeded
 
@@ -50,7 +53,7 @@ class RecoveryFile(QObject):
         self._workers = workers
         self._path = _folder() / f"{uuid.uuid4().hex}{SUFFIX}"
         self._lock = _lock_for(self._path)
-        self._tried: Workspace | None = None
+        self._last_attempted: Workspace | None = None
         self._job: Job | None = None
         self._failing = False
 
@@ -59,9 +62,9 @@ class RecoveryFile(QObject):
         return self._job is not None and not self._job.future.done()
 
     def write(self, evaluation: Evaluation) -> None:
-        if evaluation.workspace is self._tried:
+        if evaluation.workspace is self._last_attempted:
             return
-        self._tried = evaluation.workspace
+        self._last_attempted = evaluation.workspace
         if self._lock.isLocked() or self._lock.tryLock(0):
             work = partial(write_report, evaluation, self._path)
             self._job = self._workers.run(work, lambda _: self._succeed(evaluation.workspace), self._fail, quiet=True)
@@ -78,7 +81,7 @@ class RecoveryFile(QObject):
             self.failed.emit(error)
 
     def remove(self) -> None:
-        self._tried = None
+        self._last_attempted = None
         with suppress(OSError):
             self._path.unlink(missing_ok=True)
 

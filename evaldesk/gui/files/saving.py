@@ -1,21 +1,22 @@
 """Saving the workspace, and asking before work is lost."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from evaldesk.errors import InputError
 from evaldesk.export.outputs import write_report
 from evaldesk.gui.desk.desk import Desk
+from evaldesk.gui.dialogs.questions import Answer, ask
 from evaldesk.gui.files.preferences import Preferences
 from evaldesk.gui.files.recovery import RecoveryFile
+from evaldesk.gui.files.watching import Fingerprinter
 from evaldesk.gui.widgets.asking import ask_where
 from evaldesk.gui.widgets.banner import Banner
-from evaldesk.load.source import FileSource
 from evaldesk.messages import tr
 from evaldesk.workspace.document import Document, OnDisk, typed_work
 from evaldesk.workspace.evaluation import Evaluation
@@ -24,11 +25,11 @@ from evaldesk.workspace.state import Workspace
 
 Then = Callable[[], object]
 
-_BUTTONS = QMessageBox.StandardButton
+_RECOVERY_DELAY = 1000  # milliseconds from an edit until the recovery file is brought up to date
 
 
 def _write_unless_changed(evaluation: Evaluation, path: Path, known: OnDisk | None) -> OnDisk | None:
-    """None, with nothing written, if someone else has written the `known` file since."""
+    """Writes the workspace. If someone else has written the `known` file since, writes nothing and returns None."""
     if known and hash_on_disk(path) not in (known.sha256, None):
         return None
     write_report(evaluation, path)
@@ -36,21 +37,25 @@ def _write_unless_changed(evaluation: Evaluation, path: Path, known: OnDisk | No
 
 
 class Saver(QObject):
+    """Holds the window's document, saves it, and keeps a recovery file while it is unsaved."""
+
     changed = Signal()
 
     def __init__(self, window: QWidget, desk: Desk, banner: Banner, preferences: Preferences) -> None:
         super().__init__(window)
-        self._window, self._desk, self._banner, self._preferences = window, desk, banner, preferences
+        self._window = window
+        self._desk = desk
+        self._banner = banner
+        self._preferences = preferences
         self.document = Document(safe=typed_work(desk.evaluation.workspace))
+        self._fingerprinter = Fingerprinter(self, desk)
+
         self._recovery = RecoveryFile(desk.workers, self)
-        self._recovery.written.connect(self._recorded)
-        self._recovery.failed.connect(self._warn_unprotected)
-        self._fingerprinted: tuple[FileSource, ...] = ()
-        self._soon = QTimer(self, singleShot=True, interval=1000)
-        self._soon.timeout.connect(self._record)
-        desk.changed.connect(self._record_soon)
-        desk.workers.progressed.connect(self._take_fingerprints)
-        self._take_fingerprints()
+        self._recovery.written.connect(self._recovery_written)
+        self._recovery.failed.connect(self._recovery_failed)
+        self._recovery_timer = QTimer(self, singleShot=True, interval=_RECOVERY_DELAY)
+        self._recovery_timer.timeout.connect(self._update_recovery)
+        desk.changed.connect(self._update_recovery_soon)
 
     @property
     def path(self) -> Path | None:
@@ -62,32 +67,44 @@ class Saver(QObject):
 
     def begin(self, document: Document) -> None:
         self.document = document
-        self._record()
+        self._update_recovery()
         self.changed.emit()
 
-    def save(self, ask: bool = False, then: Then | None = None) -> None:
-        if self._desk.workers.writing:  # an earlier save would look like someone else's
-            self._desk.workers.after_writing(partial(self.save, ask, then))
-        elif self.path and not ask:
-            self._write(self.path, self.document.file, then)
-        else:
-            stem = Path(getattr(self._desk.own.workspace.source, "name", "workspace")).stem
-            start = self.path or self._preferences.folder / f"{stem}{SUFFIX}"
-            if path := ask_where(self._window, tr("Save the workspace"), start, {SUFFIX: tr("Workspace")}):
-                self._write(path, None, then)
+    def close(self) -> None:
+        self._recovery_timer.stop()
+        self._recovery.close()
 
-    def _write(self, path: Path, known: OnDisk | None, then: Then | None) -> None:
-        document = self.document
+    # Saving
+
+    def save(self, then: Then | None = None) -> None:
+        if self._desk.workers.writing:  # an earlier save would look like someone else's
+            self._desk.workers.after_writing(partial(self.save, then))
+        elif file := self.document.file:
+            self._write(file.path, then, known=file)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Then | None = None) -> None:
+        if self._desk.workers.writing:
+            self._desk.workers.after_writing(partial(self.save_as, then))
+            return
+        source_name = getattr(self._desk.own.workspace.source, "name", "workspace")
+        proposed = self.path or self._preferences.folder / f"{Path(source_name).stem}{SUFFIX}"
+        if path := ask_where(self._window, tr("Save the workspace"), proposed, {SUFFIX: tr("Workspace")}):
+            self._write(path, then)
+
+    def _write(self, path: Path, then: Then | None, known: OnDisk | None = None) -> None:
+        document = self.document  # another may have been opened by the time that this is written
 
         def written(file: OnDisk | None) -> None:
             if file is None:
                 self._ask_about_conflict(path, then)
                 return
             document.file = file
-            _drop_recovered(document)
+            _delete_recovered_copy(document)
             self._preferences.note_recent(path)
             self._banner.noted.emit(tr("Saved “{name}”.", name=path.name))
-            self._record()
+            self._update_recovery()
             self.changed.emit()
             if then:
                 then()
@@ -95,84 +112,64 @@ class Saver(QObject):
         work = partial(_write_unless_changed, self._desk.own, path, known)
         self._desk.workers.write(work, written, self._desk.refused.emit)
 
+    # Asking
+
     def _ask_about_conflict(self, path: Path, then: Then | None) -> None:
-        said = tr("“{name}” was changed by another window or program after you opened it.", name=path.name)
-        self._ask(
-            said,
-            [
-                (tr("Save as…"), partial(self.save, True, then)),
-                (tr("Overwrite"), partial(self._write, path, None, then)),
-            ],
-        )
+        question = tr("“{name}” was changed by another window or program after you opened it.", name=path.name)
+        answers: list[Answer] = [
+            (tr("Save as…"), partial(self.save_as, then)),
+            (tr("Overwrite"), partial(self._write, path, then)),
+        ]
+        ask(self._window, question, answers)
 
-    def before_replacing(self, following: Workspace, go_on: Then) -> None:
+    def before_replacing(self, following: Workspace, proceed: Then) -> None:
         if self.document.would_lose(self._desk.own.workspace, following):
-            self.ask_before_losing(go_on)
+            self.ask_before_losing(proceed)
         else:
-            go_on()
+            proceed()
 
-    def ask_before_losing(self, go_on: Then) -> None:
-        """Offers to save, and goes on unless the user cancels or the save fails."""
+    def ask_before_losing(self, proceed: Then) -> None:
+        """Offers to save, and proceeds unless the user cancels or the save fails."""
 
         def discard() -> None:
-            _drop_recovered(self.document)
-            go_on()
+            _delete_recovered_copy(self.document)
+            proceed()
 
         if self.path:
-            said = tr("The changes to “{name}” have not been saved.", name=self.path.name)
+            question = tr("The changes to “{name}” have not been saved.", name=self.path.name)
         else:
-            said = tr("The counts, scenarios or notes that you typed have not been saved.")
-        self._ask(said, [(_BUTTONS.Save, partial(self.save, then=go_on)), (_BUTTONS.Discard, discard)])
+            question = tr("The counts, scenarios or notes that you typed have not been saved.")
+        answers: list[Answer] = [
+            (QMessageBox.StandardButton.Save, partial(self.save, then=proceed)),
+            (QMessageBox.StandardButton.Discard, discard),
+        ]
+        ask(self._window, question, answers)
 
-    def _ask(self, question: str, answers: Sequence[tuple[str | QMessageBox.StandardButton, Then]]) -> None:
-        box = QMessageBox(self._window)
-        box.setWindowTitle("evaldesk")
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setText(question)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for name, act in answers:
-            role = QMessageBox.ButtonRole.AcceptRole
-            button = box.addButton(name, role) if isinstance(name, str) else box.addButton(name)
-            button.clicked.connect(lambda _=False, act=act: QTimer.singleShot(0, self, act))  # once the box has gone
-        box.addButton(_BUTTONS.Cancel)
-        box.open()
+    # The recovery file
 
-    def _record_soon(self) -> None:
-        if not self._soon.isActive():
-            self._soon.start()
+    def _update_recovery_soon(self) -> None:
+        if not self._recovery_timer.isActive():
+            self._recovery_timer.start()
 
-    def _take_fingerprints(self) -> None:
-        """As soon as nothing else is awaited, since a file that is touched later cannot show what was read."""
-        files = self._desk.own.workspace.files
-        if files and files != self._fingerprinted and self._desk.workers.current is None:
-            self._fingerprinted = files
-            self._desk.workers.run(
-                lambda: list(map(self._desk.store.fingerprints.of, files)), lambda _: None, lambda _: None, quiet=True
-            )
-
-    def _record(self) -> None:
+    def _update_recovery(self) -> None:
         if self._desk.dragging or self._recovery.busy:
-            self._soon.start()
+            self._recovery_timer.start()
         elif self.unsaved:
             self._recovery.write(self._desk.own)
         else:
             self._recovery.remove()
 
-    def _recorded(self, workspace: Workspace) -> None:
+    def _recovery_written(self, workspace: Workspace) -> None:
         if workspace is self._desk.own.workspace:
-            _drop_recovered(self.document)
+            _delete_recovered_copy(self.document)
 
-    def _warn_unprotected(self, error: InputError) -> None:
-        said = tr("Your unsaved work could not be recovered after a crash. {problem}", problem=error.message)
-        self._banner.tell(said, "warning", [(tr("Save"), self.save)])
-
-    def close(self) -> None:
-        self._soon.stop()
-        self._recovery.close()
+    def _recovery_failed(self, error: InputError) -> None:
+        message = tr("Your unsaved work could not be recovered after a crash. {problem}", problem=error.message)
+        self._banner.tell(message, "warning", [(tr("Save"), self.save)])
 
 
-def _drop_recovered(document: Document) -> None:
-    """Once the work is kept elsewhere, or discarded."""
+def _delete_recovered_copy(document: Document) -> None:
+    """Deletes the file that a crash left behind, once its work is kept elsewhere or has been discarded."""
     if document.recovered_from:
         with suppress(OSError):
             document.recovered_from.unlink()

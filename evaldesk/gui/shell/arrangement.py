@@ -1,20 +1,26 @@
-"""Where the panes stand."""
+"""Where the panes stand, which of them is in view, and which has the focus."""
 
-from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QSplitter, QStackedWidget, QWidget
 
-from evaldesk.gui.files.preferences import Preferences
+from evaldesk.gui.files.preferences import Preferences, decode_state, encode_state
 from evaldesk.gui.panes.histogram import HistogramPane
 from evaldesk.gui.panes.matrix import GridPane
 from evaldesk.gui.panes.metrics import MetricsPane
+from evaldesk.gui.panes.plot import PlotPane
 from evaldesk.gui.panes.services import Services
 from evaldesk.gui.tabs.tab_strip import Tabs
-from evaldesk.gui.widgets.theme import GAP
+from evaldesk.gui.widgets.layouts import down, framed
+from evaldesk.gui.widgets.theme import GAP, MARGIN
 from evaldesk.present.scopes import TWO_CLASS
 
 # Shares, which a splitter scales to the room that it has.
+_COLUMNS = [8100, 4450]
 _USUAL_ROWS = [3500, 3000]
+_ENLARGED_TABS = [2000, 4500]
 _GRID_ABOVE_METRICS = [2550, 3950]
+
+_ENLARGED_RATIO = 1.3  # tabs that are this much taller than the pane above them count as enlarged
 
 
 def _splitter(
@@ -24,52 +30,111 @@ def _splitter(
     for part in parts:
         splitter.addWidget(part)
     splitter.setSizes(sizes)
-    splitter.restoreState(QByteArray.fromHex(state.encode(errors="ignore")))
+    splitter.restoreState(decode_state(state))
+    # A saved state also holds these three, and may be damaged.
     splitter.setOrientation(orientation)
     splitter.setHandleWidth(GAP)
     splitter.setChildrenCollapsible(False)
     return splitter
 
 
-class Panes:
+class PaneArrangement(QStackedWidget):
+    """The four panes in two columns, or one figure that fills their place."""
+
     def __init__(self, services: Services, preferences: Preferences) -> None:
-        self._desk = services.desk
-        self.histogram, self.grid, self.metrics = HistogramPane(services), GridPane(services), MetricsPane(services)
+        super().__init__()
+        self._services = services
+        self._filling: QWidget | None = None
+        self.histogram = HistogramPane(services)
+        self.grid = GridPane(services)
+        self.metrics = MetricsPane(services)
         self.tabs = Tabs(services, preferences.tab, preferences.folded)
+
         self._left = _splitter(Qt.Orientation.Vertical, (self.histogram, self.tabs), _USUAL_ROWS, preferences.rows)
         self._right = _splitter(Qt.Orientation.Vertical, (self.grid, self.metrics), _GRID_ABOVE_METRICS)
-        self.widget = _splitter(Qt.Orientation.Horizontal, (self._left, self._right), [8100, 4450], preferences.columns)
+        self._columns = _splitter(Qt.Orientation.Horizontal, (self._left, self._right), _COLUMNS, preferences.columns)
         self.grid.setMinimumHeight(230)
         self.histogram.setMinimumHeight(240)
         self._right.setMinimumWidth(380)
-        self.tabs.unfolded.connect(lambda: self._left.setSizes(_USUAL_ROWS))
-        self.tabs.room_wanted.connect(self.share_room)
         self.arrange()
+        self.addWidget(self._columns)
 
-    def share_room(self) -> None:
-        """Between the usual shares, and as much for the tabs as leaves the histogram usable."""
-        above, below = self._left.sizes()
-        self.tabs.fold(False)
-        self._left.setSizes(_USUAL_ROWS if below > 1.3 * above else [2000, 4500])
+        self.tabs.unfolded.connect(lambda: self._left.setSizes(_USUAL_ROWS))
+        self.tabs.room_wanted.connect(self.toggle_tabs_enlarged)
+        services.opener.table_started.connect(self._focus_first_count)
 
     def arrange(self) -> None:
-        """Among many classes the grid needs the large place, and the histogram takes the small one."""
-        large, small = (
-            (self.histogram, self.grid) if TWO_CLASS.covers(self._desk.evaluation) else (self.grid, self.histogram)
-        )
-        if self._left.widget(0) is not large:
-            sizes = self._left.sizes() if self._left.isVisible() else _USUAL_ROWS
-            self._left.insertWidget(0, large)
-            self._right.insertWidget(0, small)
-            self._left.setSizes(sizes)
-            self._right.setSizes(_GRID_ABOVE_METRICS if small is self.grid else _USUAL_ROWS)
+        """Gives the large place to the histogram, or among many classes to the grid."""
+        if TWO_CLASS.covers(self._services.desk.evaluation):
+            self._place(large=self.histogram, small=self.grid, right_sizes=_GRID_ABOVE_METRICS)
+        else:
+            self._place(large=self.grid, small=self.histogram, right_sizes=_USUAL_ROWS)
+
+    def _place(self, large: QWidget, small: QWidget, right_sizes: list[int]) -> None:
+        if self._left.widget(0) is large:
+            return
+        left_sizes = self._left.sizes() if self._left.isVisible() else _USUAL_ROWS
+        self._left.insertWidget(0, large)
+        self._right.insertWidget(0, small)
+        self._left.setSizes(left_sizes)
+        self._right.setSizes(right_sizes)
+
+    def store_in(self, preferences: Preferences) -> None:
+        preferences.tab = self.tabs.current
+        preferences.folded = self.tabs.folded
+        preferences.columns = encode_state(self._columns.saveState())
+        preferences.rows = encode_state(self._left.saveState())
+
+    @property
+    def is_filled(self) -> bool:
+        return self._filling is not None
+
+    def fill_window(self, figure: str | None) -> None:
+        """Shows the named figure in place of the panes. None brings them back."""
+        if self._filling:
+            self.removeWidget(self._filling)
+            self._filling.deleteLater()
+            self._filling = None
+        if figure:
+            pane = PlotPane(self._services, figure, filling=True)
+            self._filling = framed(down(pane), "card", (MARGIN, GAP))
+            self.addWidget(self._filling)
+            self.setCurrentWidget(self._filling)
+            pane.plot.setFocus()
+
+    def show_tab(self, key: str) -> None:
+        self.fill_window(None)
+        self.tabs.turn_to(key)
+
+    def toggle_tabs_folded(self) -> None:
+        self.tabs.fold(folded=not self.tabs.folded)
+
+    def toggle_tabs_enlarged(self) -> None:
+        above, below = self._left.sizes()
+        was_enlarged = below > _ENLARGED_RATIO * above
+        self.tabs.fold(folded=False)
+        self._left.setSizes(_USUAL_ROWS if was_enlarged else _ENLARGED_TABS)
+
+    def pin_scenario(self) -> None:
+        """Pins through the Compare tab, which holds the name that was typed and shows the result."""
+        from evaldesk.gui.tabs.compare import CompareTab  # the window starts without the tabs
+
+        tab = self.tabs.turn_to("compare")
+        assert isinstance(tab, CompareTab)
+        tab.pin()
 
     def focus_next(self) -> None:
         stops: list[QWidget] = [self.histogram.plot, self.grid.view, self.metrics.view, self.tabs.tabs.tabBar()]
-        here = next((place for place, stop in enumerate(stops) if stop.hasFocus()), -1)
-        stops[(here + 1) % len(stops)].setFocus(Qt.FocusReason.TabFocusReason)
+        following = next((place + 1 for place, stop in enumerate(stops) if stop.hasFocus()), 0)
+        stops[following % len(stops)].setFocus(Qt.FocusReason.TabFocusReason)
 
-    def remember(self, preferences: Preferences) -> None:
-        preferences.tab, preferences.folded = self.tabs.current, self.tabs.folded
-        preferences.columns = bytes(self.widget.saveState().data()).hex()
-        preferences.rows = bytes(self._left.saveState().data()).hex()
+    def focus_threshold(self) -> None:
+        self.fill_window(None)
+        if box := self.histogram.findChild(QLineEdit, "threshold_box"):
+            box.setFocus()
+            box.selectAll()
+
+    def _focus_first_count(self) -> None:
+        view = self.grid.view
+        view.setFocus()
+        view.setCurrentIndex(view.model().index(0, 0))

@@ -1,6 +1,7 @@
 """The chips above the panes."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -18,41 +19,55 @@ from evaldesk.present.text.departures import departures
 from evaldesk.present.text.names import EXAMPLE_TITLES, short
 from evaldesk.workspace.evaluation import Evaluation
 
+_LONGEST_TEXT = 56
 
-def _chip(text: str, remove: Callable[[], object] | None) -> QWidget:
-    chip = button(short(text, 56), remove or (lambda: None), "chip")
-    chip.setMinimumWidth(60)
-    if remove:
-        chip.setIcon(theme.icon("close"))
-        chip.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
-        chip.setToolTip(tip(tr("Remove: {chip}", chip=text)))
+
+@dataclass(frozen=True)
+class _Chip:
+    text: str
+    remove: Callable[[], object] | None  # None for what cannot be undone
+
+
+def _button_for(chip: _Chip) -> QWidget:
+    widget = button(short(chip.text, _LONGEST_TEXT), chip.remove or (lambda: None), "chip")
+    widget.setMinimumWidth(60)
+    if chip.remove:
+        widget.setIcon(theme.icon("close"))
+        widget.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts the icon after the text
+        widget.setToolTip(tip(tr("Remove: {chip}", chip=chip.text)))
     else:
-        chip.setToolTip(tip(tr("The saved counts were made this way.")))
-    return chip
+        widget.setToolTip(tip(tr("The saved counts were made this way.")))
+    return widget
 
 
 class Chips(Pane):
-    """One for each way in which the numbers depart from the plain data. Removing a chip undoes it."""
+    """A chip for each way in which the numbers depart from the plain data. Removing a chip undoes its departure."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self.setObjectName("chips")
-        self._drawn: list[tuple[str, bool]] = []
+        self._drawn: list[tuple[str, bool]] = []  # each chip's text, and whether it can be removed
         self._row = across()
         self.setLayout(across(self._row, None))
 
     def draw(self, evaluation: Evaluation) -> None:
-        chips: list[tuple[str, Callable[[], object] | None]] = [
-            (each.text, each.undo and partial(self.desk.apply, each.undo)) for each in departures(evaluation)
-        ]
-        if self.desk.lesson:
-            chips.insert(0, (tr("Lesson: {title}", title=EXAMPLE_TITLES[self.desk.lesson[0]]), self.desk.leave_lesson))
+        chips = self._chips(evaluation)
         # The strip keeps its height through a drag, or the plot would move under the hand.
         self.setMinimumHeight(self.height() if self.desk.dragging else 0)
-        wanted = [(text, remove is None) for text, remove in chips]
+        wanted = [(chip.text, chip.remove is not None) for chip in chips]
         if wanted != self._drawn:
             self._drawn = wanted
             empty_layout(self._row)
-            for text, remove in chips:
-                self._row.addWidget(_chip(text, remove))
+            for chip in chips:
+                self._row.addWidget(_button_for(chip))
             self._row.setContentsMargins(0, 0, 0, GAP if chips else 0)
+
+    def _chips(self, evaluation: Evaluation) -> list[_Chip]:
+        chips = []
+        if self.desk.lesson:
+            title = EXAMPLE_TITLES[self.desk.lesson.name]
+            chips.append(_Chip(tr("Lesson: {title}", title=title), self.desk.leave_lesson))
+        for departure in departures(evaluation):
+            remove = partial(self.desk.apply, departure.undo) if departure.undo else None
+            chips.append(_Chip(departure.text, remove))
+        return chips

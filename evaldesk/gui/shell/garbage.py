@@ -5,6 +5,7 @@ a Qt call that holds the signal lock, it would destroy one whose destructor wait
 """
 
 import gc
+from collections.abc import Callable
 
 from pyqtgraph.util.garbage_collector import GarbageCollector
 
@@ -17,13 +18,16 @@ class _TimedCollection:
         self._collector: GarbageCollector | None = None
         self._was_automatic = True
 
-    def begin(self, window: object) -> None:
+    def begin(self) -> Callable[[], None]:
+        """Starts it for one more window. Returns the function that ends it for that window, however often called."""
         if self._collector is None:
             self._was_automatic = gc.isenabled()
             self._collector = GarbageCollector(_SECONDS)
+        window = object()
         self._windows.add(window)
+        return lambda: self._end(window)
 
-    def end(self, window: object) -> None:
+    def _end(self, window: object) -> None:
         """After the last window, the host, such as a notebook, gets its collector back."""
         self._windows.discard(window)
         if self._collector and not self._windows:

@@ -9,7 +9,7 @@ from evaldesk.messages import msg
 _MISSING = {"&Look in:": msg("&Look in:"), "Files of &type:": msg("Files of &type:"), "Folder": msg("Folder")}
 
 
-class _Gaps(QTranslator):
+class _MissingWords(QTranslator):
     def isEmpty(self) -> bool:
         return False
 
@@ -19,12 +19,16 @@ class _Gaps(QTranslator):
 
 class QtLanguage:
     def __init__(self, parent: QObject) -> None:
-        self._catalog, self._gaps = QTranslator(parent), _Gaps(parent)
+        self._catalog = QTranslator(parent)
+        self._missing_words = _MissingWords(parent)
 
-    def speak(self, language: str) -> None:
+    def use(self, language: str) -> None:
+        self.uninstall()
         folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
-        for translator in (self._gaps, self._catalog):
-            QApplication.removeTranslator(translator)
         if language != "en" and self._catalog.load(f"qtbase_{language}", folder):
-            for translator in (self._gaps, self._catalog):
-                QApplication.installTranslator(translator)
+            QApplication.installTranslator(self._missing_words)
+            QApplication.installTranslator(self._catalog)
+
+    def uninstall(self) -> None:
+        QApplication.removeTranslator(self._missing_words)
+        QApplication.removeTranslator(self._catalog)

@@ -1,41 +1,40 @@
-"""The main window. It puts the desk, the panes and the menus together, and knows little of any of them."""
+"""The main window. It puts the desk, the panes and the menus together."""
 
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu, QStackedWidget
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QKeyEvent
+from PySide6.QtWidgets import QMainWindow
 
 from evaldesk import messages
 from evaldesk.errors import Doubt, InputError
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.files.exporting import Exporter
 from evaldesk.gui.files.opening import Opener
-from evaldesk.gui.files.preferences import Preferences
-from evaldesk.gui.files.recovery import abandoned
+from evaldesk.gui.files.preferences import Preferences, decode_state, encode_state
 from evaldesk.gui.files.saving import Saver
-from evaldesk.gui.panes.plot import PlotPane
+from evaldesk.gui.files.watching import ChangeWatcher
 from evaldesk.gui.panes.services import Services
-from evaldesk.gui.plot.interaction import Plot
 from evaldesk.gui.shell import menus
-from evaldesk.gui.shell.arrangement import Panes
+from evaldesk.gui.shell.actions import Menu, MenuBarActions
+from evaldesk.gui.shell.arrangement import PaneArrangement
 from evaldesk.gui.shell.chips import Chips
 from evaldesk.gui.shell.garbage import timed_collection
 from evaldesk.gui.shell.qt_language import QtLanguage
 from evaldesk.gui.shell.source_bar import SourceBar
 from evaldesk.gui.widgets import theme
 from evaldesk.gui.widgets.banner import Banner
-from evaldesk.gui.widgets.copying_table import CopyingTable
 from evaldesk.gui.widgets.layouts import down, framed
-from evaldesk.gui.widgets.theme import GAP, MARGIN
+from evaldesk.gui.widgets.theme import GAP
 from evaldesk.messages import LANGUAGES, tr
 from evaldesk.present.text.names import source_name
 from evaldesk.resource_files import resource
 from evaldesk.workspace.evaluation import Evaluation
 
-
-def _end_of(lifetime: object, *_: object) -> None:
-    timed_collection.end(lifetime)
+_USUAL_SIZE = QSize(1440, 900)
+_SMALLEST_FIRST_SIZE = QSize(1180, 660)
+# In English, since Japanese could not be read.
+_NO_JAPANESE_FONT = "No Japanese font is installed. Install Noto Sans CJK (fonts-noto-cjk on Debian)."
 
 
 class MainWindow(QMainWindow):
@@ -43,161 +42,123 @@ class MainWindow(QMainWindow):
 
     def __init__(self, evaluation: Evaluation, language: str | None = None) -> None:
         super().__init__()
-        self._lifetime = object()
-        timed_collection.begin(self._lifetime)
-        self.destroyed.connect(partial(_end_of, self._lifetime))
+        self._end_timed_collection = timed_collection.begin()
+        self.destroyed.connect(self._end_timed_collection)
+        self._last_workspace = evaluation.workspace
+        self._may_lose_work = False
+
         self.preferences = Preferences.read()
         self._qt_language = QtLanguage(self)
-        self._speak(language or self.preferences.language)
+        self._use_language(language or self.preferences.language)
         theme.apply(self, self.preferences.theme)
-        self.desk, self.banner = Desk(evaluation, self), Banner(self)
+        self.setWindowIcon(QIcon(str(resource("icon.png"))))
+        self.setAcceptDrops(True)
+        self._restore_geometry()
+
+        self.desk = Desk(evaluation, self)
+        self.banner = Banner(self)
         self.saver = Saver(self, self.desk, self.banner, self.preferences)
         self.opener = Opener(self, self.desk, self.banner, self.preferences, self.saver)
         self.exporter = Exporter(self, self.desk, self.banner, self.preferences)
+        self._change_watcher = ChangeWatcher(self, self.desk, self.banner)
         self._services = Services(self.desk, self.opener, self.exporter, self.fill_window)
-        self._actions: list[tuple[QAction, menus.Action]] = []
-        self._drawn = evaluation.workspace
-        self._may_close = False
-        self.setWindowIcon(QIcon(str(resource("icon.png"))))
-        self.setAcceptDrops(True)
-        if not self.restoreGeometry(QByteArray.fromHex(self.preferences.geometry.encode(errors="ignore"))):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)).expandedTo(QSize(1180, 660)))
-        self.desk.changed.connect(self._follow)
-        self.desk.refused.connect(self._refuse)
+
+        self.desk.changed.connect(self._refresh)
+        self.desk.refused.connect(self._show_refusal)
         self.desk.rows_wanted.connect(partial(self.show_tab, "rows"))
-        self.saver.changed.connect(self._follow)
+        self.saver.changed.connect(self._refresh)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._rebuild)
         self._build()
-        self._offer_recovery()
+        self.opener.workspaces.offer_recovery()
+
+    def _restore_geometry(self) -> None:
+        if not self.restoreGeometry(decode_state(self.preferences.geometry)):
+            self.resize(self.screen().availableSize().boundedTo(_USUAL_SIZE).expandedTo(_SMALLEST_FIRST_SIZE))
 
     def _build(self) -> None:
-        self.panes = Panes(self._services, self.preferences)
-        self.source_bar, self._stack = SourceBar(self._services), QStackedWidget()
+        self.panes = PaneArrangement(self._services, self.preferences)
+        self.source_bar = SourceBar(self.desk, self.opener)
         self.banner.noted.connect(self.source_bar.note)
-        self._stack.addWidget(self.panes.widget)
-        below = down(Chips(self.desk), self._stack, spacing=0, grow=self._stack)
-        self._content = framed(down(self.source_bar, self.banner, below, spacing=GAP, grow=below), margins=(GAP, GAP))
+        body = down(Chips(self.desk), self.panes, spacing=0, grow=self.panes)
+        self._content = framed(down(self.source_bar, self.banner, body, spacing=GAP, grow=body), margins=(GAP, GAP))
         self.setCentralWidget(self._content)
-        for old in self.menuBar().findChildren(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly):
-            old.deleteLater()
-        self.menuBar().clear()
-        self._actions = [
-            pair for menu in menus.menus_of(self) for pair in menus.build(self.menuBar().addMenu(menu.title), menu)
-        ]
+        self._actions = MenuBarActions(self.menuBar(), self._menus())
         self.panes.histogram.plot.setFocus()
-        self._follow()
+        self._refresh()
         if messages.current_language() == "ja" and not theme.has_japanese_font():
-            # In English, since Japanese could not be read.
-            self.banner.tell(
-                "No Japanese font is installed. Install Noto Sans CJK (fonts-noto-cjk on Debian).", "warning"
-            )
+            self.banner.tell(_NO_JAPANESE_FONT, "warning")
+
+    def _menus(self) -> list[Menu]:
+        return [
+            menus.file_menu(self.desk, self.opener, self.saver, self.exporter, self.preferences, self.panes),
+            menus.edit_menu(self.desk, self.opener, self.exporter, self.panes),
+            menus.view_menu(self.desk, self.preferences, self.panes, self.set_language, self.set_theme),
+            menus.examples_menu(self.desk, self.opener, self.panes),
+            menus.help_menu(self),
+        ]
 
     def _rebuild(self) -> None:
-        """Panes hold no state, so another language or theme simply has them made anew."""
-        self.panes.remember(self.preferences)
+        """Makes the panes and menus anew, for another language or theme. They hold no state that would be lost."""
+        self.panes.store_in(self.preferences)
         self.preferences.write()
         self.banner.hide()
         self._content.hide()
         theme.apply(self, self.preferences.theme)
         self._build()
 
-    def _speak(self, language: str) -> None:
-        language = language if language in LANGUAGES else messages.system_language()
+    def _use_language(self, language: str) -> None:
+        if language not in LANGUAGES:
+            language = messages.system_language()
         messages.set_language(language)
-        self._qt_language.speak(language)
+        self._qt_language.use(language)
 
     def set_language(self, language: str) -> None:
         self.preferences.language = language
-        self._speak(language)
+        self._use_language(language)
         self._rebuild()
 
     def set_theme(self, name: str) -> None:
         self.preferences.theme = name
         self._rebuild()
 
-    def _follow(self) -> None:
-        evaluation = self.desk.evaluation
-        if evaluation.workspace is not self._drawn:
-            self._drawn = evaluation.workspace
+    # These two are for callers that outlive a rebuild, and so cannot hold on to `panes`.
+
+    def show_tab(self, key: str) -> None:
+        self.panes.show_tab(key)
+
+    def fill_window(self, figure: str | None) -> None:
+        self.panes.fill_window(figure)
+
+    def _refresh(self) -> None:
+        workspace = self.desk.evaluation.workspace
+        if workspace is not self._last_workspace:
+            self._last_workspace = workspace
             self.banner.dismiss_refusal()
         if not self.desk.dragging:
             self.panes.arrange()
-            for action, record in self._actions:
-                action.setEnabled(record.enabled is None or bool(record.enabled()))
-            name = (
-                self.saver.path.name if self.saver.path and not self.desk.lesson else source_name(evaluation.workspace)
-            )
-            self.setWindowTitle(f"{name}{' •' * self.saver.unsaved} – evaldesk")
+            self._actions.update_enabled()
+            self.setWindowTitle(self._title())
 
-    def _refuse(self, error: InputError) -> None:
-        self._drawn = self.desk.evaluation.workspace
-        offers = [(tr("Import options…"), self.opener.reconsider)] * isinstance(error, Doubt)
-        self.banner.tell(error.question if isinstance(error, Doubt) else error.message, "error", offers)
-
-    def _offer_recovery(self) -> None:
-        if path := next(abandoned(), None):
-            offers = [
-                (tr("Recover it"), partial(self.opener.open_workspace, path, recovered=True)),
-                (tr("Discard it"), partial(path.unlink, missing_ok=True)),
-            ]
-            self.banner.tell(
-                tr("evaldesk did not close properly, and some unsaved work was kept."), "warning", offers, lasting=True
-            )
-
-    def show_tab(self, key: str) -> None:
-        self.fill_window(None)
-        self.panes.tabs.turn_to(key)
-
-    def pin(self) -> None:
-        from evaldesk.gui.tabs.compare import CompareTab
-
-        tab = self.panes.tabs.turn_to("compare")
-        assert isinstance(tab, CompareTab)
-        tab.pin()
-
-    def fill_window(self, figure: str | None) -> None:
-        if old := self._stack.widget(1):
-            self._stack.removeWidget(old)
-            old.deleteLater()
-        if figure:
-            pane = PlotPane(self._services, figure, filling=True)
-            self._stack.setCurrentIndex(self._stack.addWidget(framed(down(pane), "card", (MARGIN, GAP))))
-            pane.plot.setFocus()
-
-    def new_table(self) -> None:
-        self.fill_window(None)
-        self.opener.new_table(self._start_typing)
-
-    def _start_typing(self) -> None:
-        grid = self.panes.grid.view
-        grid.setFocus()
-        grid.setCurrentIndex(grid.model().index(0, 0))
-
-    def focus_threshold(self) -> None:
-        self.fill_window(None)
-        if box := self.findChild(QLineEdit, "threshold_box"):
-            box.setFocus()
-            box.selectAll()
-
-    def copy(self) -> None:
-        focused = self.focusWidget()
-        if isinstance(focused, Plot):
-            self.exporter.copy_figure(focused.name)
+    def _title(self) -> str:
+        if self.saver.path and not self.desk.lesson:
+            name = self.saver.path.name
         else:
-            (focused if isinstance(focused, CopyingTable) else self.panes.grid.view).copy()
+            name = source_name(self.desk.evaluation.workspace)
+        unsaved_mark = " •" if self.saver.unsaved else ""
+        return f"{name}{unsaved_mark} – evaldesk"
 
-    def paste(self) -> None:
-        """Counts go into the grid where it has the focus; elsewhere the cells are opened like a file."""
-        if self.focusWidget() is self.panes.grid.view:
-            self.panes.grid.view.paste()
+    def _show_refusal(self, error: InputError) -> None:
+        self._last_workspace = self.desk.evaluation.workspace  # the refusal stays until the next edit
+        if isinstance(error, Doubt):
+            self.banner.tell(error.question, "error", [(tr("Import options…"), self.opener.reconsider)])
         else:
-            self.opener.open_dropped(QGuiApplication.clipboard().mimeData())
+            self.banner.tell(error.message, "error")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() != Qt.Key.Key_Escape:
             super().keyPressEvent(event)
-        elif self._stack.count() > 1:
-            self.fill_window(None)
+        elif self.panes.is_filled:
+            self.panes.fill_window(None)
         else:
             self.banner.hide()
             self.desk.look_at(None)
@@ -211,25 +172,28 @@ class MainWindow(QMainWindow):
         event.acceptProposedAction()
 
     def close_without_asking(self) -> None:
-        self._may_close = True
+        self._may_lose_work = True
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        asked, self._may_close = self._may_close, False
+        may_lose_work = self._may_lose_work
+        self._may_lose_work = False
         if self.desk.workers.writing:  # the window stays, to tell of a failure
             event.ignore()
-            self.desk.workers.after_writing(self.close_without_asking if asked else self.close)
-            return
-        if self.saver.unsaved and not asked:
+            self.desk.workers.after_writing(self.close_without_asking if may_lose_work else self.close)
+        elif self.saver.unsaved and not may_lose_work:
             event.ignore()
             self.saver.ask_before_losing(self.close_without_asking)
-            return
-        self.panes.remember(self.preferences)
-        self.preferences.geometry = bytes(self.saveGeometry().data()).hex()
+        else:
+            event.accept()
+            self._shut_down()
+
+    def _shut_down(self) -> None:
+        self.panes.store_in(self.preferences)
+        self.preferences.geometry = encode_state(self.saveGeometry())
         self.preferences.write()
         self.desk.workers.shut_down()
         self.saver.close()
-        self._qt_language.speak("en")  # Qt must not call into a translator that is gone
-        event.accept()
+        self._qt_language.uninstall()  # Qt must not call into a translator that is gone
         self.closed.emit()
-        timed_collection.end(self._lifetime)
+        self._end_timed_collection()

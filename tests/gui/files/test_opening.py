@@ -118,7 +118,7 @@ def test_text_among_the_scores_is_skipped_on_request(start, write):
     user.open(write(CLEAN * 1 + "1,<0.01\n" + "0,0.3\n" * 20))
     dialog = user.find("import_dialog")
     assert "<0.01" in dialog.question.text() and not dialog.open_button.isEnabled()
-    dialog.skip.click()
+    dialog.rows.skip.click()
     user.settle()
     answer(user, dialog)
     assert user.matrix() == [[1, 1], [1, 22]] and "line 7" in user.says()
@@ -139,7 +139,7 @@ def test_a_file_with_no_truth_is_offered_a_join(start, write):
     user.open(write("id,score\n11,0.9\n12,0.2\n13,0.7\n14,0.1\n"))
     dialog = user.find("import_dialog")
     user.will_choose(write("id,label\n14,0\n13,0\n12,1\n11,1\n", "answers.csv"))
-    dialog.join.click()
+    dialog.rows.join.click()
     user.settle()
     user.choose(dialog.choices["on"], "id")
     answer(user, dialog)
@@ -162,7 +162,7 @@ def test_the_dialog_chooses_the_sheet_to_join(start, write, workbook):
     user.open(write("id,score\n11,0.9\n12,0.2\n13,0.7\n14,0.1\n"))
     dialog, ids = user.find("import_dialog"), [11, 12, 13, 14]
     user.will_choose(workbook(draft={"id": ids, "label": [1, 1, 0, 0]}, final={"id": ids, "label": [1, 1, 1, 0]}))
-    dialog.join.click()
+    dialog.rows.join.click()
     user.settle()
     assert "“draft”, “final”" in dialog.question.text()
     user.choose(dialog.choices["join_sheet"], "final")
@@ -284,7 +284,7 @@ def test_the_dialog_takes_the_classes_of_a_list_of_scores(start, write):
     user = start()
     user.open(write('label,probs\nfox,"[0.8,0.1,0.1]"\ncat,"[0.1,0.8,0.1]"\ndog,"[0.1,0.6,0.3]"\n'))
     dialog = user.find("import_dialog")
-    user.enter(dialog.classes, "fox, cat, dog")
+    user.enter(dialog.classes.names, "fox, cat, dog")
     answer(user, dialog)
     assert user.matrix() == [[1, 0, 0], [1, 0, 0], [0, 0, 1]]
 

@@ -1,0 +1,77 @@
+"""Menus and their actions as records, and the menu bar that is built from them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from evaldesk.gui.widgets.controls import live_menu
+from evaldesk.gui.widgets.text import literal
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str  # the QAction's object name
+    text: str
+    run: Callable[[], object]
+    _: KW_ONLY
+    keys: Sequence[QKeySequence.StandardKey | str] = ()
+    enabled: Callable[[], bool] = lambda: True
+
+
+class Separator:
+    """A line between groups of items."""
+
+
+@dataclass(frozen=True)
+class LiveMenu:
+    """A menu that is filled each time it opens, because its entries depend on the data or the preferences."""
+
+    title: str
+    fill: Callable[[QMenu], None]
+
+
+@dataclass(frozen=True)
+class Menu:
+    title: str
+    items: "Sequence[MenuItem]"
+
+
+MenuItem = Action | Separator | LiveMenu | Menu
+
+
+class MenuBarActions:
+    """Replaces what a menu bar holds with the given menus, and keeps their actions enabled or disabled."""
+
+    def __init__(self, bar: QMenuBar, menus: Sequence[Menu]) -> None:
+        self._records: dict[QAction, Action] = {}
+        for old in bar.findChildren(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            old.deleteLater()
+        bar.clear()
+        for menu in menus:
+            self._fill(bar.addMenu(menu.title), menu)
+
+    def update_enabled(self) -> None:
+        for action, record in self._records.items():
+            action.setEnabled(record.enabled())
+
+    def _fill(self, target: QMenu, menu: Menu) -> None:
+        for item in menu.items:
+            match item:
+                case Action():
+                    self._add_action(target, item)
+                case Separator():
+                    target.addSeparator()
+                case LiveMenu():
+                    live_menu(target.addMenu(item.title), item.fill)
+                case Menu():
+                    self._fill(target.addMenu(item.title), item)
+
+    def _add_action(self, target: QMenu, record: Action) -> None:
+        action = target.addAction(literal(record.text))
+        action.setObjectName(record.name)
+        action.setShortcuts([QKeySequence(key) for key in record.keys])
+        action.triggered.connect(lambda: record.run())  # without Qt's `checked` argument
+        self._records[action] = record
