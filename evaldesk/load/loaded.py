@@ -1,11 +1,7 @@
 """What reading a source gives."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, Protocol
-
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING, Protocol
 
 from evaldesk.core.arrays import Ints
 from evaldesk.core.data.confusion import Confusion
@@ -13,6 +9,9 @@ from evaldesk.core.data.grouping import Grouping
 from evaldesk.core.data.predictions import Predictions
 from evaldesk.load.source import Reading
 from evaldesk.messages import Message
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 @dataclass(frozen=True)
@@ -42,6 +41,9 @@ class RowSource(Protocol):
     def prepare(self) -> None:
         """Do the slow reading now, so that `take` is quick."""
 
+    def frame(self) -> "pl.DataFrame":
+        """The whole table."""
+
     def take(self, rows: Ints) -> list[tuple[object, ...]]: ...
 
     def sorted_by(self, column: str, rows: Ints, descending: bool) -> Ints:
@@ -52,9 +54,6 @@ class RowSource(Protocol):
 
     def grouping(self, column: str, used: Ints | None, period: str | None, counts: Ints | None = None) -> Grouping:
         """Reads that column alone. Sizes and quantiles are those of the `used` rows, by their counts."""
-
-    def write(self, path: Path, rows: Ints, extra: Mapping[str, NDArray[Any] | tuple[Sequence[str], Ints]]) -> None:
-        """Write rows as Parquet or CSV, by the suffix. An extra column is an array, or names with codes."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,16 +1,17 @@
-"""Tables as text: aligned, CSV, tab-separated cells, Markdown and LaTeX. Users' text stays text in each."""
+"""Tables as text: aligned, CSV, tab-separated cells, JSON, Markdown and LaTeX. Users' text stays text in each."""
 
 import csv
 import io
+import json
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from evaldesk.export.tables.formulas import defused
 from evaldesk.export.tables.latex import latex_tables
 from evaldesk.export.wrapping import text_width
 from evaldesk.messages import tr
-from evaldesk.present.tables.description import Cell, ResultTable
-
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+from evaldesk.present.tables.description import ResultTable
 
 
 def one_line(text: str) -> str:
@@ -18,15 +19,18 @@ def one_line(text: str) -> str:
 
 
 def used_columns(table: ResultTable) -> list[int]:
+    """Those that hold any text, or else the first."""
     return [column for column in range(len(table.header)) if any(row[column].text for row in table.rows)] or [0]
 
 
 def column_groups(columns: list[int], most: int) -> list[list[int]]:
-    """Even groups of at most so many, each after the first column, which names the rows."""
+    """Cuts a wide table into even groups. Each has the first column, which names the rows, and up to `most` others."""
     first, *others = columns
-    count = max(1, -(-len(others) // most))
-    size = max(1, -(-len(others) // count))
-    return [[first, *others[start : start + size]] for start in range(0, max(1, len(others)), size)]
+    if not others:
+        return [columns]
+    count = math.ceil(len(others) / most)
+    size = math.ceil(len(others) / count)
+    return [[first, *others[start : start + size]] for start in range(0, len(others), size)]
 
 
 def cell_texts(table: ResultTable, columns: list[int]) -> list[list[str]]:
@@ -36,14 +40,15 @@ def cell_texts(table: ResultTable, columns: list[int]) -> list[list[str]]:
 
 def aligned(table: ResultTable) -> str:
     columns = used_columns(table)
-    lines, right = cell_texts(table, columns), [table.numeric(column) for column in columns]
+    lines = cell_texts(table, columns)
+    numeric = [table.numeric(column) for column in columns]
     widths = [max(map(text_width, column)) for column in zip(*lines, strict=True)]
 
     def fitted(text: str, width: int, to_right: bool) -> str:
         space = " " * (width - text_width(text))
         return space + text if to_right else text + space
 
-    body = ("  " + "  ".join(map(fitted, line, widths, right)).rstrip() for line in lines)
+    body = ("  " + "  ".join(map(fitted, line, widths, numeric)).rstrip() for line in lines)
     return "\n".join([table.title, *body, *(f"  {note}" for note in table.notes)]) + "\n"
 
 
@@ -52,7 +57,7 @@ def markdown_text(text: str) -> str:
 
 
 def markdown_paragraph(text: str) -> str:
-    """Where a line begins, more characters have a meaning."""
+    """Also escapes what would start a list or underline a heading."""
     return re.sub(r"^(\d+(?=[.)])|(?=[-+=]))", r"\1\\", markdown_text(text))
 
 
@@ -66,38 +71,50 @@ def markdown(table: ResultTable) -> str:
 
 def latex(table: ResultTable) -> str:
     columns = used_columns(table)
-    caption = " ".join(filter(None, (table.title + (f" ({table.basis})." if table.basis else "."), *table.notes)))
+    title = f"{table.title} ({table.basis})." if table.basis else f"{table.title}."
+    caption = " ".join(filter(None, (title, *table.notes)))
     return latex_tables(cell_texts(table, columns), [table.numeric(column) for column in columns], one_line(caption))
 
 
 def sheet_rows(table: ResultTable) -> Iterator[list[str | float]]:
     """The header and the rows with numbers in full, an interval's ends in columns of their own, and the basis."""
-    ranged = [any(row[column].interval for row in table.rows) for column in range(len(table.header))]
-    marked = bool(table.basis) and table.saved_corner is None
-
-    def spread(cell: Cell, has_interval: bool) -> list[str | float]:
-        own = cell.text if cell.number is None else cell.number
-        return [own, *(cell.interval or ("", ""))] if has_interval else [own]
+    has_intervals = [any(row[column].interval for row in table.rows) for column in range(len(table.header))]
+    has_basis = bool(table.basis) and table.saved_corner is None
 
     header: list[str | float] = []
-    for name, has_interval in zip((table.saved_corner or table.header[0], *table.header[1:]), ranged, strict=True):
-        header += [name, tr("{name} low", name=name), tr("{name} high", name=name)] if has_interval else [name]
-    yield header + [tr("Basis")] * marked
+    names = (table.saved_corner or table.header[0], *table.header[1:])
+    for name, has_interval in zip(names, has_intervals, strict=True):
+        header.append(name)
+        if has_interval:
+            header += [tr("{name} low", name=name), tr("{name} high", name=name)]
+    yield [*header, tr("Basis")] if has_basis else header
+
     for row in table.rows:
-        yield [each for pair in zip(row, ranged, strict=True) for each in spread(*pair)] + [table.basis] * marked
+        line: list[str | float] = []
+        for cell, has_interval in zip(row, has_intervals, strict=True):
+            line.append(cell.text if cell.number is None else cell.number)
+            if has_interval:
+                line += cell.interval or ("", "")
+        yield [*line, table.basis] if has_basis else line
 
 
-def defused(value: object) -> object:
-    """An apostrophe keeps a spreadsheet from running a cell as a formula."""
-    risky = isinstance(value, str) and value.lstrip()[:1] in ("=", "+", "-", "@") and not _NUMBER.fullmatch(value)
-    return f"'{value}" if risky else value
-
-
-def delimited_rows(rows: Iterator[list[str | float]] | list[list[object]], separator: str) -> str:
+def delimited_rows(rows: Iterable[Iterable[object]], separator: str) -> str:
     text = io.StringIO()
-    csv.writer(text, delimiter=separator, lineterminator="\n").writerows([*map(defused, row)] for row in rows)
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(map(defused, row) for row in rows)
     return text.getvalue()
 
 
 def delimited(table: ResultTable, separator: str = ",") -> str:
     return delimited_rows(sheet_rows(table), separator)
+
+
+def json_table(table: ResultTable) -> str:
+    header, *rows = sheet_rows(table)
+    content = {
+        "title": table.title,
+        "basis": table.basis,
+        "notes": table.notes,
+        "columns": header,
+        "rows": [[None if cell == "" else cell for cell in row] for row in rows],
+    }
+    return json.dumps(content, indent=1, ensure_ascii=False) + "\n"

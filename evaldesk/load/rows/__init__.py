@@ -1,1 +1,1 @@
-"""All columns of a table, for showing, grouping and writing its rows."""
+"""All columns of a table, for showing, searching and grouping its rows."""

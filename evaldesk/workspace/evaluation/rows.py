@@ -1,7 +1,6 @@
 """The rows behind a cell, a range of scores or a difference between models."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,9 +17,6 @@ from evaldesk.workspace.evaluation.many_class import ManyClassScores
 from evaldesk.workspace.evaluation.models import swapped_rows
 from evaldesk.workspace.evaluation.two_class import TwoClassScores
 from evaldesk.workspace.state import View, Workspace
-
-PREDICTION = "evaldesk_prediction"
-OUTCOME = "evaldesk_outcome"
 
 
 @dataclass(frozen=True)
@@ -47,19 +43,18 @@ class Listing:
     top_scores: Floats | None = None  # among many classes, where no one column holds them
 
     def outcomes(self, part: Any = slice(None)) -> tuple[tuple[str, ...], Ints]:
-        """Names, and each row's code among them."""
-        actual, predicted = self.actual[part], self.predicted[part]
+        """The names of the outcomes, and for each row in `part` the place of its own among them."""
+        actual = self.actual[part]
+        predicted = self.predicted[part]
         if len(self.classes) == 2:
             return tuple(key.upper() for key in Cells._fields), 2 * actual + predicted
-        return ("right", "wrong", "set aside"), np.where(predicted == len(self.classes), 2, actual != predicted)
-
-    def write(self, path: Path) -> None:
-        extra = {PREDICTION: ((*self.classes, ""), self.predicted), OUTCOME: self.outcomes()}
-        self.source.write(path, self.rows, extra)
+        set_aside = predicted == len(self.classes)
+        return ("right", "wrong", "set aside"), np.where(set_aside, 2, actual != predicted)
 
 
 def listing(evaluation: Evaluation, choice: RowChoice, in_file_order: bool = False) -> Listing:
     """By default the mistakes come first, and the surest of them first."""
+    # Without the settings that leave the rows as they are, so that changing one of them finds the listing cached.
     bare = evaluation.varied(what_if=False, typed=None, scenarios=(), notes="", view=View(), by=None)
     return _listing(evaluation.predictions, bare.workspace, choice, in_file_order, evaluation=bare)
 
@@ -84,9 +79,14 @@ def _listing(
         wrong = actual[chosen] != predicted[chosen]
         chosen = np.concatenate([_surest_first(evaluation, chosen[wrong]), _surest_first(evaluation, chosen[~wrong])])
     top_scores = evaluation.score.values[chosen] if isinstance(evaluation, ManyClassScores) else None
-    columns = evaluation.loaded.columns
     return Listing(
-        source, columns, evaluation.classes, table_rows[chosen], actual[chosen], predicted[chosen], top_scores
+        source=source,
+        columns=evaluation.loaded.columns,
+        classes=evaluation.classes,
+        rows=table_rows[chosen],
+        actual=actual[chosen],
+        predicted=predicted[chosen],
+        top_scores=top_scores,
     )
 
 
