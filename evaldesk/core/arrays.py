@@ -11,5 +11,5 @@ Mask = NDArray[np.bool_]
 
 
 def dot(first: Floats | Ints, second: Floats | Ints) -> float:
-    """For long arrays `@` wakes the BLAS threads, which takes milliseconds on a busy machine."""
+    """The dot product, without `@`: for long arrays that wakes the BLAS threads, which can take milliseconds."""
     return float((first * second).sum())

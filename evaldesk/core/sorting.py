@@ -13,6 +13,7 @@ _SEARCHED_TOGETHER = 2**11
 
 
 def sort_in_place(values: NDArray[Any]) -> None:
+    """A long array is split at its median, and the halves are sorted on two cores."""
     if len(values) < _WORTH_SPLITTING:
         values.sort()
         return
@@ -23,13 +24,13 @@ def sort_in_place(values: NDArray[Any]) -> None:
 
 def stable_order(values: Floats) -> Ints:
     """A stable `argsort`. Sorting bare numbers is many times quicker, so each one's last bits carry its position."""
-    positions = (1 << len(values).bit_length()) - 1
+    position_bits = (1 << len(values).bit_length()) - 1
     keys = np.add(values, 0.0, dtype=np.float64).view(np.int64)  # the sum makes −0 into 0
     np.bitwise_xor(keys, np.iinfo(np.int64).max, out=keys, where=keys < 0)  # now they order as the floats do
-    keys &= ~positions
+    keys &= ~position_bits
     keys |= np.arange(len(values))
     sort_in_place(keys)
-    keys &= positions
+    keys &= position_bits
     # Only scores that differ in those last bits alone are still out of order, which this sort mends in about one pass.
     return np.asarray(keys[np.argsort(values[keys], kind="stable")])
 

@@ -6,7 +6,7 @@ import pytest
 from evaldesk.core import sorting
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.data.predictions import Score, ScoreKind
-from evaldesk.core.metrics import calibration
+from evaldesk.core.metrics.scores import chunks, logistic_fits, losses
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.thresholds import held_out
 from evaldesk.core.thresholds.picks import Rule
@@ -67,13 +67,13 @@ def test_cross_validation_at_the_corners_is_that_on_the_whole_curve(seed, monkey
     assert quick == each_rule()
 
 
-@pytest.mark.parametrize("measure", [calibration.log_loss, calibration.calibration_slope])
+@pytest.mark.parametrize("measure", [losses.log_loss, logistic_fits.calibration_slope])
 @pytest.mark.parametrize("terms", [Terms(), Terms(prevalence=0.1)])
 def test_chunks_add_up_to_the_whole(measure, terms, monkeypatch):
     random = np.random.default_rng(0)
     scores = random.random(900)
     sweep = Sweep.of(Score("", scores, ScoreKind.PROBABILITY), random.random(900) < scores, random.integers(1, 4, 900))
     whole = measure(sweep, terms)
-    monkeypatch.setattr(calibration, "_CHUNK", 50)
+    monkeypatch.setattr(chunks, "_CHUNK", 50)
     parts = measure(sweep, terms)
     assert (parts.value, parts.low, parts.high) == pytest.approx((whole.value, whole.low, whole.high), rel=1e-11)

@@ -45,12 +45,22 @@ class Cells(NamedTuple):
         return self.positives + self.negatives
 
     def constant_answers(self) -> tuple["Cells", "Cells"]:
-        """Of the same rows, if everything were flagged and if nothing were."""
-        return Cells(self.positives, 0, self.negatives, 0), Cells(0, self.positives, 0, self.negatives)
+        """The cells of the same rows if everything were flagged, and if nothing were."""
+        everything = Cells(tp=self.positives, fn=0, fp=self.negatives, tn=0)
+        nothing = Cells(tp=0, fn=self.positives, fp=0, tn=self.negatives)
+        return everything, nothing
 
     def as_floats(self) -> "Cells":
-        """Products of counts overflow 64-bit integers from about 55,000 rows a margin."""
+        """For formulas, since products of counts overflow 64-bit integers from about 55,000 rows a margin."""
         return Cells(*(np.asarray(cell, dtype=np.float64) for cell in self))
+
+
+class Occupied(NamedTuple):
+    """The cells of a matrix that are not empty. Among a thousand classes they are few, and quicker to go through."""
+
+    actual: Ints
+    predicted: Ints
+    counts: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,12 +87,13 @@ class Confusion:
 
     @classmethod
     def from_occupied(cls, classes: tuple[str, ...], places: Ints, counts: Ints) -> "Confusion":
-        """From the cells that are not empty, in order, at row × K + column. It spares a search for them."""
+        """A matrix from its cells that are not empty, at the ascending `places` row × K + column."""
         size = len(classes)
         table = np.zeros(size * size, dtype=np.int64)
         table[places] = counts
         matrix = cls(classes, table.reshape(size, size))
-        vars(matrix)["occupied"] = (*np.divmod(places, size), counts)
+        actual, predicted = np.divmod(places, size)
+        vars(matrix)["occupied"] = Occupied(actual, predicted, counts)  # fills the cached property, to spare its search
         return matrix
 
     def __eq__(self, other: object) -> bool:
@@ -99,17 +110,20 @@ class Confusion:
 
     @cached_property
     def actual_totals(self) -> Ints:
-        return self._totals(0)
+        return self._sums_by(self.occupied.actual) if self._knows_occupied else np.asarray(self.counts.sum(axis=1))
 
     @cached_property
     def predicted_totals(self) -> Ints:
-        return self._totals(1)
+        return self._sums_by(self.occupied.predicted) if self._knows_occupied else np.asarray(self.counts.sum(axis=0))
 
-    def _totals(self, side: int) -> Ints:
-        if "occupied" not in vars(self):
-            return np.asarray(self.counts.sum(axis=1 - side))
+    @property
+    def _knows_occupied(self) -> bool:
+        """Adding up the occupied cells alone is quicker, unless they must first be searched for."""
+        return "occupied" in vars(self)
+
+    def _sums_by(self, class_of_cell: Ints) -> Ints:
         totals = np.zeros(len(self.classes), dtype=np.int64)
-        np.add.at(totals, self.occupied[side], self.occupied[2])
+        np.add.at(totals, class_of_cell, self.occupied.counts)
         return totals
 
     @cached_property
@@ -117,17 +131,17 @@ class Confusion:
         return int(self.actual_totals.sum())
 
     @cached_property
-    def occupied(self) -> tuple[Ints, Ints, Ints]:
-        """The row, column and count of each cell that is not empty: few, among a thousand classes."""
-        flat = np.flatnonzero(self.counts.ravel() > 0)
-        rows, columns = np.divmod(flat, len(self.classes))
-        return rows, columns, self.counts.ravel()[flat]
+    def occupied(self) -> Occupied:
+        places = np.flatnonzero(self.counts.ravel() > 0)
+        actual, predicted = np.divmod(places, len(self.classes))
+        return Occupied(actual, predicted, self.counts.ravel()[places])
 
     @cached_property
     def class_cells(self) -> Cells:
         """Every class's own 2×2 against the rest, as arrays."""
         tp = self.counts.diagonal()
-        fn, fp = self.actual_totals - tp, self.predicted_totals - tp
+        fn = self.actual_totals - tp
+        fp = self.predicted_totals - tp
         return Cells(tp, fn, fp, self.total - tp - fn - fp)
 
     def cells_of(self, index: int) -> Cells:
@@ -135,6 +149,7 @@ class Confusion:
 
     @cached_property
     def cells(self) -> Cells:
+        """Those of the first class, which of two is the positive one."""
         return self.cells_of(0)
 
     def reordered(self, order: Sequence[int] | Ints) -> "Confusion":

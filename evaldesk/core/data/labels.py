@@ -20,7 +20,7 @@ def tidy_label(label: object) -> str:
 
 
 def label_key(label: object) -> str:
-    """Equal for all spellings of one class."""
+    """A key that is equal for all spellings of one class."""
     return unicodedata.normalize("NFKC", tidy_label(label)).casefold()
 
 

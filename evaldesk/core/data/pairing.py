@@ -19,16 +19,17 @@ def better_pairing(matrix: Confusion) -> Pairing | None:
 
     One row of each such cell is discounted, since a sparse matrix has a largest cell in every column by luck alone.
     """
-    counts, total = matrix.counts, matrix.total
-    commonest, sizes = counts.argmax(axis=0).tolist(), counts.max(axis=0).tolist()
+    commonest = matrix.counts.argmax(axis=0).tolist()
+    sizes = matrix.counts.max(axis=0).tolist()
     predicted_of: dict[int, int] = {}
     for predicted in sorted(range(len(sizes)), key=lambda column: -sizes[column]):
         if sizes[predicted]:
             predicted_of.setdefault(commonest[predicted], predicted)
     moved = {predicted: actual for actual, predicted in predicted_of.items() if actual != predicted}
     right = sum(sizes[predicted] for predicted in predicted_of.values())
-    gain = right - len(moved) - int(counts.trace())
-    beats_constant = right - len(moved) > int(matrix.actual_totals.max())
-    if beats_constant and gain >= max(_LEAST_GAIN * total, 3 * math.sqrt(total)):
+    discounted = right - len(moved)
+    gain = discounted - int(matrix.counts.trace())
+    beats_constant = discounted > int(matrix.actual_totals.max())
+    if beats_constant and gain >= max(_LEAST_GAIN * matrix.total, 3 * math.sqrt(matrix.total)):
         return Pairing(dict(sorted(moved.items())), right)
     return None

@@ -63,11 +63,13 @@ class Predictions:
             return self.scores[0]
         table = self.class_scores
         assert table
-        name, label = table.names[index], self.classes[index]
+        name = table.names[index]
+        label = self.classes[index]
         if table.kind is not ScoreKind.LOGIT:
             return Score(name, np.ascontiguousarray(table.values[:, index]), table.kind, label)
         if len(self.classes) == 2:
-            own, other = table.values[:, index], table.values[:, 1 - index]
+            own = table.values[:, index]
+            other = table.values[:, 1 - index]
             with np.errstate(over="ignore"):
                 difference = np.subtract(own, other, out=np.zeros_like(own), where=own != other)
             return Score(f"{name} − {table.names[1 - index]}", difference, ScoreKind.LOGIT, label)
@@ -81,20 +83,21 @@ class Predictions:
         return Confusion(self.classes, counts.reshape(size, size))
 
     def only(self, keep: Mask) -> "Predictions":
-        table, kept = self.class_scores, np.flatnonzero(keep)
+        kept = np.flatnonzero(keep)
+        table = self.class_scores
         return Predictions(
-            self.classes,
-            self.truth[kept],
-            None if self.predicted is None else self.predicted[kept],
-            tuple(replace(score, values=score.values[kept]) for score in self.scores),
-            None if table is None else replace(table, values=table.values[kept]),
-            None if self.counts is None else self.counts[kept],
-            kept if self.rows is None else self.rows[kept],
+            classes=self.classes,
+            truth=self.truth[kept],
+            predicted=None if self.predicted is None else self.predicted[kept],
+            scores=tuple(replace(score, values=score.values[kept]) for score in self.scores),
+            class_scores=None if table is None else replace(table, values=table.values[kept]),
+            counts=None if self.counts is None else self.counts[kept],
+            rows=kept if self.rows is None else self.rows[kept],
         )
 
 
 def row_blocks(table: Floats) -> list[slice]:
-    """Rows few enough at a time to stay in the processor's cache."""
+    """Slices of a table's rows, each small enough to stay in the processor's cache."""
     step = max(1, 2**18 // table.shape[1])
     return [slice(start, start + step) for start in range(0, max(1, len(table)), step)]
 
@@ -103,7 +106,8 @@ def softmax_of(logits: Floats, chosen: Floats) -> Floats:
     """The softmax of one logit a row, in double precision and without a second table in memory."""
     result = np.empty(len(logits))
     for rows in row_blocks(logits):
-        block, own = logits[rows].astype(np.float64), chosen[rows, None]
+        block = logits[rows].astype(np.float64)
+        own = chosen[rows, None]
         with np.errstate(over="ignore"):
             gap = np.subtract(block, own, out=np.zeros_like(block), where=block != own)
             result[rows] = 1 / np.exp(gap).sum(axis=1)

@@ -24,13 +24,17 @@ class Simulation:
 
     def predictions(self) -> Predictions:
         positives = min(self.cases - 1, max(1, round(self.cases * self.prevalence)))
+        negatives = self.cases - positives
         # Each class has its own stream, so moving one slider does not redraw the other class.
-        up = np.random.default_rng([self.seed, 1]).standard_normal(positives)
-        down = np.random.default_rng([self.seed, 0]).standard_normal(self.cases - positives)
+        positive_noise = np.random.default_rng([self.seed, 1]).standard_normal(positives)
+        negative_noise = np.random.default_rng([self.seed, 0]).standard_normal(negatives)
         logits = np.concatenate(
-            [up * self.positive_spread + self.separation / 2, down * self.negative_spread - self.separation / 2]
+            [
+                positive_noise * self.positive_spread + self.separation / 2,
+                negative_noise * self.negative_spread - self.separation / 2,
+            ]
         )
         classes = tuple(natural_order(self.classes))
         codes = np.array([classes.index(name) for name in self.classes], dtype=np.int16)
         score = Score("score", expit(logits + self.bias), ScoreKind.PROBABILITY)
-        return Predictions(classes, np.repeat(codes, [positives, self.cases - positives]), scores=(score,))
+        return Predictions(classes, np.repeat(codes, [positives, negatives]), scores=(score,))

@@ -19,19 +19,22 @@ def z_for(level: float) -> float:
 
 
 def wilson(hits: Any, trials: Any, level: float) -> tuple[Floats, Floats]:
-    """For numbers or arrays; NaN where there were no trials."""
-    hits, trials = np.asarray(hits, dtype=np.float64), np.asarray(trials, dtype=np.float64)
+    """Wilson's interval of a proportion, for numbers or arrays. NaN where there were no trials."""
+    hits = np.asarray(hits, dtype=np.float64)
+    trials = np.asarray(trials, dtype=np.float64)
     z = z_for(level)
     with np.errstate(divide="ignore", invalid="ignore"):
         centre = (hits + z * z / 2) / (trials + z * z)
         half = z * np.sqrt(hits * (trials - hits) / trials + z * z / 4) / (trials + z * z)
         share = hits / trials
     # Rounding must leave the observed share inside, and both ends within 0 to 1.
-    return np.minimum(np.maximum(centre - half, 0.0), share), np.minimum(np.maximum(centre + half, share), 1.0)
+    low = np.minimum(np.maximum(centre - half, 0.0), share)
+    high = np.minimum(np.maximum(centre + half, share), 1.0)
+    return low, high
 
 
 def on_logit_scale(value: float, se: float, level: float) -> tuple[float, float]:
-    """Stays within (0, 1), and is wider on the side away from the nearer bound."""
+    """A normal interval of the logit. It stays within (0, 1), and is wider on the side away from the nearer bound."""
     centre = math.log(value / (1 - value))
     half = z_for(level) * se / (value * (1 - value))
     low, high = np.exp(-np.logaddexp(0.0, [half - centre, -half - centre]))
@@ -54,9 +57,10 @@ def plausible_counts(counts: tuple[int, ...], draws: int = DRAWS) -> Floats:
 
 
 def plausible_cells(cells: Cells, draws: int = DRAWS) -> Cells:
-    """Within each class these are independent Jeffreys draws of recall and of specificity.
+    """Draws of the four cells, for the interval of any formula of them.
 
-    So restating them at another prevalence gives the intervals of restated metrics.
+    Within each class they are independent Jeffreys draws of recall and of specificity, so restating them at another
+    prevalence gives the intervals of restated metrics.
     """
     return Cells(*plausible_counts(cells, draws))
 

@@ -25,14 +25,18 @@ def _placements(scores: Floats, is_positive: Mask, counts: Ints | None) -> Float
     result = np.empty(len(scores))
     order = stable_order(scores)
     positive = is_positive[order]
-    sides = order[positive], order[~positive]
-    ascending = [scores[rows] for rows in sides]
-    for own, reverse in ((0, False), (1, True)):
-        rows, others = sides[own], ascending[1 - own]
-        other = Ranked(others) if counts is None else Ranked.counted(others, counts[sides[1 - own]])
-        under, through = other.around(ascending[own])
-        share = (under / 2 + through / 2) / other.total
-        result[rows] = 1 - share if reverse else share
+    positive_rows = order[positive]
+    negative_rows = order[~positive]
+    positives = scores[positive_rows]
+    negatives = scores[negative_rows]
+
+    def share_below(ascending: Floats, others: Floats, other_rows: Ints) -> Floats:
+        other = Ranked(others) if counts is None else Ranked.counted(others, counts[other_rows])
+        under, through = other.around(ascending)
+        return (under / 2 + through / 2) / other.total
+
+    result[positive_rows] = share_below(positives, negatives, negative_rows)
+    result[negative_rows] = 1 - share_below(negatives, positives, positive_rows)
     return result
 
 
@@ -44,20 +48,25 @@ def paired_delong(
     first, second, is_positive = first[both], second[both], is_positive[both]
     counts = None if counts is None else counts[both]
     weights = np.ones(len(first)) if counts is None else counts.astype(np.float64)
-    sizes = [float(weights[side].sum()) for side in (is_positive, ~is_positive)]
-    if not min(sizes):
+    positives, negatives = (float(weights[side].sum()) for side in (is_positive, ~is_positive))
+    if not positives or not negatives:
         return None
     gaps = _placements(second, is_positive, counts) - _placements(first, is_positive, counts)
-    gaps *= -1 if lower_is_positive else 1
-    value = dot(gaps[is_positive], weights[is_positive]) / sizes[0]
-    if min(sizes) < 2:
+    if lower_is_positive:
+        gaps *= -1
+    value = dot(gaps[is_positive], weights[is_positive]) / positives
+    if min(positives, negatives) < 2:
         return Difference(value)
-    sides = zip((is_positive, ~is_positive), sizes, strict=True)
-    se = math.sqrt(sum(dot((gaps[side] - value) ** 2, weights[side]) / (size - 1) / size for side, size in sides))
+
+    def variance_of_mean(side: Mask, size: float) -> float:
+        return dot((gaps[side] - value) ** 2, weights[side]) / (size - 1) / size
+
+    se = math.sqrt(variance_of_mean(is_positive, positives) + variance_of_mean(~is_positive, negatives))
     if se < 1e-15:
-        return Difference(0.0, 0.0, 0.0, 0.0, 1.0) if abs(value) < 1e-15 else Difference(value)
+        return Difference(0.0, low=0.0, high=0.0, z=0.0, p=1.0) if abs(value) < 1e-15 else Difference(value)
     half = z_for(level) * se
-    return Difference(value, value - half, value + half, value / se, math.erfc(abs(value / se) / math.sqrt(2)))
+    z = value / se
+    return Difference(value, low=value - half, high=value + half, z=z, p=math.erfc(abs(z) / math.sqrt(2)))
 
 
 def mcnemar_p(fixed: int, broken: int) -> float:
@@ -82,9 +91,10 @@ def excess_errors_p(errors: int, rows: int, all_errors: int, all_rows: int) -> f
         return 0.0
     # Each count's chance follows from the last one's, where logarithms of factorials would cancel for huge counts.
     spare = all_rows - all_errors - rows
-    first, last = max(0, -spare, int(expected) - reach), min(rows, all_errors, errors + reach)
-    k = np.arange(first, last)
-    ratios = (all_errors - k) / (k + 1) * ((rows - k) / (spare + k + 1))
+    first = max(0, -spare, int(expected) - reach)
+    last = min(rows, all_errors, errors + reach)
+    counts = np.arange(first, last)
+    ratios = (all_errors - counts) / (counts + 1) * ((rows - counts) / (spare + counts + 1))
     logs = np.concatenate([[0.0], np.cumsum(np.log(ratios))])
     chances = np.exp(logs - logs.max())
     return float(chances[errors - first :].sum() / chances.sum())

@@ -10,7 +10,7 @@ from evaldesk.messages import msg
 
 
 def of_matrix(key: str, matrix: Confusion, terms: Terms) -> Value:
-    """Without the draws that some intervals take."""
+    """An interval that would take random draws is left out."""
     if matrix.binary and key in TWO_CLASS_METRICS:
         return of_cells(key, matrix.cells, terms, draws=0)
     if key in MANY_CLASS_METRICS:

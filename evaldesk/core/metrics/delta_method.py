@@ -19,7 +19,7 @@ class _Estimate:
     by_hits: Floats
     by_actual: Floats
     by_predicted: Floats
-    trials: float  # what it is worth where the rows show no variance, as when every one is right
+    trials: float  # that the interval rests on where the rows show no variance, as when every one is right
     bias: float = 0.0
     unseen_variance: float = 0.0
     left_out: tuple[str, ...] = ()
@@ -27,10 +27,11 @@ class _Estimate:
 
 def _average_estimate(matrix: Confusion, key: str, weighted: bool) -> _Estimate | None:
     cells = matrix.class_cells.as_floats()
+    # Each of the three is a class's hits over a blend of its actual and its predicted total.
     on_actual, on_predicted = {"precision": (0.0, 1.0), "recall": (1.0, 0.0), "f1": (0.5, 0.5)}[key]
     trials = on_actual * cells.positives + on_predicted * cells.flagged
     defined = trials > 0
-    weights = (cells.positives if weighted else 1.0) * defined
+    weights = np.where(defined, cells.positives if weighted else 1.0, 0.0)
     if not weights.any():
         return None
     trials = np.where(defined, trials, 1.0)
@@ -75,9 +76,10 @@ def _agreement_estimate(matrix: Confusion, scale: float, log_by_actual: Floats, 
 
 def _variance(matrix: Confusion, estimate: _Estimate) -> float:
     """The delta method. No metric changes when all counts are scaled, so the derivatives average to zero."""
-    rows, columns, hits = estimate.by_actual, estimate.by_predicted, estimate.by_hits
     actual, predicted, counts = matrix.occupied
-    return dot(counts, np.square(rows[actual] + columns[predicted] + hits[actual] * (actual == predicted)))
+    is_hit = actual == predicted
+    by_cell = estimate.by_actual[actual] + estimate.by_predicted[predicted] + estimate.by_hits[actual] * is_hit
+    return dot(counts, np.square(by_cell))
 
 
 def _with_interval(matrix: Confusion, estimate: _Estimate, lowest: float, level: float) -> Value:
@@ -101,7 +103,7 @@ def average(key: str, matrix: Confusion, level: float, weighted: bool = False) -
     estimate = _average_estimate(matrix, key, weighted)
     if estimate is None:
         return undefined(msg("No class that is in the truth was ever predicted."))
-    return _with_interval(matrix, estimate, 0.0, level)
+    return _with_interval(matrix, estimate, lowest=0.0, level=level)
 
 
 def kappa(matrix: Confusion, level: float) -> Value:
@@ -111,7 +113,8 @@ def kappa(matrix: Confusion, level: float) -> Value:
         return _only_one_class(matrix)
     log_by_actual = (2 * float(matrix.total) - cells.flagged) / scale
     log_by_predicted = -cells.positives / scale
-    return _with_interval(matrix, _agreement_estimate(matrix, scale, log_by_actual, log_by_predicted), -1.0, level)
+    estimate = _agreement_estimate(matrix, scale, log_by_actual, log_by_predicted)
+    return _with_interval(matrix, estimate, lowest=-1.0, level=level)
 
 
 def mcc(matrix: Confusion, level: float) -> Value:
@@ -123,4 +126,5 @@ def mcc(matrix: Confusion, level: float) -> Value:
         return _only_one_class(matrix)
     log_by_actual = (float(matrix.total) - cells.positives) / spread_of_actual
     log_by_predicted = (float(matrix.total) - cells.flagged) / spread_of_predicted
-    return _with_interval(matrix, _agreement_estimate(matrix, scale, log_by_actual, log_by_predicted), -1.0, level)
+    estimate = _agreement_estimate(matrix, scale, log_by_actual, log_by_predicted)
+    return _with_interval(matrix, estimate, lowest=-1.0, level=level)

@@ -1,4 +1,4 @@
-"""A metric's record and some data, to a Value with its interval or its reason."""
+"""Measures a two-class metric: its value with an interval, or the reason why it is undefined."""
 
 import math
 from dataclasses import replace
@@ -57,8 +57,10 @@ def of_cells(key: str, cells: Cells, terms: Terms, threshold: float | None = Non
     if not math.isfinite(value):
         return undefined(msg("Every row is of one class and was predicted as that class."))
     basis = _basis(metric, terms)
-    if metric.share and not basis:
-        return proportion(cell_sum(cells, metric.share[0]), cell_sum(cells, metric.share[1]), terms.level)
+    if metric.share and basis is Basis.OBSERVED:
+        hits = cell_sum(cells, metric.share.numerator)
+        trials = cell_sum(cells, metric.share.denominator)
+        return proportion(hits, trials, terms.level)
     if not draws or key == "prevalence":  # a restated prevalence is given, not estimated
         return Value(value, basis=basis)
     drawn = metric.of(plausible_cells(cells, draws), terms, threshold)
@@ -66,9 +68,12 @@ def of_cells(key: str, cells: Cells, terms: Terms, threshold: float | None = Non
 
 
 def count_metric(key: str, cells: Cells, terms: Terms | None = None) -> Value:
-    """`of_cells` for other programs, which is why it checks what it is given."""
+    """A metric of four counts, with its interval.
+
+    Other programs call this, so an unknown key, or a count that is no whole number in range, raises InputError.
+    """
     terms = terms or Terms()
-    offered = {Needs.COUNTS, *([Needs.COSTS] if terms.costs else [])}
+    offered = {Needs.COUNTS, Needs.COSTS} if terms.costs else {Needs.COUNTS}
     one_of("key", key, [name for name, metric in TWO_CLASS_METRICS.items() if metric.needs in offered])
     if not all(0 <= count <= MAX_COUNT and count == int(count) for count in cells):
         raise InputError(msg("Counts must be whole numbers from 0 to {limit:,}.", limit=MAX_COUNT))
@@ -81,7 +86,8 @@ def of_scores(sweep: Sweep, key: str, terms: Terms) -> Value:
     assert metric.measure
     if metric.needs is Needs.PROBABILITIES and not sweep.probabilities:
         return undefined(NO_PROBABILITIES)
-    if reason := _obstacle(metric, Cells(sweep.positives.total, 0, 0, sweep.negatives.total), terms):
+    class_sizes = Cells(tp=sweep.positives.total, fn=0, fp=0, tn=sweep.negatives.total)
+    if reason := _obstacle(metric, class_sizes, terms):
         return undefined(reason)
     value = metric.measure(sweep, terms)
     return replace(value, basis=_basis(metric, terms))

@@ -18,11 +18,13 @@ class Basis(Flag):
 
 @dataclass(frozen=True)
 class Value:
+    """A metric's result. Where `value` is None, `undefined` says why."""
+
     value: float | None
-    low: float | None = None
+    low: float | None = None  # the ends of its interval, if it has one
     high: float | None = None
     undefined: Message | None = None
-    se: float | None = None
+    se: float | None = None  # its standard error
     fraction: tuple[int, int] | None = None  # n and N, for a plain proportion
     left_out: tuple[str, ...] = ()  # the classes that an average could not include
     basis: Basis = Basis.OBSERVED

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from evaldesk.core.thresholds.sweep import Ranked, Sweep, in_precision
 
 _MOST_RATINGS = 101
 _LOGIT_LIMIT = 20.0  # on the logit axis, scores nearer to 0 or 1 than this go to the end bars
-_FAR = 1e150
+_FAR = 1e150  # the axis reaches no further, so that its arithmetic cannot overflow
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,14 @@ class Bins:
     negatives: Ints
     ratings: bool  # each bar is one whole number, at its middle
     beyond: tuple[int, int]  # rows past the first and the last edge; the end bars hold them, unless zoomed in
+
+
+class _Bars(NamedTuple):
+    """One class's rows in each bar, and those past the first and the last edge."""
+
+    counts: Ints
+    below: int
+    above: int
 
 
 def logit(score: Floats | float) -> Floats:
@@ -36,22 +45,38 @@ def usual_range(sweep: Sweep) -> tuple[float, float]:
     """The scores' range, less any outlier so far off that it would squash the rest."""
     low, high = (max(-_FAR, min(_FAR, end)) for end in sweep.extent)
     if sweep.total >= 5:
-        tail = max(1, sweep.total // 100)
-        inner_low, inner_high = max(low, sweep.at_rank(tail)), min(high, sweep.at_rank(sweep.total - 1 - tail))
-        for side in sweep.sides:  # a rare class may lie wholly in the tail, and is no outlier
-            if side.total >= 3:
-                tail = max(1, side.total // 100)
-                inner_low = min(inner_low, max(low, float(side.at_rank(tail))))
-                inner_high = max(inner_high, min(high, float(side.at_rank(side.total - 1 - tail))))
-        reach = 2 * (inner_high - inner_low)
-        if reach > 0:
-            start, stop = in_precision([inner_low - reach, inner_high + reach], sweep.positives.values)
-            near = [s.finite[s.finite.searchsorted(start) : s.finite.searchsorted(stop, "right")] for s in sweep.sides]
-            ends = [float(values[end]) for values in near if len(values) for end in (0, -1)]
-            low, high = (min(ends), max(ends)) if ends else (low, high)
+        low, high = _without_outliers(sweep, low, high)
     if low >= 0 and high <= 1 and (high > 0.2 or _too_close(low, high)) and sweep.kind is not ScoreKind.LOGIT:
         return 0.0, 1.0
     return _drawable(low, high)
+
+
+def _without_outliers(sweep: Sweep, low: float, high: float) -> tuple[float, float]:
+    """An outlier is further from the bulk of the scores than twice the bulk's width."""
+    bulk_low, bulk_high = _bulk(sweep, low, high)
+    reach = 2 * (bulk_high - bulk_low)
+    if not reach > 0:
+        return low, high
+    start, stop = in_precision([bulk_low - reach, bulk_high + reach], sweep.positives.values)
+    ends = []
+    for side in sweep.sides:
+        near = side.finite[side.finite.searchsorted(start) : side.finite.searchsorted(stop, "right")]
+        if len(near):
+            ends += [float(near[0]), float(near[-1])]
+    return (min(ends), max(ends)) if ends else (low, high)
+
+
+def _bulk(sweep: Sweep, low: float, high: float) -> tuple[float, float]:
+    """The range from the 1st to the 99th percentile, of all rows and of each class, within `low` to `high`."""
+    tail = max(1, sweep.total // 100)
+    bulk_low = max(low, sweep.at_rank(tail))
+    bulk_high = min(high, sweep.at_rank(sweep.total - 1 - tail))
+    for side in sweep.sides:  # a rare class may lie wholly in the tail, and is no outlier
+        if side.total >= 3:
+            tail = max(1, side.total // 100)
+            bulk_low = min(bulk_low, max(low, float(side.at_rank(tail))))
+            bulk_high = max(bulk_high, min(high, float(side.at_rank(side.total - 1 - tail))))
+    return bulk_low, bulk_high
 
 
 def _too_close(low: float, high: float) -> bool:
@@ -60,11 +85,13 @@ def _too_close(low: float, high: float) -> bool:
 
 
 def _drawable(low: float, high: float) -> tuple[float, float]:
+    """The range, widened if it is too narrow to draw."""
     half = max(0.5, abs(low) * 1e-6)
     return (low - half, high + half) if _too_close(low, high) else (low, high)
 
 
 def _is_rating(sweep: Sweep, low: float, high: float) -> bool:
+    """Whether the scores in a range are all whole numbers, and few enough for a bar each."""
     if high - low >= _MOST_RATINGS or max(abs(low), abs(high)) > 2**23:
         return False
     whole = np.arange(math.ceil(low), math.floor(high) + 1, dtype=np.float64)
@@ -80,22 +107,25 @@ def bins_for(sweep: Sweep, count: int | None, on_logit: bool, zoom: tuple[float,
     if ratings:
         edges = np.arange(math.ceil(low), math.floor(high) + 2) - 0.5
     elif on_logit:
-        ends = logit(np.array(zoom)) if zoom else _logit_range(sweep)
-        edges = expit(np.linspace(ends[0], ends[1], count + 1))
+        first, last = logit(np.array(zoom)) if zoom else _logit_range(sweep)
+        edges = expit(np.linspace(first, last, count + 1))
     else:
         edges = low + (high - low) * np.arange(count + 1) / count
     if not ratings and (zoom or not on_logit):
         edges[0], edges[-1] = low, high  # exactly, or rounding leaves the rows on them outside
+    positives, negatives = (_bars(side, edges, sweep.lower_is_positive, zoomed=bool(zoom)) for side in sweep.sides)
+    beyond = (positives.below + negatives.below, positives.above + negatives.above)
+    return Bins(edges, positives.counts, negatives.counts, ratings, beyond)
 
-    def counts(side: Ranked) -> tuple[Ints, int, int]:
-        # A score on an edge goes to the side that a threshold there would put it on.
-        under = side.below(edges, inclusive=sweep.lower_is_positive)
-        before, through = int(side.below(edges[0])), int(side.below(edges[-1], inclusive=True))
-        under[0], under[-1] = (before, through) if zoom else (0, side.total)
-        return np.diff(under), before, side.total - through
 
-    up, down = map(counts, sweep.sides)
-    return Bins(edges, up[0], down[0], ratings, (up[1] + down[1], up[2] + down[2]))
+def _bars(side: Ranked, edges: Floats, lower_is_positive: bool, zoomed: bool) -> _Bars:
+    # A score on an edge goes to the side that a threshold there would put it on.
+    under = side.below(edges, inclusive=lower_is_positive)
+    below = int(side.below(edges[0]))
+    through = int(side.below(edges[-1], inclusive=True))
+    under[0] = below if zoomed else 0
+    under[-1] = through if zoomed else side.total
+    return _Bars(np.diff(under), below, above=side.total - through)
 
 
 def _logit_range(sweep: Sweep) -> Floats:

@@ -20,7 +20,7 @@ _EXACT_DEAL_LIMIT = 10**9  # of numpy's hypergeometric sampler
 
 
 def deal(sweep: Sweep) -> list[Ints]:
-    """Each class's rows into folds, which are the same for every rule."""
+    """Deals each class's rows into folds. The deal is seeded, so every rule gets the same folds."""
     generator = np.random.default_rng(_SEED)
     return [_deal(_as_single_rows(side), generator) for side in sweep.sides]
 
@@ -29,19 +29,22 @@ def held_out_cells(sweep: Sweep, rule: Rule, terms: Terms, dealt: list[Ints] | N
     """Pick on four stratified folds, count on the fifth, and add up the five. None if a fold cannot meet the rule."""
     if min(side.total for side in sweep.sides) < 2:
         return None
-    sides, dealt = [_as_single_rows(side) for side in sweep.sides], dealt or deal(sweep)
+    positives, negatives = map(_as_single_rows, sweep.sides)
+    positive_folds, negative_folds = dealt or deal(sweep)
     # top=N speaks of the whole population, whichever part of the rows is tuned on.
     terms = replace(terms, population=terms.population or sweep.total)
     pooled = np.zeros(4, dtype=np.int64)
     for fold in range(FOLDS):
         progress.report(msg("Cross-validating…"), fold / FOLDS)
-        (up, held_up), (down, held_down) = (_split(*pair, fold) for pair in zip(sides, dealt, strict=True))
-        tuned = replace(sweep, positives=up, negatives=down)
+        tuning_positives, held_positives = _split(positives, positive_folds, fold)
+        tuning_negatives, held_negatives = _split(negatives, negative_folds, fold)
+        tuning = replace(sweep, positives=tuning_positives, negatives=tuning_negatives)
+        held = replace(sweep, positives=held_positives, negatives=held_negatives)
         try:
-            threshold = pick(tuned.curve() if _may_want_alarms(rule, terms) else tuned.corners(), rule, terms).threshold
+            picked = pick(tuning.curve() if _may_want_alarms(rule, terms) else tuning.corners(), rule, terms)
         except InputError:
             return None
-        pooled += replace(sweep, positives=held_up, negatives=held_down).cells(threshold)
+        pooled += held.cells(picked.threshold)
     return Cells(*map(int, pooled))
 
 
@@ -51,7 +54,7 @@ def _may_want_alarms(rule: Rule, terms: Terms) -> bool:
 
 
 def _as_single_rows(side: Ranked) -> Ranked:
-    """Where that is cheap, so that a count column gets the very folds that repeated rows would."""
+    """Repeats each score by its count, where that is cheap, so that it gets the folds that repeated rows would."""
     counts = side.counts
     return side if counts is None or side.total > _MOST_REPEATED else Ranked(np.repeat(side.values, counts))
 
@@ -74,6 +77,7 @@ def _deal(side: Ranked, generator: np.random.Generator) -> Ints:
 
 
 def _split(side: Ranked, dealt: Ints, fold: int) -> tuple[Ranked, Ranked]:
+    """The rows outside a fold, and those in it."""
     counts = side.counts
     if counts is None:
         return Ranked(side.values[dealt != fold]), Ranked(side.values[dealt == fold])

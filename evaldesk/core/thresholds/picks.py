@@ -7,10 +7,11 @@ from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import ROUND_DOWN, Context
+from typing import NamedTuple
 
 import numpy as np
 
-from evaldesk.core.arrays import Floats
+from evaldesk.core.arrays import Floats, Ints
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.inference.intervals import exact_lower_bound
 from evaldesk.core.metrics.terms import Terms
@@ -43,7 +44,8 @@ class Rule:
         if found := re.fullmatch(r"top=(\d[\d,]{0,20})", plain):
             return cls("top", int(found[1].replace(",", "")), guarantee)
         if found := re.fullmatch(rf"({'|'.join(FLOORS)})>=(\d+\.?\d*|\.\d+)(%?)", plain):
-            return cls(found[1], float(found[2] + ("e-2" if found[3] else "")), guarantee)
+            key, number, percent = found.groups()
+            return cls(key, float(f"{number}e-2" if percent else number), guarantee)  # dividing would round twice
         rules = [*OPTIMA, *(f"{key}>=X" for key in FLOORS), "top=N"]
         raise InputError(msg("“{text}” is no rule for a threshold. The rules are: {rules}.", text=text, rules=rules))
 
@@ -75,8 +77,16 @@ class Pick:
     nearly: tuple[float, float]  # the unbroken range of thresholds around it that are nearly as good
 
 
+class _Merits(NamedTuple):
+    """How good each threshold is under a rule."""
+
+    values: Floats  # more is better, and −inf is where the rule is not met
+    scale: float  # of the numbers that went into them, which sets how much is mere rounding
+    slack: float  # how much less than the best is nearly as good
+
+
 def along(curve: Curve, formula: Callable[[Cells, Floats], Floats]) -> Floats:
-    """A formula of the cells and the threshold, at every threshold, without its temporaries at full size."""
+    """A formula of the cells and the threshold, at every threshold. Chunks keep its temporary arrays small."""
     result = np.empty(len(curve))
     for start in range(0, len(curve), _CHUNK):
         part = slice(start, start + _CHUNK)
@@ -94,44 +104,56 @@ def pick(curve: Curve, rule: Rule, terms: Terms) -> Pick:
         raise InputError(msg("No threshold can be picked, since there are no rows."))
     if terms.prevalence is not None and not (curve.tp[-1] and curve.fp[-1]):
         raise InputError(msg("Picking a threshold at another prevalence needs rows of both classes."))
-    if rule.key in OPTIMA:
-        merit, scale, slack = _optimum(curve, rule, terms)
-    elif rule.key in FLOORS:
-        merit, scale, slack = _floor(curve, rule, terms), 1.0, NEARLY
+    merits = _merits(curve, rule, terms)
+    best = merits.values.max()
+    rounding = _ROUNDING * merits.scale
+    if rule.key == "recall":  # the first that meets the floor, since any later one only flags more
+        index = int(np.argmax(merits.values > -np.inf))
     else:
-        merit, scale, slack = _top(curve, rule, terms), rule.target, NEARLY * rule.target
-    best = merit.max()
-    if rule.key == "recall":
-        index = int(np.argmax(merit > -np.inf))
-    else:
-        index = int(np.argmax(merit >= best - _ROUNDING * scale))
-    worse = np.flatnonzero(merit < best - slack - _ROUNDING * scale)
+        index = int(np.argmax(merits.values >= best - rounding))
+    worse = np.flatnonzero(merits.values < best - merits.slack - rounding)
+    return Pick(as_threshold(curve.thresholds[index]), _range_around(curve, index, worse))
+
+
+def _range_around(curve: Curve, index: int, worse: Ints) -> tuple[float, float]:
+    """The lowest and highest threshold that can be reached from a point without meeting a worse one."""
     place = int(worse.searchsorted(index))
     first = worse[place - 1] + 1 if place else 0
     last = worse[place] - 1 if place < len(worse) else len(curve) - 1
     low, high = sorted(as_threshold(curve.thresholds[end]) for end in (first, last))
-    return Pick(as_threshold(curve.thresholds[index]), (low, high))
+    return low, high
+
+
+def _merits(curve: Curve, rule: Rule, terms: Terms) -> _Merits:
+    if rule.key == "cost":
+        return _cost_merits(curve, terms)
+    if rule.key in OPTIMA:
+        values = np.nan_to_num(_defined(curve, rule.key, terms), copy=False, nan=-np.inf)
+        return _Merits(values, scale=1.0, slack=NEARLY)
+    if rule.key in FLOORS:
+        return _Merits(_floor(curve, rule, terms), scale=1.0, slack=NEARLY)
+    return _Merits(_top(curve, rule, terms), scale=rule.target, slack=NEARLY * rule.target)
 
 
 def _defined(curve: Curve, key: str, terms: Terms) -> Floats:
+    """A metric at every threshold, refused if it is defined at none."""
     values = metric_along(curve, key, terms)
     if np.isnan(values).all():
         raise InputError(msg("No threshold can be picked: “{key}” is undefined at every one of them.", key=key))
     return values
 
 
-def _optimum(curve: Curve, rule: Rule, terms: Terms) -> tuple[Floats, float, float]:
-    """Each threshold's merit, the scale of its rounding, and how much less is nearly as good."""
-    if rule.key != "cost":
-        return np.nan_to_num(_defined(curve, rule.key, terms), copy=False, nan=-np.inf), 1.0, NEARLY
-    if terms.costs is None:
+def _cost_merits(curve: Curve, terms: Terms) -> _Merits:
+    costs = terms.costs
+    if costs is None:
         raise InputError(msg("Picking by cost needs costs, such as --cost fn=20,fp=1."))
-    merit = -metric_along(curve, "cost", terms)
-    everyone, costs = terms.restated(curve.cells(-1)), terms.costs
+    values = -metric_along(curve, "cost", terms)
+    everyone = terms.restated(curve.cells(-1))
     ideal = everyone.positives * min(costs.tp, costs.fn) + everyone.negatives * min(costs.fp, costs.tn)
-    best = terms.restated(curve.cells(int(merit.argmax())))
+    avoidable = max(0.0, float(-values.max() - ideal))  # what the best threshold costs beyond a perfect model
+    best = terms.restated(curve.cells(int(values.argmax())))
     scale = float(sum(abs(count * cost) for count, cost in zip(best, costs, strict=True)))
-    return merit, scale, 2 * NEARLY * max(0.0, float(-merit.max() - ideal))
+    return _Merits(values, scale, slack=2 * NEARLY * avoidable)
 
 
 def _floor(curve: Curve, rule: Rule, terms: Terms) -> Floats:
@@ -150,11 +172,12 @@ def _floor(curve: Curve, rule: Rule, terms: Terms) -> Floats:
 
 
 def _rounded_down(value: float, digits: int) -> str:
-    """So that it can be met when it is given back as the target."""
+    """A best value as text, rounded down so that it can be met when it is given back as the target."""
     return f"{Context(digits, ROUND_DOWN).create_decimal(repr(value)).normalize():f}"
 
 
 def _top(curve: Curve, rule: Rule, terms: Terms) -> Floats:
+    """The number of rows flagged, where that is within the limit."""
     flagged = along(curve, lambda cells, _: terms.restated(cells).flagged)
     met = flagged <= rule.target * (1 + _ROUNDING)
     if not met.any():
@@ -170,23 +193,21 @@ def cases_needed(target: float, level: float) -> int:
 
 
 def _hits_needed(rule: Rule, trials: int, level: float) -> int:
+    """The fewest right answers among the trials that guarantee the rule's target."""
     hits = bisect_left(range(trials + 1), True, key=lambda hits: exact_lower_bound(hits, trials, level) >= rule.target)
     if hits <= trials:
         return hits
     if rule.target == 1:
         raise InputError(msg("No number of cases can guarantee a rate of 1. Choose a target below it."))
-    facts = {
-        "rule": rule,
-        "level": f"{level * 100:.10g}%",
-        "needed": cases_needed(rule.target, level),
-        "trials": trials,
-        "best": _rounded_down(exact_lower_bound(trials, trials, level), 3),
-    }
     raise InputError(
         msg(
             "Guaranteeing {rule} with {level} confidence takes at least {needed:,} cases of that class, and the data "
             "has {trials:,}. The best that can be guaranteed is {best}.",
-            **facts,
+            rule=rule,
+            level=f"{level * 100:.10g}%",
+            needed=cases_needed(rule.target, level),
+            trials=trials,
+            best=_rounded_down(exact_lower_bound(trials, trials, level), 3),
         )
     )
 
@@ -197,23 +218,32 @@ def nearest_threshold(curve: Curve, wanted: Cells) -> float:
     def rates(cells: Cells) -> tuple[Floats, Floats]:
         return cells.tp / np.maximum(cells.positives, 1), cells.fp / np.maximum(cells.negatives, 1)
 
+    wanted_recall, wanted_alarms = rates(wanted)
+
     def distance(cells: Cells, _: Floats) -> Floats:
-        (recall, alarms), (wanted_recall, wanted_alarms) = rates(cells), rates(wanted)
+        recall, alarms = rates(cells)
         return np.hypot(recall - wanted_recall, alarms - wanted_alarms)
 
     return as_threshold(curve.thresholds[int(along(curve, distance).argmin())])
 
 
 def reproducing_threshold(by_own_label: Sweep, usual: float) -> float | None:
-    """A threshold that gives a file's own predicted labels, if any does: the usual one, or else the shortest."""
+    """A threshold that gives a file's own predicted labels, if any does: the usual one, or else the shortest.
+
+    In `by_own_label` the positives are the rows that the file predicts positive.
+    """
     lower = by_own_label.lower_is_positive
-    flagged, passed = by_own_label.positives.values, by_own_label.negatives.values
+    flagged = by_own_label.positives.values
+    passed = by_own_label.negatives.values
+    last_flagged = -1 if lower else 0  # the positions of the scores nearest to the threshold
+    first_passed = 0 if lower else -1
     if not len(flagged):
-        candidates = [by_own_label.step(as_threshold(passed[0 if lower else -1]), upward=not lower)]
+        candidates = [by_own_label.step(as_threshold(passed[first_passed]), upward=not lower)]
     else:
-        edge = as_threshold(flagged[-1 if lower else 0])
-        other = as_threshold(passed[0 if lower else -1]) if len(passed) else edge
-        candidates = [*(float(f"{edge / 2 + other / 2:.{digits}g}") for digits in range(1, 12)), edge]
+        edge = as_threshold(flagged[last_flagged])
+        other = as_threshold(passed[first_passed]) if len(passed) else edge
+        middle = edge / 2 + other / 2
+        candidates = [*(float(f"{middle:.{digits}g}") for digits in range(1, 12)), edge]
     for threshold in (usual, *candidates):
         cells = by_own_label.cells(threshold)
         if not cells.fn and not cells.fp:

@@ -35,28 +35,36 @@ class Review:
     classes: tuple[str, ...]
     top: Score
     right_and_wrong: Sweep  # the top scores of right answers as its positives, of wrong ones as its negatives
-    _ascending: Floats
-    _keys: Ints  # cell × rows + rank of the score
-    _before: Ints | None
-    _cells: Ints
-    _ends: Ints
+    _ascending: Floats  # all top scores
+    _keys: Ints  # ascending, one a row: its cell × the number of rows + the rank of its score
+    _before: Ints | None  # how many rows the first so many keys stand for; None where each stands for one
+    _cells: Ints  # those that hold any row, as actual × classes + predicted
+    _ends: Ints  # where the keys of each of those cells end
     _latest: dict[int, Confusion] = field(default_factory=dict)  # by rank: most edits leave the threshold where it is
 
     @classmethod
     def of(cls, predictions: Predictions, predicted: Ints) -> "Review":
-        table, size, counts = predictions.class_scores, len(predictions), predictions.counts
-        top = _top_score(table) if table else predictions.scores[0]
+        size = len(predictions)
+        counts = predictions.counts
+        top = _top_score(predictions.class_scores) if predictions.class_scores else predictions.scores[0]
         by_score = stable_order(top.values)
         cell = predictions.truth.astype(np.int64) * len(predictions.classes) + predicted
         keys = np.sort(cell[by_score] * size + np.arange(size))
         before = None if counts is None else np.concatenate([[0], np.cumsum(counts[by_score][keys % size])])
         cells = np.flatnonzero(np.bincount(cell))
-        sweep = Sweep.of(top, predictions.truth == predicted, counts)
-        ends = keys.searchsorted((cells + 1) * size)
-        return cls(predictions.classes, top, sweep, saturated(top.values[by_score]), keys, before, cells, ends)
+        return cls(
+            classes=predictions.classes,
+            top=top,
+            right_and_wrong=Sweep.of(top, predictions.truth == predicted, counts),
+            _ascending=saturated(top.values[by_score]),
+            _keys=keys,
+            _before=before,
+            _cells=cells,
+            _ends=keys.searchsorted((cells + 1) * size),
+        )
 
     def confusion(self, threshold: float) -> Confusion:
-        """Of the rows whose top score reaches the threshold."""
+        """The matrix of the rows whose top score reaches the threshold."""
         rank = int(self._ascending.searchsorted(in_precision(threshold, self._ascending)))
         if found := self._latest.get(rank):
             return found
@@ -72,10 +80,12 @@ class Review:
 def top_k_hits(predictions: Predictions, k: int) -> int:
     """Rows whose true class is among the k highest scores. A tie goes to the earlier class, as for the top one."""
     assert predictions.class_scores
-    table, hits = predictions.class_scores.values, 0
+    table = predictions.class_scores.values
     positions = np.arange(table.shape[1])
+    hits = 0
     for rows in row_blocks(table):
-        block, truth = table[rows], predictions.truth[rows, None]
+        block = table[rows]
+        truth = predictions.truth[rows, None]
         own = np.take_along_axis(block, truth.astype(np.intp), axis=1)
         within = ((block > own) | ((block == own) & (positions < truth))).sum(axis=1) < k
         hits += int(within.sum() if predictions.counts is None else predictions.counts[rows] @ within)

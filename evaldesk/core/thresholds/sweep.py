@@ -26,7 +26,7 @@ class Ranked:
 
     @classmethod
     def of(cls, values: Floats, keep: Mask, counts: Ints | None) -> "Ranked":
-        """Rows that have no score are left out."""
+        """The scores of the rows to keep, less those that are NaN."""
         kept = values[keep]
         if counts is None:
             sort_in_place(kept)
@@ -49,6 +49,7 @@ class Ranked:
         return None if self.before is None else np.diff(self.before)
 
     def below(self, limit: Any, inclusive: bool = False) -> Any:
+        """The number of rows below a limit, or below each of an array of them."""
         side: Literal["left", "right"] = "right" if inclusive else "left"
         return self.rows_before(self.values.searchsorted(in_precision(limit, self.values), side))
 
@@ -62,8 +63,11 @@ class Ranked:
 
     def neighbour(self, limit: Any, upward: bool, inclusive: bool) -> Floats:
         """The nearest score in this direction from a limit, in an array that is empty where there is none."""
-        index = self.values.searchsorted(limit, "left" if upward == inclusive else "right")
-        return self.values[index : index + 1] if upward else self.values[:index][-1:]
+        if upward:
+            index = self.values.searchsorted(limit, "left" if inclusive else "right")
+            return self.values[index : index + 1]
+        index = self.values.searchsorted(limit, "right" if inclusive else "left")
+        return self.values[:index][-1:]
 
     def distinct(self) -> tuple[Floats, Ints]:
         """Each score once, with its number of rows."""
@@ -86,7 +90,7 @@ class Ranked:
 
 
 def in_precision(limit: Any, like: Floats) -> Floats:
-    """A float32 0.7 widened to float64 is below 0.7, so limits are narrowed to the scores' own type instead."""
+    """A limit in the scores' own type. Widening the scores instead would put a float32 0.7 below 0.7."""
     limit = np.asarray(limit)
     if limit.ndim == 0 and abs(float(limit)) == FARTHEST:
         limit = np.copysign(np.inf, limit)
@@ -103,7 +107,10 @@ def as_threshold(score: Any) -> float:
 
 
 def saturated(scores: Floats) -> Floats:
-    """As a threshold the largest float means infinity, so it must as a score too, or nothing could flag it."""
+    """The scores, with infinity in place of the largest float.
+
+    As a threshold that float means infinity, so it must as a score too, or nothing could flag it.
+    """
     if scores.dtype == np.float64:
         for end in (-FARTHEST, FARTHEST):
             if (at_end := scores == end).any():
@@ -112,7 +119,7 @@ def saturated(scores: Floats) -> Floats:
 
 
 def _scored(ascending: Floats) -> Floats:
-    """Without the NaNs, which sort last, and saturated in place."""
+    """The scores before the NaNs, which sort last. It does what `saturated` does, in place."""
     scored = ascending[: ascending.searchsorted(in_precision(np.nan, ascending))]
     if scored.dtype == np.float64:
         scored[: scored.searchsorted(-FARTHEST, "right")] = -np.inf
@@ -138,12 +145,15 @@ class Curve:
         return len(self.thresholds)
 
     def cells(self, where: Any = slice(None)) -> Cells:
-        tp, fp = self.tp[where], self.fp[where]
+        tp = self.tp[where]
+        fp = self.fp[where]
         return Cells(tp, self.tp[-1] - tp, fp, self.fp[-1] - fp)
 
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
+    """One model's scores, sorted within each of the two classes."""
+
     positives: Ranked
     negatives: Ranked
     kind: ScoreKind
@@ -169,20 +179,28 @@ class Sweep:
     def probabilities(self) -> bool:
         return self.kind is ScoreKind.PROBABILITY and not self.lower_is_positive
 
+    @property
+    def _flagging_order(self) -> slice:
+        """Puts ascending scores in the order in which they come to be flagged."""
+        return slice(None) if self.lower_is_positive else slice(None, None, -1)
+
     def flagged(self, side: Ranked, threshold: Any) -> Any:
         return side.below(threshold, inclusive=True) if self.lower_is_positive else side.total - side.below(threshold)
 
-    def cells_at(self, thresholds: Floats) -> Cells:
-        tp, fp = (self.flagged(side, thresholds) for side in self.sides)
+    def _cells_from(self, tp: Any, fp: Any) -> Cells:
         return Cells(tp, self.positives.total - tp, fp, self.negatives.total - fp)
+
+    def cells_at(self, thresholds: Floats) -> Cells:
+        return self._cells_from(self.flagged(self.positives, thresholds), self.flagged(self.negatives, thresholds))
 
     def cells_along(self, ascending: Floats) -> Cells:
         """As `cells_at`, and quicker for many scores in order."""
-        tp, fp = (
-            side.around(ascending)[1] if self.lower_is_positive else side.total - side.around(ascending)[0]
-            for side in self.sides
-        )
-        return Cells(tp, self.positives.total - tp, fp, self.negatives.total - fp)
+
+        def flagged(side: Ranked) -> Ints:
+            under, through = side.around(ascending)
+            return through if self.lower_is_positive else side.total - under
+
+        return self._cells_from(flagged(self.positives), flagged(self.negatives))
 
     def cells(self, threshold: float) -> Cells:
         return Cells(*map(int, self.cells_at(np.asarray(threshold))))
@@ -211,6 +229,7 @@ class Sweep:
 
     @cached_property
     def first_threshold(self) -> float:
+        """Where the threshold starts: 0.5 for scores within 0 to 1, 0 for those of both signs, else the median."""
         low, high = self.extent
         if low >= 0 and high <= 1:
             return 0.5
@@ -228,7 +247,7 @@ class Sweep:
 
     def _neighbour(self, limit: Any, upward: bool, inclusive: bool = False) -> Any:
         near = [score for side in self.sides for score in side.neighbour(limit, upward, inclusive)]
-        return (min if upward else max)(near, default=None)
+        return min(near, default=None) if upward else max(near, default=None)
 
     def step(self, threshold: float, upward: bool) -> float:
         """The nearest threshold in this direction that gives other counts; the same one where there is none."""
@@ -246,23 +265,29 @@ class Sweep:
         return threshold if following == found else as_threshold(following)
 
     def curve(self) -> Curve:
-        up, down = (side.values for side in self.sides)
-        is_positive = np.zeros(len(up) + len(down), dtype=bool)
-        is_positive[places_among(down, up)[0] + np.arange(len(up))] = True
+        """Merges the two classes' scores. It works in place where it can, since there may be millions."""
+        positives = self.positives.values
+        negatives = self.negatives.values
+        size = len(positives) + len(negatives)
+        is_positive = np.zeros(size, dtype=bool)
+        is_positive[places_among(negatives, positives)[0] + np.arange(len(positives))] = True
+
         # Index i stands for having flagged the first i scores, so the first is left for flagging nothing.
-        scores, ups = np.empty(len(is_positive) + 1, dtype=up.dtype), np.zeros(len(is_positive) + 1, dtype=np.int64)
-        onward = slice(None, None, 1 if self.lower_is_positive else -1)
-        merged = scores[1:][onward]
-        merged[is_positive], merged[~is_positive] = up, down
-        ups[1:] = is_positive[onward]
-        np.cumsum(ups, out=ups)
-        downs = np.arange(len(ups))
-        downs -= ups
-        last_of_tie = np.ones(len(scores), dtype=bool)
+        scores = np.empty(size + 1, dtype=positives.dtype)
+        ascending = scores[1:][self._flagging_order]  # a view
+        ascending[is_positive] = positives
+        ascending[~is_positive] = negatives
+        tp = np.zeros(size + 1, dtype=np.int64)
+        tp[1:] = is_positive[self._flagging_order]
+        np.cumsum(tp, out=tp)
+        fp = np.arange(size + 1)
+        fp -= tp
+
+        last_of_tie = np.ones(size + 1, dtype=bool)
         np.not_equal(scores[1:-1], scores[2:], out=last_of_tie[1:-1])
         if not last_of_tie.all():
-            scores, ups, downs = scores[last_of_tie], ups[last_of_tie], downs[last_of_tie]
-        return self._from_nothing(scores, self._in_first(self.positives, ups), self._in_first(self.negatives, downs))
+            scores, tp, fp = scores[last_of_tie], tp[last_of_tie], fp[last_of_tie]
+        return self._as_curve(scores, self._rows_flagged(self.positives, tp), self._rows_flagged(self.negatives, fp))
 
     def corners(self) -> Curve:
         """The curve's ends, and the points where a positive is gained. At all others, only false alarms were added."""
@@ -270,19 +295,27 @@ class Sweep:
         scores = np.concatenate([self.positives.values, *ends])
         scores.sort(kind="stable")
         scores = scores[_first_of_each(scores)]
-        cells, onward = self.cells_along(scores), slice(None, None, 1 if self.lower_is_positive else -1)
-        return self._from_nothing(*(np.insert(each[onward], 0, 0) for each in (scores, cells.tp, cells.fp)))
+        cells = self.cells_along(scores)
 
-    def _in_first(self, side: Ranked, flagged: Ints) -> Ints:
-        """How many rows a class's first so many scores stand for, in the order in which they are flagged."""
+        def after_nothing(ascending: Any) -> Any:
+            """In the order of flagging, after a 0 for the point that flags nothing."""
+            return np.insert(ascending[self._flagging_order], 0, 0)
+
+        return self._as_curve(after_nothing(scores), after_nothing(cells.tp), after_nothing(cells.fp))
+
+    def _rows_flagged(self, side: Ranked, scores_flagged: Ints) -> Ints:
+        """Turns numbers of a class's flagged scores into the numbers of rows that those stand for."""
         if side.before is None:
-            return flagged
-        return side.before[flagged] if self.lower_is_positive else side.total - side.before[::-1][flagged]
+            return scores_flagged
+        if self.lower_is_positive:
+            return side.before[scores_flagged]
+        return side.total - side.before[::-1][scores_flagged]
 
-    def _from_nothing(self, scores: Floats, tp: Ints, fp: Ints) -> Curve:
-        """Gives the first point, which flags nothing, its threshold."""
+    def _as_curve(self, scores: Floats, tp: Ints, fp: Ints) -> Curve:
+        """The first point flags nothing, and gets its threshold here."""
         if len(scores) == 1:
             return Curve(np.zeros(1), tp, fp)
         scores[0] = self._beyond(scores[1])
-        start = int(scores[0] == scores[1])  # no threshold passes over an infinite score
-        return Curve(scores[start:], tp[start:], fp[start:])
+        if scores[0] == scores[1]:  # no threshold passes over an infinite score
+            return Curve(scores[1:], tp[1:], fp[1:])
+        return Curve(scores, tp, fp)

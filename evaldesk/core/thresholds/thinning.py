@@ -19,7 +19,8 @@ def thin(x: Floats, y: Floats, window: tuple[float, float], columns: int) -> Int
     if len(x) <= columns:
         return np.arange(len(x))
     if x[0] > x[-1]:
-        return len(x) - 1 - thin(x[::-1].copy(), y[::-1], window, columns)[::-1]
+        from_the_end = thin(x[::-1].copy(), y[::-1], window, columns)
+        return len(x) - 1 - from_the_end[::-1]
     edges = np.linspace(*window, columns + 1).astype(x.dtype)
     bounds = np.append(x.searchsorted(edges[:-1]), x.searchsorted(edges[-1], "right"))
     chosen = {max(int(bounds[0]) - 1, 0), min(int(bounds[-1]), len(x) - 1)}

@@ -13,7 +13,8 @@ from evaldesk.core.thresholds.sweep import Sweep
 
 def roc_auc(sweep: Sweep, terms: Terms) -> Value:
     """Ties count half. The error is DeLong's, from the share of the other class that each row outranks."""
-    positives, negatives = sweep.positives.total, sweep.negatives.total
+    positives = sweep.positives.total
+    negatives = sweep.negatives.total
     scores, counts = sweep.positives.distinct()
     under, through = sweep.negatives.around(scores)
     outranked = (under + (through - under) / 2) / negatives
@@ -48,7 +49,8 @@ def average_precision(sweep: Sweep, terms: Terms) -> Value:
     if positives < 2:
         return Value(value)
     if value > 1 - 1e-12:
-        low, high = float(wilson(positives, positives, terms.level)[0]), 1.0
+        low, _ = map(float, wilson(positives, positives, terms.level))
+        high = 1.0
     else:
         low, high = on_logit_scale(value, math.sqrt(value * (1 - value) / positives), terms.level)
     if terms.prevalence is not None:

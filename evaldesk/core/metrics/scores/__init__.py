@@ -1,0 +1,1 @@
+"""The metrics of all the scores, which do not depend on a threshold."""
