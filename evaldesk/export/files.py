@@ -15,6 +15,7 @@ from evaldesk.workspace.state import Bundled, Workspace, file_of
 
 
 def _sources(workspace: Workspace) -> Iterator[Path]:
+    """The files and folders that a workspace and its scenarios read."""
     for origin in (workspace.source, workspace.reading.join, workspace.test_set):
         source = file_of(origin) if isinstance(origin, Bundled) else origin
         if isinstance(source, FileSource) and source.path.exists():
@@ -34,18 +35,19 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def refuse_unwritable(path: Path) -> None:
-    """What can be told without writing."""
+    """Refuses a path that is sure to fail, without writing anything."""
     with writing(path):
         if not path.absolute().parent.is_dir():
             raise InputError(msg("“{name}” cannot be written, since its folder does not exist.", name=path))
         if path.is_dir():
             raise OSError(errno.EISDIR, os.strerror(errno.EISDIR))
-        # Replacing a file needs only the folder's leave, but a file that was made read-only is meant to stay.
+        # Replacing a file needs only permission on its folder, but a file that was made read-only is meant to stay.
         if not os.access(path if path.exists() else path.absolute().parent, os.W_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES))
 
 
 def refuse_own_source(path: Path, workspace: Workspace) -> None:
+    """Refuses a file that is evaluated, under any of its names, and a new part in a folder of Parquet parts."""
     for source in _sources(workspace):
         among_parts = source.is_dir() and source.resolve() in path.resolve().parents and path.suffix == ".parquet"
         if among_parts or (path.exists() and path.samefile(source)):

@@ -14,6 +14,7 @@ _NEVER_LAST = frozenset("（「『【〈《〔［｛“‘([{")
 
 
 def text_width(text: str) -> int:
+    """In the columns of a terminal, where a Japanese character takes two."""
     return sum(2 if _wide(character) else 1 for character in text)
 
 
@@ -39,21 +40,32 @@ def words(text: str) -> Iterator[str]:
     yield text[start:]
 
 
+def _pieces(paragraph: str, room: float, width: Measure) -> Iterator[str]:
+    """The words. One that is wider than a line comes as single characters, so it is cut wherever it must be."""
+    for word in words(paragraph):
+        if width(word.rstrip()) > room:
+            yield from word
+        else:
+            yield word
+
+
 def wrap(text: str, room: float, width: Measure) -> list[str]:
-    """A word that is wider than a line is cut wherever it must be."""
     lines = []
     for paragraph in text.splitlines():
-        line, used = "", 0.0
-        for word in words(paragraph):
-            for piece in word if width(word.rstrip()) > room else [word]:
-                if line and piece.strip() and used + width(piece.rstrip()) > room:
-                    lines.append(line.rstrip())
-                    line, used = "", 0.0
-                line, used = line + piece, used + width(piece)
+        line = ""
+        used = 0.0
+        for piece in _pieces(paragraph, room, width):
+            if line and piece.strip() and used + width(piece.rstrip()) > room:
+                lines.append(line.rstrip())
+                line = ""
+                used = 0.0
+            line += piece
+            used += width(piece)
         lines.append(line.rstrip())
     return lines
 
 
 def shortened(text: str, room: float, width: Measure) -> str:
+    """The text, cut short where it is wider than the room."""
     tries = (short(text, most) for most in range(min(len(text), 200), 2, -1))
     return next((each for each in tries if width(each) <= room), short(text, 3))

@@ -1,7 +1,7 @@
 """The ticks of an axis, and how their labels are made to fit."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 
@@ -39,8 +39,10 @@ def _ticks(axis: Axis, most: float) -> list[tuple[float, str]]:
 
 
 def _spacing(axis: Axis, ticks: list[tuple[float, str]], length: float) -> float:
+    """The least distance between two ticks, on an axis of this length."""
     span = abs(axis.range[1] - axis.range[0]) or 1.0
-    return length * min((b[0] - a[0] for a, b in pairwise(ticks)), default=span) / span
+    steps = (following - place for place, following in pairwise(place for place, _ in ticks))
+    return length * min(steps, default=span) / span
 
 
 def _fitted(fonts: Fonts, text: str, room: float, face: Face, most_lines: int) -> list[str]:
@@ -55,32 +57,37 @@ def _stacked(fonts: Fonts, ticks: list[tuple[float, str]], spacing: float, room:
     every = math.ceil(0.85 * face.size / spacing)
     most_lines = max(1, int(spacing / (LEADING * face.size)))
     fitted = [(place, _fitted(fonts, text, room, face, most_lines)) for place, text in ticks[::every]]
-    return TickLabels(
-        fitted, face, max((fonts.width(line, face) for _, lines in fitted for line in lines), default=0.0)
-    )
+    depth = max((fonts.width(line, face) for _, lines in fitted for line in lines), default=0.0)
+    return TickLabels(fitted, face, depth)
 
 
 def side_labels(fonts: Fonts, axis: Axis, length: float, room: float, face: Face) -> TickLabels:
+    """The labels of the y axis."""
     ticks = _ticks(axis, length / (2.6 * face.size))
     return _stacked(fonts, ticks, _spacing(axis, ticks, length), room, face)
 
 
 def level_labels(fonts: Fonts, axis: Axis, length: float, room: float, face: Face) -> TickLabels:
-    """Level if they fit between their neighbours; else names are turned, and numbers are thinned."""
-    ticks, width = _ticks(axis, length / (3.4 * face.size)), partial(fonts.width, face=face)
+    """The labels of the x axis. Where they do not fit side by side, numbers are thinned and names are turned."""
+    ticks = _ticks(axis, length / (3.4 * face.size))
     spacing = _spacing(axis, ticks, length)
     if not axis.categories:
-        every = math.ceil((max((width(text) for _, text in ticks), default=0.0) + 0.3 * face.size) / spacing)
+        widest = max((fonts.width(text, face) for _, text in ticks), default=0.0)
+        every = math.ceil((widest + 0.3 * face.size) / spacing)
         return TickLabels([(place, [text]) for place, text in ticks[::every]], face, LEADING * face.size)
-    between = spacing - 0.3 * face.size
+    if level := _level_names(fonts, ticks, spacing - 0.3 * face.size, face):
+        return level
+    return replace(_stacked(fonts, ticks, spacing, room, face), upright=False)
+
+
+def _level_names(fonts: Fonts, ticks: list[tuple[float, str]], room: float, face: Face) -> TickLabels | None:
+    """Names wrapped to the room that each has, in a smaller font if need be. None if they still do not fit."""
     for shrink, allowed_lines in ((1.0, 3), (0.85, 2), (0.7, 1)):
         smaller = Face(shrink * face.size)
         width = partial(fonts.width, face=smaller)
-        level = [(place, wrap(text, between, width)) for place, text in ticks]
+        level = [(place, wrap(text, room, width)) for place, text in ticks]
         most_lines = max((len(lines) for _, lines in level), default=0)
-        if most_lines <= allowed_lines and all(
-            width(word.strip()) <= between for _, text in ticks for word in words(text)
-        ):
+        all_words = (word.strip() for _, text in ticks for word in words(text))
+        if most_lines <= allowed_lines and all(width(word) <= room for word in all_words):
             return TickLabels(level, smaller, most_lines * LEADING * smaller.size)
-    turned = _stacked(fonts, ticks, spacing, room, face)
-    return TickLabels(turned.ticks, turned.face, turned.depth, upright=False)
+    return None

@@ -39,7 +39,7 @@ class Face(NamedTuple):
 
 
 def _installed() -> list[str]:
-    """The list is cached on disk, and may name files that have gone. Last Resort draws only boxes."""
+    """The usable families. matplotlib's cached list may name files that have gone, and Last Resort draws only boxes."""
     entries = font_manager.fontManager.ttflist
     return sorted({each.name for each in entries if "Last Resort" not in each.name and Path(each.fname).exists()})
 
@@ -60,8 +60,8 @@ def _font(family: str, bold: bool) -> FT2Font:
 
 
 @lru_cache(maxsize=2**15)
-def _advance(family: str, bold: bool, character: str) -> float | None:
-    """As a share of the font size; None if the font lacks the character."""
+def _advance(family: str, character: str, *, bold: bool) -> float | None:
+    """A character's width, as a share of the font size. None if the font lacks it."""
     with suppress(OSError, RuntimeError):
         font = _font(family, bold)
         if font.get_char_index(ord(character)):
@@ -71,7 +71,7 @@ def _advance(family: str, bold: bool, character: str) -> float | None:
 
 
 def printable(text: str) -> str:
-    """On one line, and without the control characters that XML forbids."""
+    """The text on one line, and without the control characters that XML forbids."""
     if not text.isprintable():
         text = "".join(" " if unicodedata.category(each) in ("Cc", "Cs", "Cn", "Zl", "Zp") else each for each in text)
     return unicodedata.normalize("NFC", text)
@@ -82,34 +82,44 @@ class Fonts:
 
     def __init__(self) -> None:
         self._installed = _installed()
-        self._first = [next(name for name in names if name in self._installed) for names in (_LATIN, _FIXED_WIDTH)]
-        self._fallbacks: dict[str, str | None] = {}
+        self._latin = next(name for name in _LATIN if name in self._installed)
+        self._fixed_width = next(name for name in _FIXED_WIDTH if name in self._installed)
+        self._fallbacks: dict[str, str | None] = {}  # by character; None where no font has it
         self._searched = False
 
     def _candidates(self) -> Iterator[str]:
         yield _BUNDLED
         if not self._searched and not set(_JAPANESE) & set(self._installed):
             _add_new_fonts()
-            self._installed, self._searched = _installed(), True
+            self._installed = _installed()
+            self._searched = True
         yield from (name for name in _JAPANESE if name in self._installed)
         yield from self._installed
 
+    def _preferred(self, face: Face) -> str:
+        return self._fixed_width if face.fixed_width else self._latin
+
     def _family(self, character: str, face: Face) -> str | None:
-        first = self._first[face.fixed_width]
-        if _advance(first, face.bold, character) is not None:
-            return first
+        preferred = self._preferred(face)
+        if _advance(preferred, character, bold=face.bold) is not None:
+            return preferred
         if character not in self._fallbacks:
-            able = (name for name in self._candidates() if _advance(name, False, character) is not None)
+            able = (name for name in self._candidates() if _advance(name, character, bold=False) is not None)
             self._fallbacks[character] = next(able, None)
         return self._fallbacks[character]
 
+    def _character_width(self, character: str, face: Face) -> float:
+        family = self._family(character, face)
+        if family is None:
+            return 1.0  # an SVG's viewer may have a font for it, so it gets a whole square
+        return _advance(family, character, bold=face.bold) or 0.0
+
     def width(self, text: str, face: Face) -> float:
-        families = ((self._family(each, face), each) for each in printable(text))
-        return face.size * sum((_advance(name, face.bold, each) or 0.0) if name else 1.0 for name, each in families)
+        return face.size * sum(self._character_width(character, face) for character in printable(text))
 
     def properties(self, text: str, face: Face) -> FontProperties:
         needed = filter(None, (self._family(each, face) for each in text))
-        families = dict.fromkeys([self._first[face.fixed_width], *needed, _BUNDLED])
+        families = dict.fromkeys([self._preferred(face), *needed, _BUNDLED])
         return FontProperties(family=list(families), size=face.size, weight="bold" if face.bold else "normal")
 
     def drawable(self, text: str, face: Face) -> str:
@@ -118,7 +128,7 @@ class Fonts:
     @property
     def all_truetype(self) -> bool:
         names = set(filter(None, self._fallbacks.values()))
-        limits = (_font(name, False).get_sfnt_table("maxp") for name in names)
+        limits = (_font(name, bold=False).get_sfnt_table("maxp") for name in names)
         return all(table and table["maxPoints"] for table in limits)  # only TrueType outlines have points
 
     def advice(self) -> list[Message]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -50,6 +51,11 @@ class Faces:
         return Face(0.89 * self.size, bold=True)
 
 
+class LegendEntry(NamedTuple):
+    mark: Mark
+    label: str  # shortened to fit
+
+
 @dataclass(frozen=True)
 class FigureLayout:
     figure: Figure
@@ -60,19 +66,23 @@ class FigureLayout:
     title: list[str]
     basis: list[str]
     caption: list[str]
-    legend: list[list[tuple[Mark, str]]]  # in rows
+    legend: list[list[LegendEntry]]  # in rows
     x_labels: TickLabels
     y_labels: TickLabels
     unit: float  # one of the description's pixels
 
     def legend_box(self, fonts: Fonts) -> Box:
-        face, plot, where, gap = self.faces.small, self.plot, self.figure.legend, GAP * self.faces.size
+        face = self.faces.small
+        plot = self.plot
+        where = self.figure.legend
+        gap = GAP * self.faces.size
         height = len(self.legend) * LEADING * self.faces.size
         if where == "above":
             return Box(plot.left, plot.top - gap - height, plot.width, height)
-        width = SWATCH * face.size + max(fonts.width(row[0][1], face) for row in self.legend)
+        width = SWATCH * face.size + max(fonts.width(entry.label, face) for row in self.legend for entry in row)
         left = plot.right - gap - width if "right" in where else plot.left + 2 * gap
-        return Box(left, plot.top + gap if "upper" in where else plot.bottom - gap - height, width, height)
+        top = plot.top + gap if "upper" in where else plot.bottom - gap - height
+        return Box(left, top, width, height)
 
 
 def _usual_width(figure: Figure, evaluation: Evaluation, fonts: Fonts, size: float) -> float:
@@ -80,7 +90,8 @@ def _usual_width(figure: Figure, evaluation: Evaluation, fonts: Fonts, size: flo
     per_mm = POINTS_PER_MM * size / FigureStyle().font_size
     if figure.name != "matrix":
         return (100 if figure.square else 140) * per_mm
-    count, digit = len(evaluation.classes), fonts.width("0", Face(size))
+    count = len(evaluation.classes)
+    digit = fonts.width("0", Face(size))
     longest = min(13 * size, max(fonts.width(name[:24], Face(size)) for name in evaluation.classes))
     names = longest + 4 * size
     if count > _MOST_NAMED:
@@ -94,7 +105,7 @@ def _usual_width(figure: Figure, evaluation: Evaluation, fonts: Fonts, size: flo
 
 
 def _usual_height(figure: Figure, width: float, size: float) -> float:
-    """Of the plot."""
+    """The height of the plot alone, for its width."""
     if figure.square:
         return width
     if figure.name == "groups":
@@ -102,13 +113,13 @@ def _usual_height(figure: Figure, width: float, size: float) -> float:
     return max(0.56 * width, (17 if figure.name == "histogram" else 13) * size)
 
 
-def _legend(figure: Figure, fonts: Fonts, face: Face, room: float) -> list[list[tuple[Mark, str]]]:
+def _legend(figure: Figure, fonts: Fonts, face: Face, room: float) -> list[list[LegendEntry]]:
     # The first model is drawn last, to lie on top, but is named first.
     marks = sorted(
         (mark for mark in figure.marks if mark.label), key=lambda mark: (mark.color not in SERIES, mark.color)
     )
     width = partial(fonts.width, face=face)
-    rows: list[list[tuple[Mark, str]]] = []
+    rows: list[list[LegendEntry]] = []
     used = 0.0
     for mark in marks:
         label = shortened(mark.label or "", room - (SWATCH + 1) * face.size, width)
@@ -116,57 +127,86 @@ def _legend(figure: Figure, fonts: Fonts, face: Face, room: float) -> list[list[
         if not rows or figure.legend != "above" or used + needed > room:
             rows.append([])
             used = 0.0
-        rows[-1].append((mark, label))
+        rows[-1].append(LegendEntry(mark, label))
         used += needed + face.size
     return rows
 
 
-def _arrange(
-    figure: Figure, style: FigureStyle, fonts: Fonts, width: float, height: float | None, plot: Box
-) -> FigureLayout:
-    """`plot` is a guess, since the labels depend on the room that they leave."""
-    size, faces = style.font_size, Faces(style.font_size)
-    margin, gap, line = MARGIN * size, GAP * size, LEADING * size
-    title, basis, caption = (
-        wrapped(fonts, text, width - 2 * margin, face)
-        for text, face in (
-            (figure.title if style.title is None else style.title, faces.title),
-            (figure.basis, faces.basis),
-            (figure.caption, faces.small),
-        )
-    )
-    name_room = min((0.36 if len(figure.y.ticks or ()) <= _MOST_LEVEL + 1 else 0.27) * width, 16 * size)
-    y_labels = side_labels(fonts, figure.y, plot.height, name_room, faces.small)
-    x_labels = level_labels(fonts, figure.x, plot.width, min(name_room, 0.25 * (height or width)), faces.small)
-    legend = _legend(figure, fonts, faces.small, plot.width)
+def _axis_depth(labels: TickLabels, name: str, size: float) -> float:
+    """How far an axis's tick labels and its name reach from the plot."""
+    gap = GAP * size
+    of_ticks = labels.depth + gap if labels.ticks else 0.0
+    of_name = LEADING * size + 0.6 * gap if name else 0.0
+    return of_ticks + of_name
 
-    def reach(labels: TickLabels, name: str) -> float:
-        return (labels.depth + gap) * bool(labels.ticks) + (line + 0.6 * gap) * bool(name)
 
-    left, right = margin + reach(y_labels, figure.y.label), margin * (1 if figure.x.categories else 2)
-    top = margin + LEADING * (len(title) * faces.title.size + len(basis) * faces.basis.size) + gap
-    top += (len(legend) * line + gap) * (figure.legend == "above" and bool(legend))
-    bottom = margin + (len(caption) * LEADING * faces.small.size + gap) * bool(caption)
-    if figure.x.categories:
-        top += reach(x_labels, figure.x.label)
-    else:
-        bottom += reach(x_labels, figure.x.label)
-    across = width - left - right
-    down = _usual_height(figure, across, size) if height is None else height - top - bottom
+def _plot_box(figure: Figure, left: float, top: float, across: float, down: float, size: float) -> Box:
+    """The plot within the room that the text leaves. A square one is centred there."""
     if min(across, down) < 2 * size:
         raise InputError(msg("The text leaves no room for the figure. Make the figure larger or the font smaller."))
-    if figure.square:
-        side = min(across, down)
-        left, top, across, down = left + (across - side) / 2, top + (down - side) / 2, side, side
-    box, unit = Box(left, top, across, down), fonts.width("0", faces.body) / 8
-    height = height or top + down + bottom
-    return FigureLayout(figure, faces, width, height, box, title, basis, caption, legend, x_labels, y_labels, unit)
+    if not figure.square:
+        return Box(left, top, across, down)
+    side = min(across, down)
+    return Box(left + (across - side) / 2, top + (down - side) / 2, side, side)
+
+
+def _arrange(
+    figure: Figure, style: FigureStyle, fonts: Fonts, width: float, height: float | None, guess: Box
+) -> FigureLayout:
+    """One pass of the layout. It needs a guess at the plot, since the labels depend on the room that they leave."""
+    size = style.font_size
+    faces = Faces(size)
+    margin = MARGIN * size
+    gap = GAP * size
+
+    text_room = width - 2 * margin
+    title = wrapped(fonts, figure.title if style.title is None else style.title, text_room, faces.title)
+    basis = wrapped(fonts, figure.basis, text_room, faces.basis)
+    caption = wrapped(fonts, figure.caption, text_room, faces.small)
+    few_names = len(figure.y.ticks or ()) <= _MOST_LEVEL + 1
+    name_room = min((0.36 if few_names else 0.27) * width, 16 * size)
+    y_labels = side_labels(fonts, figure.y, guess.height, name_room, faces.small)
+    x_labels = level_labels(fonts, figure.x, guess.width, min(name_room, 0.25 * (height or width)), faces.small)
+    legend = _legend(figure, fonts, faces.small, guess.width)
+
+    left = margin + _axis_depth(y_labels, figure.y.label, size)
+    right = margin if figure.x.categories else 2 * margin
+    top = margin + LEADING * (len(title) * faces.title.size + len(basis) * faces.basis.size) + gap
+    bottom = margin
+    if legend and figure.legend == "above":
+        top += len(legend) * (LEADING * size) + gap
+    if caption:
+        bottom += len(caption) * LEADING * faces.small.size + gap
+    if figure.x.categories:
+        top += _axis_depth(x_labels, figure.x.label, size)
+    else:
+        bottom += _axis_depth(x_labels, figure.x.label, size)
+
+    across = width - left - right
+    down = _usual_height(figure, across, size) if height is None else height - top - bottom
+    plot = _plot_box(figure, left, top, across, down, size)
+    return FigureLayout(
+        figure=figure,
+        faces=faces,
+        width=width,
+        height=height or plot.bottom + bottom,
+        plot=plot,
+        title=title,
+        basis=basis,
+        caption=caption,
+        legend=legend,
+        x_labels=x_labels,
+        y_labels=y_labels,
+        unit=fonts.width("0", faces.body) / 8,
+    )
 
 
 def _legend_hides_a_curve(layout: FigureLayout, fonts: Fonts) -> bool:
     if not layout.legend or layout.figure.legend == "above":
         return False
-    box, plot, figure = layout.legend_box(fonts), layout.plot, layout.figure
+    box = layout.legend_box(fonts)
+    plot = layout.plot
+    figure = layout.figure
     for mark in figure.marks:
         if isinstance(mark, Line) and not mark.guide:
             x = np.interp(mark.x, figure.x.range, (plot.left, plot.right))
@@ -185,7 +225,7 @@ def lay_out(
     width = style.width * POINTS_PER_MM if style.width else usual
     height = style.height * POINTS_PER_MM if style.height else None
     layout = _arrange(figure, style, fonts, width, None, Box(0, 0, 0.8 * width, 0.8 * (height or width)))
-    for _ in range(2):
+    for _ in range(2):  # the figure is described for the plot's width, which in turn depends on its labels
         layout = _arrange(figure, style, fonts, width, height, layout.plot)
         canvas = Canvas(max(80, round(layout.plot.width / layout.unit)), _DENSITY * max(1.0, style.dpi / 600))
         figure = catalog.figure_named(name, evaluation, canvas)

@@ -51,25 +51,32 @@ class Box(NamedTuple):
 
 @contextmanager
 def drawing() -> Iterator[Fonts]:
-    """matplotlib's settings and fonts belong to the whole process, and the caller may have changed them."""
-    talkers = [logging.getLogger(name) for name in ("matplotlib.font_manager", "fontTools")]
+    """Gives one thread at a time matplotlib's default settings, with its remarks on fonts silenced.
+
+    Its settings and fonts belong to the whole process, and the caller may have changed them.
+    """
+    loggers = [logging.getLogger(name) for name in ("matplotlib.font_manager", "fontTools")]
     with _lock, matplotlib.style.context(["default", _SETTINGS]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", r"Glyph \d+|Matplotlib currently does not support")
-        levels = [talker.level for talker in talkers]
+        levels = [logger.level for logger in loggers]
         try:
-            for talker in talkers:
-                talker.setLevel(logging.ERROR)
+            for logger in loggers:
+                logger.setLevel(logging.ERROR)
             yield Fonts()
         finally:
-            for talker, level in zip(talkers, levels, strict=True):
-                talker.setLevel(level)
+            for logger, level in zip(loggers, levels, strict=True):
+                logger.setLevel(level)
 
 
 class Sheet:
-    """What is drawn later lies on top. An SVG's viewer has fonts of its own, so there `any_text` is set."""
+    """One page or picture. What is drawn later lies on top.
+
+    With `any_text`, characters that no installed font has are kept, since an SVG's viewer has fonts of its own.
+    """
 
     def __init__(self, width: float, height: float, fonts: Fonts, any_text: bool = False) -> None:
-        self.fonts, self._any_text = fonts, any_text
+        self.fonts = fonts
+        self._any_text = any_text
         self.figure = Figure((width / 72, height / 72), facecolor="white")
         self._axes = self.figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(height, 0), autoscale_on=False)
         self._axes.set_axis_off()
@@ -117,7 +124,8 @@ class Sheet:
         self._add(Line2D(x, y, color=color, linewidth=width, alpha=alpha, linestyle=style, solid_capstyle="butt"))
 
     def dots(self, x: ArrayLike, y: ArrayLike, size: float, color: str, hollow: bool, alpha: float = 1.0) -> None:
-        fill, edge = ("white", color) if hollow else (color, "white")
+        fill = "white" if hollow else color
+        edge = color if hollow else "white"
         rim = size / (6 if hollow else 10)
         self._add(Line2D(x, y, ls="none", marker="o", ms=size, mfc=fill, mec=edge, mew=rim, alpha=alpha))
 
@@ -127,11 +135,11 @@ class Sheet:
     def boxes(self, edges: NDArray[Any], color: str, alpha: float = 1.0, hatch: str | None = None) -> None:
         """A row for each box: left, top, right, bottom. They are one path, so no seam shows where they touch."""
         path = Path.make_compound_path_from_polys(_corners(edges))
-        self._add(
-            PathCollection([path], facecolors=color, edgecolors="black", linewidths=0, alpha=alpha, hatch=hatch)
-            if hatch
-            else PathCollection([path], facecolors=color, edgecolors="none", alpha=alpha)
-        )
+        if hatch:  # it is drawn in the colour of the edge
+            shape = PathCollection([path], facecolors=color, edgecolors="black", linewidths=0, alpha=alpha, hatch=hatch)
+        else:
+            shape = PathCollection([path], facecolors=color, edgecolors="none", alpha=alpha)
+        self._add(shape)
 
     def cells(self, edges: NDArray[Any], colors: NDArray[np.uint8]) -> None:
         self._add(PolyCollection(list(_corners(edges)), facecolors=colors / 255, edgecolors="none"))
@@ -144,7 +152,9 @@ class Sheet:
 
 
 def _corners(edges: NDArray[Any]) -> NDArray[Any]:
-    return edges[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 4, 2)
+    """The four corners of each box, each as x and y."""
+    left, top, right, bottom = edges.T
+    return np.column_stack((left, top, right, top, right, bottom, left, bottom)).reshape(-1, 4, 2)
 
 
 def wrapped(fonts: Fonts, text: str, room: float, face: Face) -> list[str]:
@@ -153,7 +163,8 @@ def wrapped(fonts: Fonts, text: str, room: float, face: Face) -> list[str]:
 
 def as_png(sheet: Sheet, dpi: int) -> bytes:
     # matplotlib would round the size down, and so lose a pixel.
-    sheet.figure.set_size_inches(*((sheet.figure.get_size_inches() * dpi).round() + 1e-3) / dpi)
+    pixels = (sheet.figure.get_size_inches() * dpi).round() + 1e-3
+    sheet.figure.set_size_inches(*pixels / dpi)
     file = io.BytesIO()
     sheet.figure.savefig(file, format="png", dpi=dpi, metadata={"Software": _CREATOR})
     return file.getvalue()
@@ -168,7 +179,8 @@ def as_svg(sheet: Sheet) -> bytes:
 def as_pdf(sheets: Sequence[Sheet], title: str) -> bytes:
     # Publishers prefer type 42, but matplotlib would put a font with PostScript outlines in it, which is invalid.
     kind = 42 if sheets[0].fonts.all_truetype else 3
-    file, about = io.BytesIO(), {"Title": printable(title), "Creator": _CREATOR, "CreationDate": None}
+    file = io.BytesIO()
+    about = {"Title": printable(title), "Creator": _CREATOR, "CreationDate": None}
     with matplotlib.rc_context({"pdf.fonttype": kind}), PdfPages(file, metadata=about) as pages:
         for sheet in sheets:
             pages.savefig(sheet.figure)

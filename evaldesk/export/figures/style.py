@@ -14,7 +14,7 @@ MOST_PIXELS = 10**8
 
 @dataclass(frozen=True)
 class FigureStyle:
-    """What is None is chosen to suit the figure."""
+    """The size and look of a figure. What is None is chosen to suit the figure."""
 
     width: float | None = None  # in mm, as is the height
     height: float | None = None
@@ -25,7 +25,8 @@ class FigureStyle:
 
     def __post_init__(self) -> None:
         for side in (self.width, self.height):
-            within("figure size (mm)", 100 if side is None else side, 30, 1200)
+            if side is not None:
+                within("figure size (mm)", side, 30, 1200)
         within("dpi", self.dpi, 30, 2400)
         within("font size", self.font_size, 4, 40)
 
@@ -36,7 +37,8 @@ def parse_size(text: str) -> tuple[float, float | None]:
     if plain in PRESET_WIDTHS:
         return PRESET_WIDTHS[plain], None
     if found := re.fullmatch(r"(\d+\.?\d*)x(\d+\.?\d*)(mm|in)", plain):
-        unit = MM_PER_INCH if found[3] == "in" else 1.0
-        return float(found[1]) * unit, float(found[2]) * unit
+        width, height, unit = found.groups()
+        mm_per_unit = MM_PER_INCH if unit == "in" else 1.0
+        return float(width) * mm_per_unit, float(height) * mm_per_unit
     form = "one-column, two-column, 120x80mm, 5x3.5in"
     raise InputError(msg("“{text}” should have the form {form}.", text=text, form=form))

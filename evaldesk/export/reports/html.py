@@ -28,7 +28,7 @@ def _column_groups(table: ResultTable) -> list[list[int]]:
 
 
 def _inline_svg(layout: FigureLayout, fonts: Fonts) -> Markup:
-    """Its ids get the figure's name, since all the figures of a page share one set of them."""
+    """A figure as an `<svg>` element. Its ids start with its name, since ids must be unique on a page."""
     sheet = Sheet(layout.width, layout.height, fonts, any_text=True)
     Painter(sheet, layout).paint()
     body = as_svg(sheet).decode().partition("</metadata>")[2]

@@ -36,7 +36,7 @@ class Pages:
         self.y = AREA.top
 
     def make_room(self, height: float) -> bool:
-        """True if that took a new page."""
+        """Turns the page if so much height does not fit on it, and says whether it did."""
         turned = self.y + height > AREA.bottom and self.y > AREA.top
         if turned:
             self._turn()
@@ -55,16 +55,20 @@ class Pages:
         self.paragraph(text, _HEADING, after=3.0)
 
     def paragraph(self, text: str, face: Face = BODY, color: str = "ink", after: float = 5.0) -> None:
-        lines, step = wrapped(self.fonts, text, AREA.width, face), SPACING * face.size
+        lines = wrapped(self.fonts, text, AREA.width, face)
+        step = SPACING * face.size
         for index, line in enumerate(lines):
-            self.make_room(step * (2 if index in (0, len(lines) - 2) and len(lines) > 1 else 1))  # no line alone
+            # Neither the first line nor the last stands alone on a page.
+            stays_with_next = len(lines) > 1 and index in (0, len(lines) - 2)
+            self.make_room(2 * step if stays_with_next else step)
             self.sheet.text(AREA.left, self.y + step / 2, line, face, LIGHT[color])
             self.y += step
         self.y += after
 
     def panel(self, text: str, background: str, face: Face = BODY) -> None:
         """Text on a tint."""
-        lines, step = wrapped(self.fonts, text, AREA.width - 3 * _PADDING, face), SPACING * face.size
+        lines = wrapped(self.fonts, text, AREA.width - 3 * _PADDING, face)
+        step = SPACING * face.size
         while lines:
             self.make_room(min(len(lines), 6) * step + 2 * _PADDING)
             fitting = max(1, int((AREA.bottom - self.y - 2 * _PADDING) / step))

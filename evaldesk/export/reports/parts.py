@@ -24,6 +24,7 @@ _STYLES = {
     "histogram": replace(_STYLE, width=TEXT_WIDTH, height=82.0),
     "groups": replace(_STYLE, width=TEXT_WIDTH),
 }
+_WIDE_AND_LOW = replace(_STYLE, width=TEXT_WIDTH, height=66.0)
 _HALF = replace(_STYLE, width=HALF_WIDTH, height=79.0)  # three rows to a page
 
 
@@ -40,14 +41,14 @@ class Headings(NamedTuple):
 
 def headings() -> Headings:
     return Headings(
-        tr("Classifier evaluation"),
-        tr("Summary"),
-        tr("Warnings"),
-        tr("The counts as a table"),
-        tr("Figures"),
-        tr("Notes"),
-        tr("Methods"),
-        tr("To reproduce this report"),
+        report=tr("Classifier evaluation"),
+        summary=tr("Summary"),
+        warnings=tr("Warnings"),
+        counts=tr("The counts as a table"),
+        figures=tr("Figures"),
+        notes=tr("Notes"),
+        methods=tr("Methods"),
+        provenance=tr("To reproduce this report"),
     )
 
 
@@ -63,10 +64,13 @@ def _laid_out(name: str, style: FigureStyle, evaluation: Evaluation, fonts: Font
 def figure_layouts(names: list[str], evaluation: Evaluation, fonts: Fonts) -> tuple[FigureLayout, list[FigureLayout]]:
     """The matrix, and the others in the order in which they pair up."""
     others = [_laid_out(name, _STYLES.get(name, _HALF), evaluation, fonts) for name in names if name != "matrix"]
+    # The histogram, then the squares of half the width, the other halves, and the wide ones.
     others.sort(key=lambda layout: (layout.figure.name != "histogram", is_wide(layout), not layout.figure.square))
     halves = [place for place, layout in enumerate(others) if not is_wide(layout)]
-    if len(halves) % 2 and not (alone := others[halves[-1]].figure).square:
-        others[halves[-1]] = _laid_out(alone.name, replace(_STYLE, width=TEXT_WIDTH, height=66.0), evaluation, fonts)
+    if len(halves) % 2:  # the last has no partner, and takes the whole width unless it is square
+        alone = others[halves[-1]].figure
+        if not alone.square:
+            others[halves[-1]] = _laid_out(alone.name, _WIDE_AND_LOW, evaluation, fonts)
     return _laid_out("matrix", _STYLES["matrix"], evaluation, fonts), others
 
 
@@ -76,5 +80,7 @@ def is_wide(layout: FigureLayout) -> bool:
 
 def value_and_aside(cell: Cell) -> tuple[str, str]:
     """A number, and the interval or the change that follows it in brackets."""
+    if cell.number is None:
+        return cell.text, ""
     value, bracket, rest = cell.text.partition(" (")
-    return (cell.text, "") if cell.number is None else (value, bracket.strip() + rest)
+    return value, bracket.strip() + rest

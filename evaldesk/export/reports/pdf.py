@@ -60,7 +60,10 @@ def _opening(pages: Pages, report: Report, headings: parts.Headings) -> None:
 
 
 def _headlines(pages: Pages, headlines: list[Headline]) -> None:
-    fonts, sheet, muted = pages.fonts, pages.sheet, LIGHT["muted"]
+    """The main metrics, as a row of cards."""
+    fonts = pages.fonts
+    sheet = pages.sheet
+    muted = LIGHT["muted"]
     width = (AREA.width + _GAP) / len(headlines) - _GAP
     room = width - 2.5 * _GAP
     names = [wrapped(fonts, each.name, room, SMALL) for each in headlines]
@@ -129,7 +132,7 @@ def _closing(pages: Pages, report: Report, headings: parts.Headings) -> None:
 
 
 def continued(command: str, most: int) -> str:
-    """In lines that end in a backslash, so that it still runs when it is copied from the page."""
+    """A command in lines that end in a backslash, so that it still runs when it is copied from the page."""
     lines = [""]
     for word in shlex.split(command):
         pieces = [word]
@@ -139,16 +142,20 @@ def continued(command: str, most: int) -> str:
         first, *others = map(shlex.quote, pieces)
         if text_width(lines[-1] + first) > most:
             lines.append("")
-        lines[-1:] = [lines[-1] + first, *others]
+        lines[-1] += first
+        lines += others  # with no space before them, so that the shell joins the pieces again
         lines[-1] += " "
     return "\\\n".join(lines).rstrip()
 
 
 def _footers(pages: Pages, report: Report) -> None:
     """The basis is on every page, since a page may be passed on alone."""
-    y, room = AREA.bottom + 26, AREA.width - 50
+    y = AREA.bottom + 26
+    room = AREA.width - 50
+    width = partial(pages.fonts.width, face=SMALL)
+    title = shortened(report.title, room, width)
+    basis = shortened(report.basis, room, width)
     for number, sheet in enumerate(pages.sheets, 1):
-        for drop, text, color in ((0, report.title, "muted"), (LEADING * SMALL.size, report.basis, "what_if")):
-            fitted = shortened(text, room, partial(pages.fonts.width, face=SMALL))
-            sheet.text(AREA.left, y + drop, fitted, SMALL, LIGHT[color])
+        sheet.text(AREA.left, y, title, SMALL, LIGHT["muted"])
+        sheet.text(AREA.left, y + LEADING * SMALL.size, basis, SMALL, LIGHT["what_if"])
         sheet.text(AREA.right, y, f"{number} / {len(pages.sheets)}", SMALL, LIGHT["muted"], "right")

@@ -22,7 +22,7 @@ _MOST_PRINTED = 30  # classes; a wider matrix cannot be read on a terminal
 
 
 def _tables(evaluation: Evaluation) -> list[ResultTable]:
-    """The metrics are those that were asked for, or else all."""
+    """A report's tables. The metrics are those that were asked for, or else all."""
     asked = evaluation.keys_on_show if evaluation.view.metrics else None
     return [
         metrics_table(evaluation, asked) if table.name == "metrics" else table
@@ -37,26 +37,48 @@ def printout(evaluation: Evaluation, form: str, explained: Sequence[str] = ()) -
         return "\n".join(map(as_text.delimited, _tables(evaluation)))
     if form == "latex":
         return "\n".join(map(as_text.latex, _tables(evaluation)))
-    threshold = "" if evaluation.what_if else threshold_sentence(evaluation)
-    opening = [basis_line(evaluation), columns_used(evaluation), threshold, *narrative.decision_sentences(evaluation)]
-    opening = list(filter(None, opening))
-    warnings = [each.message for each in warnings_for(evaluation)]
-    closing = [explain(evaluation, key).lines() for key in explained] + [
-        evaluation.workspace.notes.splitlines()
-    ] * bool(evaluation.workspace.notes)
     if form == "markdown":
-        plain = as_text.markdown_paragraph
-        parts = [f"# {plain(narrative.heading(evaluation))}\n", *(plain(line) + "\n" for line in opening)]
-        parts += [f"## {plain(table.title)}\n\n{as_text.markdown(table)}" for table in _tables(evaluation)]
-        if warnings:
-            parts.append(f"## {tr('Warnings')}\n\n" + "".join(f"- {plain(each)}\n" for each in warnings))
-        return "\n".join(parts + [plain(line) + "\n" for lines in closing for line in lines if line.strip()])
-    parts = ["\n".join([narrative.heading(evaluation), *opening]) + "\n"]
-    parts += [
-        as_text.aligned(each)
-        for each in _tables(evaluation)
-        if each.name != "matrix" or len(each.rows) <= _MOST_PRINTED
-    ]
+        return _markdown(evaluation, explained)
+    return _plain_text(evaluation, explained)
+
+
+def _opening(evaluation: Evaluation) -> list[str]:
+    """The lines between the heading and the tables."""
+    threshold = "" if evaluation.what_if else threshold_sentence(evaluation)
+    lines = [basis_line(evaluation), columns_used(evaluation), threshold, *narrative.decision_sentences(evaluation)]
+    return [line for line in lines if line]
+
+
+def _closing(evaluation: Evaluation, explained: Sequence[str]) -> list[list[str]]:
+    """The lines of each explanation, and those of the user's notes."""
+    passages = [explain(evaluation, key).lines() for key in explained]
+    if evaluation.workspace.notes:
+        passages.append(evaluation.workspace.notes.splitlines())
+    return passages
+
+
+def _markdown(evaluation: Evaluation, explained: Sequence[str]) -> str:
+    opening = _opening(evaluation)
+    warnings = warnings_for(evaluation)
+    closing = _closing(evaluation, explained)
+    escaped = as_text.markdown_paragraph
+    parts = [f"# {escaped(narrative.heading(evaluation))}\n"]
+    parts += [escaped(line) + "\n" for line in opening]
+    parts += [f"## {escaped(table.title)}\n\n{as_text.markdown(table)}" for table in _tables(evaluation)]
     if warnings:
-        parts.append("\n".join([tr("Warnings"), *(f"  ! {each}" for each in warnings)]) + "\n")
-    return "\n".join(parts + ["\n".join(lines) + "\n" for lines in closing])
+        parts.append(f"## {tr('Warnings')}\n\n" + "".join(f"- {escaped(each.message)}\n" for each in warnings))
+    parts += [escaped(line) + "\n" for lines in closing for line in lines if line.strip()]
+    return "\n".join(parts)
+
+
+def _plain_text(evaluation: Evaluation, explained: Sequence[str]) -> str:
+    opening = _opening(evaluation)
+    warnings = warnings_for(evaluation)
+    closing = _closing(evaluation, explained)
+    tables = [table for table in _tables(evaluation) if table.name != "matrix" or len(table.rows) <= _MOST_PRINTED]
+    parts = ["\n".join([narrative.heading(evaluation), *opening]) + "\n"]
+    parts += map(as_text.aligned, tables)
+    if warnings:
+        parts.append("\n".join([tr("Warnings"), *(f"  ! {each.message}" for each in warnings)]) + "\n")
+    parts += ["\n".join(lines) + "\n" for lines in closing]
+    return "\n".join(parts)

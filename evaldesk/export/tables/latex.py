@@ -1,7 +1,8 @@
 """Cells of text as booktabs tables that stay on the page and need no other package."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from evaldesk.export.wrapping import text_width
 
@@ -31,8 +32,14 @@ _BEYOND_PDFLATEX = re.compile(r"[^\0-\u017f–—‘’“”…]")
 _ROOMY = 66
 _TIGHT = 84  # in a smaller font
 _LONGEST_CELL = 28  # longer text is wrapped
+_GUTTER = 2
 _MOST_LINES = 38
 _MOST_WAITING = 12  # LaTeX can hold only so many tables that have not yet found a page
+
+
+class _Column(NamedTuple):
+    specifier: str  # for `tabular`
+    width: int
 
 
 def latex_text(text: str) -> str:
@@ -41,23 +48,33 @@ def latex_text(text: str) -> str:
 
 
 def _runs(sizes: list[int], most: int) -> Iterator[range]:
-    """Neighbours whose sizes add up to no more than `most`."""
+    """Cuts a list into runs whose sizes add up to no more than `most`, and gives the positions of each."""
     start = total = 0
     for place, size in enumerate(sizes):
         if total + size > most and place > start:
             yield range(start, place)
-            start, total = place, 0
+            start = place
+            total = 0
         total += size
     yield range(start, len(sizes))
 
 
-def _table(lines: list[list[str]], sides: list[str], caption: str, tight: bool) -> list[str]:
+def _column(cells: Iterable[str], numeric: bool) -> _Column:
+    longest = max(map(text_width, cells))
+    if numeric:
+        return _Column("r", longest + _GUTTER)
+    if longest > _LONGEST_CELL:
+        return _Column("p{13em}", _LONGEST_CELL + _GUTTER)
+    return _Column("l", longest + _GUTTER)
+
+
+def _table(lines: list[list[str]], specifiers: list[str], caption: str, tight: bool) -> list[str]:
     header, *rows = (" & ".join(map(latex_text, line)) + r" \\" for line in lines)
     return [
         r"\begin{table}[htbp]",
-        r"\centering" + r"\footnotesize\setlength{\tabcolsep}{3pt}" * tight,
+        r"\centering\footnotesize\setlength{\tabcolsep}{3pt}" if tight else r"\centering",
         rf"\caption{{{latex_text(caption)}}}",
-        rf"\begin{{tabular}}{{{''.join(sides)}}}",
+        rf"\begin{{tabular}}{{{''.join(specifiers)}}}",
         r"\toprule",
         header,
         r"\midrule",
@@ -71,22 +88,21 @@ def _table(lines: list[list[str]], sides: list[str], caption: str, tight: bool) 
 def latex_tables(lines: list[list[str]], numeric: list[bool], caption: str) -> str:
     """`lines` starts with the header. A table too large for a page becomes several, each with the first column."""
     header, *rows = lines
-    longest = [max(map(text_width, column)) for column in zip(*lines, strict=True)]
-    wrapped = [length > _LONGEST_CELL and not right for length, right in zip(longest, numeric, strict=True)]
-    widths = [(_LONGEST_CELL if wraps else length) + 2 for length, wraps in zip(longest, wrapped, strict=True)]
-    sides = ["p{13em}" if wraps else "r" if right else "l" for wraps, right in zip(wrapped, numeric, strict=True)]
+    columns = list(map(_column, zip(*lines, strict=True), numeric))
+    widths = [column.width for column in columns]
     heights = [max(map(text_width, row)) // _LONGEST_CELL + 1 for row in rows]
     parts = [
-        (down, [0, *(column + 1 for column in across)])
+        (down, [0, *(place + 1 for place in across)])
         for across in _runs(widths[1:], _TIGHT - widths[0])
         for down in _runs(heights, _MOST_LINES)
     ]
     found = []
-    for number, (down, columns) in enumerate(parts, 1):
-        cells = [[line[column] for column in columns] for line in (header, *rows[down.start : down.stop])]
+    for number, (down, across) in enumerate(parts, 1):
+        cells = [[line[place] for place in across] for line in (header, *rows[down.start : down.stop])]
         title = caption if len(parts) == 1 else f"{caption} ({number}/{len(parts)})"
-        found += _table(cells, [sides[column] for column in columns], title, sum(widths) > _ROOMY)
-        found += [r"\clearpage"] * (number % _MOST_WAITING == 0)
+        found += _table(cells, [columns[place].specifier for place in across], title, tight=sum(widths) > _ROOMY)
+        if number % _MOST_WAITING == 0:
+            found.append(r"\clearpage")
     text = "\n".join(found) + "\n"
     needs = "% Needs \\usepackage{booktabs}\n"
     if _BEYOND_PDFLATEX.search(text):

@@ -61,8 +61,9 @@ class _Book:
             sheet.write_blank(row, column, None, self._look(look))
 
     def add_table(self, table: ResultTable) -> None:
-        """From A1, with nothing above it, so that any program can read it as a table."""
-        sheet, lines = self._sheet(table.title), list(sheet_rows(table))
+        """It starts at A1, with nothing above it, so that any program can read it as a table."""
+        sheet = self._sheet(table.title)
+        lines = list(sheet_rows(table))
         for column, (heading, *cells) in enumerate(zip(*lines, strict=True)):
             numeric = not all(isinstance(cell, str) for cell in cells)
             self._write_text(sheet, 0, column, str(heading), "number_heading" if numeric else "heading")
