@@ -12,7 +12,7 @@ CORES = min(4, os.cpu_count() or 1)  # more would only queue for the lock
 
 
 def side_by_side(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """`work` on each item, in threads. The results keep their order, so their sum is the same on any number of cores."""
+    """`work` on each item, in threads. The results keep their order, so any number of cores gives the same sum."""
     if len(items) < 2:
         return [work(item) for item in items]
     with ThreadPoolExecutor(CORES, "evaldesk-numbers") as threads:

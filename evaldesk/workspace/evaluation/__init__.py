@@ -5,10 +5,10 @@
 `ManyClass`        `ManyClassCounts`    `ManyClassScores`
 """
 
-from evaldesk.workspace.evaluation.base import Evaluation, Scored
-from evaldesk.workspace.evaluation.many_class import ManyClass, ManyClassCounts, ManyClassScores
-from evaldesk.workspace.evaluation.resolving import evaluation_of, prepared
-from evaldesk.workspace.evaluation.two_class import TwoClass, TwoClassCounts, TwoClassScores
+from evaldesk.workspace.evaluation.kinds.base import Evaluation, Scored
+from evaldesk.workspace.evaluation.kinds.many_class import ManyClass, ManyClassCounts, ManyClassScores
+from evaldesk.workspace.evaluation.kinds.resolving import evaluation_of, prepared
+from evaldesk.workspace.evaluation.kinds.two_class import TwoClass, TwoClassCounts, TwoClassScores
 
 __all__ = [
     "Evaluation",

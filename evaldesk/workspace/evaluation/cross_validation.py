@@ -9,7 +9,7 @@ from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS, cell_sum
 from evaldesk.core.metrics.values import Value
 from evaldesk.core.thresholds.picks import Rule
 from evaldesk.workspace.evaluation import stages
-from evaldesk.workspace.evaluation.two_class import TwoClassScores
+from evaldesk.workspace.evaluation.kinds.two_class import TwoClassScores
 
 
 @dataclass(frozen=True)

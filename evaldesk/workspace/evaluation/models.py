@@ -14,7 +14,7 @@ from evaldesk.core.metrics.values import Value
 from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.workspace.evaluation import stages
 from evaldesk.workspace.evaluation.caching import instant, stage
-from evaldesk.workspace.evaluation.two_class import TwoClassScores
+from evaldesk.workspace.evaluation.kinds.two_class import TwoClassScores
 
 _LEAST_OVERLAP = 0.8  # of the range that two scores of unknown kind cover together
 

@@ -11,11 +11,11 @@ from evaldesk.core.data.predictions import Predictions
 from evaldesk.core.sorting import stable_order
 from evaldesk.core.thresholds.sweep import in_precision
 from evaldesk.load.loaded import RowSource
-from evaldesk.workspace.evaluation.base import Evaluation, Scored
 from evaldesk.workspace.evaluation.caching import reads_the_file, stage
-from evaldesk.workspace.evaluation.many_class import ManyClassScores
+from evaldesk.workspace.evaluation.kinds.base import Evaluation, Scored
+from evaldesk.workspace.evaluation.kinds.many_class import ManyClassScores
+from evaldesk.workspace.evaluation.kinds.two_class import TwoClassScores
 from evaldesk.workspace.evaluation.models import swapped_rows
-from evaldesk.workspace.evaluation.two_class import TwoClassScores
 from evaldesk.workspace.state import View, Workspace
 
 

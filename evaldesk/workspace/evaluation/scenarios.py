@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
-from evaldesk.workspace.evaluation.base import Evaluation, Scored
+from evaldesk.workspace.evaluation.kinds.base import Evaluation, Scored
 from evaldesk.workspace.state import Scenario, View, Workspace
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.inference.significance import excess_errors_p
 from evaldesk.lazy import cached_property
-from evaldesk.workspace.evaluation.base import Evaluation
 from evaldesk.workspace.evaluation.caching import instant, stage
 from evaldesk.workspace.evaluation.filters import rows_by_group
+from evaldesk.workspace.evaluation.kinds.base import Evaluation
 from evaldesk.workspace.state import Filter, Split
 
 FEW = 10  # with fewer rows than this in a class, a rate says little

@@ -2,10 +2,10 @@
 
 from evaldesk.core.data.predictions import Predictions
 from evaldesk.load.loaded import Loaded
-from evaldesk.workspace.evaluation.base import Evaluation
-from evaldesk.workspace.evaluation.many_class import ManyClassCounts, ManyClassScores
-from evaldesk.workspace.evaluation.positive import has_score_for, positive_class
-from evaldesk.workspace.evaluation.two_class import TwoClassCounts, TwoClassScores
+from evaldesk.workspace.evaluation.kinds.base import Evaluation
+from evaldesk.workspace.evaluation.kinds.many_class import ManyClassCounts, ManyClassScores
+from evaldesk.workspace.evaluation.kinds.positive import has_score_for, positive_class
+from evaldesk.workspace.evaluation.kinds.two_class import TwoClassCounts, TwoClassScores
 from evaldesk.workspace.state import Workspace
 from evaldesk.workspace.store import Store
 

@@ -16,7 +16,7 @@ from evaldesk.errors import InputError
 from evaldesk.lazy import cached_property
 from evaldesk.messages import msg
 from evaldesk.workspace.evaluation import stages
-from evaldesk.workspace.evaluation.base import NO_SCORES_FOR_A_THRESHOLD, NOT_OF_COUNTS, Evaluation, Scored
+from evaldesk.workspace.evaluation.kinds.base import NO_SCORES_FOR_A_THRESHOLD, NOT_OF_COUNTS, Evaluation, Scored
 
 
 class ManyClass(Evaluation):

@@ -18,9 +18,9 @@ from evaldesk.errors import InputError
 from evaldesk.lazy import cached_property
 from evaldesk.messages import msg
 from evaldesk.workspace.evaluation import stages
-from evaldesk.workspace.evaluation.base import NO_SCORES_FOR_A_THRESHOLD, NOT_OF_COUNTS, Evaluation, Scored
-from evaldesk.workspace.evaluation.positive import PositiveClass, has_score_for, positive_class
-from evaldesk.workspace.evaluation.second_file import reading_of_test_set, refuse_other_classes
+from evaldesk.workspace.evaluation.kinds.base import NO_SCORES_FOR_A_THRESHOLD, NOT_OF_COUNTS, Evaluation, Scored
+from evaldesk.workspace.evaluation.kinds.positive import PositiveClass, has_score_for, positive_class
+from evaldesk.workspace.evaluation.kinds.second_file import reading_of_test_set, refuse_other_classes
 from evaldesk.workspace.state import Workspace
 
 _OF_SCORES = (Needs.SCORES, Needs.PROBABILITIES)

@@ -9,7 +9,7 @@ from evaldesk.load.loaded import Loaded
 from evaldesk.load.source import Reading
 from evaldesk.messages import first_few, msg
 from evaldesk.workspace.evaluation import stages
-from evaldesk.workspace.evaluation.positive import absent_class
+from evaldesk.workspace.evaluation.kinds.positive import absent_class
 from evaldesk.workspace.state import Workspace
 
 
