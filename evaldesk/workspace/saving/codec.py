@@ -145,7 +145,7 @@ def _read_counts(value: Any, _: type) -> Ints:
     rows = [_read_exactly(row, list) for row in _read_exactly(value, list)]
     square = len(rows) > 1 and all(len(row) == len(rows) for row in rows)
     if not square or not all(type(count) is int and count >= 0 for row in rows for count in row):
-        raise InputError(msg("The counts are no square table of whole numbers."))
+        raise InputError(msg("The counts are not a square table of whole numbers."))
     return np.array(rows, dtype=np.int64)
 
 
