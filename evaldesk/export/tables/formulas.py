@@ -5,8 +5,7 @@ The patterns are plain strings, since polars applies them too, to whole columns.
 
 import re
 
-FORMULA = r"^\s*[=+\-@]"
-FORMULA_IN_LONG_TABLES = FORMULA + r"|^[\t\r]"  # there, a leading tab or carriage return counts too
+FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"  # may start with a sign, and is harmless
 
 

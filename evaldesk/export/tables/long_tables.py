@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from evaldesk import progress
 from evaldesk.core.arrays import Ints
-from evaldesk.export.tables.formulas import FORMULA_IN_LONG_TABLES, NUMBER
+from evaldesk.export.tables.formulas import FORMULA, NUMBER
 from evaldesk.load.tables.labels import as_text
 from evaldesk.messages import msg
 from evaldesk.workspace.evaluation.rows import Listing
@@ -83,7 +83,7 @@ def _for_spreadsheets(frame: pl.DataFrame) -> pl.DataFrame:
 
 def _defused(text: pl.Series) -> pl.Series:
     # Looking at the distinct cells is quicker: most columns repeat a few words, and hold no formula.
-    if not text.unique().str.contains(FORMULA_IN_LONG_TABLES).any():
+    if not text.unique().str.contains(FORMULA).any():
         return text
-    risky = (text.str.contains(FORMULA_IN_LONG_TABLES) & ~text.str.contains(NUMBER)).fill_null(False)
+    risky = (text.str.contains(FORMULA) & ~text.str.contains(NUMBER)).fill_null(False)
     return ("'" + text).zip_with(risky, text)
