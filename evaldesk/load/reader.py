@@ -156,7 +156,9 @@ def _as_predictions(table: Table, reading: Reading, source: Source) -> Loaded:
 
 def _chosen_and_read(survey: Survey, given: Reading) -> tuple[Choice, pl.DataFrame]:
     """The choice is made on a sample. Where that missed a class, the choice is made again, knowing all of them."""
-    table, frame, read = survey.table, pl.DataFrame(), None
+    table = survey.table
+    frame = pl.DataFrame()
+    read = None
     while True:
         choice = choose(survey, given)
         if choice.obstacle:

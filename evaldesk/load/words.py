@@ -318,5 +318,7 @@ def partner(label: str) -> str:
     for pair in PARTNERS:
         if key in pair:
             other = pair[1 - pair.index(key)]
-            return other.upper() if label.isupper() else other.capitalize() if label.istitle() else other
+            if label.isupper():
+                return other.upper()
+            return other.capitalize() if label.istitle() else other
     return f"not {label}"

@@ -320,6 +320,7 @@ def test_every_carried_system_library_has_its_notice(evaldesk):
         "python",
         "numpy",
         "polars",
+        "cattrs",
         "chardet",
         "clevercsv",
         "pyside6_essentials",

@@ -148,9 +148,16 @@ def _typed(values: Sequence[Any], kinds: set[type], depth: int) -> pl.Series | N
     return None
 
 
+def _as_record(value: Any) -> Mapping[Any, Any]:
+    """A value that is no record goes into a field without a name."""
+    if isinstance(value, Mapping):
+        return value
+    return {} if value is None else {"": value}
+
+
 def _from_records(values: Sequence[Any], depth: int) -> pl.Series | None:
-    """A struct. Values that are no records go into a field without a name."""
-    records = [value if isinstance(value, Mapping) else {} if value is None else {"": value} for value in values]
+    """The values as a column of structs."""
+    records = list(map(_as_record, values))
     keys = dict.fromkeys(chain.from_iterable(records))
     if not 0 < len(keys) <= _MOST_FIELDS:
         return None

@@ -58,7 +58,12 @@ def class_table(names: Sequence[str], values: Floats, positions: Sequence[int], 
     logits = words.says_logit(names[0]) and not (abs(totals - 1) < 0.05).all()
     if low >= 0 and high > 1 and not logits and (abs(totals - 100) < 2).all():
         values, high = _rounded(values / 100), high / 100
-    kind = ScoreKind.LOGIT if low < 0 or logits else ScoreKind.PROBABILITY if high <= 1 + 1e-6 else ScoreKind.OTHER
+    if low < 0 or logits:
+        kind = ScoreKind.LOGIT
+    elif high <= 1 + 1e-6:
+        kind = ScoreKind.PROBABILITY
+    else:
+        kind = ScoreKind.OTHER
     if kind is ScoreKind.PROBABILITY and high > 1:
         values = np.minimum(values, 1)
     if list(positions) == list(range(len(classes))):
@@ -96,7 +101,9 @@ def confidence_table(name: str, confidence: Floats, predicted: Ints) -> ClassSco
     said = [predicted == code for code in (0, 1)]
     lowest = [np.fmin.reduce(confidence[rows], initial=1) for rows in said]
     if min(lowest) == 0 or lowest[0] < _rounded(np.asarray(1 - lowest[1])):
-        kind, confidence, lowest = ScoreKind.OTHER, np.maximum(confidence, 0.5), [max(each, 0.5) for each in lowest]
+        kind = ScoreKind.OTHER
+        confidence = np.maximum(confidence, 0.5)
+        lowest = [max(each, 0.5) for each in lowest]
     rest = _rounded(1 - confidence)
     # Rounding leaves rows of both labels on the cut itself, where only their label tells on which side they are.
     just_below = np.nextafter(np.array(lowest, dtype=confidence.dtype), 0)

@@ -162,7 +162,12 @@ def _scores_beside_labels(candidate: Candidate, survey: Survey) -> Clues:
     first, rank = scores[0], _score_rank(scores[0], survey)
     sure_of_score = (rank == 2 and first.fractional) or (rank == 1 and first.probability)
     if candidate.kind is Kind.CONFIDENCE:
-        points = 3 if words.is_named_after(first.name, predicted.name) else 0 if sure_of_score or rank == 2 else -5
+        if words.is_named_after(first.name, predicted.name):
+            points = 3
+        elif sure_of_score or rank == 2:
+            points = 0
+        else:
+            points = -5
         yield Clue("scores", points, msg("it goes with whichever class was predicted"))
         return
     together = _scores_against(predicted, candidate, survey)
@@ -208,7 +213,8 @@ def _scores_against(labels: Column, candidate: Candidate, survey: Survey) -> Agr
 def _regression(candidate: Candidate, survey: Survey) -> Clues:
     if candidate.kind is not Kind.LONE:
         return
-    truth, score, quantities = candidate.truth, candidate.scores[0], survey.once(_quantities, survey)
+    truth, score = candidate.truth, candidate.scores[0]
+    quantities = survey.once(_quantities, survey)
     if truth in quantities:
         if score.probability and not truth.unit_range:
             yield Clue("scores", -6, msg("a probability is no estimate of a quantity"))

@@ -22,7 +22,9 @@ class JoinedTable(Table):
     """The first table's rows, each with its partner's columns from the second."""
 
     def __init__(self, first: Table, second: Table, on: str | None) -> None:
-        self.name, self.encoding, self.separator = first.name, first.encoding, first.separator
+        self.name = first.name
+        self.encoding = first.encoding
+        self.separator = first.separator
         self.decimal = first.decimal
         self._first, self._second = first, second
         key = None if on is None else second.find(on)

@@ -41,7 +41,9 @@ def decimal_mark(cells: Iterable[str] | pl.Series) -> str | None:
     text = (cells if isinstance(cells, pl.Series) else pl.Series(list(cells), dtype=pl.String)).str.strip_chars()
     text = text.filter(~text.str.contains(_EITHER) & ~text.str.contains(_GROUPS))
     commas, points = (text.str.contains(pattern).sum() for pattern in (_COMMA_DECIMAL, _POINT_DECIMAL))
-    return None if commas == points else "," if commas > points else "."
+    if commas == points:
+        return None
+    return "," if commas > points else "."
 
 
 def has_grouping_doubt(cells: pl.Series) -> bool:

@@ -254,7 +254,9 @@ class DelimitedTable(CellTable):
         buffer = io.StringIO()
         writer = csv.writer(buffer, delimiter="\t", lineterminator="\n")
         writer.writerow(["first"] * width)  # so that polars cannot take a cell for a compressed file's signature
-        lines, tail, overlong = array("q"), deque[list[str]](maxlen=TAIL_ROWS), []
+        lines = array("q")
+        tail = deque[list[str]](maxlen=TAIL_ROWS)
+        overlong = []
         for line, cells in rows:
             if len(lines) % 2**17 == 0:
                 progress.report(msg("Tidying “{name}”…", name=self.name), min(1, line / max(1, self._height)))

@@ -129,7 +129,8 @@ def _read_by_python(text: DecodedText) -> Rows:
 def _values(name: str, text: str) -> Iterator[tuple[int, Any]]:
     """Each value in the text, with the line that it starts on."""
     decoder = json.JSONDecoder(strict=False)
-    line, start, end = 1, 0, 0
+    line = 1
+    start = end = 0
     while (gap := _BETWEEN.match(text, end)) and gap.end() < len(text):
         line += text.count("\n", start, gap.end())
         start = gap.end()

@@ -68,7 +68,8 @@ def matching(truth: Column, predicted: Column) -> Agreement:
     """Cohen's kappa, with Fleiss' standard error under chance."""
     said = recoded(predicted, truth)
     known = (truth.codes != MISSING) & (said != MISSING)
-    actual, said, size = truth.codes[known], said[known], len(truth.labels) + 1
+    actual, said = truth.codes[known], said[known]
+    size = len(truth.labels) + 1
     if len(np.unique(actual)) < 2 or len(np.unique(said)) < 2:
         return Agreement()
     rows, columns = (np.bincount(codes, minlength=size) / len(codes) for codes in (actual, said))

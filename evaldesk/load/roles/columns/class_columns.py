@@ -56,7 +56,10 @@ def middle_of(name: str, affix: Affix) -> str | None:
 def name_polarity(name: str) -> int:
     """Whether a column's name speaks of the positive class or of the negative one."""
     signs = {words.polarity(token) for token in words.tokens(name) if len(token) > 1 or token in "01"}
-    signs |= {1} if "陽性" in name else {-1} if "陰性" in name else set()
+    if "陽性" in name:
+        signs.add(1)
+    elif "陰性" in name:
+        signs.add(-1)
     return -1 if -1 in signs or "not" in words.tokens(name) else max(signs, default=0)
 
 

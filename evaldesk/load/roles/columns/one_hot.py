@@ -33,9 +33,14 @@ class OneHotTable(Table):
     """`members` gives the class of each column of the truth."""
 
     def __init__(self, table: Table, truth: str, members: dict[str, str]) -> None:
-        self.name, self.encoding, self.separator = table.name, table.encoding, table.separator
-        self.decimal, self.notices, self.skipped = table.decimal, table.notices, table.skipped
-        self.columns, self.absorbed = (*table.columns, truth), tuple(members)
+        self.name = table.name
+        self.encoding = table.encoding
+        self.separator = table.separator
+        self.decimal = table.decimal
+        self.notices = table.notices
+        self.skipped = table.skipped
+        self.columns = (*table.columns, truth)
+        self.absorbed = tuple(members)
         self.truth = truth
         self._table, self._members = table, members
 

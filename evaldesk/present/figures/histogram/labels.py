@@ -116,10 +116,17 @@ class HistogramLabels:
     def of_line_beyond_edge(self, threshold: str) -> list[Mark]:
         """Stands in for a line that is off the axis, so that there is still something to take hold of."""
         text = f"{tr('Threshold')} {threshold}"
-        if self.line > self.x[1]:
-            edge, inward, text, anchor = self.x[1], -self._pixel, f"{text} →", (1.0, 0.0)
+        left, right = self.x
+        if self.line > right:
+            edge = right
+            inward = -self._pixel
+            text = f"{text} →"
+            anchor = (1.0, 0.0)
         else:
-            edge, inward, text, anchor = self.x[0], self._pixel, f"← {text}", (0.0, 0.0)
+            edge = left
+            inward = self._pixel
+            text = f"← {text}"
+            anchor = (0.0, 0.0)
         bottom, top = self.y
         at = edge + 6 * inward
         return [
