@@ -21,7 +21,7 @@ from evaldesk.workspace.evaluation.rows import Listing
 _CELLS_A_BLOCK = 2**21
 
 
-class Labels(NamedTuple):
+class RepeatedNames(NamedTuple):
     """A column of text that repeats a few names. It is spelt out only a block at a time, to save memory."""
 
     names: Sequence[str]
@@ -30,20 +30,21 @@ class Labels(NamedTuple):
 
 def write_listing(path: Path, listing: Listing) -> None:
     """The listed rows with all of the source's columns, and each row's predicted class and outcome."""
+    predictions = (*listing.classes, "")  # none for a row that is set aside
     labels = {
-        "evaldesk_prediction": Labels((*listing.classes, ""), listing.predicted),  # none for a row that is set aside
-        "evaldesk_outcome": Labels(*listing.outcomes()),
+        "evaldesk_prediction": RepeatedNames(predictions, listing.predicted),
+        "evaldesk_outcome": RepeatedNames(*listing.outcomes()),
     }
     write_frame(path, listing.source.frame(), listing.rows, labels)
 
 
-def write_numbers(path: Path, columns: Mapping[str, NDArray[Any]], labels: Mapping[str, Labels]) -> None:
+def write_numbers(path: Path, columns: Mapping[str, NDArray[Any]], labels: Mapping[str, RepeatedNames]) -> None:
     """NaN, which stands for undefined, becomes an empty cell."""
     frame = pl.DataFrame([pl.Series(name, values, nan_to_null=True) for name, values in columns.items()])
     write_frame(path, frame, np.arange(frame.height), labels)
 
 
-def write_frame(path: Path, frame: pl.DataFrame, rows: Ints, labels: Mapping[str, Labels]) -> None:
+def write_frame(path: Path, frame: pl.DataFrame, rows: Ints, labels: Mapping[str, RepeatedNames]) -> None:
     """The frame's rows at these positions, with the labels as further columns."""
     blocks = _blocks(frame, rows, labels)
     with path.open("wb") as file:
@@ -55,7 +56,7 @@ def write_frame(path: Path, frame: pl.DataFrame, rows: Ints, labels: Mapping[str
                 _for_spreadsheets(block).write_csv(file, include_bom=is_first, include_header=is_first)
 
 
-def _blocks(frame: pl.DataFrame, rows: Ints, labels: Mapping[str, Labels]) -> Iterator[pl.DataFrame]:
+def _blocks(frame: pl.DataFrame, rows: Ints, labels: Mapping[str, RepeatedNames]) -> Iterator[pl.DataFrame]:
     """Progress is reported, and the work can be cancelled, before each block."""
     step = max(1, _CELLS_A_BLOCK // (frame.width + len(labels)))
     end = max(1, len(rows))  # with no rows, one empty block still gives the header

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaldesk.core.thresholds.picks import metric_along
-from evaldesk.export.tables.long_tables import Labels, write_numbers
+from evaldesk.export.tables.long_tables import RepeatedNames, write_numbers
 from evaldesk.present.figures.description import Boxes, Figure, Line, Mark, Points, Whiskers
 from evaldesk.present.scopes import CURVES
 from evaldesk.present.text.departures import basis_line
@@ -25,9 +25,9 @@ def write_points(path: Path, figure: Figure) -> None:
             series.append(points)
     headings = {"x": figure.x.label or "x", "y": figure.y.label or "y"}
     columns = {headings.get(name, name): values for name, values in _stacked(series).items()}
-    labels = {"series": Labels(names, np.repeat(np.arange(len(series)), [_length(points) for points in series]))}
+    labels = {"series": RepeatedNames(names, np.repeat(np.arange(len(series)), [_length(points) for points in series]))}
     if figure.name == "groups" and figure.y.ticks:  # its y is only a group's place
-        labels["group"] = Labels([name for _, name in figure.y.ticks], columns.pop("y").astype(np.int64))
+        labels["group"] = RepeatedNames([name for _, name in figure.y.ticks], columns.pop("y").astype(np.int64))
         del columns["y_end"]
     write_numbers(path, columns, labels | _basis_column(figure.basis, _length(columns)))
 
@@ -74,5 +74,5 @@ def _length(columns: Columns) -> int:
     return len(next(iter(columns.values())))
 
 
-def _basis_column(basis: str, rows: int) -> dict[str, Labels]:
-    return {"basis": Labels([basis], np.zeros(rows, dtype=np.int8))} if basis else {}
+def _basis_column(basis: str, rows: int) -> dict[str, RepeatedNames]:
+    return {"basis": RepeatedNames([basis], np.zeros(rows, dtype=np.int8))} if basis else {}

@@ -6,7 +6,7 @@ from typing import ClassVar
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen
 
-from evaldesk.gui.grid.look import Layout, Room, fitted, ring_current_cell
+from evaldesk.gui.grid.look import GridLayout, Room, fitted, ring_current_cell
 from evaldesk.gui.widgets.copying_table import CENTRE, LEFT, RIGHT
 from evaldesk.gui.widgets.painted_table import PaintedTable, write
 from evaldesk.gui.widgets.theme import color, scaled
@@ -18,7 +18,7 @@ from evaldesk.present.text.names import CELL_NICKNAMES
 _TOTALS = 2  # their row, and their column
 
 
-class Cards:
+class CardsLook:
     zooms: ClassVar[bool] = False
     heading_scale: ClassVar[float] = 1.0
     side_alignment: ClassVar[Qt.AlignmentFlag] = LEFT
@@ -31,12 +31,12 @@ class Cards:
         axis = tr("Actually") if orientation == of_actual else tr("Predicted")
         return f"{axis}\n{grid.names[place]}"
 
-    def layout(self, room: Room) -> Layout:
+    def layout(self, room: Room) -> GridLayout:
         side_width = room.side_width(tr("Actually"), tr("Predicted"))
         top_height = 2 * room.line_height + 4
         totals = QSize(room.totals_width, room.line_height + 6)
         for_cards = room.size - totals - QSize(side_width, top_height)
-        return Layout(QSize(for_cards.width() // 2, for_cards.height() // 2), totals, side_width, top_height)
+        return GridLayout(QSize(for_cards.width() // 2, for_cards.height() // 2), totals, side_width, top_height)
 
     def paint(self, painter: QPainter, view: PaintedTable, grid: Grid, focus: str | None) -> None:
         strengths = emphasis(focus) or {}

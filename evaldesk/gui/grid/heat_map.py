@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPen
 
-from evaldesk.gui.grid.look import Layout, Room, fitted, has_room_for_name, ring_current_cell
+from evaldesk.gui.grid.look import GridLayout, Room, fitted, has_room_for_name, ring_current_cell
 from evaldesk.gui.widgets import theme
 from evaldesk.gui.widgets.copying_table import CENTRE, RIGHT
 from evaldesk.gui.widgets.painted_table import PaintedTable
@@ -22,7 +22,7 @@ _MOST_OUTLINED = 400  # cells that a what-if has changed
 _UNCLIPPED = CENTRE | Qt.TextFlag.TextDontClip  # a part of a number would read as another number
 
 
-class HeatMap:
+class HeatMapLook:
     zooms: ClassVar[bool] = True
     heading_scale: ClassVar[float] = 0.88
     side_alignment: ClassVar[Qt.AlignmentFlag] = RIGHT
@@ -34,7 +34,7 @@ class HeatMap:
     def heading(self, grid: Grid, place: int, orientation: Qt.Orientation) -> str:
         return grid.names[place]
 
-    def layout(self, room: Room) -> Layout:
+    def layout(self, room: Room) -> GridLayout:
         classes = len(room.names)
         side_width = room.side_width()
         for_columns = room.size.width() - side_width - room.totals_width
@@ -45,7 +45,7 @@ class HeatMap:
         height = room.cell_size or min(width, _LARGEST_CELL.height(), for_rows // (classes + 1))
         cell = QSize(width, height)
         overview = room.cell_size is None and not has_room_for_name(cell)
-        return Layout(cell, QSize(room.totals_width, height), side_width, top_height, upright, overview)
+        return GridLayout(cell, QSize(room.totals_width, height), side_width, top_height, upright, overview)
 
     def paint(self, painter: QPainter, view: PaintedTable, grid: Grid, focus: str | None) -> None:
         rows = _without_totals(view.rows_in_view(), grid)

@@ -57,7 +57,7 @@ class Room:
 
 
 @dataclass(frozen=True)
-class Layout:
+class GridLayout:
     """In pixels."""
 
     cell: QSize
@@ -86,7 +86,7 @@ class Look(Protocol):
 
     def heading(self, grid: Grid, place: int, orientation: Qt.Orientation) -> str: ...
 
-    def layout(self, room: Room) -> Layout: ...
+    def layout(self, room: Room) -> GridLayout: ...
 
     def paint(self, painter: QPainter, view: PaintedTable, grid: Grid, focus: str | None) -> None: ...
 

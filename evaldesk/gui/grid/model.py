@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewIt
 
 from evaldesk.errors import InputError
 from evaldesk.gui.desk.desk import Desk
-from evaldesk.gui.grid.cards import Cards
-from evaldesk.gui.grid.heat_map import HeatMap
+from evaldesk.gui.grid.cards import CardsLook
+from evaldesk.gui.grid.heat_map import HeatMapLook
 from evaldesk.gui.grid.look import Look
 from evaldesk.gui.widgets.copying_table import CENTRE, Index, Role
 from evaldesk.gui.widgets.painted_table import ShapedModel
@@ -31,7 +31,7 @@ class GridModel(ShapedModel):
     def present(self, grid: Grid) -> None:
         with self.changing(grid.size + 1, grid.size + 1):
             self.grid = grid
-            self.look: Look = Cards() if TWO_CLASS.covers(grid.evaluation) else HeatMap()
+            self.look: Look = CardsLook() if TWO_CLASS.covers(grid.evaluation) else HeatMapLook()
 
     def is_count(self, index: Index) -> bool:
         return index.isValid() and max(index.row(), index.column()) < self.grid.size

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from evaldesk.gui.desk.desk import Desk
-from evaldesk.gui.plot.marks import Frame
+from evaldesk.gui.plot.marks import PlotFrame
 from evaldesk.gui.plot.view import PlotView
 from evaldesk.gui.widgets.text import tip
 from evaldesk.present.catalog import figure_named
@@ -125,7 +125,7 @@ class Plot(PlotView):
             low, high = sorted(self.figure.threshold_at(*frame.place(end), frame.pixel) for end in (start, point))
             self.desk.choose_rows(RowChoice(scores=(low, high)))
 
-    def _pan(self, start_frame: Frame, start: QPointF, point: QPointF) -> None:
+    def _pan(self, start_frame: PlotFrame, start: QPointF, point: QPointF) -> None:
         if self.desk.evaluation.view.zoom(self.name):
             moved = point - start
             pixel_width, pixel_height = start_frame.pixel

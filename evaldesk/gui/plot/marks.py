@@ -22,7 +22,7 @@ def _clamped(pixels: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Frame:
+class PlotFrame:
     """Where a figure's ranges lie in a widget."""
 
     rect: QRectF
@@ -61,7 +61,7 @@ def _pen(mark: Mark) -> QPen:
     return QPen(color(mark.color, mark.alpha), 1.0 if guide else 1.8, style, Qt.PenCapStyle.FlatCap)
 
 
-def paint_marks(painter: QPainter, frame: Frame, marks: Iterable[Mark], font: QFont) -> None:
+def paint_marks(painter: QPainter, frame: PlotFrame, marks: Iterable[Mark], font: QFont) -> None:
     for mark in marks:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, not isinstance(mark, Boxes))
         match mark:
@@ -79,7 +79,7 @@ def paint_marks(painter: QPainter, frame: Frame, marks: Iterable[Mark], font: QF
                 _text(painter, frame, mark, font)
 
 
-def _boxes(painter: QPainter, frame: Frame, mark: Boxes) -> None:
+def _boxes(painter: QPainter, frame: PlotFrame, mark: Boxes) -> None:
     left = frame.across(mark.left).round()
     right = frame.across(mark.right).round()
     top = frame.down(mark.top).round()
@@ -92,7 +92,7 @@ def _boxes(painter: QPainter, frame: Frame, mark: Boxes) -> None:
     painter.drawRects([QRectF(*rect) for rect in rects.tolist()])
 
 
-def _line(painter: QPainter, frame: Frame, mark: Line) -> None:
+def _line(painter: QPainter, frame: PlotFrame, mark: Line) -> None:
     x, y = frame.across(mark.x), frame.down(mark.y)
     # A thick path costs by the point, and points within one pixel add nothing to it.
     moved = (np.diff(x.round()) != 0) | (np.diff(y.round()) != 0)
@@ -100,26 +100,26 @@ def _line(painter: QPainter, frame: Frame, mark: Line) -> None:
     painter.strokePath(pg.arrayToQPath(x[kept], y[kept]), _pen(mark))
 
 
-def _whiskers(painter: QPainter, frame: Frame, mark: Whiskers) -> None:
+def _whiskers(painter: QPainter, frame: PlotFrame, mark: Whiskers) -> None:
     painter.setPen(_pen(mark))
     ends = (frame.across(mark.x), frame.down(mark.y), frame.across(mark.x_end), frame.down(mark.y_end))
     painter.drawLines([QLineF(*each) for each in np.transpose(ends).tolist()])
 
 
-def _points(painter: QPainter, frame: Frame, mark: Points) -> None:
+def _points(painter: QPainter, frame: PlotFrame, mark: Points) -> None:
     painter.setPen(QPen(color(mark.color), 2) if mark.hollow else QPen(color("card"), 1))
     painter.setBrush(color("card" if mark.hollow else mark.color))
     for x, y in zip(mark.x.tolist(), mark.y.tolist(), strict=True):
         painter.drawEllipse(frame.point(x, y), mark.size / 2, mark.size / 2)
 
 
-def _grip(painter: QPainter, frame: Frame, mark: ThresholdLine) -> None:
+def _grip(painter: QPainter, frame: PlotFrame, mark: ThresholdLine) -> None:
     painter.setPen(QPen(color("card"), 1))
     painter.setBrush(color(mark.color))
     painter.drawEllipse(frame.point(mark.x, frame.y[1]) + QPointF(0, 3), 6, 6)
 
 
-def _text(painter: QPainter, frame: Frame, mark: Text, font: QFont) -> None:
+def _text(painter: QPainter, frame: PlotFrame, mark: Text, font: QFont) -> None:
     font = scaled(font, mark.scale, mark.bold)
     size = QFontMetricsF(font).size(0, mark.text)
     corner = frame.point(mark.x, mark.y) - QPointF(mark.anchor[0] * size.width(), mark.anchor[1] * size.height())

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QPainter, QPen, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem
 
-from evaldesk.gui.plot.marks import Frame, legend_places, paint_legend, paint_marks
+from evaldesk.gui.plot.marks import PlotFrame, legend_places, paint_legend, paint_marks
 from evaldesk.gui.widgets import theme
 from evaldesk.present.figures.description import Axis, Boxes, Figure, Line, Mark, Text, ThresholdLine
 
@@ -79,10 +79,10 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             self.line_moved.emit(float(self.line.value()))
 
     @property
-    def frame(self) -> Frame:
+    def frame(self) -> PlotFrame:
         assert self.figure
         box = self.getPlotItem().getViewBox()
-        return Frame(box.mapRectToScene(box.rect()), self.figure.x.range, self.figure.y.range)
+        return PlotFrame(box.mapRectToScene(box.rect()), self.figure.x.range, self.figure.y.range)
 
     def show_figure(self, figure: Figure) -> None:
         self.figure = figure
@@ -157,7 +157,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             rect.moveBottom(plot.bottom())
         return _Legend(marks, places, rect)
 
-    def _still_image(self, frame: Frame, marks: list[Mark]) -> QPixmap:
+    def _still_image(self, frame: PlotFrame, marks: list[Mark]) -> QPixmap:
         """The curves and the legend."""
         ratio = self.devicePixelRatioF()
         setting = (frame, self._laid_out, ratio)

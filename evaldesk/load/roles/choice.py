@@ -10,7 +10,7 @@ from evaldesk.load.roles.candidate import Candidate
 from evaldesk.load.roles.columns.agreement import matching
 from evaldesk.load.roles.columns.survey import Column, Survey
 from evaldesk.load.roles.count import guess_count, pooling_notices
-from evaldesk.load.roles.evidence import BEST_PERFORMANCE, NEAR_TIE, Scored, clues_for, is_usable
+from evaldesk.load.roles.evidence import BEST_PERFORMANCE, NEAR_TIE, ScoredCandidate, clues_for, is_usable
 from evaldesk.load.roles.shapes import propose
 from evaldesk.load.source import Reading
 from evaldesk.messages import msg
@@ -59,16 +59,16 @@ def choose(survey: Survey, given: Reading) -> Choice:
         return Choice(reading, refusal)
 
 
-def _scored(survey: Survey, given: Reading) -> list[Scored]:
-    return [Scored(candidate, clues_for(candidate, survey)) for candidate in propose(survey, given)]
+def _scored(survey: Survey, given: Reading) -> list[ScoredCandidate]:
+    return [ScoredCandidate(candidate, clues_for(candidate, survey)) for candidate in propose(survey, given)]
 
 
-def _near_best(scored: Sequence[Scored], within: float = NEAR_TIE) -> list[Scored]:
+def _near_best(scored: Sequence[ScoredCandidate], within: float = NEAR_TIE) -> list[ScoredCandidate]:
     best = max((each.points for each in scored), default=0)
     return [each for each in scored if best - each.points < within]
 
 
-def _tied_truths(scored: Sequence[Scored], within: float = NEAR_TIE) -> list[Column]:
+def _tied_truths(scored: Sequence[ScoredCandidate], within: float = NEAR_TIE) -> list[Column]:
     """The likeliest first."""
     tied = sorted(_near_best(scored, within), key=lambda each: -each.points)
     rivals = [each for each in scored if tied and _challenges(each, tied[0])]
@@ -76,7 +76,7 @@ def _tied_truths(scored: Sequence[Scored], within: float = NEAR_TIE) -> list[Col
     return list(dict.fromkeys(each.candidate.truth for each in [*plausible, *rivals]))
 
 
-def _challenges(other: Scored, best: Scored) -> bool:
+def _challenges(other: ScoredCandidate, best: ScoredCandidate) -> bool:
     """A truth that little speaks for must not pass over one that has a telling name, or that fits far better."""
     own, rival = best.candidate, other.candidate
     if not best.has_truth or rival.judged is not own.judged or rival.truth in own.outputs:
@@ -101,7 +101,7 @@ def _distinct(survey: Survey, truths: Sequence[Column]) -> list[Column]:
     return kept
 
 
-def _rival_outputs(best: Candidate, own: Sequence[Scored]) -> list[Candidate]:
+def _rival_outputs(best: Candidate, own: Sequence[ScoredCandidate]) -> list[Candidate]:
     """Where no name tells which column is the output: a reading for each that could be, the likeliest first.
 
     Those that fit the truth better than the best reading does are among them, unless they merely repeat it.
@@ -124,7 +124,7 @@ def _is_noise(survey: Survey, best: Candidate) -> bool:
     return survey.once(matching, best.truth, best.predicted).at_chance
 
 
-def _settled(survey: Survey, given: Reading, best: Candidate, own: Sequence[Scored]) -> Choice:
+def _settled(survey: Survey, given: Reading, best: Candidate, own: Sequence[ScoredCandidate]) -> Choice:
     reading = best.filled_into(given)
     if reading.confidence and not reading.predicted:
         raise InputError(msg("A confidence needs a column of predicted labels to go with it."))

@@ -25,7 +25,7 @@ Clues = Iterator[Clue]
 
 
 @dataclass(frozen=True)
-class Scored:
+class ScoredCandidate:
     candidate: Candidate
     clues: list[Clue]
 

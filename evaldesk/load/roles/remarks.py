@@ -11,7 +11,7 @@ from evaldesk.load.roles.candidate import Candidate, Kind
 from evaldesk.load.roles.columns import agreement
 from evaldesk.load.roles.columns.outputs import is_output
 from evaldesk.load.roles.columns.survey import Column, Survey, stacked
-from evaldesk.load.roles.evidence import NEAR_TIE, Scored, clues_for
+from evaldesk.load.roles.evidence import NEAR_TIE, ScoredCandidate, clues_for
 from evaldesk.load.roles.shapes import as_candidate
 from evaldesk.load.source import Reading
 from evaldesk.load.tables.table import quoted
@@ -72,7 +72,7 @@ def confidence_notices(best: Candidate) -> list[Notice]:
     return [Notice("score_is_confidence", message)]
 
 
-def other_models(best: Candidate, own: Sequence[Scored]) -> list[Notice]:
+def other_models(best: Candidate, own: Sequence[ScoredCandidate]) -> list[Notice]:
     """Named outputs that would have been judged if these were not there."""
     if best.judged is None or best.kind is Kind.CONFIDENCE:
         return []

@@ -55,7 +55,7 @@ SourceEntry = FileEntry | MemorySource | Bundled | Simulation | Confusion
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result:
+class SavedResult:
     """What was on show. It can be shown again when the data is lost."""
 
     threshold: float | None = None
@@ -69,7 +69,7 @@ class Contents:
 
     format: int
     written_by: str = "evaldesk"
-    result: Result
+    result: SavedResult
     workspace: EncodedWorkspace  # decoded in a second step, once the sources that it refers to are found
     sources: tuple[SourceEntry, ...]
 
@@ -101,7 +101,7 @@ KEYS: dict[type, dict[str, str]] = {
         "workspace": "workspace",
         "sources": "sources",
     },
-    Result: {"threshold": "threshold", "classes": "classes", "counts": "counts"},
+    SavedResult: {"threshold": "threshold", "classes": "classes", "counts": "counts"},
     ImportAnswer: {"reading": "reading", "positive": "positive", "encoding": "encoding"},
     FileEntry: {"path": "path", "sha256": "sha256"},
     MemorySource: {"name": "name", "zlib_base64": "data"},
@@ -222,7 +222,7 @@ ANSWER_READING_KEYS = (
 def check(record: object) -> None:
     """Refuses a record whose values have the right types but are out of range."""
     match record:
-        case Confusion() | Result():
+        case Confusion() | SavedResult():
             table_of(record.counts, record.classes)
         case Simulation():
             checked_simulation(record)

@@ -13,7 +13,7 @@ from evaldesk.messages import first_few, msg
 from evaldesk.version import __version__
 from evaldesk.workspace.document import OnDisk
 from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.saving.format_1 import FORMAT, Contents, Result
+from evaldesk.workspace.saving.format_1 import FORMAT, Contents, SavedResult
 from evaldesk.workspace.saving.lost_files import LostFile, Trouble, troubles_of, with_replacement, with_unhashed_files
 from evaldesk.workspace.saving.migration import for_saved_classes
 from evaldesk.workspace.saving.sources import entry_of, origin_of
@@ -76,7 +76,7 @@ def to_json(evaluation: Evaluation, path: Path) -> str:
     contents = Contents(
         format=FORMAT,
         written_by=f"evaldesk {__version__}",
-        result=Result(threshold=evaluation.threshold, classes=matrix.classes, counts=matrix.counts),
+        result=SavedResult(threshold=evaluation.threshold, classes=matrix.classes, counts=matrix.counts),
         workspace=workspace,
         sources=tuple(entry_of(origin, path, evaluation.store) for origin in origins),
     )

@@ -6,7 +6,7 @@ from evaldesk import progress
 from evaldesk.errors import InputError
 from evaldesk.export import outputs
 from evaldesk.export.tables import long_tables
-from evaldesk.export.tables.long_tables import Labels, write_frame, write_numbers
+from evaldesk.export.tables.long_tables import RepeatedNames, write_frame, write_numbers
 from evaldesk.load.rows.frame_rows import memory_rows
 from evaldesk.workspace.evaluation.rows import RowChoice
 from tests.evaluations import evaluated
@@ -27,7 +27,10 @@ def frame(evaluation):
 
 
 def test_csv_is_marked_and_holds_no_formula(frame, tmp_path):
-    labels = {"label": Labels(["@a", "-1"], np.array([0, 1])), "gap": Labels(["-0.5", "1.0"], np.array([0, 1]))}
+    labels = {
+        "label": RepeatedNames(["@a", "-1"], np.array([0, 1])),
+        "gap": RepeatedNames(["-0.5", "1.0"], np.array([0, 1])),
+    }
     write_frame(tmp_path / "out.csv", frame, np.array([0, 2]), labels)
     assert (tmp_path / "out.csv").read_text(encoding="utf-8").splitlines() == [
         "\ufeffcode,label,score,age,＾note.*$,label_,gap",
@@ -61,7 +64,7 @@ def test_the_source_is_never_overwritten(evaluation, tmp_path):
 @pytest.mark.parametrize("chosen", [ALL, ALL[:0]])
 def test_writing_in_blocks_gives_the_same_rows(frame, tmp_path, monkeypatch, name, chosen):
     def written():
-        labels = {"kind": Labels(["a", "=b", "c"], chosen), "place": Labels(["0", "1", "2"], chosen)}
+        labels = {"kind": RepeatedNames(["a", "=b", "c"], chosen), "place": RepeatedNames(["0", "1", "2"], chosen)}
         write_frame(tmp_path / name, frame, chosen, labels)
         return (pl.read_csv if name == "out.csv" else pl.read_parquet)(tmp_path / name)
 
