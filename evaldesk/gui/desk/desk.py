@@ -13,6 +13,7 @@ from evaldesk.present.text.lessons import LESSONS
 from evaldesk.workspace.evaluation import Evaluation, prepared
 from evaldesk.workspace.evaluation.rows import RowChoice
 from evaldesk.workspace.history import History
+from evaldesk.workspace.options.catalog import checked
 from evaldesk.workspace.pending import Pending, impatient
 from evaldesk.workspace.state import Workspace
 
@@ -82,7 +83,8 @@ class Desk(QObject):
         """Edits with the same `gesture`, such as the moves of one drag, make one undo step."""
 
         def edited() -> History:
-            return self.history.then(edit(self.evaluation, *arguments, **fields), gesture)
+            workspace = edit(self.evaluation, *arguments, **fields)
+            return self.history.then(checked(workspace), gesture)  # or it could be saved, and then not be opened
 
         self._attempt(_Request(edited, failed or self.refused.emit))
 

@@ -7,7 +7,6 @@ from typing import Any
 from evaldesk.core.data.simulation import Simulation
 from evaldesk.workspace.edits.model_thresholds import keeping_own_thresholds
 from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.options.catalog import checked
 from evaldesk.workspace.state import Filter, Split, View, Workspace, Zoom
 
 Edit = Callable[[Evaluation], Workspace]
@@ -24,7 +23,7 @@ def change_view(evaluation: Evaluation, **fields: Any) -> Workspace:
 def change_terms(evaluation: Evaluation, **fields: Any) -> Workspace:
     """A rule gives way to the threshold that it had picked if its costs go, or if a test set has been applied."""
     terms = replace(evaluation.terms, **fields)
-    workspace = checked(replace(evaluation.workspace, terms=terms))
+    workspace = replace(evaluation.workspace, terms=terms)
     rule = workspace.rule
     if rule and (workspace.test_set or (rule.key == "cost" and terms.costs is None)):
         return keeping_own_thresholds(evaluation, replace(workspace, rule=None, threshold=evaluation.threshold))
