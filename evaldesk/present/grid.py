@@ -15,7 +15,7 @@ from evaldesk.present.text.names import class_names
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.caching import instant, stage
 
-_order = stage(keep=4, rows=instant)(class_order)
+_order = stage(keep=4, work=instant)(class_order)
 
 
 @dataclass(frozen=True)

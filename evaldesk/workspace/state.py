@@ -55,8 +55,8 @@ class View:
     clinical: bool = False  # the clinical names, and n/N
     curves: tuple[str, ...] = ("roc", "pr", "thresholds")
     group_metric: str | None = None
-    # The targets with which rules are offered. They bear on no number until a rule is chosen.
-    floor: float = 0.9
+    # What the Decide tab's list of rules starts from. It bears on no number until a rule is chosen.
+    floor: float = 0.9  # the least recall, precision or specificity
     guarantee: bool = False
     top: int | None = None  # None: a tenth of the rows
 

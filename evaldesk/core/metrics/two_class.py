@@ -45,14 +45,23 @@ def cell_sum(cells: Cells, names: tuple[str, ...]) -> Any:
     return sum(getattr(cells, name) for name in names)
 
 
-def _proportion(key: str, numerator: str, denominator: str, margin: str, **rest: Any) -> TwoClassMetric:
-    """The numerator and denominator name cells, with spaces between. `margin` is the denominator's name in `Cells`."""
-    share = Share(tuple(numerator.split()), tuple(denominator.split()))
+_CELLS_OF_MARGIN = {
+    "positives": ("tp", "fn"),
+    "negatives": ("tn", "fp"),
+    "flagged": ("tp", "fp"),
+    "passed": ("tn", "fn"),
+    "total": Cells._fields,
+}
+
+
+def _proportion(key: str, numerator: tuple[str, ...], *, among: str, **rest: Any) -> TwoClassMetric:
+    """The share that some cells have of one margin."""
+    share = Share(numerator, _CELLS_OF_MARGIN[among])
 
     def formula(cells: Cells, *_: Any) -> Any:
         return cell_sum(cells, share.numerator) / cell_sum(cells, share.denominator)
 
-    return TwoClassMetric(key, formula, nonzero=(margin,), share=share, **rest)
+    return TwoClassMetric(key, formula, nonzero=(among,), share=share, **rest)
 
 
 def _f_score(cells: Cells, beta: float) -> Any:
@@ -82,7 +91,6 @@ def _net_benefit(cells: Cells, _: Terms, threshold: Any) -> Any:
     return (cells.tp - cells.fp * np.divide(threshold, np.subtract(1.0, threshold))) / cells.total
 
 
-_ALL = "tp fn fp tn"
 _BOTH_CLASSES = ("positives", "negatives")
 _MARGINS = (*_BOTH_CLASSES, "flagged", "passed")
 _UNBOUNDED = (0.0, math.inf)
@@ -94,13 +102,13 @@ def _calibration_fit(key: str, measure: Callable[[Sweep, Terms], Value]) -> TwoC
 
 
 _RECORDS = (
-    _proportion("precision", "tp", "tp fp", "flagged"),
-    _proportion("recall", "tp", "tp fn", "positives", restates=False),
+    _proportion("precision", ("tp",), among="flagged"),
+    _proportion("recall", ("tp",), among="positives", restates=False),
     TwoClassMetric("f1", lambda cells, *_: _f_score(cells, 1.0)),
     TwoClassMetric("mcc", _mcc, range=SIGNED, nonzero=_MARGINS),
-    _proportion("accuracy", "tp tn", _ALL, "total"),
-    _proportion("specificity", "tn", "tn fp", "negatives", restates=False),
-    _proportion("npv", "tn", "tn fn", "passed"),
+    _proportion("accuracy", ("tp", "tn"), among="total"),
+    _proportion("specificity", ("tn",), among="negatives", restates=False),
+    _proportion("npv", ("tn",), among="passed"),
     TwoClassMetric("fbeta", lambda cells, terms, _: _f_score(cells, terms.beta)),
     TwoClassMetric(
         "balanced_accuracy",
@@ -139,8 +147,8 @@ _RECORDS = (
         nonzero=_MARGINS,
         restates=False,
     ),
-    _proportion("prevalence", "tp fn", _ALL, "total", better=0),
-    _proportion("flagged", "tp fp", _ALL, "total", better=0),
+    _proportion("prevalence", ("tp", "fn"), among="total", better=0),
+    _proportion("flagged", ("tp", "fp"), among="total", better=0),
     TwoClassMetric("cost", _cost, needs=Needs.COSTS, range=_ANY, better=-1),
     TwoClassMetric("roc_auc", measure=ranking.roc_auc, needs=Needs.SCORES, nonzero=_BOTH_CLASSES, restates=False),
     TwoClassMetric("average_precision", measure=ranking.average_precision, needs=Needs.SCORES, nonzero=("positives",)),

@@ -39,7 +39,7 @@ def write_thresholds(path: Path, evaluation: Evaluation) -> None:
         if evaluation.metrics[key].of_counts_alone and key != "prevalence":
             values = metric_along(curve, key, evaluation.terms)
             columns[key] = np.where(np.isfinite(values), values, np.nan)
-    write_numbers(path, columns, _basis_column(basis_line(evaluation, "what_if"), len(curve)))
+    write_numbers(path, columns, _basis_column(basis_line(evaluation, leaving_out=("what_if",)), len(curve)))
 
 
 def _points_of(mark: Mark, figure: Figure) -> Columns:

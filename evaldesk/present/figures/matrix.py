@@ -47,7 +47,7 @@ def matrix_figure(evaluation: Evaluation, canvas: Canvas) -> Figure:
         Axis(rows_name, (extent - 0.5, -0.5), tuple(ticks), categories=True),
         tuple(marks),
         caption=_caption(evaluation, written, named_every),
-        basis=basis_line(evaluation, "restated", "population"),
+        basis=basis_line(evaluation, leaving_out=("restated", "population")),
         square=size > 2,
     )
 

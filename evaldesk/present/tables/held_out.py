@@ -33,6 +33,5 @@ def held_out_table(evaluation: TwoClassScores) -> ResultTable:
     tuned_heading = tr("Tuned (optimistic)") if rule.tunes else tr("Tuned")
     header = (tr("Metric"), tuned_heading, tr("Held out"), tr("Held-out rows"))
     title = tr("Held out: {rule}", rule=rule_name(rule, evaluation))
-    return ResultTable(
-        "held_out", title, header, rows, (interval_note(evaluation),), basis_line(evaluation, "what_if", "filtered")
-    )
+    basis = basis_line(evaluation, leaving_out=("what_if", "filtered"))
+    return ResultTable("held_out", title, header, rows, (interval_note(evaluation),), basis)

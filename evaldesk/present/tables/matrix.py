@@ -23,7 +23,7 @@ def matrix_table(evaluation: Evaluation) -> ResultTable:
     names = [*grid.names, tr("Total")]
     rows = [(Cell(name), *map(cells.__getitem__, line)) for name, line in zip(names, totalled.tolist(), strict=True)]
 
-    basis = basis_line(evaluation, "restated", "population")
+    basis = basis_line(evaluation, leaving_out=("restated", "population"))
     corner = " \\ ".join(grid.axis_names)
     saved_corner = f"{corner} ({basis})" if basis else corner
     if evaluation.positive_label is not None:

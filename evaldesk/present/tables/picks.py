@@ -52,7 +52,7 @@ def picks_table(evaluation: TwoClassScores, collect: Collect[Cell] = list) -> Re
         "threshold, which flatters. “Held out” is the same under five-fold stratified cross-validation."
     )
     notes = (note, interval_note(evaluation))
-    basis = basis_line(evaluation, "what_if", "filtered")
+    basis = basis_line(evaluation, leaving_out=("what_if", "filtered"))
     return ResultTable("picks", tr("Rules for a threshold"), header, rows, notes, basis)
 
 

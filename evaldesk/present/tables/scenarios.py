@@ -40,7 +40,7 @@ def scenarios_table(evaluation: Evaluation) -> ResultTable:
     rows.append(row(tr("From"), lambda scenario: Cell(scenario_origin(scenario), color="muted")))
     header = ("", *(each.name for each in scenarios))
     note = tr("Differences from “{name}” are in brackets.", name=baseline.name)
-    basis = basis_line(evaluation, "what_if", "filtered", "against_rest")
+    basis = basis_line(evaluation, leaving_out=("what_if", "filtered", "against_rest"))
     return ResultTable("scenarios", tr("Scenarios"), header, rows, (note,), basis)
 
 

@@ -37,4 +37,5 @@ def table_of_test_set(evaluation: TwoClassScores) -> ResultTable:
     ]
     if test.rows_skipped:
         notes.append(tr("Rows of the test set that were left out: {count}.", count=numbers.count(test.rows_skipped)))
-    return ResultTable("test", tr("Test set"), header, rows, tuple(notes), basis_line(evaluation, "what_if"))
+    basis = basis_line(evaluation, leaving_out=("what_if",))
+    return ResultTable("test", tr("Test set"), header, rows, tuple(notes), basis)

@@ -49,7 +49,7 @@ def _without_test_set(evaluation: Evaluation) -> Workspace:
     return replace(evaluation.workspace, test_set=None)
 
 
-def basis_line(evaluation: Evaluation, *leaving_out: str) -> str:
+def basis_line(evaluation: Evaluation, *, leaving_out: tuple[str, ...] = ()) -> str:
     """A line for an export. `leaving_out` names the departures that do not bear on what is exported."""
     texts = [tr("Simulated data")] if Basis.SIMULATED in evaluation.basis else []
     texts += [each.text for each in departures(evaluation) if each.code not in (*leaving_out, "test_set")]

@@ -16,20 +16,20 @@ _ABSENT = object()
 
 
 def instant(_: object) -> float:
-    """As a stage's `rows`: it is cached only because several parts of one frame ask for it."""
+    """As a stage's `work`: it is cached only because several parts of one frame ask for it."""
     return 0
 
 
 def reads_the_file(_: object) -> float:
-    """As a stage's `rows`: it may have to read the file again."""
+    """As a stage's `work`: it may have to read the file again."""
     return ROWS_OF_A_FILE
 
 
-def stage(keep: int, rows: Callable[[Any], float] = len) -> Callable[[Function], Function]:
+def stage(keep: int, work: Callable[[Any], float] = len) -> Callable[[Function], Function]:
     """Cache a function's last few results, and refusals, for as long as its first argument lives.
 
-    `rows` tells from that argument how much work a run is. Neither a result nor another positional argument may refer
-    to it, or it would never die. Keyword arguments are passed on, and are no part of the key.
+    `work` tells from that argument how many rows a run passes over. Neither a result nor another positional argument
+    may refer to it, or it would never die. Keyword arguments are passed on, and are no part of the key.
     """
 
     def decorate(compute: Function) -> Function:
@@ -60,9 +60,9 @@ def stage(keep: int, rows: Callable[[Any], float] = len) -> Callable[[Function],
         def cached(owner: Any, *key: Hashable, **others: Any) -> Any:
             result = recalled(owner, key)
             if result is _ABSENT:
-                work = partial(run, owner, key, others)
-                defer_if_slow(rows(owner), (compute, owner, key), work)
-                result = work()
+                job = partial(run, owner, key, others)
+                defer_if_slow(work(owner), (compute, owner, key), job)
+                result = job()
             if isinstance(result, InputError):
                 raise InputError(result.message)
             return result

@@ -11,14 +11,14 @@ from evaldesk.workspace.state import Filter, Split
 NEEDS_ROWS_FOR_GROUPS = msg("Groups need a file of rows, and this is a table of counts.")
 
 
-@stage(keep=4, rows=reads_the_file)
+@stage(keep=4, work=reads_the_file)
 def grouping(loaded: Loaded, split: Split) -> Grouping:
     if loaded.rows is None or not isinstance(loaded.data, Predictions):
         raise InputError(NEEDS_ROWS_FOR_GROUPS)
     return loaded.rows.grouping(split.column, loaded.data.rows, split.period, loaded.data.counts)
 
 
-@stage(keep=4, rows=reads_the_file)
+@stage(keep=4, work=reads_the_file)
 def rows_by_group(loaded: Loaded, filters: tuple[Filter, ...], split: Split) -> dict[str, Predictions]:
     """The groups that have rows, among the rows that the filters leave."""
     groups = grouping(loaded, split)

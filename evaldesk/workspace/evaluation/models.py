@@ -47,7 +47,7 @@ class Swap:
         return cost_change(self.old, self.new, self.both, terms)
 
 
-@stage(keep=1, rows=instant)
+@stage(keep=1, work=instant)
 def each_model(evaluation: TwoClassScores) -> list[TwoClassScores]:
     """Empty unless several are compared."""
     observed = evaluation.varied(what_if=False, test_set=None)

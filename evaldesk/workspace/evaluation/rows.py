@@ -59,7 +59,7 @@ def listing(evaluation: Evaluation, choice: RowChoice, in_file_order: bool = Fal
     return _listing(evaluation.predictions, bare.workspace, choice, in_file_order, evaluation=bare)
 
 
-@stage(keep=2, rows=reads_the_file)
+@stage(keep=2, work=reads_the_file)
 def _listing(
     data: Predictions, _: Workspace, choice: RowChoice, in_file_order: bool, *, evaluation: Evaluation
 ) -> Listing:

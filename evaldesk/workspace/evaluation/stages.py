@@ -36,7 +36,7 @@ def classes_present(predictions: Predictions) -> tuple[str, ...]:
     return tuple(label for label, size in zip(predictions.classes, sizes, strict=True) if size)
 
 
-@stage(keep=2, rows=_score_count)
+@stage(keep=2, work=_score_count)
 def _class_score(predictions: Predictions, positive: int) -> Score:
     return predictions.score_of(positive)
 
@@ -61,34 +61,34 @@ def sweep_by_own_label(predictions: Predictions, positive: int, lower_is_positiv
     return Sweep.of(scores, predictions.predicted == positive, predictions.counts, lower_is_positive)
 
 
-@stage(keep=1, rows=_score_count)
+@stage(keep=1, work=_score_count)
 def given_answers(predictions: Predictions) -> Ints:
     return answers(predictions)
 
 
-@stage(keep=1, rows=_score_count)
+@stage(keep=1, work=_score_count)
 def answered_matrix(predictions: Predictions) -> Confusion:
     return predictions.confusion(given_answers(predictions))
 
 
-@stage(keep=1, rows=_score_count)
+@stage(keep=1, work=_score_count)
 def review(predictions: Predictions) -> Review:
     return Review.of(predictions, given_answers(predictions))
 
 
-@stage(keep=4, rows=_score_count)
+@stage(keep=4, work=_score_count)
 def class_score_metric(predictions: Predictions, key: str, level: float) -> Value:
     of_class_scores = MANY_CLASS_METRICS[key].of_class_scores
     assert of_class_scores
     return of_class_scores(predictions, level)
 
 
-@stage(keep=1, rows=sweep_rows)
+@stage(keep=1, work=sweep_rows)
 def curve(sweep: Sweep) -> Curve:
     return sweep.curve()
 
 
-@stage(keep=32, rows=sweep_rows)
+@stage(keep=32, work=sweep_rows)
 def _score_metric(sweep: Sweep, key: str, terms: Terms) -> Value:
     progress.report(msg("Measuring the scores…"))
     return measure.of_scores(sweep, key, terms)
@@ -98,7 +98,7 @@ def score_metric(sweep: Sweep, key: str, terms: Terms) -> Value:
     return _score_metric(sweep, key, Terms(level=terms.level, prevalence=terms.prevalence))
 
 
-@stage(keep=4, rows=sweep_rows)
+@stage(keep=4, work=sweep_rows)
 def calibration_curve(sweep: Sweep, level: float, prevalence: float | None) -> calibration.CalibrationCurve:
     return calibration.calibration_curve(sweep, Terms(level=level, prevalence=prevalence))
 
@@ -114,7 +114,7 @@ def _bearing_on(rule: Rule, terms: Terms) -> Terms:
     )
 
 
-@stage(keep=64, rows=sweep_rows)
+@stage(keep=64, work=sweep_rows)
 def _pick(sweep: Sweep, rule: Rule, terms: Terms) -> Pick:
     progress.report(msg("Weighing every threshold…"))
     return picks.pick(curve(sweep), rule, terms)
@@ -124,12 +124,12 @@ def pick(sweep: Sweep, rule: Rule, terms: Terms) -> Pick:
     return _pick(sweep, rule, _bearing_on(rule, terms))
 
 
-@stage(keep=1, rows=sweep_rows)
+@stage(keep=1, work=sweep_rows)
 def _dealt(sweep: Sweep) -> list[Ints]:
     return held_out.deal(sweep)
 
 
-@stage(keep=64, rows=lambda sweep: 50 * sweep_rows(sweep))  # five sorts and picks, for each rule on show
+@stage(keep=64, work=lambda sweep: 50 * sweep_rows(sweep))  # five sorts and picks, for each rule on show
 def _held_out(sweep: Sweep, rule: Rule, terms: Terms) -> Cells | None:
     return held_out.held_out_cells(sweep, rule, terms, _dealt(sweep))
 
@@ -138,6 +138,6 @@ def held_out_cells(sweep: Sweep, rule: Rule, terms: Terms) -> Cells | None:
     return _held_out(sweep, rule, _bearing_on(rule, terms))
 
 
-@stage(keep=2, rows=sweep_rows)
+@stage(keep=2, work=sweep_rows)
 def nearest_threshold(sweep: Sweep, wanted: Cells) -> float:
     return picks.nearest_threshold(curve(sweep), wanted)

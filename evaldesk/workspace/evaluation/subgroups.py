@@ -57,7 +57,7 @@ class Subgroups:
         return [member(name) for name in names]
 
 
-@stage(keep=1, rows=instant)
+@stage(keep=1, work=instant)
 def subgroups_of(evaluation: Evaluation) -> Subgroups:
     split = evaluation.workspace.by
     assert split

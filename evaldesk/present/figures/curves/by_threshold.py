@@ -36,7 +36,7 @@ from evaldesk.workspace.evaluation.models import on_scale_of_first
 
 _MOST_LINES = 6
 
-_usual_range = stage(keep=1, rows=instant)(usual_range)
+_usual_range = stage(keep=1, work=instant)(usual_range)
 
 
 @serves(CURVES)
@@ -58,7 +58,7 @@ def thresholds_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
         Axis(tr("Threshold"), x_range),
         Axis(tr("Value"), y_range),
         (*lines, *at_threshold(evaluation, keys, x_range, y_range)),
-        basis=basis_line(evaluation, "population"),
+        basis=basis_line(evaluation, leaving_out=("population",)),
         legend="above",
         threshold_at=ScoreAxis().threshold_at,
     )

@@ -72,7 +72,7 @@ def calibration_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
             Points("point", curve.predicted[at_line], curve.observed[at_line], size=11),
         ),
         caption=caption.filled(threshold=threshold_shown(evaluation)),
-        basis=basis_line(evaluation, "what_if", "population"),
+        basis=basis_line(evaluation, leaving_out=("what_if", "population")),
         square=True,
         threshold_at=ScoreAxis().threshold_at,
     )
@@ -103,7 +103,7 @@ def decision_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
         Axis(tr("Threshold"), x_range),
         Axis(tr("Net benefit"), y_range),
         (*found, *at_threshold(evaluation, ["net_benefit"], x_range, y_range)),
-        basis=basis_line(evaluation, "population"),
+        basis=basis_line(evaluation, leaving_out=("population",)),
         legend="above",
         threshold_at=ScoreAxis().threshold_at,
     )

@@ -59,7 +59,7 @@ def coordinate(key: str, cells: Cells, terms: Terms) -> Floats:
     )
 
 
-@stage(keep=48, rows=stages.sweep_rows)
+@stage(keep=48, work=stages.sweep_rows)
 def _trace(sweep: Sweep, x_key: str, y_key: str, terms: Terms, window: Range, columns: int | None) -> _Trace:
     curve = stages.curve(sweep)
 
@@ -85,11 +85,9 @@ def _trace(sweep: Sweep, x_key: str, y_key: str, terms: Terms, window: Range, co
     if x_key == "threshold":
         return _Trace(np.repeat(x, 2)[1:], np.repeat(y, 2)[:-1], np.repeat(thresholds, 2)[1:])
     if y_key == "precision":
-        return _Trace(
-            np.insert(np.repeat(x, 2)[:-1], 0, min(x[0], max(0.0, window[0]))),
-            np.repeat(y, 2),
-            np.repeat(thresholds, 2),
-        )
+        left_edge = max(0.0, window[0])  # the first step reaches back to it
+        corners = np.insert(np.repeat(x, 2)[:-1], 0, min(x[0], left_edge))
+        return _Trace(corners, np.repeat(y, 2), np.repeat(thresholds, 2))
     return _Trace(x, y, thresholds)
 
 

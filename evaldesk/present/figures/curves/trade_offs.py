@@ -48,7 +48,8 @@ _SUMMARY_NAMES = {"roc_auc": "AUC", "average_precision": "AP"}
 def roc_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     keys = (FALSE_POSITIVE_RATE, "recall")
     figure = _trade_off(evaluation, canvas, "roc", tr("ROC curve"), keys, [_CHANCE], "roc_auc")
-    return replace(figure, basis=basis_line(evaluation, "population", "restated"))  # no prevalence moves it
+    basis = basis_line(evaluation, leaving_out=("population", "restated"))  # no prevalence moves it
+    return replace(figure, basis=basis)
 
 
 @serves(CURVES)
@@ -108,7 +109,7 @@ def _trade_off(
         Axis(metric_name(y_key, evaluation), y_range),
         (*guides, *reversed(lines), *points),  # the first model's line lies on top
         caption=paragraph(caption),
-        basis=basis_line(evaluation, "population"),
+        basis=basis_line(evaluation, leaving_out=("population",)),
         square=True,
         threshold_at=_nearest_on(lines[0]),
     )

@@ -44,7 +44,7 @@ def four_areas(evaluation: TwoClass, canvas: Canvas) -> Figure:
         Axis("", (-0.01, 1.01), (), categories=True),
         Axis("", (-0.16, 1.16), (), categories=True),
         tuple(found),
-        basis=basis_line(evaluation, "restated", "population"),
+        basis=basis_line(evaluation, leaving_out=("restated", "population")),
     )
 
 

@@ -22,7 +22,7 @@ from evaldesk.present.text.names import threshold_sentence, threshold_shown
 from evaldesk.workspace.evaluation import Evaluation, Scored
 from evaldesk.workspace.evaluation.caching import instant, stage
 
-_bins = stage(keep=4, rows=instant)(bins_for)
+_bins = stage(keep=4, work=instant)(bins_for)
 
 
 @serves(ANY)
@@ -56,7 +56,7 @@ def _of_scores(evaluation: Scored, canvas: Canvas) -> Figure:
         histogram.y_axis(),
         tuple(marks),
         caption=threshold_sentence(evaluation),
-        basis=basis_line(evaluation, "what_if", "restated", "population"),
+        basis=basis_line(evaluation, leaving_out=("what_if", "restated", "population")),
         threshold_at=histogram.axis.threshold_at,
         to_score=histogram.axis.score,
     )
