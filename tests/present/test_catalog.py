@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from evaldesk.errors import InputError
@@ -44,3 +46,10 @@ def test_what_says_that_it_serves_is_built_and_the_rest_is_refused(case):
             else:
                 with pytest.raises(InputError):
                     entry.describe(evaluation, *arguments)
+
+
+def test_the_manual_names_every_figure_and_table():
+    manual = (Path(__file__).parents[2] / "docs" / "sharing.md").read_text(encoding="utf-8")
+    sections = {section.partition("\n")[0]: section for section in manual.split("\n## ")}
+    assert [name for name in FIGURES if f"`{name}`" not in sections["Figures"]] == []
+    assert [name for name in TABLES if f"`{name}`" not in sections["Tables"]] == []
