@@ -88,9 +88,11 @@ class MetricsView(PaintedTable):
         self.setMinimumHeight(min(4, len(rows)) * row_height)
         self.setMaximumHeight(len(rows) * row_height)
         widths = self._measure(rows)
-        # Columns only widen during a drag, so that the bars hold still.
-        self._text_widths = list(map(max, widths, self._text_widths)) if self.desk.dragging else widths
-        self._fit()
+        if self.desk.dragging:  # columns only widen then, so that the bars hold still
+            widths = list(map(max, widths, self._text_widths))
+        if widths != self._text_widths:
+            self._text_widths = widths
+            self._fit()
 
     def _measure(self, rows: list[MetricRow]) -> list[int]:
         plain = self.fontMetrics().horizontalAdvance

@@ -11,7 +11,8 @@ from evaldesk.workspace.state import Workspace
 
 def keeping_own_thresholds(before: Evaluation, workspace: Workspace) -> Workspace:
     """The workspace, with each model on another scale than the first left at the threshold that it had."""
-    compared = _compared(evaluation_of(workspace, before.store))
+    same_models = workspace.reading == before.workspace.reading and workspace.positive == before.workspace.positive
+    compared = _compared(before if same_models else evaluation_of(workspace, before.store))
     own = {name: threshold for name, threshold in workspace.own_thresholds if name in compared}
     if workspace.threshold is not None:
         for name, model in compared.items():

@@ -50,6 +50,8 @@ class Swap:
 @stage(keep=1, work=instant)
 def each_model(evaluation: TwoClassScores) -> list[TwoClassScores]:
     """Empty unless several are compared."""
+    if not evaluation.models:
+        return []
     observed = evaluation.varied(what_if=False, test_set=None)
     return [observed.for_model(index) for index in range(len(evaluation.models))]
 
