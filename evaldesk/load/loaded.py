@@ -38,11 +38,8 @@ class RowSource(Protocol):
     Every method raises InputError if the file has changed since it was evaluated.
     """
 
-    def prepare(self) -> None:
-        """Do the slow reading now, so that `take` is quick."""
-
     def frame(self) -> "pl.DataFrame":
-        """The whole table."""
+        """The whole table. The first call does the slow reading, after which `take` is quick."""
 
     def take(self, rows: Ints) -> list[tuple[object, ...]]: ...
 

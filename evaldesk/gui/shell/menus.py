@@ -110,9 +110,6 @@ def _export_menu(desk: Desk, exporter: Exporter) -> Menu:
 
 
 def edit_menu(desk: Desk, opener: Opener, exporter: Exporter, panes: PaneArrangement) -> Menu:
-    def reverse() -> None:
-        desk.apply(edits.set_lower_is_positive, not desk.evaluation.workspace.lower_is_positive)
-
     def switch_what_if() -> None:
         desk.apply(edits.change, what_if=not desk.evaluation.what_if)
 
@@ -136,7 +133,7 @@ def edit_menu(desk: Desk, opener: Opener, exporter: Exporter, panes: PaneArrange
         Separator(),
         Action("type_threshold", tr("Type a threshold"), panes.focus_threshold, keys=["Ctrl+T"], enabled=has_scores),
         LiveMenu(tr("Pick a threshold"), partial(offer_rules, desk)),
-        Action("reverse", tr("Reverse the direction"), reverse, enabled=has_sweep),
+        Action("reverse", tr("Reverse the direction"), partial(desk.apply, edits.reverse_direction), enabled=has_sweep),
         LiveMenu(tr("Classes"), panes.grid.offer_classes),
         Action(
             "what_if",

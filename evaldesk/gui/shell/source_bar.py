@@ -35,7 +35,7 @@ class SourceBar(Pane):
         self.score = Dropdown(tr("Score"), partial(desk.apply, set_model_output))
         self._columns = framed(across(label(tr("Truth"), "muted"), self.truth, label(tr("Score"), "muted"), self.score))
         self.positive = Dropdown(tr("Positive"), partial(desk.apply, edits.set_positive))
-        self.direction = button("≥", self._reverse_direction)
+        self.direction = button("≥", partial(desk.apply, edits.reverse_direction))
         self.direction.setAccessibleName(tr("Whether high or low scores mean positive"))
         self.direction.setToolTip(tip(self.direction.accessibleName()))
         self._import_options = button(tr("Import options…"), opener.reconsider, "link")
@@ -62,9 +62,6 @@ class SourceBar(Pane):
         """Shows a piece of news for a few seconds."""
         self._note.setText(text)
         self._note_timer.start()
-
-    def _reverse_direction(self) -> None:
-        self.desk.apply(edits.set_lower_is_positive, not self.desk.evaluation.workspace.lower_is_positive)
 
     def draw(self, evaluation: Evaluation) -> None:
         name = heading(evaluation)

@@ -34,9 +34,6 @@ class FrameRows:
         self._kept: pl.DataFrame | None = None
         self._lock = threading.Lock()
 
-    def prepare(self) -> None:
-        self.frame()
-
     def frame(self) -> pl.DataFrame:
         self._refuse_if_changed()
         with self._lock:

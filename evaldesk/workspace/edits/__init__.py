@@ -26,6 +26,7 @@ from evaldesk.workspace.edits.model_thresholds import set_first_threshold, set_o
 from evaldesk.workspace.edits.reading import ignore_label, reload, set_models, set_positive, set_reading
 from evaldesk.workspace.edits.threshold import (
     go_to_nearest,
+    reverse_direction,
     set_lower_is_positive,
     set_rule,
     set_targets,
@@ -50,6 +51,7 @@ __all__ = [
     "remove_class",
     "remove_filter",
     "rename_class",
+    "reverse_direction",
     "set_all_counts",
     "set_count",
     "set_first_threshold",

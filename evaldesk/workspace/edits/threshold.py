@@ -36,6 +36,10 @@ def set_lower_is_positive(evaluation: Evaluation, lower: bool) -> Workspace:
     return replace(evaluation.workspace, lower_is_positive=lower)
 
 
+def reverse_direction(evaluation: Evaluation) -> Workspace:
+    return set_lower_is_positive(evaluation, not evaluation.workspace.lower_is_positive)
+
+
 def step_threshold(evaluation: Evaluation, steps: int) -> Workspace:
     """Each step goes to the next threshold that gives other counts."""
     if not isinstance(evaluation, Scored):

@@ -66,7 +66,7 @@ def _listing(
     """Cached on the workspace, since every edit makes a new evaluation."""
     source = evaluation.loaded.rows
     assert source
-    source.prepare()
+    source.frame()  # read within this stage, and not later on the UI thread
     actual, predicted = evaluation.classes_of_rows()
     chosen: Ints = np.flatnonzero(_wanted(evaluation, choice, actual, predicted))
     table_rows = np.arange(len(data)) if data.rows is None else data.rows

@@ -14,7 +14,7 @@ def rows(read):
 
 
 def test_numbers_are_numbers_and_codes_stay_text(rows):
-    rows.prepare()
+    rows.frame()
     assert rows.take(np.array([1])) == [("008", 0, 0.2, 10, "Ünter")]
 
 
