@@ -43,6 +43,8 @@ def _basis(basis: Basis) -> list[str]:
 
 def _value(value: Value) -> Json:
     found: Json = {"value": value.value, "low": value.low, "high": value.high}
+    if value.p is not None:
+        found["p"] = value.p
     extras = {
         "undefined": value.undefined and str(value.undefined),
         "left_out": list(value.left_out),

@@ -69,7 +69,8 @@ def report_of(evaluation: Evaluation) -> Report:
 
 def _headline(evaluation: Evaluation, key: str) -> Headline:
     value = evaluation.value(key)
-    return Headline(metric_name(key, evaluation), numbers.value_text(key, value), numbers.interval_text(key, value))
+    text = numbers.value_text(key, value, evaluation.view)
+    return Headline(metric_name(key, evaluation), text, numbers.interval_text(key, value, evaluation.view))
 
 
 def _provenance(evaluation: Evaluation) -> list[tuple[str, str]]:

@@ -10,7 +10,7 @@ from evaldesk.core.thresholds.picks import Rule
 from evaldesk.load.source import FileSource, Reading, Source
 from evaldesk.resource_files import resource
 
-SCALES = ("auto", "shared", "per-class")
+SCALES = ("auto", "shared", "magnified", "per-class")
 SHARES = ("counts", "row", "column", "whole")
 PERIODS = ("day", "week", "month")
 MOST_BINS = 500

@@ -69,6 +69,11 @@ def paired_delong(
     return Difference(value, low=value - half, high=value + half, z=z, p=math.erfc(abs(z) / math.sqrt(2)))
 
 
+def chi_square_p(statistic: float) -> float:
+    """With one degree of freedom."""
+    return math.erfc(math.sqrt(statistic / 2))
+
+
 def mcnemar_p(fixed: int, broken: int) -> float:
     """The exact two-sided test that a row is as likely to be fixed as broken."""
     from scipy.special import betainc

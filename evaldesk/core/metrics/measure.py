@@ -23,6 +23,7 @@ _EMPTY = {
     "flagged": msg("Nothing was predicted positive."),
     "passed": msg("Nothing was predicted negative."),
     "fp": msg("There is no false positive to divide by."),
+    "fn": msg("There is no false negative to divide by."),
     "tn": msg("There is no true negative to divide by."),
 }
 
@@ -61,10 +62,11 @@ def of_cells(key: str, cells: Cells, terms: Terms, threshold: float | None = Non
         hits = cell_sum(cells, metric.share.numerator)
         trials = cell_sum(cells, metric.share.denominator)
         return proportion(hits, trials, terms.level)
+    p = metric.p_value(value) if metric.p_value else None
     if not draws or key == "prevalence":  # a restated prevalence is given, not estimated
-        return Value(value, basis=basis)
+        return Value(value, basis=basis, p=p)
     drawn = metric.of(plausible_cells(cells, draws), terms, threshold)
-    return Value(value, *from_draws(drawn, value, terms.level), basis=basis)
+    return Value(value, *from_draws(drawn, value, terms.level), basis=basis, p=p)
 
 
 def count_metric(key: str, cells: Cells, terms: Terms | None = None) -> Value:

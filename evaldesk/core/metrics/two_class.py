@@ -9,6 +9,7 @@ import numpy as np
 
 from evaldesk.core.arrays import Floats
 from evaldesk.core.data.confusion import Cells
+from evaldesk.core.inference.significance import chi_square_p
 from evaldesk.core.metrics.metric import SIGNED, Metric, Needs
 from evaldesk.core.metrics.scores import logistic_fits, losses, ranking
 from evaldesk.core.metrics.terms import Terms
@@ -32,6 +33,7 @@ class TwoClassMetric(Metric):
     nonzero: tuple[str, ...] = ()  # the cells or margins that it is undefined without
     share: Share | None = None  # where it is a plain proportion
     restates: bool = True  # whether it changes with the prevalence
+    p_value: Callable[[float], float] | None = None  # where it is a test's statistic
 
     def of(self, cells: Cells, terms: Terms, threshold: Any = None) -> Floats:
         """Its value for the observed cells of one matrix or of many. NaN or infinite where it is undefined."""
@@ -139,6 +141,13 @@ _RECORDS = (
         nonzero=(*_BOTH_CLASSES, "tn"),
         restates=False,
     ),
+    TwoClassMetric(
+        "odds_ratio",
+        lambda cells, *_: cells.tp * cells.tn / (cells.fp * cells.fn),
+        range=_UNBOUNDED,
+        nonzero=(*_BOTH_CLASSES, "fp", "fn"),
+        restates=False,
+    ),
     # A test statistic speaks of the rows that were observed, so it is never restated.
     TwoClassMetric(
         "chi_square",
@@ -146,6 +155,7 @@ _RECORDS = (
         range=_UNBOUNDED,
         nonzero=_MARGINS,
         restates=False,
+        p_value=chi_square_p,
     ),
     _proportion("prevalence", ("tp", "fn"), among="total", better=0),
     _proportion("flagged", ("tp", "fp"), among="total", better=0),

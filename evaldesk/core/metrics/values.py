@@ -29,6 +29,7 @@ class Value:
     left_out: tuple[str, ...] = ()  # the classes that an average could not include
     basis: Basis = Basis.OBSERVED
     optimistic: bool = False  # it is measured on the rows that chose its threshold
+    p: float | None = None  # of a test's statistic; it is shown in place of the interval
 
 
 def undefined(reason: Message) -> Value:

@@ -1,6 +1,7 @@
 """Where a histogram's bars stand. Bins are for drawing only: no count elsewhere comes from them."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,6 +12,9 @@ from evaldesk.core.data.predictions import ScoreKind
 from evaldesk.core.thresholds.sweep import Ranked, Sweep, in_precision
 
 _MOST_RATINGS = 101
+_MOST_UNASKED = 100  # bars
+_CROWDED_SHARE = 1 / 8  # of all the overlap, in one bar
+_FEWEST_CROWDED = 6  # rows of each class
 _LOGIT_LIMIT = 20.0  # on the logit axis, scores nearer to 0 or 1 than this go to the end bars
 _FAR = 1e150  # the axis reaches no further, so that its arithmetic cannot overflow
 
@@ -22,6 +26,11 @@ class Bins:
     negatives: Ints
     ratings: bool  # each bar is one whole number, at its middle
     beyond: tuple[int, int]  # rows past the first and the last edge; the end bars hold them, unless zoomed in
+
+    @property
+    def overlap(self) -> Ints:
+        """For each bar, the rows of whichever class has fewer there."""
+        return np.minimum(self.positives, self.negatives)
 
 
 class _Bars(NamedTuple):
@@ -102,18 +111,44 @@ def _is_rating(sweep: Sweep, low: float, high: float) -> bool:
 
 def bins_for(sweep: Sweep, count: int | None, on_logit: bool, zoom: tuple[float, float] | None) -> Bins:
     low, high = _drawable(*zoom) if zoom else usual_range(sweep)
-    ratings = not on_logit and count is None and _is_rating(sweep, low, high)
-    count = count or min(50, max(10, 10 * round(math.sqrt(sweep.total) / 8)))
-    if ratings:
+
+    def cut(count: int) -> Bins:
+        if on_logit:
+            first, last = logit(np.array(zoom)) if zoom else _logit_range(sweep)
+            edges = expit(np.linspace(first, last, count + 1))
+        else:
+            edges = low + (high - low) * np.arange(count + 1) / count
+        if zoom or not on_logit:
+            edges[0], edges[-1] = low, high  # exactly, or rounding leaves the rows on them outside
+        return _counted(sweep, edges, ratings=False, zoomed=bool(zoom))
+
+    if count:
+        return cut(count)
+    if not on_logit and _is_rating(sweep, low, high):
         edges = np.arange(math.ceil(low), math.floor(high) + 2) - 0.5
-    elif on_logit:
-        first, last = logit(np.array(zoom)) if zoom else _logit_range(sweep)
-        edges = expit(np.linspace(first, last, count + 1))
-    else:
-        edges = low + (high - low) * np.arange(count + 1) / count
-    if not ratings and (zoom or not on_logit):
-        edges[0], edges[-1] = low, high  # exactly, or rounding leaves the rows on them outside
-    positives, negatives = (_bars(side, edges, sweep.lower_is_positive, zoomed=bool(zoom)) for side in sweep.sides)
+        return _counted(sweep, edges, ratings=True, zoomed=bool(zoom))
+    return _fine_enough(cut, sweep.total)
+
+
+def _fine_enough(cut: Callable[[int], Bins], rows: int) -> Bins:
+    """More bars for more rows, and more again for as long as that thins out a bar in which the classes crowd."""
+    count = min(50, max(10, 10 * round(math.sqrt(rows) / 8)))
+    bins = cut(count)
+    while count < _MOST_UNASKED and _is_crowded(bins):
+        count = min(_MOST_UNASKED, 2 * count)
+        finer = cut(count)
+        if finer.overlap.max() < bins.overlap.max():  # tied scores stay together, however narrow the bars
+            bins = finer
+    return bins
+
+
+def _is_crowded(bins: Bins) -> bool:
+    fullest = int(bins.overlap.max())
+    return fullest >= _FEWEST_CROWDED and fullest > _CROWDED_SHARE * int(bins.overlap.sum())
+
+
+def _counted(sweep: Sweep, edges: Floats, *, ratings: bool, zoomed: bool) -> Bins:
+    positives, negatives = (_bars(side, edges, sweep.lower_is_positive, zoomed) for side in sweep.sides)
     beyond = (positives.below + negatives.below, positives.above + negatives.above)
     return Bins(edges, positives.counts, negatives.counts, ratings, beyond)
 

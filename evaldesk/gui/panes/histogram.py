@@ -40,8 +40,9 @@ def offer_histogram_options(desk: Desk, menu: QMenu) -> None:
     )
     menu.addSeparator()
     scales = {
-        "auto": tr("Magnify a small class"),
-        "shared": tr("One scale for both classes"),
+        "auto": tr("One scale, fitted to the mistakes"),
+        "shared": tr("One scale, with every bar whole"),
+        "magnified": tr("Magnify a small class"),
         "per-class": tr("Shares of each class"),
     }
     for scale, name in scales.items():

@@ -123,7 +123,7 @@ def _text(painter: QPainter, frame: PlotFrame, mark: Text, font: QFont) -> None:
     font = scaled(font, mark.scale, mark.bold)
     size = QFontMetricsF(font).size(0, mark.text)
     corner = frame.point(mark.x, mark.y) - QPointF(mark.anchor[0] * size.width(), mark.anchor[1] * size.height())
-    if mark.bold:  # a count stays legible where the line has to pass through it
+    if mark.scale == 1:  # it stays legible where the line has to pass through it
         painter.fillRect(QRectF(corner, size), color("card", 0.85))
     painter.setFont(font)
     painter.setPen(color(mark.color))

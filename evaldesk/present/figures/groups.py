@@ -27,7 +27,7 @@ from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.subgroups import Subgroup, subgroups_of, tested_rates
 
 # How a group stands, and the colour and the size of its dot.
-_STANDINGS = {"usual": ("series0", 7), "small": ("faint", 7), "worse": ("fp", 11)}
+_STANDINGS = {"usual": ("series0", 7), "small": ("faint", 7), "worse": ("worse", 11)}
 
 
 @serves(GROUPS)

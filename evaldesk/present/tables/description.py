@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from evaldesk.core.metrics.values import Value
 from evaldesk.present.text import numbers
+from evaldesk.workspace.state import View
 
 
 class Cell(NamedTuple):
@@ -52,8 +53,9 @@ def count_cell(count: int, color: str | None = None) -> Cell:
     return Cell(numbers.count(count), count, color)
 
 
-def value_cell(key: str, value: Value, interval: bool = False) -> Cell:
-    text = numbers.value_text(key, value)
+def value_cell(key: str, value: Value, view: View, interval: bool = False) -> Cell:
+    text = numbers.value_text(key, value, view)
     if interval and value.low is not None and value.high is not None:
-        return Cell(f"{text} ({numbers.interval_text(key, value)})", value.value, interval=(value.low, value.high))
+        ends = (value.low, value.high) if value.p is None else None
+        return Cell(f"{text} ({numbers.interval_text(key, value, view)})", value.value, interval=ends)
     return Cell(text, value.value, "muted" if value.value is None else None)

@@ -22,8 +22,8 @@ def groups_table(evaluation: Evaluation, intervals: bool = True) -> ResultTable:
 
     def metric_cell(group: Evaluation, key: str) -> Cell:
         if intervals or key == keys[0]:
-            return value_cell(key, group.value(key), interval=True)
-        return value_cell(key, of_matrix(key, group.matrix, group.terms))
+            return value_cell(key, group.value(key), evaluation.view, interval=True)
+        return value_cell(key, of_matrix(key, group.matrix, group.terms), evaluation.view)
 
     def line(name: str, group: Evaluation, remark: Cell) -> tuple[Cell, ...]:
         named = Cell(name, color=remark.color, tip=remark.text)
@@ -42,7 +42,7 @@ def groups_table(evaluation: Evaluation, intervals: bool = True) -> ResultTable:
 
 def _remark(evaluation: Evaluation, group: Subgroup) -> Cell:
     if group.worse_in:
-        return Cell(tr("worse in {metrics}", metrics=worse_metrics(evaluation, group)), color="fp_text")
+        return Cell(tr("worse in {metrics}", metrics=worse_metrics(evaluation, group)), color="worse")
     return Cell(tr("too small to judge"), color="muted") if group.too_small else Cell("")
 
 

@@ -24,9 +24,11 @@ def held_out_table(evaluation: TwoClassScores) -> ResultTable:
     result = held_out(evaluation, rule)
     rows = []
     for key in dict.fromkeys((rule.judged_by, *TWO_CLASS_MAIN)):
-        tuned = value_cell(key, measure.of_cells(key, whole.observed.cells, evaluation.terms), interval=True)
+        tuned = value_cell(
+            key, measure.of_cells(key, whole.observed.cells, evaluation.terms), evaluation.view, interval=True
+        )
         if result:
-            held = (value_cell(key, result.value(key), interval=True), Cell(behind_text(result, key)))
+            held = (value_cell(key, result.value(key), evaluation.view, interval=True), Cell(behind_text(result, key)))
         else:
             held = (Cell(tr("not met"), color="muted"), Cell(""))
         rows.append((Cell(metric_name(key, evaluation)), tuned, *held))

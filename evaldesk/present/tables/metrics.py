@@ -27,6 +27,13 @@ def basis_text(evaluation: Evaluation, value: Value) -> str:
     return "" if evaluation.what_if else tr("observed")
 
 
+def change_from_data(evaluation: Evaluation, key: str) -> str:
+    """Empty outside a what-if."""
+    if not evaluation.what_if:
+        return ""
+    return numbers.change_text(key, evaluation.value(key), evaluation.without_what_if.value(key), evaluation.view)
+
+
 def level_heading(evaluation: Evaluation) -> str:
     return tr("{level} interval", level=numbers.exact_percent(evaluation.terms.level))
 
@@ -46,11 +53,15 @@ def _row(evaluation: Evaluation, key: str) -> tuple[Cell, ...]:
     value = evaluation.value(key)
 
     def end(number: float | None) -> Cell:
-        return Cell("") if number is None else Cell(numbers.metric_number(key, number, value), number)
+        return (
+            Cell("")
+            if number is None or value.p is not None
+            else Cell(numbers.metric_number(key, number, value, evaluation.view), number)
+        )
 
     return (
         Cell(glossed_name(key, evaluation)),
-        value_cell(key, value),
+        value_cell(key, value, evaluation.view),
         end(value.low),
         end(value.high),
         Cell(fraction_text(value)),
@@ -60,7 +71,9 @@ def _row(evaluation: Evaluation, key: str) -> tuple[Cell, ...]:
 
 def _remarks(evaluation: Evaluation, key: str, value: Value) -> str:
     remarks = [basis_text(evaluation, value), str(value.undefined or "")]
-    if evaluation.what_if and (change := numbers.change_text(key, value, evaluation.without_what_if.value(key))):
+    if value.p is not None:
+        remarks.append(numbers.p_text(value.p))
+    if change := change_from_data(evaluation, key):
         remarks.append(tr("{change} from the data", change=change))
     if value.optimistic:
         remarks.append(tr("optimistic"))

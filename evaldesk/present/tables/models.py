@@ -103,16 +103,18 @@ def _mcnemar(column: ModelColumn) -> Cell:
 
 
 def _of_scores(column: ModelColumn, key: str) -> Cell:
-    return value_cell(key, stages.score_metric(column.sweep, key, column.model.terms))
+    return value_cell(key, stages.score_metric(column.sweep, key, column.model.terms), column.model.view)
 
 
 def _of_cells(column: ModelColumn, key: str) -> Cell:
-    return value_cell(key, measure.of_cells(key, column.cells, column.model.terms, draws=0))
+    return value_cell(key, measure.of_cells(key, column.cells, column.model.terms, draws=0), column.model.view)
 
 
 def _auc_difference(column: ModelColumn) -> Cell:
     found = auc_difference(column.model) if column.swap else None
-    return value_cell("roc_auc", Value(found.value, found.low, found.high), True) if found else Cell("")
+    if found is None:
+        return Cell("")
+    return value_cell("roc_auc", Value(found.value, found.low, found.high), column.model.view, interval=True)
 
 
 def _delong(column: ModelColumn) -> Cell:
@@ -121,7 +123,7 @@ def _delong(column: ModelColumn) -> Cell:
 
 
 def _count(column: ModelColumn, key: str) -> Cell:
-    cell = count_cell(getattr(column.cells, key), f"{key}_text")
+    cell = count_cell(getattr(column.cells, key))
     if column.swap is None:
         return cell
     change = numbers.signed(numbers.count(getattr(column.swap.change, key)))

@@ -68,9 +68,9 @@ def _cells_of(rule: Rule, evaluation: TwoClassScores) -> Iterator[Cell]:
     yield Cell(numbers.threshold_text(threshold, sweep), threshold)
     counts = sweep.cells(threshold)
     for key in ("precision", "recall", rule.judged_by):
-        yield value_cell(key, measure.of_cells(key, counts, evaluation.terms, draws=0))
+        yield value_cell(key, measure.of_cells(key, counts, evaluation.terms, draws=0), evaluation.view)
     if result := held_out(evaluation, rule):
-        yield value_cell(rule.judged_by, result.value(rule.judged_by), interval=True)
+        yield value_cell(rule.judged_by, result.value(rule.judged_by), evaluation.view, interval=True)
         yield Cell(behind_text(result, rule.judged_by, compact=True))
     else:
         yield Cell(tr("not met"), color="muted")

@@ -1,12 +1,11 @@
 """Scenarios side by side."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.metrics.any_matrix import of_matrix
-from evaldesk.core.metrics.metric import Metric
-from evaldesk.core.metrics.terms import Terms
 from evaldesk.messages import tr
 from evaldesk.present.scopes import SCENARIOS
 from evaldesk.present.serving import serves
@@ -16,24 +15,25 @@ from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.metric_wording import metric_name
 from evaldesk.present.text.names import scenario_origin
 from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.evaluation.scenarios import baseline_of
+from evaldesk.workspace.evaluation.scenarios import baseline_of, threshold_of_counts
 from evaldesk.workspace.state import Scenario
+
+FIRST_PINNED_COLUMN = 2  # after the rows' names, and what is on show
 
 
 @serves(SCENARIOS)
 def scenarios_table(evaluation: Evaluation) -> ResultTable:
-    """A column for each. All are measured under the present costs and prevalence, so that they compare."""
-    scenarios = evaluation.workspace.scenarios
+    """What is on show, then a column for each. All are measured under the present costs and prevalence."""
+    now = Scenario(tr("Now"), evaluation.workspace, evaluation.matrix, threshold_of_counts(evaluation))
+    scenarios = (now, *evaluation.workspace.scenarios)
     baseline = baseline_of(evaluation.workspace)
 
     def row(name: str, cell: Callable[[Scenario], Cell]) -> tuple[Cell, ...]:
         return Cell(name), *map(cell, scenarios)
 
-    rows = [row(tr("Threshold"), _threshold)]
+    rows = [row(tr("Threshold"), _threshold)] if any(each.threshold is not None for each in scenarios) else []
     for key in evaluation.count_keys:
-        rows.append(
-            row(metric_name(key, evaluation), partial(_metric, evaluation.metrics[key], evaluation.terms, baseline))
-        )
+        rows.append(row(metric_name(key, evaluation), partial(_metric, evaluation, key, baseline)))
     if any(each.counts.binary for each in scenarios):
         rows += [row(key.upper(), partial(_count, key, baseline)) for key in Cells._fields]
     rows.append(row(tr("Cases"), lambda scenario: count_cell(scenario.counts.total)))
@@ -48,24 +48,24 @@ def _threshold(scenario: Scenario) -> Cell:
     return Cell("–") if scenario.threshold is None else Cell(f"{scenario.threshold:.6g}", scenario.threshold)
 
 
-def _metric(metric: Metric, terms: Terms, baseline: Scenario, scenario: Scenario) -> Cell:
-    """Coloured by whether it is better or worse than the baseline's."""
-    value = of_matrix(metric.key, scenario.counts, terms)
-    cell = value_cell(metric.key, value)
+def _metric(evaluation: Evaluation, key: str, baseline: Scenario, scenario: Scenario) -> Cell:
+    """Coloured by whether it is better or worse than the baseline's. Nothing else in the table has a colour."""
+    value = of_matrix(key, scenario.counts, evaluation.terms)
+    cell = value_cell(key, value, evaluation.view)
     if scenario is baseline:
         return cell
-    base = of_matrix(metric.key, baseline.counts, terms)
-    if value.value is None or base.value is None:
+    base = of_matrix(key, baseline.counts, evaluation.terms)
+    if value.value is None or base.value is None or math.isclose(value.value, base.value, rel_tol=1e-14):
         return cell
-    if gain := metric.better * (value.value - base.value):
-        cell = cell._replace(color="better" if gain > 0 else "fp_text")
-    return cell.with_aside(numbers.change_text(metric.key, value, base))
+    if gain := evaluation.metrics[key].better * (value.value - base.value):
+        cell = cell._replace(color="better" if gain > 0 else "worse")
+    return cell.with_aside(numbers.change_text(key, value, base, evaluation.view))
 
 
 def _count(key: str, baseline: Scenario, scenario: Scenario) -> Cell:
     if not scenario.counts.binary:
         return Cell("")
     count = getattr(scenario.counts.cells, key)
-    cell = count_cell(count, f"{key}_text")
+    cell = count_cell(count)
     gap = count - getattr(baseline.counts.cells, key) if baseline.counts.binary else 0
     return cell.with_aside(numbers.signed(numbers.count(gap))) if gap else cell

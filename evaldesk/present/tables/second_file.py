@@ -21,8 +21,10 @@ def table_of_test_set(evaluation: TwoClassScores) -> ResultTable:
     rows = [(Cell(tr("Cases")), *(count_cell(side.rows_used) for side in sides), Cell(""))]
     for key in dict.fromkeys((*evaluation.keys_on_show, "roc_auc")):
         tuned, tested = (side.value(key) for side in sides)
-        change = "" if key == "cost" else numbers.change_text(key, tested, tuned)  # a total, of other rows
-        values = (value_cell(key, value, interval=True) for value in (tuned, tested))
+        change = (
+            "" if key == "cost" else numbers.change_text(key, tested, tuned, evaluation.view)
+        )  # a total, of other rows
+        values = (value_cell(key, value, evaluation.view, interval=True) for value in (tuned, tested))
         rows.append((Cell(metric_name(key, evaluation)), *values, Cell(change)))
     for key in Cells._fields:
         counts = (count_cell(getattr(side.observed.cells, key), f"{key}_text") for side in sides)

@@ -81,8 +81,8 @@ def held_out_sentences(evaluation: TwoClassScores) -> list[str]:
         "On rows that it was not tuned on (five-fold cross-validation) the rule gives {metric} {value} "
         "({interval}; {count}).",
         metric=metric,
-        value=numbers.value_text(key, value),
-        interval=numbers.named_interval(key, value, evaluation.terms.level),
+        value=numbers.value_text(key, value, evaluation.view),
+        interval=numbers.named_interval(key, value, evaluation.terms.level, evaluation.view),
         count=behind_text(result, key),
     )
     whole = [tr("That is for all rows, and not for this group alone.")] if evaluation.workspace.filters else []

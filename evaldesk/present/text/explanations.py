@@ -38,7 +38,7 @@ class Explanation:
 
 
 def emphasis(key: str | None) -> dict[str, float] | None:
-    """How strongly each cell lights up: fully in the numerator, partly in the denominator alone, else hardly."""
+    """How strongly each cell lights up: fully in the numerator, partly in the denominator alone, else faintly."""
     if key in Cells._fields:  # a cell is also selected just to type in it, so the others stay easy to read
         return {cell: 1.0 if cell == key else 0.6 for cell in Cells._fields}
     metric = TWO_CLASS_METRICS.get(key or "")
@@ -48,7 +48,7 @@ def emphasis(key: str | None) -> dict[str, float] | None:
         numerator, denominator = map(list, metric.share)
     else:
         return None
-    return dict.fromkeys(Cells._fields, 0.18) | dict.fromkeys(denominator, 0.6) | dict.fromkeys(numerator, 1.0)
+    return dict.fromkeys(Cells._fields, 0.3) | dict.fromkeys(denominator, 0.7) | dict.fromkeys(numerator, 1.0)
 
 
 def explain(evaluation: Evaluation, key: str) -> Explanation:
@@ -166,6 +166,8 @@ def _cross_checks(evaluation: TwoClass, key: str, value: Value) -> list[str]:
         chi = numbers.value_text("chi_square", evaluation.value("chi_square"))
         rows = numbers.count(evaluation.matrix.total)
         return [f"|MCC| = √(χ²/n) = √({chi} / {rows}) = {numbers.decimal(abs(value.value))}"]
+    if value.p is not None:
+        return _about_p(evaluation.matrix.cells, value.p)
     if key == "roc_auc" and value.se:
         half = z_for(evaluation.terms.level) * value.se
         plain = Value(value.value, max(0.0, value.value - half), min(1.0, value.value + half))
@@ -175,6 +177,14 @@ def _cross_checks(evaluation: TwoClass, key: str, value: Value) -> list[str]:
         )
         return [said]
     return []
+
+
+def _about_p(cells: Cells, p: float) -> list[str]:
+    said = [tr("With one degree of freedom, {p}.", p=numbers.p_text(p))]
+    fewest_expected = min(cells.positives, cells.negatives) * min(cells.flagged, cells.passed) / cells.total
+    if fewest_expected < 5:
+        said.append(tr("That is only rough, since chance alone would put fewer than 5 cases in a cell."))
+    return said
 
 
 def _constant_answers(evaluation: TwoClass, key: str) -> list[str]:

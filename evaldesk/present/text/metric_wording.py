@@ -138,6 +138,15 @@ TWO_CLASSES = {
         "({fn} / ({tp} + {fn})) / ({tn} / ({fp} + {tn}))",
         msg("negative likelihood ratio"),
     ),
+    "odds_ratio": Wording(
+        msg("Odds ratio"),
+        msg("How far apart are an alarm and an all-clear?"),
+        msg("The odds of “{positive}” are {value} times as high after an alarm as after an all-clear."),
+        _NO_COSTS,
+        "({tp}·{tn}) / ({fp}·{fn})",
+        msg("diagnostic odds ratio (DOR), LR+ / LR−"),
+        msg("Diagnostic odds ratio"),
+    ),
     "chi_square": Wording(
         msg("χ²"),
         msg("Could the agreement be chance?"),

@@ -159,8 +159,13 @@ def rule_name(rule: Rule, evaluation: Evaluation) -> str:
     name = metric_name(rule.key, evaluation)
     if rule.key not in FLOORS:
         return tr("Best {metric}", metric=name)
-    floor = f"{name} ≥ {rule.target:g}"
+    floor = f"{name} ≥ {target_text(rule, evaluation)}"
     return tr("{floor}, guaranteed", floor=floor) if rule.guarantee else floor
+
+
+def target_text(rule: Rule, evaluation: Evaluation) -> str:
+    """Of a floor."""
+    return numbers.exact_percent(rule.target) if numbers.in_percent(rule.key, evaluation.view) else f"{rule.target:g}"
 
 
 def as_role(role: str, names: Iterable[str]) -> str:

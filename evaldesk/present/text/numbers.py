@@ -4,9 +4,13 @@ import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal
 
 from evaldesk.core.decimals import shortest as shortest
+from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
 from evaldesk.core.metrics.values import Value
 from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.messages import tr
+from evaldesk.workspace.state import View
+
+_PROPORTIONS = {key for key, metric in TWO_CLASS_METRICS.items() if metric.share} | {"balanced_accuracy"}
 
 
 def _minus(text: str) -> str:
@@ -35,8 +39,12 @@ def amount(number: float) -> str:
     return count(number) if whole else decimal(number, 2)
 
 
+def _hundredths(share: float) -> float:
+    return float(Decimal(repr(float(share))).scaleb(2))
+
+
 def percent(share: float, places: int = 1) -> str:
-    hundredths = float(Decimal(repr(float(share))).scaleb(2))
+    hundredths = _hundredths(share)
     return decimal(hundredths, 0 if hundredths.is_integer() else places, bounds=(0, 100)) + "%"
 
 
@@ -49,24 +57,34 @@ def signed(text: str) -> str:
     return text if text.startswith("−") else "+" + text
 
 
-def metric_number(key: str, number: float, within: Value | None = None) -> str:
+def metric_number(key: str, number: float, within: Value | None = None, view: View | None = None) -> str:
     """A value that is known `within` a narrow interval gets the digits that tell the interval's ends apart."""
     places = 2 if abs(number) >= 10 else 3
     if within and within.low is not None and within.high is not None and 0 < within.high - within.low < 0.002:
         places = min(6, math.ceil(-math.log10((within.high - within.low) / 2)))
         places = next((fewer for fewer in range(3, places) if round(number, fewer) == number), places)
+    if in_percent(key, view):
+        return decimal(_hundredths(number), places - 2, bounds=(0, 100, -100)) + "%"
     return amount(number) if key == "cost" else decimal(number, places)
 
 
-def value_text(key: str, value: Value) -> str:
-    return tr("undefined") if value.value is None else metric_number(key, value.value, value)
+def in_percent(key: str, view: View | None) -> bool:
+    """In clinical use, the metrics that are proportions."""
+    return view is not None and view.clinical and key in _PROPORTIONS
 
 
-def interval_text(key: str, value: Value) -> str:
+def value_text(key: str, value: Value, view: View | None = None) -> str:
+    return tr("undefined") if value.value is None else metric_number(key, value.value, value, view)
+
+
+def interval_text(key: str, value: Value, view: View | None = None) -> str:
+    """A test's statistic has its p-value in that place."""
+    if value.p is not None:
+        return p_text(value.p)
     if value.low is None or value.high is None:
         return ""
     ends = (
-        count(end) if key == "cost" and value.high - value.low >= 20 else metric_number(key, end, value)
+        count(end) if key == "cost" and value.high - value.low >= 20 else metric_number(key, end, value, view)
         for end in (value.low, value.high)
     )
     low, high = ends
@@ -74,16 +92,20 @@ def interval_text(key: str, value: Value) -> str:
     return tr("{low} to {high}", low=low, high=high) if high.startswith("−") else f"{low} – {high}"
 
 
-def named_interval(key: str, value: Value, level: float) -> str:
+def named_interval(key: str, value: Value, level: float, view: View | None = None) -> str:
     """For running text, where nothing else says what the two numbers are."""
-    return tr("{level} interval {ends}", level=exact_percent(level), ends=interval_text(key, value))
+    return tr("{level} interval {ends}", level=exact_percent(level), ends=interval_text(key, value, view))
 
 
-def change_text(key: str, new: Value, old: Value) -> str:
+def change_text(key: str, new: Value, old: Value, view: View | None = None) -> str:
     if new.value is None or old.value is None:
         return ""
     gap = new.value - old.value
-    return "±0" if abs(gap) < 1e-15 else signed(metric_number(key, gap))
+    if abs(gap) < 1e-15:
+        return "±0"
+    text = signed(metric_number(key, gap, view=view))
+    # With a percent sign it would read as a relative change.
+    return tr("{number} pts", number=text.removesuffix("%")) if in_percent(key, view) else text
 
 
 def p_text(p: float) -> str:

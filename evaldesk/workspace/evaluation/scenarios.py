@@ -20,12 +20,16 @@ def baseline_of(workspace: Workspace) -> Scenario:
     return next((kept for kept in workspace.scenarios if kept.name == workspace.baseline), workspace.scenarios[0])
 
 
+def threshold_of_counts(evaluation: Evaluation) -> float | None:
+    """The one that gives the counts on show. Typed counts have none."""
+    return None if evaluation.what_if else evaluation.threshold
+
+
 def as_scenario(evaluation: Evaluation, name: str) -> Scenario:
     """What is on show, to be pinned."""
     workspace = evaluation.workspace
     kept = replace(workspace, scenarios=(), baseline=None, notes="", view=View())
-    threshold = None if evaluation.what_if else evaluation.threshold
-    return Scenario(unused_name(name, workspace.scenarios), kept, evaluation.matrix, threshold)
+    return Scenario(unused_name(name, workspace.scenarios), kept, evaluation.matrix, threshold_of_counts(evaluation))
 
 
 def unused_name(name: str, others: Iterable[Scenario]) -> str:

@@ -56,7 +56,7 @@ class ShowingOptions(TypedDict, total=False):
         Option(
             "A,B",
             MORE_NAMES,
-            msg("any of overlaid, log, logit, shared and per-class"),
+            msg("any of overlaid, log, logit, shared, magnified and per-class"),
             apply=_style_histogram,
             in_use=_histogram_in_use,
         ),

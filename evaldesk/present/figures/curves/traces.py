@@ -41,12 +41,17 @@ def reading_at(evaluation: TwoClassScores, threshold: float) -> str:
     """What hovering over a curve tells."""
     sweep = evaluation.sweep
     cells = sweep.cells(threshold)
-    values = ((key, measure.of_cells(key, cells, evaluation.terms, draws=0)) for key in ("precision", "recall"))
+    keys = ("recall", "specificity") if evaluation.view.clinical else ("precision", "recall")
+
+    def named(key: str) -> str:
+        value = measure.of_cells(key, cells, evaluation.terms, draws=0)
+        return f"{metric_name(key, evaluation)} {numbers.value_text(key, value, evaluation.view)}"
+
     return "\n".join(
         [
             f"{tr('Threshold')} {numbers.threshold_text(threshold, sweep)}",
             " · ".join(f"{key.upper()} {numbers.count(count)}" for key, count in cells._asdict().items()),
-            " · ".join(f"{metric_name(key, evaluation)} {numbers.value_text(key, value)}" for key, value in values),
+            " · ".join(map(named, keys)),
         ]
     )
 

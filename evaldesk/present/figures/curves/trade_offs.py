@@ -86,7 +86,7 @@ def _trade_off(
         index = model.model
         if summary:
             with_interval = canvas.width > 300 and not evaluation.models
-            area = value_cell(summary, model.value(summary), with_interval).text
+            area = value_cell(summary, model.value(summary), evaluation.view, with_interval).text
             label = f"{label}  {_SUMMARY_NAMES[summary]} {area}".strip()
         lines.append(traced_line(model, f"model{index}", keys, x_range, canvas, series(index), label or None))
         place = _place(model.observed.cells, keys, terms)

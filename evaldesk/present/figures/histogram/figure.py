@@ -5,14 +5,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from evaldesk.core.arrays import Floats, Ints
+from evaldesk.core.arrays import Ints
+from evaldesk.core.data.confusion import Cells
 from evaldesk.core.thresholds.binning import bins_for
 from evaldesk.core.thresholds.sweep import Ranked
 from evaldesk.messages import tr
 from evaldesk.present.figures.description import Axis, Boxes, Canvas, Figure, Mark, ThresholdLine, floats, padded
 from evaldesk.present.figures.histogram.areas import bar_for_each_class, four_areas
+from evaldesk.present.figures.histogram.bars import BarPart, Bars
 from evaldesk.present.figures.histogram.labels import HistogramLabels, histogram_words
-from evaldesk.present.figures.histogram.scale import headroom, scale_for
+from evaldesk.present.figures.histogram.scale import BarScale, headroom, scale_for
 from evaldesk.present.figures.score_axis import ScoreAxis, can_use_logit
 from evaldesk.present.scopes import ANY, RULE_IN_USE, SCORED
 from evaldesk.present.serving import serves, variant_for
@@ -43,7 +45,7 @@ def _of_scores(evaluation: Scored, canvas: Canvas) -> Figure:
         *histogram.regions(),
         *histogram.bars(),
         Boxes("zero", floats(left), floats(right), floats(0), floats(0), color="faint", alpha=0.5),
-        *labels.of_sides(histogram.scale, beyond),
+        *labels.of_sides(histogram.scale, histogram.bins, beyond),
         *labels.of_counts(histogram.sweep.cells(histogram.threshold), histogram.sweep.lower_is_positive),
         ThresholdLine("threshold", histogram.line, alpha=0.4 if evaluation.what_if else 1.0, grip=True),
     ]
@@ -55,11 +57,17 @@ def _of_scores(evaluation: Scored, canvas: Canvas) -> Figure:
         histogram.x_axis(words.score),
         histogram.y_axis(),
         tuple(marks),
-        caption=threshold_sentence(evaluation),
+        caption="\n".join(filter(None, (threshold_sentence(evaluation), _scale_sentence(histogram.scale)))),
         basis=basis_line(evaluation, leaving_out=("what_if", "restated", "population")),
         threshold_at=histogram.axis.threshold_at,
         to_score=histogram.axis.score,
     )
+
+
+def _scale_sentence(scale: BarScale) -> str:
+    if math.isinf(scale.ceiling):
+        return ""
+    return tr("Both sides share one scale. Bars that fade are taller than it.")
 
 
 class _Histogram:
@@ -84,10 +92,9 @@ class _Histogram:
             self.line = float(self.axis.place(evaluation.threshold))
 
         self._emphasis = emphasis(canvas.focus) if evaluation.cell_keys else None
-        explains_metric = self._emphasis is not None and canvas.focus not in evaluation.cell_keys
-        self.scale = scale_for(view, self.sweep, self.bins, shared=explains_metric)
-        self._heights = (self.scale.height(0, self.bins.positives), self.scale.height(1, self.bins.negatives))
-        peaks = [float(heights.max()) for heights in self._heights]
+        self.scale = scale_for(view, self.sweep, self.bins)
+        heights = (self.scale.height(0, self.bins.positives), self.scale.height(1, self.bins.negatives))
+        peaks = [min(float(each.max()), self.scale.ceiling) for each in heights]
         tallest = max(peaks) or 1.0
         share = headroom(canvas)
         if view.overlaid:
@@ -109,20 +116,16 @@ class _Histogram:
         """The negatives first, so that overlaid positives lie on top."""
         overlaid = self._evaluation.view.overlaid
         opacity = (0.6 if overlaid else 1.0) * (0.5 if self._evaluation.what_if else 1.0)
-        above, below = self._heights
-        sides = (
-            (("fp", "tn"), self.sweep.negatives, self.bins.negatives, below if overlaid else -below),
-            (("tp", "fn"), self.sweep.positives, self.bins.positives, above),
-        )
-        for cells, side, all_counts, tops in sides:
-            for cell, (left, right, counts) in zip(cells, self._halves(side, all_counts), strict=True):
-                shown = counts > 0
-                bar = (left[shown], right[shown], np.minimum(tops, 0)[shown], np.maximum(tops, 0)[shown])
-                strength = self._emphasis[cell] if self._emphasis else 1
-                yield Boxes(cell, *bar, counts[shown], color=cell, alpha=opacity * strength)
+        alphas = {cell: opacity * (self._emphasis[cell] if self._emphasis else 1) for cell in Cells._fields}
+        negatives = Bars(1, *self._parts(self.sweep.negatives, self.bins.negatives), self.scale, downward=not overlaid)
+        positives = Bars(0, *self._parts(self.sweep.positives, self.bins.positives), self.scale, downward=False)
+        for bars in (negatives, positives):
+            # As data, each part has its own range of scores.
+            yield from bars.boxes(alphas, side_by_side=self._canvas.every_point)
+            yield from bars.fading(self._edges)
 
-    def _halves(self, side: Ranked, counts: Ints) -> list[tuple[Floats, Floats, Ints]]:
-        """The left edge, right edge and rows of each bar's flagged part, and then of its other part."""
+    def _parts(self, side: Ranked, counts: Ints) -> tuple[BarPart, BarPart]:
+        """The flagged part of each bar, and its other part."""
         flagged_on_left = self.sweep.lower_is_positive
         off_left = 0 if counts.sum() == side.total else int(side.below(self.bins.edges[0]))
         on_left = int(side.below(self.threshold, inclusive=flagged_on_left)) - off_left
@@ -130,11 +133,10 @@ class _Histogram:
         starts = self._edges[:-1] + self._gap()
         ends = self._edges[1:] - self._gap()
         # A rating is all on one side of the line, though the line may run through its bar.
-        cut = np.where(left_counts > 0, ends, starts)
-        if not self.bins.ratings:
-            cut = np.where((starts < self.line) & (self.line < ends), self.line, cut)
-        left, right = (starts, cut, left_counts), (cut, ends, counts - left_counts)
-        return [left, right] if flagged_on_left else [right, left]
+        cut = np.where(left_counts > 0, ends, starts) if self.bins.ratings else np.clip(self.line, starts, ends)
+        left = BarPart(left_counts, starts, cut)
+        right = BarPart(counts - left_counts, cut, ends)
+        return (left, right) if flagged_on_left else (right, left)
 
     def _gap(self) -> float:
         """Left free on each side of a bar."""
@@ -154,7 +156,8 @@ class _Histogram:
 
     def y_axis(self) -> Axis:
         apart = (self.y_range[1] - self.y_range[0]) * min(0.2, 20 / (self._canvas.height or 200))
-        ticks = [(0.0, "0"), *self.scale.ticks(0, self._up * 1.2, apart)]
+        ticks = [(0.0, "0"), *self.scale.ticks(0, min(self._up * 1.2, self.scale.ceiling), apart)]
         if not self._evaluation.view.overlaid:
-            ticks += [(-y, text) for y, text in self.scale.ticks(1, self._down * 1.2, apart)]
+            below = self.scale.ticks(1, min(self._down * 1.2, self.scale.ceiling), apart)
+            ticks += [(-y, text) for y, text in below]
         return Axis(self.scale.label, self.y_range, tuple(ticks))

@@ -2,7 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from evaldesk.core.arrays import Ints
 from evaldesk.core.data.confusion import Cells
+from evaldesk.core.thresholds.binning import Bins
 from evaldesk.messages import tr
 from evaldesk.present.figures.description import Canvas, Line, Mark, Points, Range, Text, floats
 from evaldesk.present.figures.histogram.scale import BarScale, headroom
@@ -11,6 +15,8 @@ from evaldesk.present.serving import serves, variant_for
 from evaldesk.present.text import numbers
 from evaldesk.present.text.names import class_names, short
 from evaldesk.workspace.evaluation import ManyClassScores, Scored, TwoClassScores
+
+_OVERFLOW_WIDTH = 130  # pixels
 
 
 @dataclass(frozen=True)
@@ -65,26 +71,48 @@ class HistogramLabels:
     def _pixel(self) -> float:
         return (self.x[1] - self.x[0]) / self.canvas.width
 
-    def of_sides(self, scale: BarScale, beyond: int) -> list[Mark]:
-        """`beyond` counts the rows that lie past the axis, in its end bars."""
+    def of_sides(self, scale: BarScale, bins: Bins, beyond: int) -> list[Mark]:
+        """Each side's name, and how tall its bars are if they run off. `beyond` counts the rows past the axis."""
+        bottom, top = self.y
+        room = headroom(self.canvas) * (top - bottom)
         if self.overlaid:
-            return []
+            return self._overflow("above", "▲", np.maximum(bins.positives, bins.negatives), scale, top - 1.3 * room)
         above, below = (
             tr("{label} · magnified ×{factor}", label=side, factor=numbers.count(factor)) if factor > 1 else side
             for side, factor in zip(self.words.sides, scale.factors, strict=True)
         )
         if beyond:
             below += " · " + tr("The end bars hold {count} beyond the axis", count=numbers.count(beyond))
-        return [self._in_corner("above", above, at_top=True), self._in_corner("below", below, at_top=False)]
+        upper = top - 0.74 * room
+        lower = bottom + 0.74 * room
+        return [
+            self._name("above", above, bins.positives, upper),
+            self._name("below", below, bins.negatives, lower),
+            *self._overflow("above", "▲", bins.positives, scale, upper),
+            *self._overflow("below", "▼", bins.negatives, scale, lower),
+        ]
 
-    def _in_corner(self, name: str, text: str, at_top: bool) -> Text:
-        """On the left, unless the line would run through it there."""
+    def _name(self, name: str, text: str, counts: Ints, y: float) -> Text:
+        """At the end that is away from the tallest bar. If the line would run through it there, just past the line."""
         left, right = self.x
-        y, anchor_y = (self.y[1], 0.0) if at_top else (self.y[0], 1.0)
-        reach = left + (_width(text) * 7.5 + 20) * self._pixel
-        if self.line < min(reach, (left + right) / 2):
-            return Text(name, right - 8 * self._pixel, y, text, (1.0, anchor_y), color="muted")
-        return Text(name, left + 8 * self._pixel, y, text, (0.0, anchor_y), color="muted")
+        margin = 8 * self._pixel
+        length = (_width(text) * 7.5 + 16) * self._pixel
+        for_overflow = _OVERFLOW_WIDTH * self._pixel
+        if _peaks_on_left(counts):
+            gives_way = max(right - length, left + for_overflow + length) < self.line <= right
+            return Text(name, (self.line if gives_way else right) - margin, y, text, (1.0, 0.5), color="muted")
+        gives_way = left <= self.line < min(left + length, right - for_overflow - length)
+        return Text(name, (self.line if gives_way else left) + margin, y, text, (0.0, 0.5), color="muted")
+
+    def _overflow(self, side: str, arrow: str, counts: Ints, scale: BarScale, y: float) -> list[Mark]:
+        """How tall the tallest bar is, beside it."""
+        if counts.max() <= scale.ceiling:
+            return []
+        text = tr("{arrow} up to {count}", arrow=arrow, count=numbers.count(int(counts.max())))
+        left, right = self.x
+        margin = 8 * self._pixel
+        x, anchor = (left + margin, 0.0) if _peaks_on_left(counts) else (right - margin, 1.0)
+        return [Text(f"tallest_{side}", x, y, text, (anchor, 0.5), color="muted")]
 
     def of_counts(self, cells: Cells, flagged_on_left: bool) -> list[Mark]:
         """The four counts, beside the line for as long as they fit there."""
@@ -93,11 +121,11 @@ class HistogramLabels:
         left, right = (flagged, passed) if flagged_on_left else (passed, flagged)
 
         def room(pair: tuple[str, str]) -> float:
-            return (max(_width(texts[cell]) for cell in pair) * 8.5 + 16) * self._pixel
+            return (max(_width(texts[cell]) for cell in pair) * 8.5 + 20) * self._pixel
 
         at = min(max(self.line, self.x[0] + room(left)), self.x[1] - room(right))
         found: list[Mark] = []
-        for pair, offset, anchor in ((left, -6, (1.0, 0.5)), (right, 6, (0.0, 0.5))):
+        for pair, offset, anchor in ((left, -10, (1.0, 0.5)), (right, 10, (0.0, 0.5))):
             for cell, y in zip(pair, self._count_levels(), strict=True):
                 x = at + offset * self._pixel
                 found.append(Text(f"count_{cell}", x, y, texts[cell], anchor, bold=True, color=f"{cell}_text"))
@@ -111,7 +139,7 @@ class HistogramLabels:
     def _count_levels(self) -> tuple[float, float]:
         bottom, top = self.y
         room = headroom(self.canvas) * (top - bottom)
-        return (top - 0.4 * room, top - room) if self.overlaid else (top - 0.72 * room, bottom + 0.72 * room)
+        return (top - 0.26 * room, top - 0.78 * room if self.overlaid else bottom + 0.26 * room)
 
     def of_line_beyond_edge(self, threshold: str) -> list[Mark]:
         """Stands in for a line that is off the axis, so that there is still something to take hold of."""
@@ -132,8 +160,12 @@ class HistogramLabels:
         return [
             Line("edge", floats(at, at), floats(bottom, top), guide=True),
             Points("edge_grip", floats(at), floats(top - (top - bottom) * 0.02), size=12),
-            Text("edge_note", at + 10 * inward, top, text, anchor),
+            Text("edge_note", at + 10 * inward, (bottom + top) / 2, text, anchor, bold=True),
         ]
+
+
+def _peaks_on_left(counts: Ints) -> bool:
+    return int(counts.argmax()) < len(counts) / 2
 
 
 def _width(text: str) -> float:

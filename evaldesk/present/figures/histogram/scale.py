@@ -15,6 +15,10 @@ from evaldesk.present.text import numbers
 from evaldesk.workspace.state import View
 
 _TOO_SMALL = 6  # a class whose peak is this many times lower than the other's is magnified
+_ROOM_OVER_OVERLAP = 3  # so that the larger class is seen to outgrow the smaller before it runs off
+_PILED_SHARE = 0.08  # of the bars; so many may be piles, to which the scale is not fitted
+_LOWEST_CEILING = 10  # rows
+_WORTH_CUTTING = 1.5  # bars that are less than this many times too tall are drawn whole
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class BarScale:
     factors: tuple[float, float] = (1, 1)
     log: bool = False
     shares: bool = False  # heights are shares of each class
+    ceiling: float = math.inf  # a taller bar runs off the edge
 
     @property
     def label(self) -> str:
@@ -51,16 +56,30 @@ def _round_up(number: float) -> float:
     return next(power * lead for lead in (1, 2, 5, 10) if power * lead >= number)
 
 
-def scale_for(view: View, sweep: Sweep, bins: Bins, shared: bool) -> BarScale:
-    """With `shared`, both classes have one scale whatever the view says, so that their areas can be compared."""
-    if view.log_counts or shared or view.scale == "shared":
+def scale_for(view: View, sweep: Sweep, bins: Bins) -> BarScale:
+    if view.log_counts or view.scale == "shared":
         return BarScale(log=view.log_counts)
+    if view.scale == "auto":
+        return BarScale(ceiling=_ceiling(bins))
     peaks = [int(counts.max()) for counts in (bins.positives, bins.negatives)]
     lopsided = min(peaks) > 0 and max(peaks) >= _TOO_SMALL * min(peaks)
     if view.scale == "per-class" or (lopsided and view.overlaid):
         return BarScale((1 / max(1, sweep.positives.total), 1 / max(1, sweep.negatives.total)), shares=True)
     factor = _round_up(max(peaks) / min(peaks) / 2.5) if lopsided else 1
     return BarScale((factor, 1) if peaks[0] < peaks[1] else (1, factor))
+
+
+def _ceiling(bins: Bins) -> float:
+    """Fitted to where the classes overlap, since the mistakes are there. It does not depend on the threshold."""
+    lower_peak, higher_peak = sorted(int(counts.max()) for counts in (bins.positives, bins.negatives))
+    overlaps = np.sort(bins.overlap[bins.overlap > 0])[::-1]
+    if len(overlaps):
+        piles = min(int(_PILED_SHARE * len(bins.overlap)), len(overlaps) // 2)
+        usual = int(overlaps[piles])
+    else:
+        usual = lower_peak or higher_peak
+    ceiling = max(_LOWEST_CEILING, _ROOM_OVER_OVERLAP * usual)
+    return ceiling if higher_peak > _WORTH_CUTTING * ceiling else math.inf
 
 
 def headroom(canvas: Canvas) -> float:
