@@ -111,7 +111,9 @@ def open_on_example(language: str | None) -> MainWindow:
 
 
 def run(window: MainWindow, source: str | None) -> int:
-    """Runs until the window is closed. The file, if any, takes the example's place once it has been read."""
-    if source is not None:
+    """Runs until the window is closed. The file, if any, takes the example's place."""
+    if source is None:
+        window.opener.offer_last_work()
+    else:
         window.opener.open(FileSource.at(source))
     return _wait_until_closed(window)

@@ -7,6 +7,7 @@ from evaldesk.core.arrays import Ints
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.data.grouping import Grouping
 from evaldesk.core.data.predictions import Predictions
+from evaldesk.lazy import cached_property
 from evaldesk.load.source import Reading
 from evaldesk.messages import Message
 
@@ -53,6 +54,18 @@ class RowSource(Protocol):
         """Reads that column alone. Sizes and quantiles are those of the `used` rows, by their counts."""
 
 
+@dataclass(frozen=True)
+class ColumnKinds:
+    """What the columns could be used as, so that the window offers only what can work."""
+
+    labels: tuple[str, ...] = ()  # a truth: no IDs, and no free text
+    answers: tuple[str, ...] = ()  # predicted labels, since they name the truth's classes
+    numbers: tuple[str, ...] = ()  # a score
+    fractions: tuple[str, ...] = ()  # another model's score
+    outputs: tuple[str, ...] = ()  # those of the fractions that have no role, and most look like a model's
+    ids: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Loaded:
     data: Predictions | Confusion  # a Confusion for a saved matrix, in the file's own order of classes
@@ -64,10 +77,20 @@ class Loaded:
     skipped: tuple[Skipped, ...] = ()
     notices: tuple[Notice, ...] = ()
     rows: RowSource | None = None
-    score_like: tuple[str, ...] = ()  # columns of fractions, which could be other models' scores
-    label_like: tuple[str, ...] = ()  # columns that could be a truth or predicted labels: no IDs, and no free text
+    kinds: ColumnKinds = field(default_factory=ColumnKinds)
     class_columns: tuple[str, ...] = ()  # those of `reading.class_scores`, without their classes
     renamed: dict[str, str] = field(default_factory=dict)  # the user's names for the file's classes, by their keys
+
+    @cached_property
+    def other_columns(self) -> tuple[str, ...]:
+        """Those that describe the rows: they have no role, and are no IDs."""
+        taken = {*columns_in_roles(self.reading), *self.class_columns, *self.kinds.ids}
+        return tuple(name for name in self.columns if name not in taken)
+
+
+def columns_in_roles(reading: Reading) -> set[str | None]:
+    """But for the class scores, whose entries may name a class as well as a column."""
+    return {reading.truth, *reading.scores, reading.predicted, reading.confidence, reading.count, reading.on}
 
 
 @dataclass(frozen=True)

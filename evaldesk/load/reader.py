@@ -20,6 +20,7 @@ from evaldesk.load.roles.choice import Choice, choose
 from evaldesk.load.roles.columns.one_hot import with_one_hot_truth
 from evaldesk.load.roles.columns.survey import Survey
 from evaldesk.load.roles.given import class_entries, columns_taken, resolved
+from evaldesk.load.roles.kinds import column_kinds
 from evaldesk.load.roles.remarks import reasons_for
 from evaldesk.load.rows.frame_rows import FrameRows, with_numbers
 from evaldesk.load.rows.group_by import are_versions
@@ -30,7 +31,6 @@ from evaldesk.load.tables.table import Table
 from evaldesk.messages import msg
 
 PREVIEW_ROWS = 50
-_MOST_OFFERED = 200  # columns that are looked at for the toolbar's menus; the import dialog has the rest
 
 
 @dataclass(frozen=True)
@@ -136,7 +136,7 @@ def _as_predictions(table: Table, reading: Reading, source: Source) -> Loaded:
     notices = [*table.notices, *choice.notices, *found.notices]
     if given.truth is None and words.truth_rank(found.reading.truth or "") < 3:
         notices += echoed_truth(found.predictions, found.reading)
-    offered = [survey[name] for name in table.columns[:_MOST_OFFERED]]
+    class_columns = tuple(dict.fromkeys(name for _, name in class_entries(table, found.reading.class_scores)))
     return Loaded(
         found.predictions,
         found.positive,
@@ -147,9 +147,8 @@ def _as_predictions(table: Table, reading: Reading, source: Source) -> Loaded:
         (*found.skipped, *table.skipped),
         tuple(notices),
         FrameRows(partial(_other_columns, table), [source] if reading.join is None else [source, reading.join]),
-        tuple(column.name for column in offered if column.scalar and column.fractional),
-        tuple(column.name for column in offered if column.label_like),
-        tuple(dict.fromkeys(name for _, name in class_entries(table, found.reading.class_scores))),
+        column_kinds(survey, found.reading, class_columns),
+        class_columns,
         found.renamed,
     )
 

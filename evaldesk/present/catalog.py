@@ -1,8 +1,11 @@
 """Every figure and table by name. Whatever is listed here can be shown, exported, copied and put in a report."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from evaldesk.messages import Message, msg
+from evaldesk.present.figures.counts.people import people_figure
+from evaldesk.present.figures.counts.prevalence import prevalence_figure
 from evaldesk.present.figures.curves.by_threshold import cost_figure, thresholds_figure
 from evaldesk.present.figures.curves.probabilities import calibration_figure, decision_figure
 from evaldesk.present.figures.curves.trade_offs import gains_figure, pr_figure, roc_figure
@@ -11,7 +14,8 @@ from evaldesk.present.figures.groups import groups_figure
 from evaldesk.present.figures.histogram.figure import histogram_figure
 from evaldesk.present.figures.matrix import matrix_figure
 from evaldesk.present.figures.means import means_figure
-from evaldesk.present.serving import Served
+from evaldesk.present.scopes import ANY, MARGIN
+from evaldesk.present.serving import Scope, Served
 from evaldesk.present.tables.classes import classes_table, confusions_table
 from evaldesk.present.tables.description import ResultTable
 from evaldesk.present.tables.groups import groups_table
@@ -22,6 +26,7 @@ from evaldesk.present.tables.models import models_table
 from evaldesk.present.tables.picks import picks_table
 from evaldesk.present.tables.scenarios import scenarios_table
 from evaldesk.present.tables.second_file import table_of_test_set
+from evaldesk.present.tables.study import study_table
 from evaldesk.workspace.evaluation import Evaluation
 
 
@@ -32,6 +37,7 @@ class FigureEntry:
     describe: Served[[Canvas], Figure]
     among_curves: bool = False  # the Curves tab offers it
     in_reports: bool = True
+    for_clinical_use: bool = False  # otherwise the Curves tab keeps it behind “More”
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,7 @@ class TableEntry:
     name: str
     title: Message
     describe: Served[[], ResultTable]
-    in_reports: bool = True
+    in_reports: Scope[Any] | None = ANY  # for which of the evaluations that it serves
 
 
 _FIGURES = (
@@ -49,9 +55,11 @@ _FIGURES = (
     FigureEntry("pr", msg("Precision–recall"), pr_figure, among_curves=True),
     FigureEntry("thresholds", msg("Metrics by threshold"), thresholds_figure, among_curves=True),
     FigureEntry("calibration", msg("Calibration"), calibration_figure, among_curves=True),
-    FigureEntry("decision", msg("Decision curve"), decision_figure, among_curves=True),
+    FigureEntry("decision", msg("Decision curve"), decision_figure, among_curves=True, for_clinical_use=True),
     FigureEntry("gains", msg("Cumulative gains"), gains_figure, among_curves=True),
     FigureEntry("cost", msg("Cost by threshold"), cost_figure, among_curves=True),
+    FigureEntry("prevalence", msg("Predictive values"), prevalence_figure, among_curves=True),
+    FigureEntry("people", msg("As 1,000 people"), people_figure, among_curves=True),
     FigureEntry("groups", msg("Groups"), groups_figure),
     FigureEntry("means", msg("Three means"), means_figure, in_reports=False),  # for a lesson
 )
@@ -60,9 +68,10 @@ _TABLES = (
     TableEntry("metrics", msg("Metrics"), metrics_table),
     TableEntry("classes", msg("Each class"), classes_table),
     TableEntry("confusions", msg("Largest confusions"), confusions_table),
-    TableEntry("picks", msg("Rules for a threshold"), picks_table, in_reports=False),  # slow, and seldom wanted
+    TableEntry("picks", msg("Rules for a threshold"), picks_table, in_reports=None),  # slow, and seldom wanted
     TableEntry("held_out", msg("Held-out result"), held_out_table),
     TableEntry("test", msg("Test set"), table_of_test_set),
+    TableEntry("study", msg("Study size"), study_table, in_reports=MARGIN),
     TableEntry("scenarios", msg("Scenarios"), scenarios_table),
     TableEntry("models", msg("Models"), models_table),
     TableEntry("groups", msg("Groups"), groups_table),
@@ -83,4 +92,5 @@ def figures_in_use(evaluation: Evaluation) -> list[str]:
 
 def tables_in_use(evaluation: Evaluation) -> list[ResultTable]:
     """Those that a report of it holds."""
-    return [entry.describe(evaluation) for entry in _TABLES if entry.in_reports and entry.describe.serves(evaluation)]
+    wanted = (entry for entry in _TABLES if entry.in_reports and entry.in_reports.covers(evaluation))
+    return [entry.describe(evaluation) for entry in wanted if entry.describe.serves(evaluation)]

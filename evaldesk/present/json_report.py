@@ -10,7 +10,7 @@ from evaldesk.core.metrics.any_matrix import of_matrix
 from evaldesk.core.metrics.costs import savings
 from evaldesk.core.metrics.two_class import TWO_CLASS_MAIN
 from evaldesk.core.metrics.values import Basis, Value
-from evaldesk.present.scopes import ANY, GROUPS, MANY_CLASS, MODELS, RULE_IN_USE, SCENARIOS, TEST_SET, TWO_CLASS
+from evaldesk.present.scopes import ANY, GROUPS, MANY_CLASS, MARGIN, MODELS, RULE_IN_USE, SCENARIOS, TEST_SET, TWO_CLASS
 from evaldesk.present.serving import serves
 from evaldesk.present.text.column_roles import columns_by_role
 from evaldesk.present.text.explanations import explain
@@ -19,6 +19,7 @@ from evaldesk.workspace.evaluation import Evaluation, ManyClass, ManyClassScores
 from evaldesk.workspace.evaluation.cross_validation import held_out
 from evaldesk.workspace.evaluation.models import auc_difference, each_model, first_on_rows_of, swap
 from evaldesk.workspace.evaluation.scenarios import is_of_this_data
+from evaldesk.workspace.evaluation.study import study_for
 from evaldesk.workspace.evaluation.subgroups import subgroups_of
 
 Json = dict[str, Any]
@@ -26,7 +27,7 @@ Json = dict[str, Any]
 
 def json_report(evaluation: Evaluation, explained: Sequence[str] = ()) -> Json:
     found: Json = {}
-    for section in (_opening, _observed, _per_class, _savings, _pick, _test, _models, _groups, _scenarios):
+    for section in (_opening, _observed, _per_class, _savings, _study, _pick, _test, _models, _groups, _scenarios):
         if section.serves(evaluation):
             found |= section(evaluation)
     if explained:
@@ -113,6 +114,13 @@ def _savings(evaluation: TwoClass) -> Json:
         return {}
     everything, nothing = map(_value, savings(evaluation.matrix.cells, evaluation.terms))
     return {"savings": {"over_flagging_everything": everything, "over_flagging_nothing": nothing}}
+
+
+@serves(MARGIN)
+def _study(evaluation: TwoClass) -> Json:
+    study = study_for(evaluation)
+    needs = {key: need._asdict() for key, need in study.needs.items()}
+    return {"study": {"margin": study.margin, "prevalence": study.prevalence, "cases": study.cases, **needs}}
 
 
 @serves(RULE_IN_USE)

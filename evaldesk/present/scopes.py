@@ -3,11 +3,20 @@
 from evaldesk.core.metrics.measure import NO_PROBABILITIES
 from evaldesk.messages import msg
 from evaldesk.present.serving import Scope
-from evaldesk.workspace.evaluation import Evaluation, ManyClass, ManyClassScores, Scored, TwoClass, TwoClassScores
+from evaldesk.workspace.evaluation import (
+    Evaluation,
+    ManyClass,
+    ManyClassScores,
+    Scored,
+    TwoClass,
+    TwoClassCounts,
+    TwoClassScores,
+)
+from evaldesk.workspace.evaluation.kinds.base import NO_ROWS_IN_COUNTS
 
 _NO_POSITIVE = msg("Curves and picks judge one class against the rest. Choose a positive class first.")
 _NO_SCORES = msg("Curves and picks need scores. Open a file that has a score column.")
-_ONE_CLASS = msg("Curves and picks need rows of both classes.")
+_ONE_CLASS = msg("This needs cases of both classes.")
 _NOT_MANY = msg("This table needs more than two classes.")
 _ONE_MODEL = msg("There is only one model. Add another score column, or a second file, to compare them.")
 _NO_RULE = msg("No rule is in use. Choose one in the Decide tab, or with --pick.")
@@ -23,11 +32,26 @@ ANY: Scope[Evaluation] = Scope()
 SCORED = ANY.of_kind(Scored, _NO_SCORES)
 TWO_CLASS = ANY.of_kind(TwoClass, _NO_POSITIVE)
 TWO_CLASS_SCORES = TWO_CLASS.of_kind(TwoClassScores, _NO_SCORES)
+TWO_CLASS_COUNTS = TWO_CLASS.of_kind(TwoClassCounts, msg("This is for counts that have no scores."))
 MANY_CLASS = ANY.of_kind(ManyClass, _NOT_MANY)
 MANY_CLASS_SCORES = MANY_CLASS.of_kind(ManyClassScores, _NO_SCORES)
 
+# By what the source has
+ROWS = ANY.where(lambda evaluation: evaluation.has_rows, NO_ROWS_IN_COUNTS)
+OTHER_COLUMNS = ROWS.where(
+    lambda evaluation: evaluation.workspace.by or evaluation.loaded.other_columns,
+    msg("There is no other column to split the rows by."),
+)
+
+# By what the counts allow
+SOME_COUNTS = TWO_CLASS.where(
+    lambda evaluation: evaluation.rows_used or evaluation.matrix.total, msg("This appears once there are counts.")
+)
+BOTH_CLASSES = SOME_COUNTS.where(lambda evaluation: evaluation.matrix.actual_totals.all(), _ONE_CLASS)
+
 # By what the scores allow
 CURVES = TWO_CLASS_SCORES.where(_has_both_classes, _ONE_CLASS)
+RATES = SOME_COUNTS.where(lambda evaluation: CURVES.covers(evaluation) or BOTH_CLASSES.covers(evaluation), _ONE_CLASS)
 PROBABILITIES = CURVES.where(lambda evaluation: evaluation.sweep.probabilities, NO_PROBABILITIES)
 PICKS = TWO_CLASS_SCORES.where(lambda evaluation: _has_both_classes(evaluation.unfiltered), _ONE_CLASS)
 
@@ -43,6 +67,7 @@ GROUPS = ANY.where(
     lambda evaluation: evaluation.workspace.by,
     msg("Choose a column to split the rows by, with --by or in the Groups tab."),
 )
+MARGIN = BOTH_CLASSES.where(lambda evaluation: evaluation.view.margin, msg("Give a margin, with --margin."))
 SCENARIOS = ANY.where(
     lambda evaluation: evaluation.workspace.scenarios,
     msg("No scenario is pinned. Pin the present threshold or counts to compare them later."),

@@ -54,6 +54,14 @@ def prevalence(value: float) -> float:
     return value
 
 
+def margin(value: float) -> float:
+    if not 1e-6 <= value < 0.5:
+        raise InputError(
+            msg("The margin must be between 0 and 0.5, such as 0.05 or 5%, and {value:g} is not.", value=value)
+        )
+    return value
+
+
 def costs(each: Cells) -> None:
     for cost in each:
         within("cost", cost, -MAX_COUNT, MAX_COUNT)

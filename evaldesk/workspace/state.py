@@ -52,10 +52,12 @@ class View:
     shares: str = "counts"
     order: str = "given"
     metrics: tuple[str, ...] | None = None  # None: the main five
-    clinical: bool = False  # the clinical names, and n/N
+    clinical: bool = False  # the clinical names, rules and warnings; percentages, and n/N
     curves: tuple[str, ...] = ("roc", "pr", "thresholds")
     group_metric: str | None = None
+    margin: float | None = None  # wanted on recall and specificity, for the size of a study
     # What the Decide tab's list of rules starts from. It bears on no number until a rule is chosen.
+    offered: tuple[Rule, ...] = ()  # those whose targets the user has set; the others go by the three fields below
     floor: float = 0.9  # the least recall, precision or specificity
     guarantee: bool = False
     top: int | None = None  # None: a tenth of the rows

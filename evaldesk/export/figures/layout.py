@@ -16,7 +16,6 @@ from evaldesk.messages import msg
 from evaldesk.present import catalog
 from evaldesk.present.figures.description import Canvas, Figure, Line, Mark
 from evaldesk.present.figures.matrix import MOST_WRITTEN
-from evaldesk.present.figures.palette import SERIES
 from evaldesk.present.text import numbers
 from evaldesk.workspace.evaluation import Evaluation
 
@@ -114,14 +113,10 @@ def _usual_height(figure: Figure, width: float, size: float) -> float:
 
 
 def _legend(figure: Figure, fonts: Fonts, face: Face, room: float) -> list[list[LegendEntry]]:
-    # The first model is drawn last, to lie on top, but is named first.
-    marks = sorted(
-        (mark for mark in figure.marks if mark.label), key=lambda mark: (mark.color not in SERIES, mark.color)
-    )
     width = partial(fonts.width, face=face)
     rows: list[list[LegendEntry]] = []
     used = 0.0
-    for mark in marks:
+    for mark in figure.legend_marks:
         label = shortened(mark.label or "", room - (SWATCH + 1) * face.size, width)
         needed = width(label) + SWATCH * face.size
         if not rows or figure.legend != "above" or used + needed > room:

@@ -10,8 +10,9 @@ from PySide6.QtCore import QObject, Signal
 from evaldesk.errors import InputError
 from evaldesk.gui.desk.workers import Failed, Job, Workers
 from evaldesk.present.text.lessons import LESSONS
+from evaldesk.present.text.rows import ListedRow
 from evaldesk.workspace.evaluation import Evaluation, prepared
-from evaldesk.workspace.evaluation.rows import RowChoice
+from evaldesk.workspace.evaluation.rows import RowChoice, have_same_listings
 from evaldesk.workspace.history import History
 from evaldesk.workspace.options.catalog import checked
 from evaldesk.workspace.pending import Pending, impatient
@@ -62,6 +63,8 @@ class Desk(QObject):
         # Where the user is looking. None of it is an edit, so none of it is undone or saved.
         self.focus: str | None = None
         self.rows = RowChoice()
+        self.row: ListedRow | None = None  # the one that is being read
+        self.dismissed: set[str] = set()  # warnings, by their codes
         self.dragging = False
         self.lesson: LessonStep | None = None
         self._set_aside: _OwnWork | None = None
@@ -94,6 +97,7 @@ class Desk(QObject):
         def opened() -> None:
             self.lesson = None
             self._set_aside = None
+            self.dismissed = set()
             done()
 
         self._attempt(_Request(partial(History, workspace), self.refused.emit, opened, replaces_data=True))
@@ -119,7 +123,10 @@ class Desk(QObject):
             self.lesson = LessonStep(name, step)
             self.focus = target.focus
 
-        self._attempt(_Request(partial(History, target.workspace), self.refused.emit, entered, replaces_data=True))
+        def history() -> History:
+            return History(target.with_pins(self.store))
+
+        self._attempt(_Request(history, self.refused.emit, entered, replaces_data=True))
 
     def leave_lesson(self) -> None:
         own_work = self._set_aside
@@ -135,10 +142,21 @@ class Desk(QObject):
 
     def look_at(self, key: str | None) -> None:
         self.focus = key
+        self.row = None
+        self.changed.emit()
+
+    def read_row(self, row: ListedRow) -> None:
+        self.row = row
+        self.focus = None
+        self.changed.emit()
+
+    def dismiss(self, code: str) -> None:
+        self.dismissed.add(code)
         self.changed.emit()
 
     def choose_rows(self, choice: RowChoice, show: bool = False) -> None:
         self.rows = choice
+        self.row = None
         self.workers.failures.clear()
         if show:
             self.rows_wanted.emit()
@@ -209,6 +227,8 @@ class Desk(QObject):
         self.evaluation = evaluation
         if evaluation.classes != before.classes or evaluation.loaded.columns != before.loaded.columns:
             self.rows = RowChoice()
+        if self.row and not have_same_listings(evaluation, before):
+            self.row = None
         if self.focus not in (*evaluation.keys, *evaluation.cell_keys):
             self.focus = None
         self.workers.failures.clear()

@@ -100,6 +100,10 @@ class Workers(QObject):
     def writing(self) -> bool:
         return any(job.writes for job in self._jobs)
 
+    def awaits(self, job: Job) -> bool:
+        """Whether its result is still to come."""
+        return job in self._jobs and not job.cancelled
+
     def after_writing(self, then: Callable[[], object]) -> None:
         """Calls `then` once every file is written. If one fails it is not called, so that the user sees the failure."""
         self._after_writing.append(then)
@@ -210,6 +214,10 @@ class LatestJob:
     def run(self, work: Work, done: Done, failed: Failed, *, quiet: bool = False) -> None:
         self.cancel()
         self._job = self._workers.run(work, done, failed, quiet=quiet)
+
+    @property
+    def running(self) -> bool:
+        return self._job is not None and self._workers.awaits(self._job)
 
     def cancel(self) -> None:
         if self._job:

@@ -18,7 +18,7 @@ from evaldesk.gui.widgets.text import label
 from evaldesk.gui.widgets.theme import GAP, MARGIN, color
 from evaldesk.load.counts import parse_number
 from evaldesk.messages import tr
-from evaldesk.present.catalog import FIGURES
+from evaldesk.present.catalog import FIGURES, figures_in_use
 from evaldesk.workspace.evaluation import Evaluation
 
 _PREVIEW_PIXELS = 1200  # across
@@ -68,7 +68,7 @@ class FigureDialog(QDialog):
     def __init__(self, parent: QWidget, desk: Desk, name: str, style: FigureStyle) -> None:
         super().__init__(parent)
         self._desk = desk
-        self._name = name
+        self._name = self._first_name = name
         self._style = style
         self._mm_per_unit = 1.0
         self._job = LatestJob(desk.workers)
@@ -163,7 +163,8 @@ class FigureDialog(QDialog):
             PRESET_WIDTHS["one-column"]: tr("One column"),
             PRESET_WIDTHS["two-column"]: tr("Two columns"),
         }
-        self.figure.offer([(str(figure.title), name) for name, figure in FIGURES.items()], self._name)
+        names = dict.fromkeys((*figures_in_use(self._desk.evaluation), self._first_name))
+        self.figure.offer([(str(FIGURES[name].title), name) for name in names], self._name)
         self.preset.offer([(text, width) for width, text in sizes.items()], style.width)
         self.unit.offer([("mm", 1.0), ("in", MM_PER_INCH)], self._mm_per_unit)
         self.width_field.present(self._length_text(style.width))

@@ -1,4 +1,4 @@
-"""The small dialogs: notes, the glossary, about, and an unexpected error."""
+"""The small dialogs: notes, about, and an unexpected error."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
@@ -7,16 +7,14 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.widgets.controls import button
 from evaldesk.gui.widgets.layouts import Item, across, down
-from evaldesk.gui.widgets.table_view import TableView
 from evaldesk.gui.widgets.text import label
 from evaldesk.gui.widgets.theme import GAP, MARGIN
 from evaldesk.messages import tr
-from evaldesk.present.tables.glossary import glossary
 from evaldesk.version import __version__
 from evaldesk.workspace import edits
 
 
-def _open(parent: QWidget | None, title: str, *parts: Item, width: int, extra_button: Item = None) -> QDialog:
+def open_dialog(parent: QWidget | None, title: str, *parts: Item, width: int, extra_button: Item = None) -> QDialog:
     """Opens a dialog with the parts one below another, and a Close button."""
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
@@ -38,17 +36,7 @@ def edit_notes(parent: QWidget, desk: Desk) -> None:
     text.setTabChangesFocus(True)
     text.textChanged.connect(lambda: desk.apply(edits.change, notes=text.toPlainText(), gesture=gesture))
     hint = label(tr("These are saved with the workspace, and go into its reports."), "muted")
-    _open(parent, tr("Notes"), hint, text, width=520)
-
-
-def show_glossary(parent: QWidget) -> None:
-    parts: list[Item] = []
-    for table in glossary():
-        view = TableView(table.title, widest=560)
-        view.present(table)
-        view.setFixedHeight((len(table.rows) + 1) * view.verticalHeader().defaultSectionSize() + 8)
-        parts += [label(table.title, "title"), view]
-    _open(parent, tr("Glossary"), *parts, width=780)
+    open_dialog(parent, tr("Notes"), hint, text, width=520)
 
 
 def show_about(parent: QWidget) -> None:
@@ -62,7 +50,7 @@ def show_about(parent: QWidget) -> None:
     )
     title = label(f"evaldesk {__version__}", "title")
     paragraphs = [label(line, wrap=True) for line in lines]
-    _open(parent, tr("About evaldesk"), title, *paragraphs, width=480)
+    open_dialog(parent, tr("About evaldesk"), title, *paragraphs, width=480)
 
 
 def show_unexpected(parent: QWidget | None, details: str, log: str) -> QDialog:
@@ -72,4 +60,4 @@ def show_unexpected(parent: QWidget | None, details: str, log: str) -> QDialog:
         "Something went wrong inside evaldesk. Your work is still open. The details are also in {log}.", log=log
     )
     copy = button(tr("Copy the details"), lambda: QGuiApplication.clipboard().setText(details))
-    return _open(parent, tr("Unexpected error"), label(message, wrap=True), text, width=640, extra_button=copy)
+    return open_dialog(parent, tr("Unexpected error"), label(message, wrap=True), text, width=640, extra_button=copy)

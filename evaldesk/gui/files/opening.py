@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from evaldesk.core.data.confusion import Cells, Confusion
 from evaldesk.errors import Doubt, InputError
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.desk.workers import LatestJob
 from evaldesk.gui.dialogs.choosing_files import choose_file, choose_folder
 from evaldesk.gui.dialogs.questions import ask_for_test_sheet
+from evaldesk.gui.files import last_work
 from evaldesk.gui.files.preferences import Preferences
 from evaldesk.gui.files.restoring import WorkspaceOpener
 from evaldesk.gui.files.saving import Saver
@@ -23,13 +26,14 @@ from evaldesk.workspace.evaluation import Evaluation, prepared
 from evaldesk.workspace.examples import EXAMPLES
 from evaldesk.workspace.saving import import_answers, workspace_file
 from evaldesk.workspace.state import Workspace
-from evaldesk.workspace.typed_counts import table_of
+from evaldesk.workspace.typed_counts import DEFAULT_CLASSES, table_of
 
 PASTED = "pasted"
 
 
 class Opener(QObject):
     table_started = Signal()  # an empty table is on the desk, to be typed into
+    awaited_changed = Signal()
 
     def __init__(self, window: QWidget, desk: Desk, banner: Banner, preferences: Preferences, saver: Saver) -> None:
         super().__init__(window)
@@ -39,7 +43,28 @@ class Opener(QObject):
         self._preferences = preferences
         self._saver = saver
         self._job = LatestJob(desk.workers)  # shared, so that opening anything cancels whatever is being opened
+        self._being_read: str | None = None
+        self._being_asked_about: str | None = None
+        desk.workers.progressed.connect(self._notice_end_of_reading)
         self.workspaces = WorkspaceOpener(desk, banner, preferences, saver, self._job, self._choose_file)
+
+    @property
+    def awaited(self) -> str | None:
+        """The name of the file that is on its way to the desk."""
+        return self._being_read or self._being_asked_about
+
+    def _await_reading(self, name: str) -> None:
+        self._being_read = name
+        self.awaited_changed.emit()
+
+    def _notice_end_of_reading(self) -> None:
+        if self._being_read and not self._job.running:
+            self._being_read = None
+            self.awaited_changed.emit()
+
+    def _await_answer(self, name: str | None) -> None:
+        self._being_asked_about = name
+        self.awaited_changed.emit()
 
     # Asking for a file
 
@@ -82,6 +107,25 @@ class Opener(QObject):
         else:
             read = partial(import_answers.opened, source, self._preferences.answers, self._desk.store)
             self._job.run(read, self._file_was_read, partial(self._file_was_refused, source))
+        self._await_reading(source.name)
+
+    def offer_last_work(self) -> None:
+        path = last_work.file_of(self._preferences)
+        if path and self._banner.isHidden():  # work that a crash left behind comes first
+            message = tr("Last time you were working on “{name}”.", name=path.name)
+            self._banner.tell(message, "info", [(tr("Continue"), partial(self._continue, path))])
+
+    def _continue(self, path: Path) -> None:
+        if workspace_file.is_workspace(path):
+            self.open(FileSource.at(path))
+            return
+        refused = partial(self._last_work_was_refused, path)
+        self._job.run(partial(last_work.restored, self._preferences, self._desk.store), self._replace_data, refused)
+        self._await_reading(path.name)
+
+    def _last_work_was_refused(self, path: Path, error: InputError) -> None:
+        """The file may have other columns by now."""
+        self._banner.tell(error.message, "error", [(tr("Open it afresh"), partial(self.open, FileSource.at(path)))])
 
     def open_clipboard(self) -> None:
         self.open_dropped(QGuiApplication.clipboard().mimeData())
@@ -105,6 +149,22 @@ class Opener(QObject):
         self._job.cancel()
         empty = Workspace(table_of([[0, 0], [0, 0]]))
         self._replace_data(prepared(empty, self._desk.store), then=self.table_started.emit)
+
+    def table_from_rates(self) -> None:
+        from evaldesk.gui.dialogs.rates import RatesDialog  # the window starts without it
+
+        dialog = RatesDialog(self._window)
+        dialog.answered.connect(self._use_cells)
+        dialog.open()
+
+    def _use_cells(self, cells: Cells) -> None:
+        """A typed table takes them as an edit, and so keeps its classes' names and its history."""
+        evaluation = self._desk.evaluation
+        if edits.is_typed_table(evaluation) and evaluation.matrix.binary and not self._desk.lesson:
+            self._desk.apply(edits.set_cells, cells)
+        else:
+            self._job.cancel()
+            self._replace_data(prepared(Workspace(Confusion.from_cells(DEFAULT_CLASSES, cells)), self._desk.store))
 
     def _file_was_read(self, evaluation: Evaluation) -> None:
         def tell_of_earlier_answer() -> None:
@@ -161,6 +221,8 @@ class Opener(QObject):
 
         dialog = ImportDialog(self._window, self._desk, tried, self._choose_second_file)
         dialog.answered.connect(answered)
+        dialog.finished.connect(lambda: self._await_answer(None))
+        self._await_answer(getattr(tried.source, "name", None))
         dialog.open()
 
     def _remember(self, answer: Evaluation) -> None:

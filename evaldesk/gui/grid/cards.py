@@ -14,6 +14,7 @@ from evaldesk.messages import tr
 from evaldesk.present.grid import Grid
 from evaldesk.present.text.explanations import emphasis
 from evaldesk.present.text.names import CELL_NICKNAMES
+from evaldesk.workspace.edits.counts import is_blank
 
 _TOTALS = 2  # their row, and their column
 
@@ -28,18 +29,23 @@ class CardsLook:
 
     def heading(self, grid: Grid, place: int, orientation: Qt.Orientation) -> str:
         of_actual = Qt.Orientation.Horizontal if grid.evaluation.view.transposed else Qt.Orientation.Vertical
-        axis = tr("Actually") if orientation == of_actual else tr("Predicted")
-        return f"{axis}\n{grid.names[place]}"
+        actual, predicted = _axis_words(grid.evaluation.view.clinical)
+        return f"{actual if orientation == of_actual else predicted}\n{grid.names[place]}"
 
     def layout(self, room: Room) -> GridLayout:
-        side_width = room.side_width(tr("Actually"), tr("Predicted"))
+        side_width = room.side_width(*_axis_words(room.clinical))
         top_height = 2 * room.line_height + 4
         totals = QSize(room.totals_width, room.line_height + 6)
         for_cards = room.size - totals - QSize(side_width, top_height)
         return GridLayout(QSize(for_cards.width() // 2, for_cards.height() // 2), totals, side_width, top_height)
 
+    def editing_place(self, cell: QRect, font: QFont) -> tuple[QRect, QFont]:
+        card = cell.adjusted(2, 2, -2, -2)
+        return _count_place(card, font).adjusted(4, 0, -4, 0), _count_font(card, font)
+
     def paint(self, painter: QPainter, view: PaintedTable, grid: Grid, focus: str | None) -> None:
         strengths = emphasis(focus) or {}
+        blank = is_blank(grid.evaluation)
         for row, column in product(range(_TOTALS + 1), repeat=2):
             rect = view.cell_rect(row, column).adjusted(2, 2, -2, -2)
             if key := grid.cell_key(row, column):
@@ -50,7 +56,8 @@ class CardsLook:
                 painter.setPen(QPen(color(key), 2.5 if lit else 1, dashes))
                 painter.setBrush(color(key, round(grid.tint(row, column), 2)))
                 painter.drawRoundedRect(QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
-                _write_card(painter, rect, view.font(), key, grid.text(row, column), grid.change(row, column))
+                count = None if blank else grid.text(row, column)
+                _write_card(painter, rect, view.font(), key, count, grid.change(row, column))
                 painter.setOpacity(1.0)
             else:
                 _write_total(painter, rect, view.font(), grid, row, column)
@@ -58,8 +65,29 @@ class CardsLook:
             ring_current_cell(painter, view, radius=7)
 
 
-def _write_card(painter: QPainter, rect: QRect, font: QFont, key: str, count: str, change: str) -> None:
-    small = scaled(font, 0.85)
+def _axis_words(clinical: bool) -> tuple[str, str]:
+    """For the actual class, and for the predicted one."""
+    return (tr("Reference"), tr("Test result")) if clinical else (tr("Actually"), tr("Predicted"))
+
+
+def _is_large(card: QRect, font: QFont) -> bool:
+    return card.height() > 5 * QFontMetrics(font).height()
+
+
+def _count_font(card: QRect, font: QFont) -> QFont:
+    return scaled(font, 2.4 if _is_large(card, font) else 1.55, bold=True)
+
+
+def _count_place(card: QRect, font: QFont) -> QRect:
+    """A little below the middle, clear of the card's heading."""
+    place = QRect(0, 0, card.width(), QFontMetrics(_count_font(card, font)).height() + 6)
+    place.moveCenter(card.center())
+    return place.translated(0, QFontMetrics(font).height() // 3)
+
+
+def _write_card(painter: QPainter, rect: QRect, font: QFont, key: str, count: str | None, change: str) -> None:
+    """With no count, it asks for one."""
+    small = font if _is_large(rect, font) else scaled(font, 0.85)
     metrics = QFontMetrics(small)
     line = metrics.height()
     heading = f"{key.upper()} · {CELL_NICKNAMES[key]}"
@@ -70,8 +98,11 @@ def _write_card(painter: QPainter, rect: QRect, font: QFont, key: str, count: st
     painter.setFont(small)
     write(painter, first_line, heading, "muted", LEFT, padding=7)
     write(painter, last_line, change, "what_if", RIGHT, padding=7)
-    painter.setFont(fitted(scaled(font, 1.55, bold=True), count, rect.width() - 8))
-    write(painter, rect.adjusted(0, line // 2, 0, 0), count, "ink", CENTRE, padding=0)
+    if count is None:
+        write(painter, _count_place(rect, font), tr("Type a count"), "muted", CENTRE)
+    else:
+        painter.setFont(fitted(_count_font(rect, font), count, rect.width() - 12))
+        write(painter, _count_place(rect, font), count, "ink", CENTRE, padding=0)
 
 
 def _write_total(painter: QPainter, rect: QRect, font: QFont, grid: Grid, row: int, column: int) -> None:

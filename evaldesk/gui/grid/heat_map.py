@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QImage, QPainter, QPen
+from PySide6.QtGui import QFont, QImage, QPainter, QPen
 
 from evaldesk.gui.grid.look import GridLayout, Room, fitted, has_room_for_name, ring_current_cell
 from evaldesk.gui.widgets import theme
@@ -18,6 +18,7 @@ from evaldesk.present.grid import Grid
 
 SMALLEST_WRITTEN = 18  # pixels; a smaller cell has only its colour
 _LARGEST_CELL = QSize(160, 96)
+_SMALLEST_EDITOR = QSize(72, 26)
 _MOST_OUTLINED = 400  # cells that a what-if has changed
 _UNCLIPPED = CENTRE | Qt.TextFlag.TextDontClip  # a part of a number would read as another number
 
@@ -46,6 +47,11 @@ class HeatMapLook:
         cell = QSize(width, height)
         overview = room.cell_size is None and not has_room_for_name(cell)
         return GridLayout(cell, QSize(room.totals_width, height), side_width, top_height, upright, overview)
+
+    def editing_place(self, cell: QRect, font: QFont) -> tuple[QRect, QFont]:
+        area = QRect(cell.topLeft(), cell.size().expandedTo(_SMALLEST_EDITOR))
+        area.moveCenter(cell.center())
+        return area, font
 
     def paint(self, painter: QPainter, view: PaintedTable, grid: Grid, focus: str | None) -> None:
         rows = _without_totals(view.rows_in_view(), grid)

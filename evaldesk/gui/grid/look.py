@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, Protocol
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen
 
 from evaldesk.gui.widgets.painted_table import PaintedTable
@@ -24,6 +24,7 @@ class Room:
     font: QFont
     names: list[str]
     transposed: bool
+    clinical: bool
     total_length: int  # characters in the largest total
     cell_size: int | None  # as the user has zoomed; None fits the whole matrix
 
@@ -33,7 +34,13 @@ class Room:
         # The rows used, unlike the matrix's total, do not change as rows are set aside.
         total = grid.text(grid.size, grid.size) if evaluation.what_if else numbers.count(evaluation.rows_used)
         return cls(
-            view.contentsRect().size(), view.font(), grid.names, evaluation.view.transposed, len(total), cell_size
+            view.contentsRect().size(),
+            view.font(),
+            grid.names,
+            evaluation.view.transposed,
+            evaluation.view.clinical,
+            len(total),
+            cell_size,
         )
 
     @property
@@ -87,6 +94,9 @@ class Look(Protocol):
     def heading(self, grid: Grid, place: int, orientation: Qt.Orientation) -> str: ...
 
     def layout(self, room: Room) -> GridLayout: ...
+
+    def editing_place(self, cell: QRect, font: QFont) -> tuple[QRect, QFont]:
+        """Where a count's editor stands, so that it hides the count, and the type that it writes in."""
 
     def paint(self, painter: QPainter, view: PaintedTable, grid: Grid, focus: str | None) -> None: ...
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, Qt, Signal
+from PySide6.QtCore import QAbstractItemModel, Qt
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from evaldesk.errors import InputError
@@ -18,11 +18,15 @@ from evaldesk.messages import tr
 from evaldesk.present.grid import Grid
 from evaldesk.present.scopes import TWO_CLASS
 from evaldesk.workspace import edits
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.state import Workspace
+
+
+def _with_typed_count(evaluation: Evaluation, cell: tuple[int, int], text: str) -> Workspace:
+    return edits.set_count(evaluation, *cell, parse_count(text))
 
 
 class GridModel(ShapedModel):
-    refused = Signal(object)  # an InputError, to be shown beside the grid
-
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self.desk = desk
@@ -67,14 +71,11 @@ class GridModel(ShapedModel):
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         if role != Role.EditRole or not self.is_count(index):
             return False
+        cell = self.grid.classes_at(index.row(), index.column())
         refusals: list[InputError] = []
-        try:
-            cell = self.grid.classes_at(index.row(), index.column())
-            self.desk.apply(edits.set_count, *cell, parse_count(str(value)), failed=refusals.append)
-        except InputError as error:
-            refusals.append(error)
+        self.desk.apply(_with_typed_count, cell, str(value), failed=refusals.append)
         for refusal in refusals:
-            self.refused.emit(refusal)
+            self.desk.refused.emit(refusal)
         return not refusals
 
 
@@ -96,7 +97,10 @@ class CountEditor(QStyledItemDelegate):
         model.setData(index, editor.text())
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
-        cell = option.rect
-        editor.resize(max(72, cell.width() - 16), editor.sizeHint().height())
-        centred = cell.center() - editor.rect().center()
-        editor.move(max(0, centred.x()), max(0, centred.y() + cell.height() // 8))
+        """It covers the count, in the count's own type."""
+        model = index.model()
+        assert isinstance(model, GridModel)
+        area, font = model.look.editing_place(option.rect, option.font)
+        editor.setFont(font)
+        area.moveTo(max(0, area.left()), max(0, area.top()))
+        editor.setGeometry(area)

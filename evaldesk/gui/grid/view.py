@@ -165,7 +165,7 @@ class GridView(PaintedTable):
             steps *= 10
         if steps and self.counts.is_count(index):
             cell = self.grid.classes_at(index.row(), index.column())
-            self.desk.apply(edits.step_count, *cell, steps, gesture=("step", cell), failed=self.counts.refused.emit)
+            self.desk.apply(edits.step_count, *cell, steps, gesture=("step", cell))
 
     def _notches(self, event: QWheelEvent) -> int:
         """A touchpad sends a notch in many small parts, which are added up."""
@@ -224,7 +224,7 @@ class GridView(PaintedTable):
         try:
             block = parse_block(QGuiApplication.clipboard().text())
         except InputError as error:
-            self.counts.refused.emit(error)
+            self.desk.refused.emit(error)
         else:
             order = self.grid.order.tolist()
-            self.desk.apply(edits.paste_counts, block, order, self._current_place(), failed=self.counts.refused.emit)
+            self.desk.apply(edits.paste_counts, block, order, self._current_place())

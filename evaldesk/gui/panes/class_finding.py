@@ -1,7 +1,5 @@
 """Two ways to a cell among many classes: by a class's name, and from the list of the largest confusions."""
 
-from collections.abc import Callable
-
 from PySide6.QtWidgets import QFrame
 
 from evaldesk.core.data.class_order import largest_confusions
@@ -22,11 +20,10 @@ from evaldesk.workspace.evaluation.rows import RowChoice
 class ClassSearch(QFrame):
     """A field that goes to a class's own cell, and the buttons that zoom the grid."""
 
-    def __init__(self, desk: Desk, grid_view: GridView, refuse: Callable[[InputError], None]) -> None:
+    def __init__(self, desk: Desk, grid_view: GridView) -> None:
         super().__init__()
         self._desk = desk
         self._grid_view = grid_view
-        self._refuse = refuse
         field = TextField(tr("Find a class"), self._find, width=130, hint=tr("Find a class"))
         zoom_out = button(tr("Zoom out"), lambda: grid_view.zoom(-1), icon="minus")
         zoom_in = button(tr("Zoom in"), lambda: grid_view.zoom(+1), icon="plus")
@@ -38,7 +35,7 @@ class ClassSearch(QFrame):
         keys = [label_key(name) for name in grid.names]
         matches = [key for key in keys if wanted in key]
         if not matches:
-            self._refuse(InputError(msg("No class has “{text}” in its name.", text=text)))
+            self._desk.refused.emit(InputError(msg("No class has “{text}” in its name.", text=text)))
             return
         place = keys.index(min(matches, key=len))
         self._grid_view.go_to(place, place)
@@ -59,7 +56,7 @@ class Confusions(Pane):
         self.setFixedWidth(max(200, min(self._view.natural_width + 12, self.window().width() // 4)))
 
     def _go_to(self, row: int, _: int) -> None:
-        evaluation = self.desk.evaluation
-        actual, predicted, _ = largest_confusions(evaluation.matrix, MOST_CONFUSIONS)[row]
-        self._grid_view.go_to(*self._grid_view.grid.place_of(actual, predicted))
-        self.desk.choose_rows(RowChoice(cell=(actual, predicted)), show=evaluation.has_rows)
+        actual, predicted, _ = largest_confusions(self.desk.evaluation.matrix, MOST_CONFUSIONS)[row]
+        place = self._grid_view.grid.place_of(actual, predicted)
+        self._grid_view.go_to(*place)
+        self._grid_view.cell_chosen.emit(*place)

@@ -1,25 +1,23 @@
-"""The lower right of the window: the warnings, and the explanation of whatever is selected."""
+"""The lower right of the window: a warning, and whatever is selected: a metric, a cell or a row."""
 
 import html
 from collections.abc import Sequence
-from functools import partial
-from itertools import zip_longest
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame
 
-from evaldesk.gui.desk.desk import Desk
+from evaldesk.gui.panes.notice import Notice
+from evaldesk.gui.panes.row_card import RowCard
+from evaldesk.gui.panes.services import Services
 from evaldesk.gui.widgets import theme
-from evaldesk.gui.widgets.controls import button
+from evaldesk.gui.widgets.controls import button, relabel
 from evaldesk.gui.widgets.layouts import across, down, scrolling
-from evaldesk.gui.widgets.text import label, literal
-from evaldesk.gui.widgets.theme import GAP, SMALL
-from evaldesk.messages import tr
+from evaldesk.gui.widgets.text import label
+from evaldesk.messages import counted, tr
 from evaldesk.present.text.explanations import Explanation, explain
 from evaldesk.present.warnings.caution import Caution
 from evaldesk.workspace.evaluation import Evaluation
 
-_MOST_REMEDIES = 2
 _ONE_LINE = 52  # characters; formulas that are shorter than this together share a line
 
 
@@ -52,72 +50,52 @@ def _as_html(explanation: Explanation) -> str:
     return "".join(f'<p style="margin:0 0 6px 0">{paragraph}</p>' for paragraph in paragraphs if paragraph)
 
 
-class _Warning(QFrame):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__()
-        self._desk = desk
-        self._caution: Caution | None = None
-        self._text = label(wrap=True)
-        self._buttons = [button("", partial(self._mend, place), "link") for place in range(_MOST_REMEDIES)]
-        self.setProperty("role", "warning")
-        layout = down(self._text, across(None, *self._buttons, spacing=0), spacing=0)
-        layout.setContentsMargins(GAP, SMALL + 1, GAP, SMALL + 1)
-        self.setLayout(layout)
-
-    def _mend(self, place: int) -> None:
-        if self._caution:
-            _, edit = self._caution.remedies[place]
-            self._desk.apply(edit)
-
-    def present(self, caution: Caution | None) -> None:
-        self._caution = caution
-        if caution:
-            self._text.setText(caution.message)
-            names = [name for name, _ in caution.remedies]
-            for place, remedy in enumerate(self._buttons):
-                name = names[place] if place < len(names) else ""
-                remedy.setText(literal(name))
-                remedy.setAccessibleName(name)
-                remedy.setVisible(bool(name))
-        self.setVisible(caution is not None)
+def _invitation(evaluation: Evaluation) -> str:
+    if not evaluation.cell_keys:
+        return tr("Select a metric to see what it means.")
+    return tr("Select a metric or a cell to see what it means. Type over either to try a what-if.")
 
 
 class Commentary(QFrame):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, services: Services) -> None:
         super().__init__()
-        self._desk = desk
-        self._warnings: list[_Warning] = []  # kept and reused, since a drag shows them anew at each move
-        self._warning_box = down()
+        self._desk = services.desk
+        self._banner = services.banner
+        self._notice = Notice(services)
+        self._waiting = button("", self._make_way_for_notice, "link")
+        self._row = RowCard(services.desk)
         self._explained: str | None = None
         self._explanation = label(wrap=True)
         self._explanation.setObjectName("explanation")
         self._explanation.setTextFormat(Qt.TextFormat.RichText)
         self._explanation.setContentsMargins(6, 0, 0, 0)
-        self._page = scrolling(down(self._warning_box, self._explanation, None, spacing=6))
-        self._page.setMinimumHeight(64)
-        self.setLayout(down(self._page))
+        self._page = scrolling(down(self._notice, self._explanation, None, spacing=6))
+        self._page.setMinimumHeight(40)
+        self.setLayout(down(across(self._waiting, None), self._page, self._row, spacing=0))
 
     def warn(self, cautions: Sequence[Caution]) -> None:
-        while len(self._warnings) < len(cautions):
-            self._warnings.append(_Warning(self._desk))
-            self._warning_box.addWidget(self._warnings[-1])
-        for warning, caution in zip_longest(self._warnings, cautions):
-            warning.present(caution)
+        """While a message or a row has their place, the warnings wait behind a link."""
+        cautions = [caution for caution in cautions if caution.code not in self._desk.dismissed]
+        has_place = self._banner.isHidden() and self._desk.row is None
+        self._notice.present(cautions if has_place else ())
+        waiting = counted("Show {n:,} warning", "Show {n:,} warnings", len(cautions))
+        relabel(self._waiting, str(waiting) if cautions and not has_place else "")
+
+    def _make_way_for_notice(self) -> None:
+        self._banner.hide()
+        self._desk.look_at(None)
 
     def explain(self, evaluation: Evaluation) -> None:
         focus = self._desk.focus
-        if focus:
-            self._explanation.setText(_as_html(explain(evaluation, focus)))
-        elif evaluation.cell_keys:
-            self._explanation.setText(_muted(tr("Select a metric or a cell to see what it means.")))
-        else:
-            self._explanation.setText(_muted(tr("Select a metric to see what it means.")))
+        self._page.setVisible(self._desk.row is None)
+        self._row.present(self._desk.row)
+        self._explanation.setText(_as_html(explain(evaluation, focus)) if focus else _muted(_invitation(evaluation)))
         if focus != self._explained:
             self._explained = focus
             QTimer.singleShot(0, self, self._reveal_explanation)
 
     def _reveal_explanation(self) -> None:
-        """Where warnings fill the pane, its first lines are brought into view."""
+        """Where a warning fills the pane, its first lines are brought into view."""
         top = self._explanation.y()
         hidden = top + min(self._explanation.height(), 100) - self._page.viewport().height()
         self._page.verticalScrollBar().setValue(min(hidden, top) if self._desk.focus else 0)

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QLayout, QMenu, QWidget
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.panes.plot import PlotPane
 from evaldesk.gui.panes.services import Services
-from evaldesk.gui.widgets.controls import TextField, button, entry, menu_button
+from evaldesk.gui.widgets.controls import TextField, entry, menu_button
 from evaldesk.gui.widgets.layouts import across, down, framed
 from evaldesk.gui.widgets.text import ShortLabel, tip
 from evaldesk.load.counts import parse_number
 from evaldesk.messages import tr
 from evaldesk.present.figures.score_axis import can_use_logit
-from evaldesk.present.scopes import SCORED, TWO_CLASS, TWO_CLASS_SCORES
+from evaldesk.present.scopes import SCORED, TWO_CLASS, TWO_CLASS_COUNTS, TWO_CLASS_SCORES
 from evaldesk.present.tables.picks import usual_rules
 from evaldesk.present.text.names import class_names, comparison_sign, rule_name, short, threshold_shown
 from evaldesk.workspace import edits
@@ -23,6 +23,11 @@ from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.state import Workspace
 
 _BIN_COUNTS = (10, 20, 50, 100, 200)
+
+
+def picture_for(evaluation: Evaluation) -> str:
+    """The figure that stands in the histogram's place."""
+    return "people" if TWO_CLASS_COUNTS.covers(evaluation) else "histogram"
 
 
 def offer_histogram_options(desk: Desk, menu: QMenu) -> None:
@@ -119,15 +124,12 @@ class HistogramPane(PlotPane):
         self._pick = menu_button(tr("Pick a threshold…"), partial(offer_rules, self.desk))
         self._hint = ShortLabel("muted")
         controls = framed(across(self._caption, self._box, self._pick, None, self._hint))
-        reason = ShortLabel("muted")
-        reason.setText(tr("With a score for each row, you can drag a threshold here."))
-        invitation = framed(across(button(tr("Open a file…"), self.services.opener.browse), reason, None))
         self.show_when(SCORED.covers, controls)
         self.show_when(TWO_CLASS.covers, self._pick)
-        self.show_when(lambda evaluation: not SCORED.covers(evaluation), invitation)
-        self.as_card(down(top, body, controls, invitation, grow=body))
+        self.as_card(down(top, body, controls, grow=body))
 
     def draw(self, evaluation: Evaluation) -> None:
+        self.plot.name = picture_for(evaluation)
         rule = evaluation.workspace.rule
         locked = evaluation.workspace.test_set is not None
         self._caption.setText(_threshold_caption(evaluation))

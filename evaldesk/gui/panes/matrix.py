@@ -2,10 +2,9 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QLayout, QMenu
 
-from evaldesk.errors import InputError
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.grid.view import GridView
 from evaldesk.gui.panes.class_finding import ClassSearch, Confusions
@@ -14,7 +13,7 @@ from evaldesk.gui.panes.services import Services
 from evaldesk.gui.widgets.asking import ask_text
 from evaldesk.gui.widgets.controls import button, checkbox, entry, menu_button
 from evaldesk.gui.widgets.layouts import across, down
-from evaldesk.gui.widgets.text import ShortLabel, label, literal
+from evaldesk.gui.widgets.text import ShortLabel, literal
 from evaldesk.messages import tr
 from evaldesk.present.grid import Grid, shares_caption
 from evaldesk.present.scopes import MANY_CLASS, TWO_CLASS, TWO_CLASS_SCORES
@@ -60,62 +59,63 @@ def _has_typed_counts(evaluation: Evaluation) -> bool:
 
 
 class GridPane(Pane):
+    rows_chosen = Signal()  # among many classes, by a cell
+    room_wanted = Signal()
+
     def __init__(self, services: Services) -> None:
         super().__init__(services.desk)
         self.view = GridView(self.desk)
         self.view.cell_chosen.connect(self._cell_chosen)
-        self.view.counts.refused.connect(self._refuse)
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.view.customContextMenuRequested.connect(self._context_menu)
         for header in (self.view.horizontalHeader(), self.view.verticalHeader()):
             header.sectionDoubleClicked.connect(self._header_opened)
-        self._problem = label(role="problem", wrap=True)
-        self._refused_in: Evaluation | None = None  # the problem is shown until the next edit
-        self.show_when(lambda evaluation: evaluation is self._refused_in, self._problem)
         top = self._top_row(services)
         confusions = Confusions(self.desk, self.view)
         self.show_when(MANY_CLASS.covers, confusions)
         middle = across(self.view, confusions, grow=self.view)
-        self.as_card(down(top, middle, self._problem, self._bottom_row(), spacing=2, grow=middle))
+        self.as_card(down(top, middle, self._bottom_row(services), spacing=2, grow=middle))
 
     def _top_row(self, services: Services) -> QLayout:
         self._caption = ShortLabel("muted")
-        search = ClassSearch(self.desk, self.view, self._refuse)
+        search = ClassSearch(self.desk, self.view)
         self.show_when(lambda evaluation: len(evaluation.classes) > _MOST_WITHOUT_SEARCH, search)
         options = menu_button(tr("Options"), partial(offer_grid_options, self.desk), "quiet")
         export = menu_button(tr("Copy or export"), partial(services.exporter.offer_both, name="matrix"), icon="export")
-        return across(label(tr("Confusion matrix"), "title"), self._caption, None, search, options, export, spacing=6)
+        rows = button(tr("Show these rows"), self.desk.rows_wanted.emit, "link")
+        self.show_when(self._offers_rows, rows)
+        enlarge = button(tr("More or less room for the matrix"), self.room_wanted.emit, icon="fill")
+        self.show_when(MANY_CLASS.covers, enlarge)
+        title = ShortLabel("title")
+        title.setText(tr("Confusion matrix"))
+        return across(title, self._caption, None, rows, search, options, export, enlarge, spacing=6)
 
-    def _bottom_row(self) -> QLayout:
+    def _bottom_row(self, services: Services) -> QLayout:
         desk = self.desk
         self._hint = ShortLabel("muted")
         self._keep = checkbox(tr("Keep class totals"), lambda kept: desk.apply(edits.change, keep_totals=kept))
-        rows = button(tr("Show these rows"), desk.rows_wanted.emit, "link")
+        rates = button(tr("From a paper's rates…"), services.opener.table_from_rates, "link")
         swap = button(tr("Swap"), self._swap_classes, "link")
         classes = menu_button(tr("Classes"), self.offer_classes, "link")
         nearest = button(tr("Nearest threshold"), partial(desk.apply, edits.go_to_nearest), "link")
         self._switch = button(tr("Back to the data"), self._switch_what_if, "link")
         self.show_when(lambda evaluation: not _has_typed_counts(evaluation), self._hint)
         self.show_when(lambda evaluation: evaluation.what_if, self._keep)
-        self.show_when(self._offers_rows, rows)
-        self.show_when(lambda evaluation: TWO_CLASS.covers(evaluation) and edits.is_typed_table(evaluation), swap)
+        self.show_when(
+            lambda evaluation: TWO_CLASS.covers(evaluation) and edits.is_typed_table(evaluation), rates, swap
+        )
         self.show_when(edits.is_typed_table, classes)
         self.show_when(lambda evaluation: TWO_CLASS_SCORES.covers(evaluation) and evaluation.what_if, nearest)
         self.show_when(_has_typed_counts, self._switch)
-        row = across(self._hint, self._keep, None, rows, swap, classes, nearest, self._switch, spacing=0)
+        row = across(self._hint, self._keep, None, rates, swap, classes, nearest, self._switch, spacing=0)
         row.addStrut(self._switch.sizeHint().height())  # the grid does not move as buttons come and go
         return row
 
     def _offers_rows(self, evaluation: Evaluation) -> bool:
         """One of four cells is as often selected to type in it, so its rows are offered and not shown at once."""
-        cell_chosen = self.desk.rows.cell is not None
-        return (
-            cell_chosen and TWO_CLASS.covers(evaluation) and evaluation.has_rows and not _has_typed_counts(evaluation)
-        )
+        return self.desk.rows.cell is not None and evaluation.has_rows
 
     def draw(self, evaluation: Evaluation) -> None:
-        if evaluation is not self._refused_in:
-            self._refused_in = None
         self.view.present(Grid(evaluation))
         captions = (self.view.counts.look.caption(self.view.grid), shares_caption(evaluation))
         self._caption.setText(" · ".join(filter(None, captions)))
@@ -127,11 +127,6 @@ class GridPane(Pane):
         self._switch.setAccessibleName(self._switch.text())
         self._keep.setChecked(evaluation.workspace.keep_totals)
 
-    def _refuse(self, error: InputError) -> None:
-        self._refused_in = self.desk.evaluation
-        self._problem.setText(str(error.message))
-        self.refresh()
-
     def _switch_what_if(self) -> None:
         self.desk.apply(edits.change, what_if=not self.desk.evaluation.what_if)
 
@@ -142,15 +137,16 @@ class GridPane(Pane):
         self._make_positive(1)
 
     def _rename(self, index: int) -> None:
-        rename = partial(self.desk.apply, edits.rename_class, index, failed=self._refuse)
+        rename = partial(self.desk.apply, edits.rename_class, index)
         ask_text(self, tr("Name of the class"), self.desk.evaluation.classes[index], rename)
 
     def _cell_chosen(self, row: int, column: int) -> None:
         evaluation = self.desk.evaluation
         grid = self.view.grid
         self.desk.focus = grid.cell_key(row, column) or self.desk.focus
-        show = MANY_CLASS.covers(evaluation) and evaluation.has_rows and not evaluation.what_if
-        self.desk.choose_rows(RowChoice(cell=grid.classes_at(row, column)), show=show)
+        self.desk.choose_rows(RowChoice(cell=grid.classes_at(row, column)))
+        if MANY_CLASS.covers(evaluation) and evaluation.has_rows:
+            self.rows_chosen.emit()
 
     def _header_opened(self, section: int) -> None:
         grid = self.view.grid

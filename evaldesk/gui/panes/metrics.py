@@ -3,27 +3,28 @@
 from collections.abc import Collection
 from functools import partial
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from evaldesk.core.metrics.values import Basis, Value
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.panes.commentary import Commentary
+from evaldesk.gui.panes.metric_editor import can_type_over
 from evaldesk.gui.panes.metrics_view import MetricRow, MetricsView
 from evaldesk.gui.panes.pane import Pane
 from evaldesk.gui.panes.services import Services
 from evaldesk.gui.widgets.controls import button, entry, menu_button
-from evaldesk.gui.widgets.layouts import across, down
+from evaldesk.gui.widgets.layouts import across, down, framed
 from evaldesk.gui.widgets.text import ShortLabel, label
+from evaldesk.gui.widgets.theme import MARGIN
 from evaldesk.messages import tr
-from evaldesk.present.scopes import ANY, TWO_CLASS
-from evaldesk.present.tables.metrics import basis_text, fraction_text, level_heading
+from evaldesk.present.tables.metrics import basis_text, change_from_data, fraction_text, level_heading
 from evaldesk.present.text import numbers
 from evaldesk.present.text.metric_wording import glossed_name
 from evaldesk.present.warnings.caution import Caution
 from evaldesk.present.warnings.checks import warnings_for
 from evaldesk.workspace import edits
+from evaldesk.workspace.edits.counts import is_blank
 from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.options.metric_presets import preset
 from evaldesk.workspace.pending import Pending
 
 _LEVELS = (0.8, 0.9, 0.95, 0.99)
@@ -31,14 +32,6 @@ _LEVELS = (0.8, 0.9, 0.95, 0.99)
 
 def offer_metric_options(desk: Desk, menu: QMenu) -> None:
     evaluation = desk.evaluation
-    view = evaluation.view
-    presets = (("ml", tr("Machine-learning metrics"), ANY), ("clinical", tr("Clinical metrics"), TWO_CLASS))
-    for name, text, scope in presets:
-        fields = preset([name])
-        in_use = view.metrics == fields["metrics"] and view.clinical == fields["clinical"]
-        use = partial(desk.apply, edits.change_view, **fields)
-        entry(menu, text, use, checked=in_use, enabled=scope.covers(evaluation))
-    menu.addSeparator()
     for level in _LEVELS:
         text = tr("{level} interval", level=numbers.exact_percent(level))
         entry(menu, text, partial(desk.apply, edits.change_terms, level=level), checked=evaluation.terms.level == level)
@@ -47,7 +40,7 @@ def offer_metric_options(desk: Desk, menu: QMenu) -> None:
 def _aside(evaluation: Evaluation, key: str, value: Value) -> tuple[str, str]:
     """The text of a metric's last column, and its colour."""
     if evaluation.what_if:
-        return numbers.change_text(key, value, evaluation.without_what_if.value(key)), "what_if"
+        return change_from_data(evaluation, key), "what_if"
     if evaluation.terms.prevalence is not None:
         return basis_text(evaluation, value), "accent" if Basis.RESTATED in value.basis else "muted"
     return fraction_text(value) if evaluation.view.clinical else "", "muted"
@@ -63,6 +56,16 @@ def _worth_showing(cautions: list[Caution], listed_keys: Collection[str]) -> lis
     return [caution for caution in cautions if caution.code not in needless]
 
 
+def _prompt(services: Services) -> QWidget:
+    """It stands in for the metrics of an empty table, which would all be undefined."""
+    text = label(
+        tr("Type the counts into the table, and the metrics appear here. Tab goes to the next count."), wrap=True
+    )
+    from_rates = button(tr("From a paper's rates…"), services.opener.table_from_rates)
+    open_file = button(tr("Open a file…"), services.opener.browse)
+    return framed(down(text, across(from_rates, open_file, None), None, spacing=MARGIN))
+
+
 class MetricsPane(Pane):
     def __init__(self, services: Services) -> None:
         super().__init__(services.desk)
@@ -70,13 +73,26 @@ class MetricsPane(Pane):
         self._level = ShortLabel("muted")
         self.more = button(tr("More"), self.refresh, "link")
         self.more.setCheckable(True)
-        self._commentary = Commentary(self.desk)
+        self._commentary = Commentary(services)
+        services.banner.came_or_went.connect(self.refresh)
         options = menu_button(tr("Options"), partial(offer_metric_options, self.desk), "quiet")
         export = menu_button(
             tr("Copy or export"), partial(services.exporter.offer_table, name="metrics"), icon="export"
         )
         top = across(label(tr("Metrics"), "title"), self._level, None, self.more, options, export, spacing=6)
-        layout = down(top, self.view, self._commentary, grow=self._commentary)
+        prompt = _prompt(services)
+        self.show_when(is_blank, prompt)
+        self.show_when(
+            lambda evaluation: not is_blank(evaluation),
+            self._level,
+            self.more,
+            options,
+            export,
+            self.view,
+            self._commentary,
+        )
+        layout = down(top, prompt, self.view, self._commentary, grow=self._commentary)
+        layout.setStretchFactor(prompt, 1)
         layout.setStretchFactor(self.view, 1000)  # the metrics have their room first
         self.as_card(layout)
 
@@ -88,9 +104,12 @@ class MetricsPane(Pane):
         except Pending as pending:
             self.wait_for(pending)
             return MetricRow(key, name, value=None, text="…", kept=kept)
-        text = numbers.value_text(key, value)
-        interval = numbers.interval_text(key, value)
-        return MetricRow(key, name, value, text, interval, aside, aside_color, kept, evaluation.metrics[key].range)
+        text = numbers.value_text(key, value, evaluation.view)
+        interval = numbers.interval_text(key, value, evaluation.view)
+        limits = evaluation.metrics[key].range
+        return MetricRow(
+            key, name, value, text, interval, aside, aside_color, kept, limits, can_type_over(key, evaluation)
+        )
 
     def draw(self, evaluation: Evaluation) -> None:
         choosing = self.more.isChecked()

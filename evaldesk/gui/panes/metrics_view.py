@@ -4,12 +4,14 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QLineF, QRect, QRectF, Qt
+from PySide6.QtCore import QLineF, QModelIndex, QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QGuiApplication, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView
 
 from evaldesk.core.metrics.values import Value
 from evaldesk.export.tables.as_text import delimited
 from evaldesk.gui.desk.desk import Desk
+from evaldesk.gui.panes.metric_editor import KEY_ROLE, MetricEditor
 from evaldesk.gui.widgets.copying_table import LEFT, PADDING, RIGHT, Index, Role
 from evaldesk.gui.widgets.painted_table import PaintedTable, ShapedModel, write
 from evaldesk.gui.widgets.text import tip
@@ -34,6 +36,7 @@ class MetricRow:
     aside_color: str = "muted"
     kept: bool | None = None  # whether it stays on show; None while the list is not being chosen from
     range: tuple[float, float] = (0.0, 1.0)
+    editable: bool = False
 
     @property
     def defined(self) -> bool:
@@ -50,6 +53,10 @@ class _Model(ShapedModel):
         super().__init__()
         self.rows: list[MetricRow] = []
 
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        editable = index.column() == _VALUE and self.rows[index.row()].editable
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable if editable else super().flags(index)
+
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if not index.isValid():
             return None
@@ -57,6 +64,8 @@ class _Model(ShapedModel):
         reason = str(row.value.undefined or "") if row.value else ""
         if role == Role.DisplayRole:
             return (row.name, row.text, reason, row.interval, row.aside)[index.column()]
+        if role == KEY_ROLE:
+            return row.key
         if role == Role.CheckStateRole and index.column() == _NAME and row.kept is not None:
             return Qt.CheckState.Checked if row.kept else Qt.CheckState.Unchecked
         if role == Role.ToolTipRole:
@@ -73,6 +82,8 @@ class MetricsView(PaintedTable):
         self._small = scaled(self.font(), 0.92)
         self._text_widths = [0 for _ in _COLUMNS]
         self.setObjectName("metrics_table")
+        self.setItemDelegate(MetricEditor(desk, self))
+        self.setEditTriggers(self.EditTrigger.EditKeyPressed | self.EditTrigger.AnyKeyPressed)
         self.horizontalHeader().hide()
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
@@ -154,18 +165,31 @@ class MetricsView(PaintedTable):
         super().mousePressEvent(event)
         place = self.rowAt(int(event.position().y()))
         if place >= 0:
+            self.setCurrentIndex(self._model.index(place, _VALUE))  # so that typing goes to the value
             row = self._model.rows[place]
             if row.kept is not None and event.position().x() < _BOX + PADDING:
                 self._toggle(place)
             else:
                 self.desk.look_at(None if row.key == self.desk.focus else row.key)
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        place = self.rowAt(int(event.position().y()))
+        if place >= 0 and self._model.rows[place].editable and event.position().x() >= _BOX + PADDING:
+            self.desk.look_at(self._model.rows[place].key)
+            self.edit(self._model.index(place, _VALUE))
+        else:
+            self.mousePressEvent(event)
+
+    def moveCursor(self, action: QAbstractItemView.CursorAction, held: Qt.KeyboardModifier) -> QModelIndex:
+        return super().moveCursor(action, held).siblingAtColumn(_VALUE)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         before = self.currentIndex().row()
-        if event.key() == Qt.Key.Key_Space and before >= 0 and self._model.rows[before].kept is not None:
+        if event.key() != Qt.Key.Key_Space:  # which would start an edit
+            super().keyPressEvent(event)
+        elif before >= 0 and self._model.rows[before].kept is not None:
             self._toggle(before)
             return
-        super().keyPressEvent(event)
         place = self.currentIndex().row()
         if place >= 0 and (place != before or event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Space)):
             self.desk.look_at(self._model.rows[place].key)

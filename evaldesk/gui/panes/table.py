@@ -25,11 +25,12 @@ class TablePane(Pane):
         *tools: Item,
         chosen: Callable[[int, int], object] | None = None,
         notes_shown: int = 1,
+        view: TableView | None = None,
     ) -> None:
         super().__init__(services.desk)
         self._name = name
         self._notes_shown = notes_shown
-        self.view = TableView(str(TABLES[name].title), chosen)
+        self.view = view or TableView(str(TABLES[name].title), chosen)
         self.view.setObjectName(f"{name}_table")
         self._notes = label(role="muted", wrap=True)
         export = menu_button(tr("Copy or export"), partial(services.exporter.offer_table, name=name), icon="export")

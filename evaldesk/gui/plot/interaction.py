@@ -27,6 +27,7 @@ _STEPS = {
     Qt.Key.Key_PageDown: -25,
     Qt.Key.Key_PageUp: 25,
 }
+_STEP_SHARE = 0.015
 _ZOOMS = {Qt.Key.Key_Plus: 0.7, Qt.Key.Key_Equal: 0.7, Qt.Key.Key_Minus: 1 / 0.7}
 
 
@@ -184,12 +185,12 @@ class Plot(PlotView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
-        if not (self.figure and self.figure.threshold_at):
-            event.ignore()
-        elif key in _STEPS:
+        if key in _STEPS and self._draggable:
             if not event.isAutoRepeat():
                 self._gesture = object()
-            self.desk.apply(edits.step_threshold, _STEPS[key], gesture=self._gesture)
+            self._step(_STEPS[key])
+        elif not (self.figure and self.figure.threshold_at):
+            event.ignore()
         elif key in _ZOOMS:
             centre = self.frame.rect.center()
             if self.line.isVisible():
@@ -197,6 +198,16 @@ class Plot(PlotView):
             self._zoom_by(_ZOOMS[key], centre)
         else:
             event.ignore()
+
+    def _step(self, steps: int) -> None:
+        """A threshold goes from score to score, and any other line by a share of its axis."""
+        assert self.figure
+        if self.figure.threshold_at:
+            self.desk.apply(edits.step_threshold, steps, gesture=self._gesture)
+        elif self.line.isVisible():
+            left, right = self.figure.x.range
+            x = self.line.value() + steps * _STEP_SHARE * (right - left)
+            self._move_to(min(max(x, left), right), 0.0, self.frame.pixel, self._gesture)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)

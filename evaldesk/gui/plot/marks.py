@@ -108,7 +108,7 @@ def _whiskers(painter: QPainter, frame: PlotFrame, mark: Whiskers) -> None:
 
 def _points(painter: QPainter, frame: PlotFrame, mark: Points) -> None:
     painter.setPen(QPen(color(mark.color), 2) if mark.hollow else QPen(color("card"), 1))
-    painter.setBrush(color("card" if mark.hollow else mark.color))
+    painter.setBrush(color("card") if mark.hollow else color(mark.color, mark.alpha))
     for x, y in zip(mark.x.tolist(), mark.y.tolist(), strict=True):
         painter.drawEllipse(frame.point(x, y), mark.size / 2, mark.size / 2)
 
@@ -147,6 +147,17 @@ def legend_places(marks: Sequence[Mark], font: QFont, width: float, *, stacked: 
     return places, QSizeF(widest, y + metrics.height() if marks else 0)
 
 
+def _swatch(painter: QPainter, mark: Mark, start: QPointF) -> None:
+    if isinstance(mark, Points):
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(color(mark.color))
+        painter.drawEllipse(start + QPointF(_SWATCH - 4, 0), 4, 4)
+    else:
+        painter.setPen(QPen(color(mark.color), 8, c=Qt.PenCapStyle.FlatCap) if isinstance(mark, Boxes) else _pen(mark))
+        painter.drawLine(start, start + QPointF(_SWATCH, 0))
+
+
 def paint_legend(
     painter: QPainter, marks: Sequence[Mark], places: Sequence[QPointF], corner: QPointF, font: QFont
 ) -> None:
@@ -154,7 +165,6 @@ def paint_legend(
     painter.setFont(font)
     for mark, place in zip(marks, places, strict=True):
         start = corner + place + QPointF(0, metrics.height() / 2)
-        painter.setPen(QPen(color(mark.color), 8, c=Qt.PenCapStyle.FlatCap) if isinstance(mark, Boxes) else _pen(mark))
-        painter.drawLine(start, start + QPointF(_SWATCH, 0))
+        _swatch(painter, mark, start)
         painter.setPen(color("muted"))
         painter.drawText(corner + place + QPointF(_SWATCH + 4, metrics.ascent()), mark.label or "")

@@ -146,7 +146,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
 
     def _legend(self) -> _Legend:
         assert self.figure
-        marks = sorted((mark for mark in self.figure.marks if mark.label), key=lambda mark: mark.color)
+        marks = self.figure.legend_marks
         where = self.figure.legend
         plot = self.frame.rect.adjusted(6, 4, -6, -4)
         places, size = legend_places(marks, self._small, self.width() - 16, stacked=where != "above")

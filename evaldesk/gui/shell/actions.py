@@ -19,6 +19,7 @@ class Action:
     _: KW_ONLY
     keys: Sequence[QKeySequence.StandardKey | str] = ()
     enabled: Callable[[], bool] = lambda: True
+    checked: Callable[[], bool] | None = None  # for a switch
 
 
 class Separator:
@@ -46,6 +47,7 @@ class MenuBarActions:
     """Replaces what a menu bar holds with the given menus, and keeps their actions enabled or disabled."""
 
     def __init__(self, bar: QMenuBar, menus: Sequence[Menu]) -> None:
+        self.submenus: dict[str, QMenu] = {}  # by their titles
         self._records: dict[QAction, Action] = {}
         for old in bar.findChildren(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly):
             old.deleteLater()
@@ -56,6 +58,15 @@ class MenuBarActions:
     def update_enabled(self) -> None:
         for action, record in self._records.items():
             action.setEnabled(record.enabled())
+            if record.checked:
+                action.setCheckable(True)
+                action.setChecked(record.checked())
+
+    def keys(self) -> list[tuple[str, str]]:
+        """Each shortcut as this system writes it, and what it does."""
+        with_keys = (action for action in self._records if action.shortcuts())
+        native = QKeySequence.SequenceFormat.NativeText
+        return [(action.shortcut().toString(native), self._records[action].text) for action in with_keys]
 
     def _fill(self, target: QMenu, menu: Menu) -> None:
         for item in menu.items:
@@ -67,7 +78,8 @@ class MenuBarActions:
                 case LiveMenu():
                     live_menu(target.addMenu(item.title), item.fill)
                 case Menu():
-                    self._fill(target.addMenu(item.title), item)
+                    self.submenus[item.title] = target.addMenu(item.title)
+                    self._fill(self.submenus[item.title], item)
 
     def _add_action(self, target: QMenu, record: Action) -> None:
         action = target.addAction(literal(record.text))

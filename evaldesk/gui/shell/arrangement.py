@@ -1,6 +1,6 @@
 """Where the panes stand, which of them is in view, and which has the focus."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtWidgets import QLineEdit, QSplitter, QStackedWidget, QWidget
 
 from evaldesk.gui.files.preferences import Preferences, decode_state, encode_state
@@ -12,14 +12,17 @@ from evaldesk.gui.panes.services import Services
 from evaldesk.gui.tabs.tab_strip import Tabs
 from evaldesk.gui.widgets.layouts import down, framed
 from evaldesk.gui.widgets.theme import GAP, MARGIN
-from evaldesk.present.scopes import TWO_CLASS
+from evaldesk.present.scopes import MANY_CLASS, MANY_CLASS_SCORES, TWO_CLASS_SCORES
 
 # Shares, which a splitter scales to the room that it has.
 _COLUMNS = [8100, 4450]
 _USUAL_ROWS = [3500, 3000]
 _ENLARGED_TABS = [2000, 4500]
-_GRID_ABOVE_METRICS = [2550, 3950]
+_LARGE_MATRIX = [4700, 1800]
+_ABOVE_METRICS = [2550, 3950]
+_HISTOGRAM_ABOVE_METRICS = [3050, 3450]
 
+_MOST_IN_USUAL_ROOM = 12  # classes
 _ENLARGED_RATIO = 1.3  # tabs that are this much taller than the pane above them count as enlarged
 
 
@@ -45,15 +48,17 @@ class PaneArrangement(QStackedWidget):
         super().__init__()
         self._services = services
         self._filling: QWidget | None = None
+        self._right_sizes = _ABOVE_METRICS
+        self._own_rows: QByteArray | None = None  # the user's, while a large matrix has the room
         self.histogram = HistogramPane(services)
         self.grid = GridPane(services)
         self.metrics = MetricsPane(services)
         self.tabs = Tabs(services, preferences.tab, preferences.folded)
 
         self._left = _splitter(Qt.Orientation.Vertical, (self.histogram, self.tabs), _USUAL_ROWS, preferences.rows)
-        self._right = _splitter(Qt.Orientation.Vertical, (self.grid, self.metrics), _GRID_ABOVE_METRICS)
+        self._right = _splitter(Qt.Orientation.Vertical, (self.grid, self.metrics), _ABOVE_METRICS)
         self._columns = _splitter(Qt.Orientation.Horizontal, (self._left, self._right), _COLUMNS, preferences.columns)
-        self.grid.setMinimumHeight(230)
+        self.grid.setMinimumHeight(240)
         self.histogram.setMinimumHeight(240)
         self._right.setMinimumWidth(380)
         self.arrange()
@@ -61,36 +66,61 @@ class PaneArrangement(QStackedWidget):
 
         self.tabs.unfolded.connect(lambda: self._left.setSizes(_USUAL_ROWS))
         self.tabs.room_wanted.connect(self.toggle_tabs_enlarged)
+        self.grid.room_wanted.connect(lambda: self._enlarge_grid(not self.is_filled))
+        self.grid.rows_chosen.connect(lambda: self.tabs.select("rows"))
         services.opener.table_started.connect(self._focus_first_count)
 
     def arrange(self) -> None:
-        """Gives the large place to the histogram, or among many classes to the grid."""
-        if TWO_CLASS.covers(self._services.desk.evaluation):
-            self._place(large=self.histogram, small=self.grid, right_sizes=_GRID_ABOVE_METRICS)
+        """Gives the large place to the histogram of two classes' scores, and otherwise to the grid."""
+        evaluation = self._services.desk.evaluation
+        if TWO_CLASS_SCORES.covers(evaluation):
+            self._place(large=self.histogram, small=self.grid)
         else:
-            self._place(large=self.grid, small=self.histogram, right_sizes=_USUAL_ROWS)
+            self._place(large=self.grid, small=self.histogram)
+        right_sizes = _HISTOGRAM_ABOVE_METRICS if MANY_CLASS_SCORES.covers(evaluation) else _ABOVE_METRICS
+        if right_sizes is not self._right_sizes:
+            self._right_sizes = right_sizes
+            self._right.setSizes(right_sizes)
+        self._make_room_for_classes(many=len(evaluation.classes) > _MOST_IN_USUAL_ROOM)
+        if not MANY_CLASS.covers(evaluation):
+            self._enlarge_grid(False)
 
-    def _place(self, large: QWidget, small: QWidget, right_sizes: list[int]) -> None:
+    def _place(self, large: QWidget, small: QWidget) -> None:
         if self._left.widget(0) is large:
             return
         left_sizes = self._left.sizes() if self._left.isVisible() else _USUAL_ROWS
+        right_sizes = self._right.sizes() if self._right.isVisible() else _ABOVE_METRICS
         self._left.insertWidget(0, large)
         self._right.insertWidget(0, small)
         self._left.setSizes(left_sizes)
         self._right.setSizes(right_sizes)
 
+    def _make_room_for_classes(self, *, many: bool) -> None:
+        if many and self._own_rows is None:
+            self._own_rows = self._left.saveState()
+            self._left.setSizes(_LARGE_MATRIX)
+        elif not many and self._own_rows is not None:
+            self._left.restoreState(self._own_rows)
+            self._own_rows = None
+
+    def _enlarge_grid(self, enlarged: bool) -> None:
+        self.tabs.setVisible(not enlarged)
+        self._right.setVisible(not enlarged)
+
     def store_in(self, preferences: Preferences) -> None:
         preferences.tab = self.tabs.current
         preferences.folded = self.tabs.folded
-        preferences.columns = encode_state(self._columns.saveState())
-        preferences.rows = encode_state(self._left.saveState())
+        if not self._right.isHidden():
+            preferences.columns = encode_state(self._columns.saveState())
+            preferences.rows = encode_state(self._own_rows or self._left.saveState())
 
     @property
     def is_filled(self) -> bool:
-        return self._filling is not None
+        return self._filling is not None or self._right.isHidden()
 
     def fill_window(self, figure: str | None) -> None:
         """Shows the named figure in place of the panes. None brings them back."""
+        self._enlarge_grid(False)
         if self._filling:
             self.removeWidget(self._filling)
             self._filling.deleteLater()
@@ -102,9 +132,9 @@ class PaneArrangement(QStackedWidget):
             self.setCurrentWidget(self._filling)
             pane.plot.setFocus()
 
-    def show_tab(self, key: str) -> None:
+    def show_tab(self, key: str) -> QWidget:
         self.fill_window(None)
-        self.tabs.turn_to(key)
+        return self.tabs.turn_to(key)
 
     def toggle_tabs_folded(self) -> None:
         self.tabs.fold(folded=not self.tabs.folded)
@@ -119,7 +149,7 @@ class PaneArrangement(QStackedWidget):
         """Pins through the Compare tab, which holds the name that was typed and shows the result."""
         from evaldesk.gui.tabs.compare import CompareTab  # the window starts without the tabs
 
-        tab = self.tabs.turn_to("compare")
+        tab = self.show_tab("compare")
         assert isinstance(tab, CompareTab)
         tab.pin()
 

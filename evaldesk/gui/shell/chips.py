@@ -1,4 +1,4 @@
-"""The chips above the panes."""
+"""The chips, which say how the numbers depart from the plain data."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,7 +13,6 @@ from evaldesk.gui.widgets import theme
 from evaldesk.gui.widgets.controls import button
 from evaldesk.gui.widgets.layouts import across, empty_layout
 from evaldesk.gui.widgets.text import tip
-from evaldesk.gui.widgets.theme import GAP
 from evaldesk.messages import tr
 from evaldesk.present.text.departures import departures
 from evaldesk.present.text.names import EXAMPLE_TITLES, short
@@ -48,19 +47,16 @@ class Chips(Pane):
         self.setObjectName("chips")
         self._drawn: list[tuple[str, bool]] = []  # each chip's text, and whether it can be removed
         self._row = across()
-        self.setLayout(across(self._row, None))
+        self.setLayout(self._row)
 
     def draw(self, evaluation: Evaluation) -> None:
         chips = self._chips(evaluation)
-        # The strip keeps its height through a drag, or the plot would move under the hand.
-        self.setMinimumHeight(self.height() if self.desk.dragging else 0)
         wanted = [(chip.text, chip.remove is not None) for chip in chips]
         if wanted != self._drawn:
             self._drawn = wanted
             empty_layout(self._row)
             for chip in chips:
                 self._row.addWidget(_button_for(chip))
-            self._row.setContentsMargins(0, 0, 0, GAP if chips else 0)
 
     def _chips(self, evaluation: Evaluation) -> list[_Chip]:
         chips = []

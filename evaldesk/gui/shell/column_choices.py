@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from evaldesk.load.loaded import Loaded
 from evaldesk.messages import tr
 from evaldesk.present.scopes import TWO_CLASS_SCORES
 from evaldesk.present.text.names import class_name
@@ -59,12 +60,17 @@ def score_choices(evaluation: Evaluation) -> Choices:
     else:
         current = ModelOutput("labels", reading.predicted or "")
     for name in evaluation.loaded.columns:
-        if name != reading.truth:
-            options.append((name, ModelOutput("score", name)))
-    for name in _label_columns(evaluation):
-        if name != reading.truth:
-            options.append((tr("{column} (as labels)", column=name), ModelOutput("labels", name)))
+        output = current if name == current.column else _likeliest_output(evaluation.loaded, name)
+        if output and name != reading.truth:
+            options.append((name, output))
     return Choices(options, current, guessed=bool(_OUTPUT_ROLES & _guessed_roles(evaluation)))
+
+
+def _likeliest_output(loaded: Loaded, column: str) -> ModelOutput | None:
+    """Each column is offered once. The import dialog can read it the other way."""
+    if column == loaded.reading.predicted or column in loaded.kinds.answers:
+        return ModelOutput("labels", column)
+    return ModelOutput("score", column) if column in loaded.kinds.numbers else None
 
 
 def positive_choices(evaluation: Evaluation) -> Choices:
@@ -79,7 +85,7 @@ def positive_choices(evaluation: Evaluation) -> Choices:
 def _label_columns(evaluation: Evaluation) -> list[str]:
     """The columns that could hold classes, in the file's order."""
     loaded = evaluation.loaded
-    possible = {*loaded.label_like, loaded.reading.truth, loaded.reading.predicted}
+    possible = {*loaded.kinds.labels, loaded.reading.truth, loaded.reading.predicted}
     return [name for name in loaded.columns if name in possible]
 
 

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from evaldesk.export.outputs import EVERY_THRESHOLD
 from evaldesk.gui.desk.desk import Desk
-from evaldesk.gui.dialogs.small import edit_notes, show_about, show_glossary
+from evaldesk.gui.dialogs.small import edit_notes, show_about
 from evaldesk.gui.files.exporting import Exporter
 from evaldesk.gui.files.opening import Opener
 from evaldesk.gui.files.preferences import Preferences
 from evaldesk.gui.files.saving import Saver
-from evaldesk.gui.panes.histogram import offer_histogram_options, offer_rules
+from evaldesk.gui.panes.histogram import offer_histogram_options, offer_rules, picture_for
 from evaldesk.gui.panes.matrix import offer_grid_options
 from evaldesk.gui.panes.metrics import offer_metric_options
 from evaldesk.gui.shell import clipboard
@@ -57,6 +57,7 @@ def file_menu(
     has_sweep = _within(TWO_CLASS_SCORES, desk)
     items: list[MenuItem] = [
         Action("new_table", tr("New table"), new_table, keys=[_Key.New]),
+        Action("from_rates", tr("New table from a paper's rates…"), opener.table_from_rates),
         Action("open", tr("Open…"), opener.browse, keys=[_Key.Open]),
         Action("open_folder", tr("Open a folder of Parquet parts…"), opener.browse_folder),
         Action("open_clipboard", tr("Open the copied cells"), opener.open_clipboard, keys=["Ctrl+Shift+V"]),
@@ -90,7 +91,13 @@ def _export_menu(desk: Desk, exporter: Exporter) -> Menu:
         return desk.evaluation.has_rows
 
     tables = [
-        Action(f"export_{name}", f"{table.title}…", partial(exporter.table, name)) for name, table in TABLES.items()
+        Action(
+            f"export_{name}",
+            f"{table.title}…",
+            partial(exporter.table, name),
+            enabled=_within(table.describe.scope, desk),
+        )
+        for name, table in TABLES.items()
     ]
     every_threshold = Action(
         "export_thresholds",
@@ -101,7 +108,9 @@ def _export_menu(desk: Desk, exporter: Exporter) -> Menu:
     export_rows = partial(exporter.rows, RowChoice())
     items: list[MenuItem] = [
         Action("export_report", tr("Report…"), exporter.report, keys=["Ctrl+E"]),
-        Action("export_figure", tr("Figure…"), partial(exporter.figure, "histogram"), keys=["Ctrl+Shift+E"]),
+        Action(
+            "export_figure", tr("Figure…"), lambda: exporter.figure(picture_for(desk.evaluation)), keys=["Ctrl+Shift+E"]
+        ),
         Menu(tr("Table"), [*tables, every_threshold]),
         Action("export_rows", tr("Rows with their predictions…"), export_rows, enabled=has_rows),
         Action("export_all", tr("All…"), exporter.everything),
@@ -168,8 +177,16 @@ def view_menu(
     def is_zoomed() -> bool:
         return bool(desk.evaluation.view.zooms)
 
+    def is_clinical() -> bool:
+        return desk.evaluation.view.clinical
+
+    def switch_clinical() -> None:
+        desk.apply(edits.set_clinical, not is_clinical())
+
     reset_zoom = partial(desk.apply, edits.change_view, zooms=())
     items: list[MenuItem] = [
+        Action("clinical", tr("Clinical use"), switch_clinical, checked=is_clinical),
+        Separator(),
         LiveMenu(tr("Histogram"), partial(offer_histogram_options, desk)),
         LiveMenu(tr("Confusion matrix"), partial(offer_grid_options, desk)),
         LiveMenu(tr("Metrics"), partial(offer_metric_options, desk)),
@@ -226,9 +243,18 @@ def examples_menu(desk: Desk, opener: Opener, panes: PaneArrangement) -> Menu:
     return Menu(tr("E&xamples"), items)
 
 
-def help_menu(parent: QWidget) -> Menu:
+def help_menu(parent: QWidget, keys: Callable[[], list[tuple[str, str]]]) -> Menu:
+    def show(page: str) -> None:
+        from evaldesk.gui.dialogs.help import show_help  # the window starts without it
+
+        show_help(parent, page, keys())
+
     items: list[MenuItem] = [
-        Action("glossary", tr("Glossary"), partial(show_glossary, parent), keys=[_Key.HelpContents]),
+        Action("quick_start", tr("Quick start"), partial(show, "start"), keys=[_Key.HelpContents]),
+        Action("keys", tr("Keys"), partial(show, "keys")),
+        Action("definitions", tr("Definitions"), partial(show, "definitions")),
+        Action("glossary", tr("English and Japanese terms"), partial(show, "terms")),
+        Separator(),
         Action("about", tr("About evaldesk"), partial(show_about, parent)),
     ]
     return Menu(tr("&Help"), items)

@@ -1,32 +1,30 @@
-"""The toolbar: what is open, which columns are being judged, and how far slow work has come."""
+"""The toolbar: what is open, which columns are being judged, and what to do with the result."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QMenu
 
 from evaldesk.core.metrics.values import Basis
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.files.opening import Opener
 from evaldesk.gui.panes.pane import Pane
 from evaldesk.gui.shell.column_choices import Choices, positive_choices, score_choices, set_model_output, truth_choices
-from evaldesk.gui.shell.progress import ProgressIndicator
-from evaldesk.gui.widgets.controls import Dropdown, button
+from evaldesk.gui.widgets.controls import Dropdown, button, checkbox
 from evaldesk.gui.widgets.layouts import across, framed
 from evaldesk.gui.widgets.text import ShortLabel, label, set_role, tip
 from evaldesk.load.source import Source
 from evaldesk.messages import tr
-from evaldesk.present.scopes import TWO_CLASS_SCORES
+from evaldesk.present.scopes import TWO_CLASS, TWO_CLASS_SCORES
 from evaldesk.present.text.names import comparison_sign
 from evaldesk.present.text.narrative import heading
 from evaldesk.workspace import edits
 from evaldesk.workspace.edits.truth import set_truth
 from evaldesk.workspace.evaluation import Evaluation
 
-_NOTE_MILLISECONDS = 5000
-
 
 class SourceBar(Pane):
-    def __init__(self, desk: Desk, opener: Opener) -> None:
+    def __init__(self, desk: Desk, opener: Opener, export_menu: QMenu, pin: Callable[[], object]) -> None:
         super().__init__(desk)
         self._drawn_for: tuple[object, ...] = ()
         self._name = ShortLabel()
@@ -34,40 +32,40 @@ class SourceBar(Pane):
         self.truth = Dropdown(tr("Truth"), partial(desk.apply, set_truth))
         self.score = Dropdown(tr("Score"), partial(desk.apply, set_model_output))
         self._columns = framed(across(label(tr("Truth"), "muted"), self.truth, label(tr("Score"), "muted"), self.score))
-        self.positive = Dropdown(tr("Positive"), partial(desk.apply, edits.set_positive))
+        self.positive = Dropdown(tr("Positive class"), partial(desk.apply, edits.set_positive))
         self.direction = button("≥", partial(desk.apply, edits.reverse_direction))
         self.direction.setAccessibleName(tr("Whether high or low scores mean positive"))
         self.direction.setToolTip(tip(self.direction.accessibleName()))
         self._import_options = button(tr("Import options…"), opener.reconsider, "link")
 
-        self._note = ShortLabel("title")
-        self._note_timer = QTimer(self, singleShot=True, interval=_NOTE_MILLISECONDS)
-        self._note_timer.timeout.connect(self._note.clear)
+        self.clinical = checkbox(tr("Clinical use"), partial(desk.apply, edits.set_clinical))
+        self.clinical.setToolTip(tip(tr("Clinical terms, layout, percentages, rules and warnings, all together.")))
+        self.show_when(lambda evaluation: TWO_CLASS.covers(evaluation) or evaluation.view.clinical, self.clinical)
+        export = button(tr("Export"), lambda: None)
+        export.setProperty("menu", True)
+        export.setMenu(export_menu)
 
         row = across(
             button(tr("Open…"), opener.browse),
             self._name,
             self._columns,
-            label(tr("Positive"), "muted"),
+            label(tr("Positive class"), "muted"),
             self.positive,
             self.direction,
             self._import_options,
             None,
-            self._note,
-            ProgressIndicator(desk.workers),
+            self.clinical,
+            button(tr("Pin"), pin),
+            export,
         )
         self.setLayout(row)
-
-    def note(self, text: str) -> None:
-        """Shows a piece of news for a few seconds."""
-        self._note.setText(text)
-        self._note_timer.start()
 
     def draw(self, evaluation: Evaluation) -> None:
         name = heading(evaluation)
         if Basis.SIMULATED in evaluation.basis:
             name += " · " + tr("simulated")
         self._name.setText(name)
+        self.clinical.setChecked(evaluation.view.clinical)
         inputs = _inputs_of_controls(evaluation)
         if inputs != self._drawn_for:  # a thousand columns are slow to list
             self._drawn_for = inputs

@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QKeyEvent
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtCore import QMargins, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QMainWindow
 
 from evaldesk import messages
 from evaldesk.errors import Doubt, InputError
 from evaldesk.gui.desk.desk import Desk
+from evaldesk.gui.files import last_work
 from evaldesk.gui.files.exporting import Exporter
 from evaldesk.gui.files.opening import Opener
 from evaldesk.gui.files.preferences import Preferences, decode_state, encode_state
@@ -18,13 +19,15 @@ from evaldesk.gui.panes.services import Services
 from evaldesk.gui.shell import menus
 from evaldesk.gui.shell.actions import Menu, MenuBarActions
 from evaldesk.gui.shell.arrangement import PaneArrangement
-from evaldesk.gui.shell.chips import Chips
 from evaldesk.gui.shell.garbage import timed_collection
 from evaldesk.gui.shell.qt_language import QtLanguage
 from evaldesk.gui.shell.source_bar import SourceBar
+from evaldesk.gui.shell.status_strip import StatusStrip
 from evaldesk.gui.widgets import theme
 from evaldesk.gui.widgets.banner import Banner
 from evaldesk.gui.widgets.layouts import down, framed
+from evaldesk.gui.widgets.side_pages import SidePages
+from evaldesk.gui.widgets.text import label
 from evaldesk.gui.widgets.theme import GAP
 from evaldesk.messages import LANGUAGES, tr
 from evaldesk.present.text.names import source_name
@@ -32,7 +35,7 @@ from evaldesk.resource_files import resource
 from evaldesk.workspace.evaluation import Evaluation
 
 _USUAL_SIZE = QSize(1440, 900)
-_SMALLEST_FIRST_SIZE = QSize(1180, 660)
+_FRAME = QMargins(8, 40, 8, 8)  # enough for any desktop's; its real size is not known until the window is shown
 # In English, since Japanese could not be read.
 _NO_JAPANESE_FONT = "No Japanese font is installed. Install Noto Sans CJK (fonts-noto-cjk on Debian)."
 
@@ -61,11 +64,12 @@ class MainWindow(QMainWindow):
         self.opener = Opener(self, self.desk, self.banner, self.preferences, self.saver)
         self.exporter = Exporter(self, self.desk, self.banner, self.preferences)
         self._change_watcher = ChangeWatcher(self, self.desk, self.banner)
-        self._services = Services(self.desk, self.opener, self.exporter, self.fill_window)
+        self._services = Services(self.desk, self.opener, self.exporter, self.banner, self.show_page, self.fill_window)
 
         self.desk.changed.connect(self._refresh)
         self.desk.refused.connect(self._show_refusal)
         self.desk.rows_wanted.connect(partial(self.show_tab, "rows"))
+        self.opener.awaited_changed.connect(self._refresh)
         self.saver.changed.connect(self._refresh)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._rebuild)
         self._build()
@@ -73,20 +77,34 @@ class MainWindow(QMainWindow):
 
     def _restore_geometry(self) -> None:
         if not self.restoreGeometry(decode_state(self.preferences.geometry)):
-            self.resize(self.screen().availableSize().boundedTo(_USUAL_SIZE).expandedTo(_SMALLEST_FIRST_SIZE))
+            self.resize(self.screen().availableSize().shrunkBy(_FRAME).boundedTo(_USUAL_SIZE))
 
     def _build(self) -> None:
         self.panes = PaneArrangement(self._services, self.preferences)
-        self.source_bar = SourceBar(self.desk, self.opener)
-        self.banner.noted.connect(self.source_bar.note)
-        body = down(Chips(self.desk), self.panes, spacing=0, grow=self.panes)
-        self._content = framed(down(self.source_bar, self.banner, body, spacing=GAP, grow=body), margins=(GAP, GAP))
-        self.setCentralWidget(self._content)
         self._actions = MenuBarActions(self.menuBar(), self._menus())
+        export_menu = self._actions.submenus[tr("Export")]
+        self.source_bar = SourceBar(self.desk, self.opener, export_menu, self.panes.pin_scenario)
+        self._desk_page = framed(down(self.source_bar, self.panes, spacing=GAP, grow=self.panes))
+        self._waiting_page = label(role="muted")
+        self._waiting_page.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        column = down(self._desk_page, self._waiting_page)
+        self._add_status_strip(column)
+        self._content = framed(column, margins=(GAP, GAP))
+        self.setCentralWidget(self._content)
         self.panes.histogram.plot.setFocus()
         self._refresh()
         if messages.current_language() == "ja" and not theme.has_japanese_font():
             self.banner.tell(_NO_JAPANESE_FONT, "warning")
+
+    def _add_status_strip(self, column: QBoxLayout) -> None:
+        bar = self.menuBar()
+        self.status = StatusStrip(self.desk, bar)
+        self.banner.noted.connect(self.status.note)
+        if bar.isNativeMenuBar():  # it is at the top of the screen, and has no corner
+            column.insertWidget(0, self.status)
+        else:
+            bar.setCornerWidget(self.status)
+            self.status.show()
 
     def _menus(self) -> list[Menu]:
         return [
@@ -94,7 +112,7 @@ class MainWindow(QMainWindow):
             menus.edit_menu(self.desk, self.opener, self.exporter, self.panes),
             menus.view_menu(self.desk, self.preferences, self.panes, self.set_language, self.set_theme),
             menus.examples_menu(self.desk, self.opener, self.panes),
-            menus.help_menu(self),
+            menus.help_menu(self, lambda: self._actions.keys()),
         ]
 
     def _rebuild(self) -> None:
@@ -103,6 +121,8 @@ class MainWindow(QMainWindow):
         self.preferences.write()
         self.banner.hide()
         self._content.hide()
+        self.status.hide()
+        self.status.deleteLater()
         theme.apply(self, self.preferences.theme)
         self._build()
 
@@ -121,10 +141,15 @@ class MainWindow(QMainWindow):
         self.preferences.theme = name
         self._rebuild()
 
-    # These two are for callers that outlive a rebuild, and so cannot hold on to `panes`.
+    # These are for callers that outlive a rebuild, and so cannot hold on to `panes`.
 
     def show_tab(self, key: str) -> None:
         self.panes.show_tab(key)
+
+    def show_page(self, tab: str, page: str) -> None:
+        pages = self.panes.show_tab(tab)
+        assert isinstance(pages, SidePages)
+        pages.turn_to(page)
 
     def fill_window(self, figure: str | None) -> None:
         self.panes.fill_window(figure)
@@ -137,10 +162,27 @@ class MainWindow(QMainWindow):
         if not self.desk.dragging:
             self.panes.arrange()
             self._actions.update_enabled()
+            self._show_desk_or_wait()
             self.setWindowTitle(self._title())
 
+    @property
+    def _awaited(self) -> str | None:
+        """The file that is on its way, while an example is on the desk. Its numbers could be taken for the file's."""
+        return self.opener.awaited if self.desk.evaluation.workspace.example else None
+
+    def _show_desk_or_wait(self) -> None:
+        awaited = self._awaited
+        was_waiting = self._desk_page.isHidden()
+        self._waiting_page.setText(tr("Opening “{name}”…", name=awaited) if awaited else "")
+        self._waiting_page.setVisible(bool(awaited))
+        self._desk_page.setVisible(not awaited)
+        if was_waiting and not awaited:
+            self.panes.histogram.plot.setFocus()
+
     def _title(self) -> str:
-        if self.saver.path and not self.desk.lesson:
+        if self._awaited:
+            name = self._awaited
+        elif self.saver.path and not self.desk.lesson:
             name = self.saver.path.name
         else:
             name = source_name(self.desk.evaluation.workspace)
@@ -153,6 +195,10 @@ class MainWindow(QMainWindow):
             self.banner.tell(error.question, "error", [(tr("Import options…"), self.opener.reconsider)])
         else:
             self.banner.tell(error.message, "error")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.banner.take_place()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() != Qt.Key.Key_Escape:
@@ -190,6 +236,7 @@ class MainWindow(QMainWindow):
 
     def _shut_down(self) -> None:
         self.panes.store_in(self.preferences)
+        last_work.remember(self.preferences, self.desk.own, self.saver.path)
         self.preferences.geometry = encode_state(self.saveGeometry())
         self.preferences.write()
         self.desk.workers.shut_down()

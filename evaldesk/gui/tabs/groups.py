@@ -20,7 +20,7 @@ from evaldesk.present.text.groups import plotted_key
 from evaldesk.present.text.metric_wording import metric_name
 from evaldesk.workspace import edits
 from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.evaluation.filters import NEEDS_ROWS_FOR_GROUPS, grouping
+from evaldesk.workspace.evaluation.filters import grouping
 from evaldesk.workspace.evaluation.subgroups import subgroups_of
 from evaldesk.workspace.state import Split, Workspace
 
@@ -89,14 +89,11 @@ class GroupsTab(Pane):
     def draw(self, evaluation: Evaluation) -> None:
         if not self.desk.dragging:
             self._offer_choices(evaluation)
-        self.column.setEnabled(evaluation.has_rows)
         period = None
         try:
             period = _period(evaluation)
         finally:  # also while the column is being read
             self.period.setVisible(period is not None)
-        if not evaluation.has_rows:
-            raise InputError(NEEDS_ROWS_FOR_GROUPS)
         if not GROUPS.covers(evaluation):
             raise InputError(msg("Choose a column to see whether the model does worse for some of the rows."))
         self.period.offer(((tr("by day"), "day"), (tr("by week"), "week"), (tr("by month"), "month")), period)

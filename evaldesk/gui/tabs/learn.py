@@ -10,12 +10,12 @@ from evaldesk.gui.panes.pane import Pane
 from evaldesk.gui.panes.plot import PlotPane
 from evaldesk.gui.panes.services import Services
 from evaldesk.gui.tabs.simulator import Simulator
-from evaldesk.gui.widgets.controls import button
+from evaldesk.gui.widgets.controls import button, relabel
 from evaldesk.gui.widgets.layouts import across, down, framed, in_shares, scrolling
 from evaldesk.gui.widgets.text import ShortLabel, label
 from evaldesk.gui.widgets.theme import GAP, MARGIN, scaled
 from evaldesk.messages import tr
-from evaldesk.present.text.lessons import LESSONS, SLIDERS
+from evaldesk.present.text.lessons import LESSONS, SLIDERS, step_after
 from evaldesk.present.text.names import EXAMPLE_TITLES
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.examples import FIRST
@@ -23,6 +23,14 @@ from evaldesk.workspace.examples import FIRST
 
 def _is_simulated(evaluation: Evaluation) -> bool:
     return isinstance(evaluation.workspace.source, Simulation)
+
+
+def _onward_text(name: str, number: int) -> str:
+    following = step_after(name, number)
+    if following is None:
+        return ""
+    lesson, _ = following
+    return tr("Next") if lesson == name else tr("Next: {title}", title=EXAMPLE_TITLES[lesson])
 
 
 class LearnTab(Pane):
@@ -43,8 +51,8 @@ class LearnTab(Pane):
         self.text = label(wrap=True)
         self.text.setFont(scaled(self.font(), 1.1))
         self.text.setMaximumWidth(620)
-        self.back = button(tr("Back"), partial(self._turn, -1))
-        self.next = button(tr("Next"), partial(self._turn, 1))
+        self.back = button(tr("Back"), self._go_back)
+        self.next = button(tr("Next"), self._go_on)
         leave = button(tr("Leave the lesson"), self.desk.leave_lesson, "link")
         return framed(down(self._title, scrolling(down(self.text, None)), across(self.back, self.next, None, leave)))
 
@@ -63,10 +71,14 @@ class LearnTab(Pane):
         self.show_when(lambda evaluation: not _is_simulated(evaluation), simulate)
         return framed(down(label(tr("Simulation"), "title"), self.simulator, across(simulate, None), None, spacing=GAP))
 
-    def _turn(self, by: int) -> None:
+    def _go_back(self) -> None:
         if self.desk.lesson:
             name, number = self.desk.lesson
-            self.desk.go_to_lesson(name, number + by)
+            self.desk.go_to_lesson(name, number - 1)
+
+    def _go_on(self) -> None:
+        if self.desk.lesson and (following := step_after(*self.desk.lesson)):
+            self.desk.go_to_lesson(*following)
 
     def draw(self, evaluation: Evaluation) -> None:
         lesson = self.desk.lesson
@@ -81,7 +93,7 @@ class LearnTab(Pane):
         if lesson != self._told:
             self._title.setText(f"{EXAMPLE_TITLES[name]} · {number + 1}/{len(steps)}")
             self.back.setEnabled(number > 0)
-            self.next.setEnabled(number < len(steps) - 1)
+            relabel(self.next, _onward_text(name, number))
             self.text.setText("…")  # it stays if the step's numbers have to be waited for
             self.text.setText(steps[number].told(evaluation.store))
             self._told = lesson

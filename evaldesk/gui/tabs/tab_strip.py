@@ -16,7 +16,7 @@ from evaldesk.gui.widgets.controls import button
 from evaldesk.gui.widgets.layouts import UNLIMITED, across, down, framed
 from evaldesk.gui.widgets.theme import GAP
 from evaldesk.messages import Message, msg, tr
-from evaldesk.present.scopes import ANY, MANY_CLASS, TWO_CLASS
+from evaldesk.present.scopes import ANY, MANY_CLASS, OTHER_COLUMNS, ROWS, TWO_CLASS
 from evaldesk.present.serving import Scope
 from evaldesk.workspace.evaluation import Evaluation
 
@@ -76,8 +76,8 @@ TABS = {
     "curves": Tab(msg("Curves"), TWO_CLASS, _curves),
     "decide": Tab(msg("Decide"), TWO_CLASS, _decide),
     "compare": Tab(msg("Compare"), ANY, _compare),
-    "groups": Tab(msg("Groups"), ANY, _groups),
-    "rows": Tab(msg("Rows"), ANY, _rows),
+    "groups": Tab(msg("Groups"), OTHER_COLUMNS, _groups),
+    "rows": Tab(msg("Rows"), ROWS, _rows),
     "learn": Tab(msg("Learn"), ANY, _learn),
 }
 _KEYS = list(TABS)
@@ -126,8 +126,12 @@ class Tabs(Pane):
             self._pages[_KEYS.index(key)].addWidget(self._built[key])
         return self._built[key]
 
-    def turn_to(self, key: str) -> QWidget:
+    def select(self, key: str) -> None:
+        """Folded tabs stay folded."""
         self.tabs.setCurrentIndex(_KEYS.index(key))
+
+    def turn_to(self, key: str) -> QWidget:
+        self.select(key)
         self.fold(folded=False)
         return self.page(key)
 

@@ -1,27 +1,29 @@
-"""A message above the panes, which blocks nothing."""
+"""A message that floats in the lower right of the window, and so moves nothing and blocks nothing."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from evaldesk.gui.widgets.controls import button
-from evaldesk.gui.widgets.layouts import across, empty_layout
+from evaldesk.gui.widgets.layouts import across, down, empty_layout
 from evaldesk.gui.widgets.text import label, set_role
-from evaldesk.gui.widgets.theme import GAP, SMALL
+from evaldesk.gui.widgets.theme import GAP, MARGIN
 from evaldesk.messages import tr
 from evaldesk.present.text.names import short
 
 Offer = tuple[str, Callable[[], object]]  # a button's text, and what it does
 
 _LONGEST = 700  # characters
+_WIDTH = 400
 
 
 class Banner(QFrame):
     """A refusal or a piece of news, with what can be done about it."""
 
-    noted = Signal(str)  # news that needs no answer, and so should not push the panes down
+    noted = Signal(str)  # news that needs no answer, and so needs no banner
+    came_or_went = Signal()
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -30,8 +32,10 @@ class Banner(QFrame):
         self._offers = across()
         self._lasting = False
         self._close = button(tr("Dismiss"), self.hide, icon="close")
-        layout = across(self._text, self._offers, self._close, grow=self._text)
-        layout.setContentsMargins(GAP + SMALL, SMALL, SMALL, SMALL)
+        top = across(self._text, self._close, spacing=0, grow=self._text)
+        top.setAlignment(self._close, Qt.AlignmentFlag.AlignTop)
+        layout = down(top, across(None, self._offers))
+        layout.setContentsMargins(MARGIN, GAP, GAP, GAP)
         self.setLayout(layout)
         self.hide()
 
@@ -42,10 +46,25 @@ class Banner(QFrame):
         self._lasting = lasting
         empty_layout(self._offers)
         for name, act in offers:
-            self._offers.addWidget(button(name, partial(self._take, act)))
+            offer = button(name, partial(self._take, act))
+            self._offers.addWidget(offer)
+            offer.show()  # or it would take no room until later
         self._text.setText(short(str(text), _LONGEST))
         set_role(self, role)
         self.show()
+        self.take_place()
+
+    def take_place(self) -> None:
+        self.resize(_WIDTH, self.heightForWidth(_WIDTH))
+        corner = self.window().rect().bottomRight() - QPoint(GAP + MARGIN, GAP + MARGIN)
+        self.move(corner - self.rect().bottomRight())
+        self.raise_()
+
+    def setVisible(self, visible: bool) -> None:
+        changes = visible == self.isHidden()
+        super().setVisible(visible)
+        if changes:
+            self.came_or_went.emit()
 
     def dismiss_outdated(self) -> None:
         """Called when other data has been opened, which only a lasting message outlives."""

@@ -23,6 +23,13 @@ def button(text: str, clicked: Callable[[], object], role: str = "", icon: str |
     return found
 
 
+def relabel(widget: QPushButton, text: str) -> None:
+    """A button with no text is hidden."""
+    widget.setText(literal(text))
+    widget.setAccessibleName(text)
+    widget.setVisible(bool(text))
+
+
 def menu_button(text: str, fill: Callable[[QMenu], None], role: str = "", icon: str | None = None) -> QPushButton:
     """The menu is made each time it opens, so it holds no state."""
     found = button(text, lambda: None, role, icon)

@@ -1,33 +1,48 @@
 """Pages that are chosen from a list at the side."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
+from typing import NamedTuple
 
-from PySide6.QtWidgets import QButtonGroup, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from evaldesk.gui.widgets.controls import button
 from evaldesk.gui.widgets.layouts import across, down
 
 
+class Page(NamedTuple):
+    title: str
+    build: Callable[[], QWidget]
+
+
 class SidePages(QWidget):
     """A few pages, each built when first wanted, chosen from a list at the side, where there is room to spare."""
 
-    def __init__(self, pages: Sequence[tuple[str, Callable[[], QWidget]]]) -> None:
+    def __init__(self, pages: Mapping[str, Page]) -> None:
         super().__init__()
-        self._makers = [make for _, make in pages]
-        self._built: dict[int, QWidget] = {}
+        self.current: str | None = None
+        self._pages = pages
+        self._built: dict[str, QWidget] = {}
         self._stack = QStackedWidget()
-        self._buttons = QButtonGroup(self)
-        for place, (name, _) in enumerate(pages):
-            self._buttons.addButton(button(name, partial(self.turn_to, place), "page"), place)
-            self._buttons.button(place).setCheckable(True)
-        side = down(*self._buttons.buttons(), None, spacing=2)
+        self._buttons = {key: button(page.title, partial(self.turn_to, key), "page") for key, page in pages.items()}
+        for each in self._buttons.values():
+            each.setCheckable(True)
+        side = down(*self._buttons.values(), None, spacing=2)
         self.setLayout(across(side, self._stack, grow=self._stack))
 
-    def turn_to(self, place: int) -> QWidget:
-        if place not in self._built:
-            self._built[place] = self._makers[place]()
-            self._stack.addWidget(self._built[place])
-        self._stack.setCurrentWidget(self._built[place])
-        self._buttons.button(place).setChecked(True)
-        return self._built[place]
+    def offer(self, keys: Collection[str]) -> None:
+        """Only these are listed, and one page alone needs no list."""
+        for key, each in self._buttons.items():
+            each.setVisible(key in keys and len(keys) > 1)
+        if self.current not in keys:
+            self.turn_to(next(key for key in self._pages if key in keys))
+
+    def turn_to(self, key: str) -> QWidget:
+        self.current = key
+        if key not in self._built:
+            self._built[key] = self._pages[key].build()
+            self._stack.addWidget(self._built[key])
+        self._stack.setCurrentWidget(self._built[key])
+        for other, each in self._buttons.items():
+            each.setChecked(other == key)
+        return self._built[key]

@@ -99,6 +99,7 @@ class TableView(TextTable):
         self.table = _NO_TABLE
         self.marked_row: int | None = None
         self.marked_column: int | None = None
+        self.least_widths: dict[int, int] = {}  # of columns that hold more than their text
         self._revealed_row: int | None = None
         self._widest = widest
         self._widths: list[int] = []
@@ -149,8 +150,10 @@ class TableView(TextTable):
         for column, heading in enumerate(header):
             cells = [row[column] for row in rows]
             self._sides.append(RIGHT if any(cell.number is not None for cell in cells) else LEFT)
-            needed = max(map(width_of, (heading, *(cell.text for cell in cells))))
-            self._widths[column] = max(self._widths[column], min(needed, self._widest) + 2 * PADDING + 4)
+            needed = max(map(width_of, (*heading.split("\n"), *(cell.text for cell in cells))))
+            self._widths[column] = max(
+                self._widths[column], min(needed, self._widest) + 2 * PADDING + 4, self.least_widths.get(column, 0)
+            )
         self._fit_columns()
 
     def _fit_columns(self) -> None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from evaldesk.core.arrays import Floats, Ints
+from evaldesk.present.figures.palette import SERIES
 from evaldesk.workspace.edits.general import Edit
 
 Range = tuple[float, float]
@@ -126,6 +127,12 @@ class Figure:
     threshold_at: Callable[[float, float, Range], float] | None = None
     edit_at: Callable[[float, float], Edit] | None = None
     to_score: Callable[[float], float] | None = None  # where x is a score, maybe transformed
+
+    @property
+    def legend_marks(self) -> list[Mark]:
+        """The series come first and in their order, though the first is drawn last, to lie on top."""
+        labelled = (mark for mark in self.marks if mark.label)
+        return sorted(labelled, key=lambda mark: SERIES.index(mark.color) if mark.color in SERIES else len(SERIES))
 
 
 def floats(*values: float) -> Floats:

@@ -13,12 +13,13 @@ from evaldesk.present.tables.metrics import interval_note
 from evaldesk.present.text import numbers
 from evaldesk.present.text.decision import behind_text
 from evaldesk.present.text.departures import basis_line
-from evaldesk.present.text.metric_wording import metric_name
+from evaldesk.present.text.metric_wording import metric_name, traded_keys
 from evaldesk.present.text.names import rule_name
 from evaldesk.workspace.evaluation import Evaluation, TwoClassScores, stages
 from evaldesk.workspace.evaluation.cross_validation import held_out
 
-_COLUMNS = 7
+_COLUMNS = 8
+_CLINICAL_RULES = ("youden", "cost", *FLOORS)
 
 
 def usual_rules(evaluation: Evaluation) -> list[Rule]:
@@ -29,7 +30,10 @@ def usual_rules(evaluation: Evaluation) -> list[Rule]:
     a_tenth = max(1, round((evaluation.terms.population or evaluation.unfiltered.rows_used) / 10))
     rules.append(Rule("top", view.top or a_tenth))
     used = evaluation.workspace.rule
-    return [used if used and used.key == rule.key else rule for rule in rules]
+    own = {rule.key: rule for rule in (*view.offered, *filter(None, [used]))}
+    if view.clinical:
+        rules = [rule for rule in rules if rule.key in _CLINICAL_RULES or (used and used.key == rule.key)]
+    return [own.get(rule.key, rule) for rule in rules]
 
 
 @serves(PICKS)
@@ -41,15 +45,15 @@ def picks_table(evaluation: TwoClassScores, collect: Collect[Cell] = list) -> Re
     header = (
         tr("Rule"),
         tr("Threshold"),
-        metric_name("precision", evaluation),
-        metric_name("recall", evaluation),
+        *(metric_name(key, evaluation) for key in traded_keys(evaluation)),
+        tr("Judged by"),
         tr("Tuned"),
         tr("Held out"),
         tr("Count"),
     )
     note = tr(
-        "“Tuned” is the rule's own metric (precision, for a limit on the flagged) on the rows that chose the "
-        "threshold, which flatters. “Held out” is the same under five-fold stratified cross-validation."
+        "“Tuned” is the metric that the rule is judged by, on the rows that chose the threshold, which flatters. "
+        "“Held out” is the same on rows that did not, by five-fold stratified cross-validation."
     )
     notes = (note, interval_note(evaluation))
     basis = basis_line(evaluation, leaving_out=("what_if", "filtered"))
@@ -67,8 +71,13 @@ def _cells_of(rule: Rule, evaluation: TwoClassScores) -> Iterator[Cell]:
         return
     yield Cell(numbers.threshold_text(threshold, sweep), threshold)
     counts = sweep.cells(threshold)
-    for key in ("precision", "recall", rule.judged_by):
-        yield value_cell(key, measure.of_cells(key, counts, evaluation.terms, draws=0), evaluation.view)
+
+    def at_threshold(key: str) -> Cell:
+        return value_cell(key, measure.of_cells(key, counts, evaluation.terms, draws=0), evaluation.view)
+
+    yield from map(at_threshold, traded_keys(evaluation))
+    yield Cell(metric_name(rule.judged_by, evaluation))
+    yield at_threshold(rule.judged_by)
     if result := held_out(evaluation, rule):
         yield value_cell(rule.judged_by, result.value(rule.judged_by), evaluation.view, interval=True)
         yield Cell(behind_text(result, rule.judged_by, compact=True))

@@ -1,6 +1,7 @@
 """The lessons. Each step is a workspace and a few sentences, whose figures are taken from that workspace."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from string import Formatter
 from typing import Any
 
@@ -13,6 +14,7 @@ from evaldesk.present.figures.means import counts_with
 from evaldesk.present.text import numbers
 from evaldesk.present.text.names import threshold_shown
 from evaldesk.workspace.evaluation import Evaluation, evaluation_of
+from evaldesk.workspace.evaluation.scenarios import as_scenario
 from evaldesk.workspace.examples import EXAMPLES
 from evaldesk.workspace.state import View, Workspace
 from evaldesk.workspace.store import Store
@@ -31,6 +33,12 @@ class Step:
     text: Message
     focus: str | None = None  # the metric that is explained
     beside: tuple[str, ...] = ()  # figures, or SLIDERS
+    pins: tuple[tuple[Message, float], ...] = ()  # other thresholds that it speaks of, and what it calls them
+
+    def with_pins(self, store: Store) -> Workspace:
+        evaluation = evaluation_of(self.workspace, store)
+        pinned = (as_scenario(evaluation.varied(threshold=at, rule=None), str(name)) for name, at in self.pins)
+        return replace(self.workspace, scenarios=tuple(pinned))
 
     def told(self, store: Store) -> str:
         evaluation = evaluation_of(self.workspace, store)
@@ -97,6 +105,8 @@ _CATS_DOGS = (
     ),
 )
 
+_TIMID = (msg("timid"), 0.9)
+_BOLD = (msg("bold"), 0.2)
 _WEATHER = (
     Step(
         _at("weather", threshold=0.9),
@@ -107,6 +117,7 @@ _WEATHER = (
         ),
         "precision",
         ("pr",),
+        (_TIMID, _BOLD),
     ),
     Step(
         _at("weather", threshold=0.2),
@@ -117,6 +128,7 @@ _WEATHER = (
         ),
         "recall",
         ("pr",),
+        (_TIMID, _BOLD),
     ),
     Step(
         _at("weather", rule=Rule("mcc")),
@@ -126,6 +138,7 @@ _WEATHER = (
             "Whenever you are shown one of the two, ask for the other."
         ),
         beside=("pr",),
+        pins=(_TIMID, _BOLD),
     ),
 )
 
@@ -257,6 +270,15 @@ _ALWAYS_POSITIVE = (
         ),
         "mcc",
     ),
+    Step(
+        _at("always-positive", source=_NEARLY_ALWAYS, view=View(metrics=("mcc", "chi_square"))),
+        msg(
+            "MCC is the χ² test of this table in another form: |MCC| = √(χ²/n). Here χ² is {chi_square} and n is 100, "
+            "which gives {mcc}. Ten times the cases would make χ² ten times as large, and leave MCC as it is: χ² says "
+            "whether there is a link, and MCC how strong it is."
+        ),
+        "mcc",
+    ),
 )
 
 LESSONS = {
@@ -266,3 +288,9 @@ LESSONS = {
     "means": _MEANS,
     "always-positive": _ALWAYS_POSITIVE,
 }
+
+
+def step_after(name: str, number: int) -> tuple[str, int] | None:
+    """The last step of a lesson leads on to the next lesson."""
+    steps = [(lesson, step) for lesson, its_steps in LESSONS.items() for step in range(len(its_steps))]
+    return next((following for step, following in pairwise(steps) if step == (name, number)), None)

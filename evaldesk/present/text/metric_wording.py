@@ -314,6 +314,11 @@ def metric_name(key: str, evaluation: Evaluation) -> str:
     return name.filled(beta=f"{evaluation.terms.beta:g}")
 
 
+def traded_keys(evaluation: Evaluation) -> tuple[str, str]:
+    """The two metrics between which a threshold is usually said to trade."""
+    return ("recall", "specificity") if evaluation.view.clinical else ("precision", "recall")
+
+
 def glossed_name(key: str, evaluation: Evaluation) -> str:
     """With the English beside a main term, since translations of these are so often mixed up."""
     name = metric_name(key, evaluation)

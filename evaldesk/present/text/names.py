@@ -136,6 +136,11 @@ def _setting_name(evaluation: Evaluation) -> str:
 
 
 def rows_heading(evaluation: Evaluation, choice: RowChoice) -> str:
+    chosen = _chosen_rows(evaluation, choice)
+    return tr("The data, not the what-if: {rows}", rows=chosen) if evaluation.what_if else chosen
+
+
+def _chosen_rows(evaluation: Evaluation, choice: RowChoice) -> str:
     if choice.cell:
         actual, predicted = (class_names(evaluation)[index] for index in choice.cell)
         return tr("Actually {actual}, predicted {predicted}", actual=actual, predicted=predicted)

@@ -1,4 +1,4 @@
-"""Every check, in the order in which its warnings are given."""
+"""Every check, the gravest first: what makes the numbers wrong, what makes them mislead, and then the rest."""
 
 from evaldesk.present.serving import Collect
 from evaldesk.present.warnings import reading, results
@@ -6,20 +6,21 @@ from evaldesk.present.warnings.caution import Caution
 from evaldesk.workspace.evaluation import Evaluation
 
 _CHECKS = (
-    reading.unused_options,
     reading.labels_shifted,
+    results.scores_reversed,
     reading.rest_as_negative,
     results.one_class,
     results.no_better_than_constant,
-    results.scores_reversed,
-    results.compared_models,
-    results.predicted_differs,
-    results.few_cases,
-    reading.positive_guessed,
-    reading.columns_guessed,
-    reading.notices,
     reading.skipped_rows,
     reading.skipped_test_rows,
+    reading.columns_guessed,
+    reading.positive_guessed,
+    reading.notices,
+    results.compared_models,
+    results.few_cases,
+    results.prevalence_assumed,
+    results.predicted_differs,
+    reading.unused_options,
 )
 
 

@@ -6,15 +6,16 @@ from functools import partial
 import numpy as np
 
 from evaldesk.core.metrics.costs import constant_costs
-from evaldesk.core.thresholds.picks import reproducing_threshold
+from evaldesk.core.thresholds.picks import Rule, reproducing_threshold
 from evaldesk.messages import counted, first_few, paragraph, tr
-from evaldesk.present.scopes import ANY, MODELS, TWO_CLASS, TWO_CLASS_SCORES
+from evaldesk.present.scopes import ANY, BOTH_CLASSES, MODELS, PICKS, TWO_CLASS, TWO_CLASS_SCORES
 from evaldesk.present.serving import gathered, serves
 from evaldesk.present.text import numbers
 from evaldesk.present.text.metric_wording import metric_name
 from evaldesk.present.text.names import class_names, threshold_shown
 from evaldesk.present.warnings.caution import Caution
 from evaldesk.workspace import edits
+from evaldesk.workspace.edits import Edit
 from evaldesk.workspace.evaluation import Evaluation, TwoClass, TwoClassScores
 from evaldesk.workspace.evaluation.models import each_model, gaps, missed_range
 from evaldesk.workspace.evaluation.subgroups import FEW
@@ -37,6 +38,7 @@ def one_class(evaluation: Evaluation) -> Iterator[Caution]:
                 label=names[int(matrix.actual_totals.argmax())],
                 right=numbers.count(int(matrix.counts.trace())),
             ),
+            [(tr("Show all rows"), partial(edits.change, filters=()))] if evaluation.workspace.filters else [],
         )
     if np.count_nonzero(matrix.predicted_totals) == 1:
         yield Caution(
@@ -46,7 +48,15 @@ def one_class(evaluation: Evaluation) -> Iterator[Caution]:
                 total=total,
                 label=names[int(matrix.predicted_totals.argmax())],
             ),
+            _balancing(evaluation),
         )
+
+
+def _balancing(evaluation: Evaluation) -> list[tuple[str, Edit]]:
+    """A threshold that gives both answers, where the line can be moved."""
+    if not PICKS.covers(evaluation) or evaluation.workspace.test_set:
+        return []
+    return [(tr("Pick a threshold"), partial(edits.set_rule, rule=Rule("youden")))]
 
 
 def _instead_of_accuracy(evaluation: Evaluation) -> list[str]:
@@ -96,7 +106,9 @@ def no_better_than_constant(evaluation: Evaluation) -> Iterator[Caution]:
             label=class_names(evaluation)[largest],
             constant=numbers.decimal(constant),
         )
-        yield Caution("no_better_than_constant", paragraph([said, *_instead_of_accuracy(evaluation)]))
+        show = partial(edits.show_metric, key="balanced_accuracy", shown=True)
+        remedies = [] if "balanced_accuracy" in evaluation.keys_on_show else [(tr("Show balanced accuracy"), show)]
+        yield Caution("no_better_than_constant", paragraph([said, *_instead_of_accuracy(evaluation)]), remedies)
 
 
 @serves(TWO_CLASS_SCORES)
@@ -171,6 +183,19 @@ def predicted_differs(evaluation: TwoClassScores) -> Iterator[Caution]:
             tr("{said} A threshold of {threshold} reproduces them.", said=said, threshold=shown),
             [(tr("Use {threshold}", threshold=shown), partial(edits.set_threshold, threshold=threshold))],
         )
+
+
+@serves(BOTH_CLASSES)
+def prevalence_assumed(evaluation: TwoClass) -> Iterator[Caution]:
+    """A study often chooses its cases by their diagnosis, and its predictive values then hold nowhere else."""
+    if evaluation.view.clinical and evaluation.terms.prevalence is None:
+        cells = evaluation.matrix.cells
+        said = tr(
+            "PPV and NPV hold only where {share} are “{label}”, as here. Give the prevalence where it will be used.",
+            share=numbers.percent(cells.positives / cells.total),
+            label=class_names(evaluation)[0],
+        )
+        yield Caution("prevalence_assumed", said)
 
 
 @serves(ANY)

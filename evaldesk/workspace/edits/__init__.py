@@ -1,5 +1,6 @@
 """Every change that a user can make, as a function from an evaluation to the next workspace."""
 
+from evaldesk.workspace.edits.clinical import set_clinical
 from evaldesk.workspace.edits.counts import (
     add_class,
     is_typed_table,
@@ -7,7 +8,9 @@ from evaldesk.workspace.edits.counts import (
     remove_class,
     rename_class,
     set_all_counts,
+    set_cells,
     set_count,
+    set_metric,
     step_count,
 )
 from evaldesk.workspace.edits.general import (
@@ -29,7 +32,7 @@ from evaldesk.workspace.edits.threshold import (
     reverse_direction,
     set_lower_is_positive,
     set_rule,
-    set_targets,
+    set_target,
     set_threshold,
     step_threshold,
 )
@@ -53,15 +56,18 @@ __all__ = [
     "rename_class",
     "reverse_direction",
     "set_all_counts",
+    "set_cells",
+    "set_clinical",
     "set_count",
     "set_first_threshold",
     "set_lower_is_positive",
+    "set_metric",
     "set_models",
     "set_own_threshold",
     "set_positive",
     "set_reading",
     "set_rule",
-    "set_targets",
+    "set_target",
     "set_threshold",
     "set_truth",
     "set_zoom",

@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from evaldesk.core.arrays import Ints
-from evaldesk.core.data.confusion import MAX_CLASSES, MAX_COUNT, Confusion
+from evaldesk.core.data.confusion import MAX_CLASSES, MAX_COUNT, Cells, Confusion
 from evaldesk.core.data.labels import find_class
+from evaldesk.core.metrics.aiming import cells_aimed_at
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
 from evaldesk.workspace.evaluation import Evaluation
@@ -19,6 +20,11 @@ from evaldesk.workspace.typed_counts import table_of
 def is_typed_table(evaluation: Evaluation) -> bool:
     """Whether the grid is the data itself, so that typing changes it and starts no what-if."""
     return isinstance(evaluation.workspace.source, Confusion) and not evaluation.against_rest
+
+
+def is_blank(evaluation: Evaluation) -> bool:
+    """A typed table that has no count yet."""
+    return is_typed_table(evaluation) and not evaluation.matrix.total
 
 
 def _showing(evaluation: Evaluation, matrix: Confusion) -> Workspace:
@@ -131,6 +137,15 @@ def _enlarged(evaluation: Evaluation, matrix: Confusion) -> Workspace:
 
 def set_all_counts(evaluation: Evaluation, counts: Sequence[Sequence[int]] | Ints) -> Workspace:
     return _showing(evaluation, Confusion.of(evaluation.classes, counts))
+
+
+def set_cells(evaluation: Evaluation, cells: Cells) -> Workspace:
+    return _showing(evaluation, Confusion.from_cells(evaluation.classes, cells))
+
+
+def set_metric(evaluation: Evaluation, key: str, wanted: float) -> Workspace:
+    """The counts follow, and each class keeps its size."""
+    return set_cells(evaluation, cells_aimed_at(key, wanted, evaluation.matrix.cells, evaluation.terms))
 
 
 def rename_class(evaluation: Evaluation, index: int, name: str) -> Workspace:

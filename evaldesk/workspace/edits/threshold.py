@@ -1,9 +1,8 @@
 """Moving the line: by hand, by a rule, or by a step."""
 
 from dataclasses import replace
-from typing import Any
 
-from evaldesk.core.thresholds.picks import FLOORS, GUARANTEED, Rule
+from evaldesk.core.thresholds.picks import Rule
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
 from evaldesk.workspace.edits.general import change_view
@@ -58,17 +57,11 @@ def go_to_nearest(evaluation: Evaluation) -> Workspace:
     return set_threshold(evaluation, stages.nearest_threshold(evaluation.sweep, evaluation.typed.cells))
 
 
-def set_targets(evaluation: Evaluation, **targets: Any) -> Workspace:
-    """Sets `floor`, `guarantee` or `top`, with which the rules are offered. A rule in use follows its own target."""
-    workspace = change_view(evaluation, **targets)
-    rule = workspace.rule and _following(workspace.rule, targets)
-    if rule != workspace.rule:
-        _refuse_if_locked(evaluation)
+def set_target(evaluation: Evaluation, rule: Rule) -> Workspace:
+    """Offers this rule in place of the one of its kind. If that one is in use, this one is now."""
+    others = tuple(each for each in evaluation.view.offered if each.key != rule.key)
+    workspace = change_view(evaluation, offered=(*others, rule))
+    if workspace.rule is None or workspace.rule.key != rule.key:
+        return workspace
+    _refuse_if_locked(evaluation)
     return replace(workspace, rule=rule)
-
-
-def _following(rule: Rule, targets: dict[str, Any]) -> Rule:
-    if "guarantee" in targets and rule.key in GUARANTEED:
-        return replace(rule, guarantee=targets["guarantee"])
-    own = "floor" if rule.key in FLOORS else rule.key
-    return replace(rule, target=targets[own]) if own in targets else rule

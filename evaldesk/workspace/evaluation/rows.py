@@ -1,6 +1,8 @@
 """The rows behind a cell, a range of scores or a difference between models."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,12 +13,20 @@ from evaldesk.core.data.predictions import Predictions
 from evaldesk.core.sorting import stable_order
 from evaldesk.core.thresholds.sweep import in_precision
 from evaldesk.load.loaded import RowSource
+from evaldesk.load.rows.pictures import PictureColumn, picture_column
 from evaldesk.workspace.evaluation.caching import reads_the_file, stage
 from evaldesk.workspace.evaluation.kinds.base import Evaluation, Scored
-from evaldesk.workspace.evaluation.kinds.many_class import ManyClassScores
 from evaldesk.workspace.evaluation.kinds.two_class import TwoClassScores
 from evaldesk.workspace.evaluation.models import swapped_rows
 from evaldesk.workspace.state import View, Workspace
+
+
+class Verdict(Enum):
+    """What a listing says of each row, beside the source's own columns."""
+
+    TRUTH = auto()
+    PREDICTED = auto()
+    SCORE = auto()
 
 
 @dataclass(frozen=True)
@@ -27,7 +37,7 @@ class RowChoice:
     scores: tuple[float, float] | None = None
     swap: tuple[int, bool] | None = None  # a model, and whether the rows are those that it fixes or that it breaks
     search: str = ""
-    sort: tuple[str, bool] | None = None  # a column, and whether it descends
+    sort: tuple[str | Verdict, bool] | None = None  # a column, and whether it descends
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +50,8 @@ class Listing:
     rows: Ints  # positions in the source's table
     actual: Ints
     predicted: Ints  # one past the last class for a row that is set aside
-    top_scores: Floats | None = None  # among many classes, where no one column holds them
+    places: Ints  # positions among the evaluation's own rows
+    pictures: PictureColumn | None
 
     def outcomes(self, part: Any = slice(None)) -> tuple[tuple[str, ...], Ints]:
         """The names of the outcomes, and for each row in `part` the place of its own among them."""
@@ -54,9 +65,17 @@ class Listing:
 
 def listing(evaluation: Evaluation, choice: RowChoice, in_file_order: bool = False) -> Listing:
     """By default the mistakes come first, and the surest of them first."""
-    # Without the settings that leave the rows as they are, so that changing one of them finds the listing cached.
-    bare = evaluation.varied(what_if=False, typed=None, scenarios=(), notes="", view=View(), by=None)
+    bare = _bare(evaluation)
     return _listing(evaluation.predictions, bare.workspace, choice, in_file_order, evaluation=bare)
+
+
+def have_same_listings(one: Evaluation, other: Evaluation) -> bool:
+    return one.loaded is other.loaded and _bare(one).workspace == _bare(other).workspace
+
+
+def _bare(evaluation: Evaluation) -> Evaluation:
+    """Without the settings that leave the rows as they are, so that changing one of them finds the listing cached."""
+    return evaluation.varied(what_if=False, typed=None, keep_totals=False, scenarios=(), notes="", view=View(), by=None)
 
 
 @stage(keep=2, work=reads_the_file)
@@ -74,11 +93,14 @@ def _listing(
         chosen = chosen[source.containing(choice.search, table_rows[chosen])]
     if choice.sort:
         column, descending = choice.sort
-        chosen = chosen[source.sorted_by(column, table_rows[chosen], descending)]
+        if isinstance(column, Verdict):
+            values = _verdicts(evaluation, column, predicted)[chosen].astype(np.float64)
+            chosen = chosen[stable_order(-values if descending else values)]
+        else:
+            chosen = chosen[source.sorted_by(column, table_rows[chosen], descending)]
     elif not in_file_order:
         wrong = actual[chosen] != predicted[chosen]
         chosen = np.concatenate([_surest_first(evaluation, chosen[wrong]), _surest_first(evaluation, chosen[~wrong])])
-    top_scores = evaluation.score.values[chosen] if isinstance(evaluation, ManyClassScores) else None
     return Listing(
         source=source,
         columns=evaluation.loaded.columns,
@@ -86,8 +108,15 @@ def _listing(
         rows=table_rows[chosen],
         actual=actual[chosen],
         predicted=predicted[chosen],
-        top_scores=top_scores,
+        places=chosen,
+        pictures=picture_column(source, [*(file.path.parent for file in evaluation.workspace.files), Path.cwd()]),
     )
+
+
+def _verdicts(evaluation: Evaluation, verdict: Verdict, predicted: Ints) -> Ints | Floats:
+    if verdict is Verdict.SCORE and isinstance(evaluation, Scored):
+        return evaluation.score.values
+    return evaluation.predictions.truth if verdict is Verdict.TRUTH else predicted
 
 
 def _wanted(evaluation: Evaluation, choice: RowChoice, actual: Ints, predicted: Ints) -> Mask:

@@ -19,5 +19,5 @@ Columns = Column | Frame | Mapping[Any, Any]
 Label = str | SupportsFloat
 Number = SupportsFloat | str  # as text it may be a percentage
 Names = str | Iterable[Any]  # as text, with commas
-Counts = str | Iterable[Iterable[Any]] | Frame
+Counts = str | Iterable[Iterable[Any]] | Frame | Mapping[str, Number]
 Pairs = str | Iterable[str] | Mapping[Any, Any]  # as text, NAME=VALUE

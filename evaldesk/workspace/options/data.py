@@ -5,15 +5,16 @@ from dataclasses import replace
 from typing import Annotated, Any, TypedDict
 
 from evaldesk.core.data.confusion import Confusion
+from evaldesk.core.data.rates import FACTS
 from evaldesk.core.data.simulation import Simulation
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
 from evaldesk.workspace.examples import EXAMPLES
 from evaldesk.workspace.options.argument_types import Column, Columns, Counts, Data, Frame, Label, Names, Number
+from evaldesk.workspace.options.facts import matrix_or_facts
 from evaldesk.workspace.options.forms import (
     LABEL,
     LABELS,
-    MATRIX,
     NAMED_NUMBERS,
     NAMES,
     PAIRS,
@@ -116,8 +117,11 @@ class DataOptions(TypedDict, total=False):
         Counts | None,
         Option(
             "TP,FN;FP,TN",
-            MATRIX,
-            msg("a matrix instead of a file: rows actual, columns predicted"),
+            matrix_or_facts("--counts", FACTS),
+            msg(
+                "a matrix instead of a file: rows actual, columns predicted; "
+                "or four facts, as in recall=90%,specificity=95%,prevalence=1%,cases=10000"
+            ),
             in_use=_counts_in_use,
         ),
     ]

@@ -125,7 +125,6 @@ NAMES = Form(lambda given: tuple(listed(given)), (Iterable,), msg("text or a lis
 MORE_NAMES = replace(NAMES, repeats=Repeats.JOINED)
 NUMBER = Form(number)
 COUNT = Form(lambda given: parse_count(str(given)))
-MATRIX = Form(matrix_from)
 PAIRS = Form(_same, (Iterable,), msg("text, a list or a dict"), repeats=Repeats.LISTED)
 NAMED_NUMBERS = Form(_same, (str, Mapping), msg("text or a dict"), repeats=Repeats.JOINED)
 

@@ -5,7 +5,9 @@ from dataclasses import replace
 from typing import Annotated, Any, Literal, TypedDict
 
 from evaldesk.core.data.confusion import MAX_COUNT, Cells
+from evaldesk.core.data.rates import FACTS, Facts
 from evaldesk.core.decimals import shortest
+from evaldesk.core.metrics.aiming import MISTAKES_MOVED
 from evaldesk.core.metrics.terms import prevalence_before_sampling
 from evaldesk.core.thresholds.picks import Rule
 from evaldesk.errors import InputError, one_of
@@ -16,10 +18,10 @@ from evaldesk.workspace.evaluation.filters import grouping
 from evaldesk.workspace.evaluation.scenarios import as_scenario, is_of_this_data
 from evaldesk.workspace.options.argument_types import Column, Counts, Data, Names, Number, Pairs
 from evaldesk.workspace.options.data import SOURCE
+from evaldesk.workspace.options.facts import matrix_or_facts, what_if_from
 from evaldesk.workspace.options.forms import (
     COUNT,
     LABEL,
-    MATRIX,
     MORE_NAMES,
     NAMED_NUMBERS,
     NUMBER,
@@ -40,6 +42,7 @@ from evaldesk.workspace.ranges import between
 from evaldesk.workspace.state import PERIODS, Filter, Split, Workspace
 from evaldesk.workspace.typed_counts import table_of
 
+_SHARE_KEPT = between("--negatives-kept", 1e-9, 1)
 _MOST_CLASSES_OF_A_SCENARIO = 10  # that are spelled out as counts
 _A_NEW_LINE = {"own_thresholds": (), "what_if": False}
 
@@ -84,8 +87,14 @@ def _with_typed(workspace: Workspace, counts: list[list[int]], transposed: bool)
     return replace(workspace, typed=typed.transposed() if transposed else typed, what_if=True)
 
 
-def _type_counts(workspace: Workspace, counts: list[list[int]], request: Request) -> Workspace:
-    return _with_typed(workspace, counts, "transposed" in request.given)
+def _type_counts(workspace: Workspace, given: list[list[int]] | Facts, request: Request) -> Workspace:
+    if not isinstance(given, Mapping):
+        return _with_typed(workspace, given, "transposed" in request.given)
+    data = replace(workspace, typed=None, what_if=False)
+    if "negatives_kept" in request.given:  # a metric is aimed at as it will be shown
+        data = _restate_for_sampling(data, _SHARE_KEPT(request.given["negatives_kept"]), request)
+    tp, fn, fp, tn = what_if_from(given, prepared(data, request.store))
+    return _with_typed(workspace, [[tp, fn], [fp, tn]], transposed=False)
 
 
 def _what_if_in_use(shown: OnShow) -> str | None:
@@ -266,9 +275,10 @@ class JudgingOptions(TypedDict, total=False):
         Counts | None,
         Option(
             "TP,FN;FP,TN",
-            MATRIX,
-            msg("counts to show beside the data's own"),
+            matrix_or_facts("--what-if", (*FACTS, *MISTAKES_MOVED)),
+            msg("counts to show beside the data's own; or a metric for them to follow, as in recall=0.95"),
             apply=_type_counts,
+            needs_data=True,
             in_use=_what_if_in_use,
         ),
     ]
@@ -312,7 +322,7 @@ class JudgingOptions(TypedDict, total=False):
             "SHARE",
             NUMBER,
             msg("restate the metrics, given that only this share of the negatives was kept"),
-            check=between("--negatives-kept", 1e-9, 1),
+            check=_SHARE_KEPT,
             apply=_restate_for_sampling,
             needs_data=True,
         ),
@@ -330,6 +340,16 @@ class JudgingOptions(TypedDict, total=False):
     level: Annotated[
         Number | None,
         Option("L", NUMBER, msg("of intervals and guarantees; 0.95 by default"), "terms.level", check=ranges.level),
+    ]
+    margin: Annotated[
+        Number | None,
+        Option(
+            "M",
+            NUMBER,
+            msg("say how many cases a study needs to know recall and specificity to ±M"),
+            "view.margin",
+            check=ranges.margin,
+        ),
     ]
     by: Annotated[
         Column | None,

@@ -6,6 +6,7 @@ from typing import Any
 from evaldesk.core.metrics.many_class import MANY_CLASS_METRICS
 from evaldesk.core.metrics.two_class import CLINICAL, TWO_CLASS_MAIN, TWO_CLASS_METRICS
 from evaldesk.errors import one_of
+from evaldesk.workspace.edits.clinical import is_switched_on
 from evaldesk.workspace.state import View
 
 METRIC_KEYS = tuple(dict.fromkeys((*TWO_CLASS_METRICS, *MANY_CLASS_METRICS)))
@@ -24,4 +25,6 @@ def preset(words: Iterable[str]) -> dict[str, Any]:
 def preset_words(view: View) -> list[str]:
     """The words that give this view's metrics."""
     keys = view.metrics or ()
+    if is_switched_on(view):  # `--clinical` says the rest
+        return [] if keys == CLINICAL else list(keys or TWO_CLASS_MAIN)
     return ["clinical", *(key for key in keys if key not in CLINICAL)] if view.clinical else list(keys)

@@ -7,8 +7,9 @@ from evaldesk.core.data.class_order import ORDERS
 from evaldesk.core.decimals import shortest
 from evaldesk.errors import one_of
 from evaldesk.messages import msg
+from evaldesk.workspace.edits.clinical import for_clinical_use, is_switched_on
 from evaldesk.workspace.options.argument_types import Names, Number
-from evaldesk.workspace.options.forms import MORE_NAMES, NAMES, NUMBER, TEXT, joined, listed, number, wrong_form
+from evaldesk.workspace.options.forms import MORE_NAMES, NAMES, NUMBER, SWITCH, TEXT, joined, listed, number, wrong_form
 from evaldesk.workspace.options.on_show import OnShow
 from evaldesk.workspace.options.option import Option, Request, with_value
 from evaldesk.workspace.ranges import among, between
@@ -50,7 +51,25 @@ def _zoom_in_use(shown: OnShow) -> str | None:
     return joined(map(shortest, zoom.x)) if zoom else None
 
 
+def _switch_to_clinical(workspace: Workspace, _: bool, request: Request) -> Workspace:
+    view = for_clinical_use(workspace.view, on=True)
+    if "metrics" in request.given:
+        view = replace(view, metrics=workspace.view.metrics)
+    return replace(workspace, view=view)
+
+
 class ShowingOptions(TypedDict, total=False):
+    clinical: Annotated[
+        bool | None,
+        Option(
+            "",
+            SWITCH,
+            msg("clinical use: its terms, metrics, layout, percentages, rules and warnings"),
+            apply=_switch_to_clinical,
+            needs_data=True,  # so that its layout has no say in how the counts of other options are read
+            in_use=lambda shown: is_switched_on(shown.workspace.view) or None,
+        ),
+    ]
     histogram: Annotated[
         Names | None,
         Option(

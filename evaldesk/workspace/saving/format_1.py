@@ -188,6 +188,8 @@ KEYS: dict[type, dict[str, str]] = {
         "clinical": "clinical",
         "curves": "curves",
         "group_metric": "group_metric",
+        "margin": "margin",
+        "offered": "offered",
         "floor": "floor",
         "guarantee": "guarantee",
         "top": "top",

@@ -4,19 +4,21 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
+from evaldesk.errors import InputError
 from evaldesk.gui.panes.services import Services
 from evaldesk.gui.panes.table import TablePane
 from evaldesk.gui.widgets.asking import ask_text
-from evaldesk.gui.widgets.controls import button, entry, menu_button
+from evaldesk.gui.widgets.controls import button, entry, menu_button, relabel
 from evaldesk.load.counts import parse_number
 from evaldesk.load.source import Source
-from evaldesk.messages import tr
+from evaldesk.messages import first_few, msg, tr
 from evaldesk.present.scopes import TWO_CLASS_SCORES
 from evaldesk.present.tables.models import BROKEN_ROW, FIXED_ROW, THRESHOLD_ROW, model_columns
 from evaldesk.present.text.names import threshold_shown
 from evaldesk.workspace import edits
-from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.evaluation import Evaluation, TwoClassScores
 from evaldesk.workspace.evaluation.rows import RowChoice
+from evaldesk.workspace.evaluation.stages import MOST_MODELS
 from evaldesk.workspace.state import Bundled, Workspace
 
 
@@ -24,21 +26,42 @@ def _with_threshold(evaluation: Evaluation, model: str, text: str) -> Workspace:
     return edits.set_own_threshold(evaluation, model, parse_number(text) if text.strip() else None)
 
 
+def can_compare(evaluation: Evaluation) -> bool:
+    return TWO_CLASS_SCORES.covers(evaluation) and isinstance(evaluation.workspace.source, Source | Bundled)
+
+
+def _has_own_column(evaluation: TwoClassScores) -> bool:
+    """Other models can only be set beside a score that is one column. A confidence is no class's score."""
+    return evaluation.model_name in evaluation.loaded.columns and not evaluation.loaded.reading.confidence
+
+
+def likely_rivals(evaluation: Evaluation) -> tuple[str, ...]:
+    """Columns that look like other models' scores, while no models are being compared."""
+    if not TWO_CLASS_SCORES.covers(evaluation) or evaluation.models or not _has_own_column(evaluation):
+        return ()
+    return evaluation.loaded.kinds.outputs[: MOST_MODELS - 1]
+
+
+def _with_likely_rivals(evaluation: Evaluation) -> Workspace:
+    return edits.set_models(evaluation, (TWO_CLASS_SCORES.admit(evaluation).model_name, *likely_rivals(evaluation)))
+
+
 class ModelsPage(TablePane):
     def __init__(self, services: Services) -> None:
         self._columns = menu_button(tr("Compare with"), self._offer)
         self._reconsider = services.opener.reconsider
         self._join = button(tr("Add a second file…"), services.opener.browse_join)
-        super().__init__(services, "models", self._columns, self._join, chosen=self._cell_chosen)
+        self._all = button("", partial(services.desk.apply, _with_likely_rivals), "primary")
+        super().__init__(services, "models", self._all, self._columns, self._join, chosen=self._cell_chosen)
+        self.show_when(lambda evaluation: isinstance(evaluation.workspace.source, Source), self._join)
 
     def _offer(self, menu: QMenu) -> None:
-        evaluation = self.desk.evaluation
+        evaluation = TWO_CLASS_SCORES.admit(self.desk.evaluation)
         loaded = evaluation.loaded
         reading = loaded.reading
-        first = TWO_CLASS_SCORES.admit(evaluation).model_name
+        first = evaluation.model_name
         taken = (first, reading.truth, reading.predicted, reading.count, reading.on)
-        comparable = first in loaded.columns and not reading.confidence  # a confidence is no class's score
-        for column in dict.fromkeys((*reading.scores, *loaded.score_like)):
+        for column in dict.fromkeys((*reading.scores, *loaded.kinds.fractions)):
             if column in taken:
                 continue
             compared = column in reading.scores
@@ -46,7 +69,7 @@ class ModelsPage(TablePane):
             if not compared:
                 others.append(column)
             toggle = partial(self.desk.apply, edits.set_models, (first, *others))
-            entry(menu, column, toggle, checked=compared, enabled=comparable)
+            entry(menu, column, toggle, checked=compared, enabled=_has_own_column(evaluation))
         entry(menu, tr("Another column…"), self._reconsider, enabled=isinstance(evaluation.workspace.source, Source))
 
     def _cell_chosen(self, row: int, column: int) -> None:
@@ -62,7 +85,9 @@ class ModelsPage(TablePane):
             self.desk.choose_rows(RowChoice(swap=(model.model, row == FIXED_ROW)), show=True)
 
     def draw(self, evaluation: Evaluation) -> None:
-        scored = TWO_CLASS_SCORES.covers(evaluation) and isinstance(evaluation.workspace.source, Source | Bundled)
-        self._columns.setEnabled(scored)
-        self._join.setEnabled(scored and isinstance(evaluation.workspace.source, Source))
+        rivals = likely_rivals(evaluation)
+        relabel(self._all, tr("Compare these {count} models", count=len(rivals) + 1) if rivals else "")
+        if rivals:
+            names = first_few((tr("“{name}”", name=name) for name in rivals), 6)
+            raise InputError(msg("These columns look like other models' scores: {columns}.", columns=names))
         super().draw(evaluation)

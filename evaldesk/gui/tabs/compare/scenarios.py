@@ -9,16 +9,21 @@ from evaldesk.errors import InputError
 from evaldesk.gui.panes.services import Services
 from evaldesk.gui.panes.table import TablePane
 from evaldesk.gui.widgets.asking import ask_text
+from evaldesk.gui.widgets.closing_header import CROSS_WIDTH, ClosingHeader
 from evaldesk.gui.widgets.controls import TextField, button, entry, menu_button
 from evaldesk.gui.widgets.text import literal
-from evaldesk.messages import tr
+from evaldesk.messages import paragraph, tr
+from evaldesk.present.scopes import SCENARIOS
 from evaldesk.present.tables.description import ResultTable
+from evaldesk.present.tables.scenarios import FIRST_PINNED_COLUMN
 from evaldesk.present.text.names import scenario_name
 from evaldesk.workspace import edits
 from evaldesk.workspace.edits import scenarios
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.scenarios import baseline_of
 from evaldesk.workspace.state import Workspace
+
+_WIDEST_NAME = 220  # pixels
 
 
 def _pinned(evaluation: Evaluation, name: str) -> Workspace:
@@ -32,18 +37,21 @@ class ScenariosPage(TablePane):
         self.name.returnPressed.connect(self.pin)
         self._arrange = menu_button(tr("Arrange"), self._offer)
         tools = (self.name, button(tr("Pin"), self.pin), self._arrange)
-        super().__init__(
-            services, "scenarios", *tools, chosen=lambda _, column: self._column_chosen(column), notes_shown=2
-        )
-        self.view.horizontalHeader().sectionClicked.connect(self._column_chosen)
+        super().__init__(services, "scenarios", *tools, chosen=lambda _, column: self._column_chosen(column))
+        self.header = ClosingHeader(FIRST_PINNED_COLUMN, self.view)
+        self.header.sectionClicked.connect(self._column_chosen)
+        self.header.close_wanted.connect(lambda column: self.desk.apply(scenarios.remove, column - FIRST_PINNED_COLUMN))
+        self.view.setHorizontalHeader(self.header)
+        self.view.marked_column = FIRST_PINNED_COLUMN - 1
+        self.show_when(SCENARIOS.covers, self._arrange)
 
     def pin(self) -> None:
         self.desk.apply(_pinned, self.name.text())
         self.name.clear()
 
     def _column_chosen(self, column: int) -> None:
-        if column > 0:  # the first holds the rows' names
-            self._restore(column - 1)
+        if column >= FIRST_PINNED_COLUMN:
+            self._restore(column - FIRST_PINNED_COLUMN)
 
     def _restore(self, index: int) -> None:
         def without_file(error: InputError) -> None:
@@ -70,11 +78,13 @@ class ScenariosPage(TablePane):
     def draw(self, evaluation: Evaluation) -> None:
         kept = evaluation.workspace.scenarios
         self.name.setPlaceholderText(scenario_name(evaluation))
-        self._arrange.setEnabled(bool(kept))
-        current = (column for column, scenario in enumerate(kept, 1) if scenario.counts == evaluation.matrix)
-        self.view.marked_column = next(current, None)
+        widths = (min(_WIDEST_NAME, self.fontMetrics().horizontalAdvance(scenario.name)) for scenario in kept)
+        self.view.least_widths = {
+            column: width + 2 * CROSS_WIDTH for column, width in enumerate(widths, FIRST_PINNED_COLUMN)
+        }
         super().draw(evaluation)
 
     def table(self, evaluation: Evaluation) -> ResultTable:
         table = super().table(evaluation)
-        return replace(table, notes=(tr("Click a scenario to restore it."), *table.notes))
+        hints = [tr("Green is better, and magenta worse."), tr("Click a scenario to restore it.")]
+        return replace(table, notes=(paragraph([*table.notes, *hints]),))

@@ -14,7 +14,7 @@ from evaldesk.gui.widgets.text import label
 from evaldesk.gui.widgets.theme import GAP, MARGIN
 from evaldesk.load.counts import parse_number
 from evaldesk.messages import paragraph, tr
-from evaldesk.present.scopes import SCORED
+from evaldesk.present.scopes import COST_CURVE, SCORED
 from evaldesk.present.text import numbers
 from evaldesk.present.text.decision import cost_sentences
 from evaldesk.present.text.names import CELL_NICKNAMES
@@ -39,7 +39,8 @@ class CostsPage(Pane):
         use_cheapest = partial(self.desk.apply, edits.set_rule, Rule("cost"))
         self._cheapest = button(tr("Use the cheapest threshold"), use_cheapest)
         curve = PlotPane(services, "cost")
-        self.show_when(lambda evaluation: evaluation.terms.costs is not None, curve)
+        self.show_when(COST_CURVE.covers, curve)
+        self.show_when(SCORED.covers, self._cheapest)
         fields = form(*self.fields.values(), columns=2)
         side = scrolling(down(fields, self._summary, across(self._cheapest, None), None, spacing=GAP))
         side.setMinimumWidth(fields.sizeHint().width() + MARGIN)
@@ -56,4 +57,4 @@ class CostsPage(Pane):
             field.present(numbers.shortest(cost) if cost else "")
         hint = tr("Give each outcome its cost. A gain is a negative cost.")
         self._summary.setText(paragraph(cost_sentences(evaluation)) or hint)
-        self._cheapest.setEnabled(costs is not None and SCORED.covers(evaluation))
+        self._cheapest.setEnabled(costs is not None)

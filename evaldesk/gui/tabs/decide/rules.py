@@ -1,54 +1,90 @@
-"""The rules that pick a threshold, each with what it gives."""
+"""The rules that pick a threshold, each with its inputs and with what it gives."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from evaldesk.core.thresholds.picks import FLOORS, GUARANTEED
+from PySide6.QtGui import QResizeEvent
+
+from evaldesk.core.thresholds.picks import Rule
 from evaldesk.gui.panes.services import Services
 from evaldesk.gui.panes.table import TablePane
-from evaldesk.gui.tabs.decide.fields import PopulationField
-from evaldesk.gui.widgets.controls import TextField, checkbox
-from evaldesk.gui.widgets.text import label, tip
-from evaldesk.load.counts import parse_count, parse_number
+from evaldesk.gui.tabs.decide.rule_inputs import inputs_by_rule
+from evaldesk.gui.widgets.copying_table import PADDING
+from evaldesk.gui.widgets.table_view import TableView
 from evaldesk.messages import paragraph, tr
 from evaldesk.present.serving import gathered
 from evaldesk.present.tables import picks
 from evaldesk.present.tables.description import Cell, ResultTable
-from evaldesk.present.text import numbers
 from evaldesk.present.text.decision import guarantee_sentence, nearly_sentence
+from evaldesk.present.text.names import rule_name
 from evaldesk.workspace import edits
 from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.ranges import within
-from evaldesk.workspace.state import Workspace
 
 
-def _with_floor(evaluation: Evaluation, text: str) -> Workspace:
-    return edits.set_targets(evaluation, floor=within(tr("Target"), parse_number(text), 0, 1))
+class _RulesView(TableView):
+    """A rule's inputs lie over the first column, after the start of its name."""
+
+    def __init__(self, services: Services, chosen: Callable[[int, int], object]) -> None:
+        self.inputs = inputs_by_rule(services.desk)
+        self._row_of: dict[str, int] = {}
+        super().__init__(tr("Rules for a threshold"), chosen)
+        self._exporter = services.exporter
+        for inputs in self.inputs.values():
+            inputs.setParent(self.viewport())
+
+    def show_inputs(self, rules: list[Rule], evaluation: Evaluation) -> list[str]:
+        """Returns the text that is left for each rule's first cell."""
+        self._row_of = {rule.key: row for row, rule in enumerate(rules) if rule.key in self.inputs}
+        leads = [rule_name(rule, evaluation) for rule in rules]
+        for key, inputs in self.inputs.items():
+            inputs.setVisible(key in self._row_of)
+            if (row := self._row_of.get(key)) is not None:
+                inputs.draw(rules[row], evaluation)
+                inputs.adjustSize()
+                leads[row] = inputs.lead(rules[row], evaluation)
+        ends = (self._start(leads[row]) + self.inputs[key].width() for key, row in self._row_of.items())
+        self.least_widths = {0: max(ends)}
+        return leads
+
+    def _start(self, lead: str) -> int:
+        return self.fontMetrics().horizontalAdvance(lead) + 2 * PADDING + 2
+
+    def place_inputs(self) -> None:
+        for key, row in self._row_of.items():
+            if row < len(self.table.rows):
+                inputs = self.inputs[key]
+                left = self.columnViewportPosition(0) + self._start(self.table.rows[row][0].text)
+                inputs.move(left, self.rowViewportPosition(row) + (self.rowHeight(row) - inputs.height()) // 2)
+
+    def drop_counts_if_narrow(self) -> None:
+        """The last column is in the tooltips too, and is not worth a scroll bar."""
+        self.setColumnHidden(len(self.table.header) - 1, self.natural_width > self.viewport().width())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.drop_counts_if_narrow()
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        self.place_inputs()
+
+    def copy(self) -> None:
+        """The table with its rules named in full."""
+        self._exporter.copy_table("picks")
 
 
-def _with_top(evaluation: Evaluation, text: str) -> Workspace:
-    return edits.set_targets(evaluation, top=parse_count(text))
-
-
-def _with_beta(evaluation: Evaluation, text: str) -> Workspace:
-    return edits.change_terms(evaluation, beta=parse_number(text.strip() or "2"))
+def _narrowed(lead: str, row: tuple[Cell, ...]) -> tuple[Cell, ...]:
+    _, *at_threshold, metric, tuned, held_out, count = row
+    behind = " · ".join(filter(None, (metric.text, count.text)))
+    return Cell(lead), *at_threshold, tuned._replace(tip=metric.text), held_out._replace(tip=behind), count
 
 
 class RulesPage(TablePane):
     def __init__(self, services: Services) -> None:
-        apply = services.desk.apply
-        self.floor = TextField(tr("Target"), partial(apply, _with_floor), width=56)
-        self.guarantee = checkbox(tr("Guarantee"), lambda on: apply(edits.set_targets, guarantee=on))
-        self.guarantee.setToolTip(
-            tip(tr("The exact lower confidence bound of recall or specificity must reach the target."))
-        )
-        self.top = TextField(tr("Flag at most"), partial(apply, _with_top), width=96)
-        self.population = PopulationField(services.desk, width=104)
-        self.population.setToolTip(tip(tr("The rows that the limit and the cost are for, such as one day's.")))
-        self.beta = TextField("β", partial(apply, _with_beta), width=44)
-        target = (label(tr("Target")), self.floor, self.guarantee)
-        limit = (label(tr("Flag at most")), self.top, label("/"), self.population)
-        super().__init__(services, "picks", *target, None, *limit, None, label("β"), self.beta, chosen=self._use)
+        self._view = _RulesView(services, self._use)
+        self.inputs = self._view.inputs
+        super().__init__(services, "picks", view=self._view)
 
     def _use(self, row: int, _: int) -> None:
         self.desk.apply(edits.set_rule, picks.usual_rules(self.desk.evaluation)[row])
@@ -56,17 +92,21 @@ class RulesPage(TablePane):
     def draw(self, evaluation: Evaluation) -> None:
         used = evaluation.workspace.rule
         rules = picks.usual_rules(evaluation)
-        limit_rule = rules[-1]
-        self.floor.present(numbers.shortest(used.target if used and used.key in FLOORS else evaluation.view.floor))
-        self.guarantee.setChecked(used.guarantee if used and used.key in GUARANTEED else evaluation.view.guarantee)
-        self.top.present(numbers.count(limit_rule.target))
-        self.population.draw(evaluation)
-        self.beta.present(numbers.shortest(evaluation.terms.beta))
         self.view.marked_row = rules.index(used) if used in rules else None
         super().draw(evaluation)
+        self._view.drop_counts_if_narrow()
+        self._view.place_inputs()
 
     def table(self, evaluation: Evaluation) -> ResultTable:
+        """Narrower than the exported one: the metric that a rule is judged by is in its values' tooltips."""
         table = picks.picks_table(evaluation, partial(self.until_pending, then=[Cell("…", color="muted")]))
-        about_rule = paragraph(gathered(evaluation, guarantee_sentence, nearly_sentence))
-        hint = tr("Click a rule to use it. “Held out” is what to expect on new rows.")
-        return replace(table, notes=(about_rule or hint, *table.notes))
+        leads = self._view.show_inputs(picks.usual_rules(evaluation), evaluation)
+        rows = [_narrowed(lead, row) for lead, row in zip(leads, table.rows, strict=True)]
+        *first_headings, _, tuned_heading, held_out_heading, count_heading = table.header
+        header = (*first_headings, tuned_heading, held_out_heading, count_heading)
+        about_rule = gathered(evaluation, guarantee_sentence, nearly_sentence) or [tr("Click a rule to use it.")]
+        about_columns = tr(
+            "“Tuned” is the rule's own metric (precision, for a limit) on the rows that chose the threshold, "
+            "which flatters. “Held out” is that metric on rows that did not."
+        )
+        return replace(table, header=header, rows=rows, notes=(paragraph([*about_rule, about_columns]), *table.notes))

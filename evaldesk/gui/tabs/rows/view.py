@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QGuiApplication, QPainter
+from PySide6.QtCore import QItemSelection, QRect, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QPainter, QResizeEvent
 from PySide6.QtWidgets import QItemDelegate, QStyle, QStyleOptionViewItem
 
 from evaldesk.errors import InputError
@@ -13,13 +13,14 @@ from evaldesk.gui.tabs.rows.model import RowsModel, cell_text
 from evaldesk.gui.widgets.copying_table import PADDING
 from evaldesk.gui.widgets.text_table import TextTable
 from evaldesk.messages import msg, tr
-from evaldesk.workspace.evaluation.rows import Listing
 
 _MOST_COPIED = 200_000  # cells
 _MEASURED_ROWS = 20
 _MEASURED_COLUMNS = 200
 _WIDEST = 280  # pixels
 _SORT_ARROW = 14
+_SCROLL_BAR = 12
+_MARGINS = 2 * PADDING + 12
 
 
 class _OutcomeDelegate(QItemDelegate):
@@ -31,44 +32,62 @@ class _OutcomeDelegate(QItemDelegate):
 
 
 class RowsView(TextTable):
-    def __init__(self, desk: Desk) -> None:
-        self._model = RowsModel()
+    def __init__(self, desk: Desk, model: RowsModel) -> None:
+        self._model = model
         super().__init__(self._model, tr("Rows"))
         self._desk = desk
         self.setObjectName("rows_table")
         self.setItemDelegateForColumn(0, _OutcomeDelegate(self))
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setTextElideMode(Qt.TextElideMode.ElideRight)  # selecting a row shows it whole
+        model.modelReset.connect(self._fit_columns)
         self.horizontalHeader().setSortIndicatorShown(True)
         self.horizontalHeader().sectionClicked.connect(self._sort)
 
     def _sort(self, column: int) -> None:
         """Ascending, descending, then the most confident mistakes first again, as by the first column."""
-        name = self._model.headings[column]
-        ascending = (name, False)
-        descending = (name, True)
+        key = self._model.columns[column].sorts_by
         choice = self._desk.rows
-        if column == 0 or choice.sort == descending:
-            order = None
-        elif choice.sort == ascending:
-            order = descending
-        else:
-            order = ascending
+        order = None if key is None or choice.sort == (key, True) else (key, choice.sort == (key, False))
         self._desk.choose_rows(replace(choice, sort=order))
 
-    def present(self, found: Listing) -> None:
-        if found is not self._model.listing:
-            self._model.present(found)
-            self._fit_columns()
-        name, descending = self._desk.rows.sort or ("", False)
+    def draw(self) -> None:
+        key, descending = self._desk.rows.sort or ("", False)
         order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
-        self.horizontalHeader().setSortIndicator(found.columns.index(name) + 1 if name else -1, order)
+        sorted_by = (place for place, column in enumerate(self._model.columns) if column.sorts_by == key)
+        self.horizontalHeader().setSortIndicator(next(sorted_by, -1), order)
+        row = self._desk.row
+        if row is None:
+            self.clearSelection()
+        elif row.place != self.currentIndex().row():  # it was chosen among the pictures
+            self.selectRow(row.place)
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        QTimer.singleShot(0, self, self._read_current)  # a click selects before it moves the current row
+
+    def _read_current(self) -> None:
+        place = self.currentIndex().row()
+        if place >= 0 and self.selectionModel().hasSelection():
+            self._desk.read_row(self._model.row(place))
 
     def _fit_columns(self) -> None:
+        """Room that is left over goes to the columns whose text is cut."""
         width_of = self.fontMetrics().horizontalAdvance
-        rows = [self._model.row(place) for place in range(min(_MEASURED_ROWS, self._model.rowCount()))]
-        for column, heading in enumerate(self._model.headings[:_MEASURED_COLUMNS]):
-            widest = max([width_of(heading) + _SORT_ARROW, *(width_of(cell_text(row[column])) for row in rows)])
-            self.setColumnWidth(column, min(widest, _WIDEST) + 2 * PADDING + 12)
+        rows = [self._model.cells(place) for place in range(min(_MEASURED_ROWS, self._model.rowCount()))]
+        needed = [
+            max([width_of(column.heading) + _SORT_ARROW, *(width_of(cell_text(row[place])) for row in rows)]) + _MARGINS
+            for place, column in enumerate(self._model.columns[:_MEASURED_COLUMNS])
+        ]
+        spare = max(0, self.width() - _SCROLL_BAR - sum(min(width, _WIDEST) for width in needed))
+        widest = _WIDEST + spare // max(1, sum(width > _WIDEST for width in needed))
+        for place, width in enumerate(needed):
+            self.setColumnWidth(place, min(width, widest))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if abs(event.size().width() - event.oldSize().width()) > _SCROLL_BAR:
+            self._fit_columns()
 
     def _selected_spans(self) -> list[range]:
         selection = self.selectionModel().selection()
@@ -81,6 +100,6 @@ class RowsView(TextTable):
         if sum(map(len, spans)) * self._model.columnCount() > _MOST_COPIED:
             self._desk.refused.emit(InputError(msg("That is too many rows to copy. Export them instead.")))
         elif self._model.listing:
-            lines: list[list[object]] = [list(self._model.headings)]
-            lines += [list(self._model.row(place)) for span in spans for place in span]
+            lines: list[list[object]] = [[column.heading for column in self._model.columns]]
+            lines += [list(self._model.cells(place)) for span in spans for place in span]
             QGuiApplication.clipboard().setText(delimited_rows(lines, "\t"))

@@ -14,18 +14,19 @@ from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
 from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.core.thresholds.thinning import thin
 from evaldesk.messages import msg, tr
-from evaldesk.present.figures.description import Canvas, Line, Range, padded
+from evaldesk.present.figures.description import Canvas, Line, Range, floats, padded
 from evaldesk.present.figures.score_axis import ScoreAxis
 from evaldesk.present.scopes import CURVES
 from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
-from evaldesk.present.text.metric_wording import metric_name
+from evaldesk.present.text.metric_wording import metric_name, traded_keys
 from evaldesk.present.text.names import short
 from evaldesk.workspace.evaluation import Evaluation, TwoClassScores, stages
 from evaldesk.workspace.evaluation.caching import stage
 from evaldesk.workspace.evaluation.models import each_model
 
 UNIT = padded((0.0, 1.0))
+CHANCE = Line("chance", floats(0, 1), floats(0, 1), guide=True, color="faint")
 _STRETCH = 2**18
 FALSE_POSITIVE_RATE = "false_positive_rate"
 
@@ -41,7 +42,6 @@ def reading_at(evaluation: TwoClassScores, threshold: float) -> str:
     """What hovering over a curve tells."""
     sweep = evaluation.sweep
     cells = sweep.cells(threshold)
-    keys = ("recall", "specificity") if evaluation.view.clinical else ("precision", "recall")
 
     def named(key: str) -> str:
         value = measure.of_cells(key, cells, evaluation.terms, draws=0)
@@ -51,7 +51,7 @@ def reading_at(evaluation: TwoClassScores, threshold: float) -> str:
         [
             f"{tr('Threshold')} {numbers.threshold_text(threshold, sweep)}",
             " · ".join(f"{key.upper()} {numbers.count(count)}" for key, count in cells._asdict().items()),
-            " · ".join(map(named, keys)),
+            " · ".join(map(named, traded_keys(evaluation))),
         ]
     )
 

@@ -6,15 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from evaldesk.core.arrays import Floats
-from evaldesk.core.data.confusion import Cells
-from evaldesk.core.metrics.terms import Terms
-from evaldesk.core.metrics.values import Basis
 from evaldesk.core.thresholds.sweep import as_threshold
-from evaldesk.messages import first_few, paragraph, tr
+from evaldesk.messages import paragraph, tr
+from evaldesk.present.figures.counts.roc_point import roc_point_figure
+from evaldesk.present.figures.curves.points import pinned_points, place_of
 from evaldesk.present.figures.curves.traces import (
+    CHANCE,
     FALSE_POSITIVE_RATE,
     UNIT,
-    coordinate,
     named_models,
     prevalence_in_use,
     ranges_in_view,
@@ -32,22 +31,26 @@ from evaldesk.present.figures.description import (
     floats,
 )
 from evaldesk.present.figures.palette import series
-from evaldesk.present.scopes import CURVES
-from evaldesk.present.serving import serves
+from evaldesk.present.scopes import CURVES, RATES
+from evaldesk.present.serving import serves, variant_for
 from evaldesk.present.tables.description import value_cell
 from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.metric_wording import metric_name
-from evaldesk.present.text.names import scenario_origin, short, threshold_shown
-from evaldesk.workspace.evaluation import TwoClassScores
-from evaldesk.workspace.evaluation.scenarios import is_of_this_data
+from evaldesk.present.text.names import threshold_shown
+from evaldesk.workspace.evaluation import TwoClass, TwoClassScores
 
 _SUMMARY_NAMES = {"roc_auc": "AUC", "average_precision": "AP"}
 
 
+@serves(RATES)
+def roc_figure(evaluation: TwoClass, canvas: Canvas) -> Figure:
+    return variant_for(evaluation, _roc_curve, roc_point_figure)(evaluation, canvas)
+
+
 @serves(CURVES)
-def roc_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
+def _roc_curve(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     keys = (FALSE_POSITIVE_RATE, "recall")
-    figure = _trade_off(evaluation, canvas, "roc", tr("ROC curve"), keys, [_CHANCE], "roc_auc")
+    figure = _trade_off(evaluation, canvas, "roc", tr("ROC curve"), keys, [CHANCE], "roc_auc")
     basis = basis_line(evaluation, leaving_out=("population", "restated"))  # no prevalence moves it
     return replace(figure, basis=basis)
 
@@ -65,7 +68,7 @@ def pr_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
 @serves(CURVES)
 def gains_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     ideal = _guide("ideal", floats(0, prevalence_in_use(evaluation), 1), floats(0, 1, 1))
-    return _trade_off(evaluation, canvas, "gains", tr("Cumulative gains"), ("flagged", "recall"), [_CHANCE, ideal])
+    return _trade_off(evaluation, canvas, "gains", tr("Cumulative gains"), ("flagged", "recall"), [CHANCE, ideal])
 
 
 def _trade_off(
@@ -89,17 +92,15 @@ def _trade_off(
             area = value_cell(summary, model.value(summary), evaluation.view, with_interval).text
             label = f"{label}  {_SUMMARY_NAMES[summary]} {area}".strip()
         lines.append(traced_line(model, f"model{index}", keys, x_range, canvas, series(index), label or None))
-        place = _place(model.observed.cells, keys, terms)
+        place = place_of(model.observed.cells, keys, terms)
         points.append(Points(f"point{index}", *place, size=7 if index else 11, color=series(index) if index else "ink"))
-    pinned, strangers = _scenarios(evaluation, keys)
+    pinned, of_other_data = pinned_points(evaluation, keys)
     points += pinned
     if evaluation.what_if:
-        place = _place(evaluation.matrix.cells, keys, terms)
+        place = place_of(evaluation.matrix.cells, keys, terms)
         points.append(Points("what_if", *place, hollow=True, size=12, color="what_if"))
 
     caption = [tr("The large dot is at the threshold {threshold}.", threshold=threshold_shown(evaluation))]
-    if strangers:
-        caption.append(tr("Small hollow dots are not from this data: {scenarios}.", scenarios=first_few(strangers, 5)))
     x_key, y_key = keys
     x_label = tr("False positive rate") if x_key == FALSE_POSITIVE_RATE else metric_name(x_key, evaluation)
     return Figure(
@@ -108,42 +109,11 @@ def _trade_off(
         Axis(x_label, x_range),
         Axis(metric_name(y_key, evaluation), y_range),
         (*guides, *reversed(lines), *points),  # the first model's line lies on top
-        caption=paragraph(caption),
+        caption=paragraph([*caption, *of_other_data]),
         basis=basis_line(evaluation, leaving_out=("population",)),
         square=True,
         threshold_at=_nearest_on(lines[0]),
     )
-
-
-def _place(cells: Cells, keys: tuple[str, str], terms: Terms) -> tuple[Floats, Floats]:
-    """One point's x and y, or none where either is undefined."""
-    x, y = (float(coordinate(key, cells, terms)) for key in keys)
-    return (floats(x), floats(y)) if np.isfinite(x + y) else (floats(), floats())
-
-
-def _scenarios(evaluation: TwoClassScores, keys: tuple[str, str]) -> tuple[list[Mark], list[str]]:
-    """Their points and names, and the origins of those that are no points of this curve."""
-    marks: list[Mark] = []
-    strangers = []
-    for index, scenario in enumerate(evaluation.workspace.scenarios):
-        if not scenario.counts.binary:
-            continue
-        name = f"scenario{index}"
-        text = short(scenario.name, 16)
-        own = is_of_this_data(evaluation, scenario)
-        if not own:
-            stranger = f"{scenario.name} ({scenario_origin(scenario)})"
-            strangers.append(stranger)
-            name = f"{name}: {stranger}"  # an export of the points calls its series by this
-            what_if = Basis.WHAT_IF in scenario.workspace.basis
-            text += f"\n({tr('what-if') if what_if else tr('other data')})"
-        color = "accent" if own else "muted"
-        spot = Points(name, *_place(scenario.counts.cells, keys, evaluation.terms), hollow=not own, size=7, color=color)
-        marks.append(spot)
-        for x, y in zip(spot.x, spot.y, strict=True):
-            anchor = (1.1 if x > 0.6 else -0.1, 1.0 if y < 0.3 else 0.0)
-            marks.append(Text(f"scenario_name{index}", x, y, text, anchor, color=color, scale=0.9))
-    return marks, strangers
 
 
 def _nearest_on(line: Line) -> Callable[[float, float, Range], float]:
@@ -171,6 +141,3 @@ _CONTOURS: list[Mark] = [
         Text(f"f1 label {level}", 0.96, level / (2 - level), f"F1 {level}", (1, 0), color="faint", scale=0.8),
     )
 ]
-
-
-_CHANCE = _guide("chance", floats(0, 1), floats(0, 1))

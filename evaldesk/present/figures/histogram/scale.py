@@ -84,4 +84,4 @@ def _ceiling(bins: Bins) -> float:
 
 def headroom(canvas: Canvas) -> float:
     """The share of the height that two lines of labels take, on each side."""
-    return min(0.32, 38 / canvas.height) if canvas.height else 0.17
+    return min(0.28, 36 / canvas.height) if canvas.height else 0.17

@@ -22,6 +22,7 @@ from evaldesk.workspace.state import View, Workspace
 from evaldesk.workspace.store import Store
 
 NOT_OF_COUNTS = msg("It comes from the scores, and typed counts have none.")
+NO_ROWS_IN_COUNTS = msg("A table of counts has no rows. Open a file of predictions to see them.")
 NO_SCORES_FOR_A_THRESHOLD = msg("A threshold needs scores, and this data has none.")
 
 
@@ -102,7 +103,7 @@ class Evaluation:
     @property
     def predictions(self) -> Predictions:
         if isinstance(self.data, Confusion):
-            raise InputError(msg("A table of counts has no rows. Open a file of predictions to see them."))
+            raise InputError(NO_ROWS_IN_COUNTS)
         return self.data
 
     def classes_of_rows(self) -> tuple[Ints, Ints]:

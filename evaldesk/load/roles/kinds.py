@@ -1,0 +1,39 @@
+"""What else each column could be used as, once the roles are chosen."""
+
+from collections.abc import Callable, Sequence
+
+from evaldesk.load import words
+from evaldesk.load.loaded import ColumnKinds, columns_in_roles
+from evaldesk.load.roles.columns.agreement import shares_classes
+from evaldesk.load.roles.columns.survey import Column, Survey
+from evaldesk.load.source import Reading
+
+_MOST_OFFERED = 200  # columns that are looked at for the toolbar's menus; the import dialog has the rest
+
+
+def column_kinds(survey: Survey, reading: Reading, class_columns: Sequence[str]) -> ColumnKinds:
+    offered = [survey[name] for name in survey.table.columns[:_MOST_OFFERED]]
+    taken = {*columns_in_roles(reading), *class_columns}
+    truth = survey[reading.truth] if reading.truth in survey.place else None
+
+    def those(holds: Callable[[Column], object]) -> tuple[str, ...]:
+        return tuple(column.name for column in offered if holds(column))
+
+    def is_answer(column: Column) -> bool:
+        if truth is None or not column.label_like or not shares_classes(column, truth):
+            return False
+        is_rating = column.numeric and len(column.labels) > len(truth.labels)
+        return not is_rating
+
+    def is_spare_fraction(column: Column) -> bool:
+        return column.scalar and column.fractional and column.name not in taken
+
+    named_as_outputs = those(lambda column: is_spare_fraction(column) and words.score_rank(column.name))
+    return ColumnKinds(
+        labels=those(lambda column: column.label_like),
+        answers=those(is_answer),
+        numbers=those(lambda column: column.numeric and not column.serial),
+        fractions=those(lambda column: column.scalar and column.fractional),
+        outputs=named_as_outputs or those(lambda column: is_spare_fraction(column) and column.probability),
+        ids=those(lambda column: column.serial),
+    )

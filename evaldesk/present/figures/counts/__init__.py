@@ -1,0 +1,1 @@
+"""The figures that need only the four counts."""
