@@ -16,6 +16,7 @@ from evaldesk.load.source import Source
 from evaldesk.messages import tr
 from evaldesk.present.scopes import BOTH_CLASSES
 from evaldesk.present.warnings.caution import Caution
+from evaldesk.workspace.edits.rivals import compare_likely_rivals, likely_rivals
 
 _MOST_OFFERS = 2
 # The others, where they bring no remedy of their own, are about how the file was read.
@@ -63,11 +64,17 @@ class Notice(QFrame):
             return [(name, partial(services.desk.apply, edit)) for name, edit in caution.remedies]
         if caution.code == "few_cases" and BOTH_CLASSES.covers(evaluation):
             return [(tr("How many are needed?"), partial(services.show_page, "decide", "study"))]
+        if caution.code == "other_models" and (rivals := likely_rivals(evaluation)):
+            return [(tr("Compare these {count} models", count=len(rivals) + 1), self._compare_models)]
         if caution.code == "prevalence_assumed":
             return [(tr("Give the prevalence"), partial(services.show_page, "decide", "prevalence"))]
         if caution.code not in _OF_THE_RESULTS and isinstance(evaluation.workspace.source, Source):
             return [(tr("Import options…"), services.opener.reconsider)]
         return []
+
+    def _compare_models(self) -> None:
+        self._services.desk.apply(compare_likely_rivals)
+        self._services.show_page("compare", "models")
 
     def _take(self, place: int) -> None:
         _, act = self._offers[place]

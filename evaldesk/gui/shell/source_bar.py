@@ -30,7 +30,7 @@ class SourceBar(Pane):
         self._name = ShortLabel()
 
         self.truth = Dropdown(tr("Truth"), partial(desk.apply, set_truth))
-        self.score = Dropdown(tr("Score"), partial(desk.apply, set_model_output))
+        self.score = Dropdown(tr("Score"), partial(desk.apply, set_model_output), characters=24)
         self._columns = framed(across(label(tr("Truth"), "muted"), self.truth, label(tr("Score"), "muted"), self.score))
         self.positive = Dropdown(tr("Positive class"), partial(desk.apply, edits.set_positive))
         self.direction = button("≥", partial(desk.apply, edits.reverse_direction))

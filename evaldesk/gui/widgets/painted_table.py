@@ -35,7 +35,8 @@ class ShapedModel(QAbstractTableModel):
             yield
             self._rows, self._columns = rows, columns
             self.endResetModel()
-        self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, columns - 1))
+        if rows:
+            self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, columns - 1))
 
 
 class PaintedTable(CopyingTable):

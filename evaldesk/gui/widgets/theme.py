@@ -101,4 +101,5 @@ def apply(window: QWidget, theme: str) -> None:
     QApplication.setFont(_font())
     sheet = Template(resource("theme.qss").read_text(encoding="utf-8"))
     pictures = {name: resource(f"{name}.svg").as_posix() for name in ("chevron", "tick")}
+    pictures["file_dialog"] = resource("file_dialog").as_posix()
     window.setStyleSheet(sheet.substitute(_palette | pictures))

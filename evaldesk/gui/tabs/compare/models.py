@@ -16,9 +16,9 @@ from evaldesk.present.scopes import TWO_CLASS_SCORES
 from evaldesk.present.tables.models import BROKEN_ROW, FIXED_ROW, THRESHOLD_ROW, model_columns
 from evaldesk.present.text.names import threshold_shown
 from evaldesk.workspace import edits
-from evaldesk.workspace.evaluation import Evaluation, TwoClassScores
+from evaldesk.workspace.edits.rivals import compare_likely_rivals, has_own_column, likely_rivals
+from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.rows import RowChoice
-from evaldesk.workspace.evaluation.stages import MOST_MODELS
 from evaldesk.workspace.state import Bundled, Workspace
 
 
@@ -30,28 +30,12 @@ def can_compare(evaluation: Evaluation) -> bool:
     return TWO_CLASS_SCORES.covers(evaluation) and isinstance(evaluation.workspace.source, Source | Bundled)
 
 
-def _has_own_column(evaluation: TwoClassScores) -> bool:
-    """Other models can only be set beside a score that is one column. A confidence is no class's score."""
-    return evaluation.model_name in evaluation.loaded.columns and not evaluation.loaded.reading.confidence
-
-
-def likely_rivals(evaluation: Evaluation) -> tuple[str, ...]:
-    """Columns that look like other models' scores, while no models are being compared."""
-    if not TWO_CLASS_SCORES.covers(evaluation) or evaluation.models or not _has_own_column(evaluation):
-        return ()
-    return evaluation.loaded.kinds.outputs[: MOST_MODELS - 1]
-
-
-def _with_likely_rivals(evaluation: Evaluation) -> Workspace:
-    return edits.set_models(evaluation, (TWO_CLASS_SCORES.admit(evaluation).model_name, *likely_rivals(evaluation)))
-
-
 class ModelsPage(TablePane):
     def __init__(self, services: Services) -> None:
         self._columns = menu_button(tr("Compare with"), self._offer)
         self._reconsider = services.opener.reconsider
         self._join = button(tr("Add a second file…"), services.opener.browse_join)
-        self._all = button("", partial(services.desk.apply, _with_likely_rivals), "primary")
+        self._all = button("", partial(services.desk.apply, compare_likely_rivals), "primary")
         super().__init__(services, "models", self._all, self._columns, self._join, chosen=self._cell_chosen)
         self.show_when(lambda evaluation: isinstance(evaluation.workspace.source, Source), self._join)
 
@@ -69,7 +53,7 @@ class ModelsPage(TablePane):
             if not compared:
                 others.append(column)
             toggle = partial(self.desk.apply, edits.set_models, (first, *others))
-            entry(menu, column, toggle, checked=compared, enabled=_has_own_column(evaluation))
+            entry(menu, column, toggle, checked=compared, enabled=has_own_column(evaluation))
         entry(menu, tr("Another column…"), self._reconsider, enabled=isinstance(evaluation.workspace.source, Source))
 
     def _cell_chosen(self, row: int, column: int) -> None:

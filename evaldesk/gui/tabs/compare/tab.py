@@ -3,10 +3,11 @@
 from functools import partial
 
 from evaldesk.gui.panes.services import Services
-from evaldesk.gui.tabs.compare.models import ModelsPage, can_compare, likely_rivals
+from evaldesk.gui.tabs.compare.models import ModelsPage, can_compare
 from evaldesk.gui.tabs.compare.scenarios import ScenariosPage
 from evaldesk.gui.widgets.side_pages import Page, SidePages
 from evaldesk.messages import tr
+from evaldesk.workspace.edits.rivals import likely_rivals
 
 
 class CompareTab(SidePages):
