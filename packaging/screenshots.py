@@ -11,11 +11,13 @@ from typing import Any
 
 FOLDER = Path(__file__).parent.parent / "docs" / "images"
 
+RARE = {"simulate": "prevalence=0.05,cases=40000,separation=2.6", "threshold": 0.62}
 DECISION = {"example": "breast-cancer", "cost": "fn=20,fp=1", "pick": "cost", "histogram": "logit"}
 # The options, the tab, and the metric that is explained.
 PICTURES: dict[str, tuple[dict[str, Any], str, str | None]] = {
-    "desk": ({"simulate": "prevalence=0.1,cases=5000", "threshold": 0.55}, "curves", "fn"),
-    "desk-ja": ({"simulate": "prevalence=0.1,cases=5000", "threshold": 0.55, "lang": "ja"}, "curves", "recall"),
+    "desk": (RARE, "curves", "precision"),
+    "desk-ja": (RARE | {"lang": "ja"}, "curves", "precision"),
+    "counts": ({"counts": "sensitivity=90%,specificity=85%,prevalence=5%,cases=2000"}, "curves", "precision"),
     "decide": (DECISION, "decide", None),
     "classes": ({"example": "digits", "threshold": 0.4}, "classes", "f1_macro"),
 }

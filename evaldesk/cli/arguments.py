@@ -99,8 +99,9 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
     for title, keywords in groups.items():
         group = parser.add_argument_group(title)
         for name, option in options_in(keywords).items():
+            help_text = str(option.help).replace("%", "%%")  # argparse fills it in as a template
             if option.value_name:
                 action = actions[option.form.repeats]
-                group.add_argument(flag_of(name), action=action, metavar=option.value_name, help=str(option.help))
+                group.add_argument(flag_of(name), action=action, metavar=option.value_name, help=help_text)
             else:
-                group.add_argument(flag_of(name), action="store_true", help=str(option.help))
+                group.add_argument(flag_of(name), action="store_true", help=help_text)

@@ -8,7 +8,7 @@ from evaldesk.load.roles.columns.agreement import shares_classes
 from evaldesk.load.roles.columns.survey import Column, Survey
 from evaldesk.load.source import Reading
 
-_MOST_OFFERED = 200  # columns that are looked at for the toolbar's menus; the import dialog has the rest
+_MOST_OFFERED = 200  # columns that are looked at; any of the rest may be tried as a score
 
 
 def column_kinds(survey: Survey, reading: Reading, class_columns: Sequence[str]) -> ColumnKinds:
@@ -32,7 +32,7 @@ def column_kinds(survey: Survey, reading: Reading, class_columns: Sequence[str])
     return ColumnKinds(
         labels=those(lambda column: column.label_like),
         answers=those(is_answer),
-        numbers=those(lambda column: column.numeric and not column.serial),
+        numbers=(*those(lambda column: column.numeric and not column.serial), *survey.table.columns[_MOST_OFFERED:]),
         fractions=those(lambda column: column.scalar and column.fractional),
         outputs=named_as_outputs or those(lambda column: is_spare_fraction(column) and column.probability),
         ids=those(lambda column: column.serial),
