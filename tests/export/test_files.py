@@ -77,7 +77,7 @@ def test_no_source_is_overwritten_under_any_name(tmp_path):
     [
         ("figures", "matrix", "m.gif", "must end in"),
         ("figures", "pie", "m.png", "no choice"),
-        ("figures", "roc", "m.png", "need scores"),
+        ("figures", "pr", "m.png", "need scores"),
         ("figures", "matrix", "nowhere/m.png", "folder does not exist"),
         ("tables", "thresholds", "t.csv", "need scores"),
         ("tables", "models", "t.csv", "only one model"),
@@ -95,5 +95,14 @@ def test_one_bad_name_stops_the_whole_batch(tmp_path, kind, name, file, words):
 def test_export_all_writes_what_the_data_has(tmp_path):
     assert outputs.write_all(evaluated(counts="95,7;5,300"), tmp_path / "new" / "all", STYLE) == []
     names = names_in(tmp_path / "new" / "all")
-    assert {"histogram.png", "matrix.svg", "matrix.csv", "metrics.tex", "report.pdf", "report.html"} <= set(names)
-    assert len(names) == 16
+    assert {
+        "histogram.png",
+        "roc.pdf",
+        "people.svg",
+        "matrix.svg",
+        "matrix.csv",
+        "metrics.tex",
+        "report.pdf",
+        "report.html",
+    } <= set(names)
+    assert len(names) == 25

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QAction, QMouseEvent, QWheelEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QMessageBox, QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLabel, QLineEdit, QMessageBox, QPushButton, QWidget
 
 import evaldesk
 from evaldesk.gui.files import preferences
@@ -53,6 +53,45 @@ class User:
     def says(self):
         widgets = [*self.window.findChildren(QLabel), *self.window.findChildren(QPushButton)]
         return "\n".join(each.text() for each in widgets if each.isVisible())
+
+    def turn_to_warning(self, words):
+        """Steps through the warnings until one has these words."""
+        for _ in range(10):
+            if words in self.says():
+                return
+            self.click(next(line for line in self.says().splitlines() if line.endswith("›")))
+        raise AssertionError(f"no warning says {words!r}")
+
+    def tick(self, name):
+        box = next(each for each in self.window.findChildren(QCheckBox) if each.isVisible() and each.text() == name)
+        self.qtbot.mouseClick(box, LEFT, pos=QPoint(6, box.height() // 2))
+        self.settle()
+
+    def press(self, widget, *keys):
+        for key in keys:
+            self.qtbot.keyClick(widget, key)
+        self.settle()
+
+    def places(self):
+        """Where the histogram, the grid and the metrics lie in the window."""
+        panes = self.window.panes
+        parts = [panes.histogram, panes.grid, panes.grid.view, panes.metrics]
+        if panes.histogram.plot.isVisible() and panes.histogram.plot.line.isVisible():
+            parts.append(panes.histogram.plot)
+        corners = [part.mapTo(self.window, QPoint()) for part in (*parts, panes.tabs)]
+        return corners, [part.size() for part in parts]
+
+    def tabs(self):
+        bar = self.window.panes.tabs.tabs.tabBar()
+        return [bar.tabText(place) for place in range(bar.count()) if bar.isTabVisible(place)]
+
+    def type_metric(self, name, text):
+        view = self.find("metrics_table")
+        self.click_cell(view, list(self.metrics()).index(name), 0)
+        self.qtbot.keyClick(view, text[0])
+        editor = next(each for each in view.findChildren(QLineEdit) if each.isVisible())
+        self.qtbot.keyClicks(editor, text[1:])
+        self.press(editor, Qt.Key.Key_Return)
 
     def click(self, name):
         found = [
@@ -190,3 +229,12 @@ def start(qtbot, monkeypatch, tmp_path_factory):
 @pytest.fixture
 def user(start, payments):
     return start(payments.path, score="score")
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(text, name="scores.csv"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return tmp_path / name
+
+    return write

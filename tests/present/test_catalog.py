@@ -8,14 +8,17 @@ from evaldesk.present.figures.description import Canvas
 from tests.evaluations import evaluated
 
 ALWAYS = {"histogram", "matrix"}
-CURVES = ALWAYS | {"roc", "pr", "thresholds", "gains"}
+RATES = ALWAYS | {"roc", "prevalence", "people"}
+CURVES = RATES | {"pr", "thresholds", "gains"}
 PROBABILITIES = CURVES | {"calibration", "decision"}
 MANY = {"classes", "confusions"}
 LOGITS = {"truth": [1, 1, 0, 0], "score": [2.0, -1.0, 0.5, -3.0]}
 
 # Options, and then the figures, and the tables besides the matrix and the metrics, that a report holds.
 CASES = {
-    "counts": ({"counts": "1,2;3,4", "cost": "fn=1", "scenario": {"a": "4,3;2,1"}}, ALWAYS, {"scenarios"}),
+    "counts": ({"counts": "1,2;3,4", "cost": "fn=1", "scenario": {"a": "4,3;2,1"}}, RATES, {"scenarios"}),
+    "a margin": ({"counts": "1,2;3,4", "margin": 0.1}, RATES, {"study"}),
+    "no counts": ({"counts": "0,0;0,0", "margin": 0.1}, ALWAYS, set()),
     "many counts": ({"counts": "1,2,3;4,5,6;7,8,9"}, ALWAYS, MANY),
     "many scores": ({"example": "digits", "threshold": 0.5}, ALWAYS, MANY),
     "one class": ({"truth": [1, 1], "score": [0.9, 0.2]}, ALWAYS, set()),

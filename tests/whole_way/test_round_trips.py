@@ -209,8 +209,12 @@ def random_edit(pick, evaluation, folder):
         lambda: edits.change_terms(evaluation, prevalence=pick.random(), population=pick.choice([None, 5000])),
         lambda: edits.change_terms(evaluation, beta=0.5, level=0.9),
         lambda: edits.change_view(evaluation, transposed=True, shares="row", order="size", bins=7, overlaid=True),
+        lambda: edits.set_clinical(evaluation, on=True),
+        lambda: edits.change_view(evaluation, margin=0.03),
         lambda: edits.change(evaluation, notes="it's\n$HOME"),
     ]
+    if size == 2:
+        choices.append(lambda: edits.set_metric(evaluation, pick.choice(["recall", "precision", "mcc"]), pick.random()))
     if size <= 10:  # a command does not spell out the counts of a larger scenario
         choices.append(lambda: scenarios.pin(evaluation, f"-scenario {pick.random()}"))
     if evaluation.has_rows:

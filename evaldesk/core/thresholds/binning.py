@@ -144,7 +144,8 @@ def _fine_enough(cut: Callable[[int], Bins], rows: int) -> Bins:
 
 def _is_crowded(bins: Bins) -> bool:
     fullest = int(bins.overlap.max())
-    return fullest >= _FEWEST_CROWDED and fullest > _CROWDED_SHARE * int(bins.overlap.sum())
+    too_much = max(_CROWDED_SHARE, 2 / len(bins.overlap))  # among few bars, twice an even share
+    return fullest >= _FEWEST_CROWDED and fullest > too_much * int(bins.overlap.sum())
 
 
 def _counted(sweep: Sweep, edges: Floats, *, ratings: bool, zoomed: bool) -> Bins:

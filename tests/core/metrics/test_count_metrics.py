@@ -48,6 +48,7 @@ def exact(key, cells):
         "youden": lambda: tp / (tp + fn) + tn / (tn + fp) - 1,
         "lr_positive": lambda: tp / (tp + fn) / (1 - tn / (tn + fp)),
         "lr_negative": lambda: (1 - tp / (tp + fn)) / (tn / (tn + fp)),
+        "odds_ratio": lambda: (tp / fn) * (tn / fp),
         "cost": lambda: (-2 * tp + 20 * fn + fp) * n / n,
         "net_benefit": lambda: tp / n - fp / n * Fraction(1, 4),
     }

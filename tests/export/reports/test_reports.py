@@ -52,7 +52,7 @@ def test_the_html_holds_everything_and_needs_nothing(evaluation):
     text = "".join(page.texts)
     assert [each for each in expected_texts(evaluation) if each not in text] == []
     assert f"{evaluation.value('mcc').value:.3f}" in page.texts
-    assert page.tags.count("svg") == len(report_of(evaluation).figures) == 10
+    assert page.tags.count("svg") == len(report_of(evaluation).figures) == 12
     assert not {"script", "link", "img", "b", "r"} & set(page.tags)
     assert "http:" not in page.source and "https:" not in page.source and "private" not in page.source
     ids = [value for name, value in page.attributes if name == "id"]

@@ -94,10 +94,10 @@ def test_settings_are_kept_without_waiting_for_the_disk(start, payments, monkeyp
 def test_theme_and_layout_persist(start):
     first = start()
     first.menu("View", "Theme", "Dark")
-    first.tab("groups")
+    first.tab("rows")
     first.window.close()
     second = start()
-    assert second.window.panes.tabs.current == "groups"
+    assert second.window.panes.tabs.current == "rows"
     assert second.window.grab().toImage().pixelColor(3, 300).lightness() < 60
 
 

@@ -82,7 +82,7 @@ def test_any_change_to_a_saved_workspace_is_unsaved_until_it_is_undone(start, wo
     if change == "threshold":
         user.drag(0.5, 0.3)
     else:
-        user.enter(user.tab("decide").turn_to(1).fields["fn"], "5")
+        user.enter(user.tab("decide").turn_to("costs").fields["fn"], "5")
     assert "•" in user.window.windowTitle() and not user.window.close()
     user.answer("Cancel")
     user.act("undo")

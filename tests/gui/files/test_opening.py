@@ -12,15 +12,6 @@ CLEAN = "label,score\n1,0.9\n1,0.4\n0,0.6\n0,0.2\n0,0.1\n"
 UNCLEAR = "alpha,beta,gamma\n" + "1,1,0.9\n1,0,0.7\n0,1,0.6\n0,0,0.2\n1,0,0.3\n0,0,0.1\n" * 3
 
 
-@pytest.fixture
-def write(tmp_path):
-    def write(text, name="scores.csv"):
-        (tmp_path / name).write_text(text, encoding="utf-8")
-        return tmp_path / name
-
-    return write
-
-
 def answer(user, dialog):
     user.qtbot.mouseClick(dialog.open_button, Qt.MouseButton.LeftButton)
     user.settle()
@@ -79,16 +70,18 @@ def test_the_toolbar_changes_columns_class_and_direction(user, payments):
     assert user.matrix() == [[fp, tn], [tp, fn]]
     user.qtbot.mouseClick(bar.direction, Qt.MouseButton.LeftButton)
     assert bar.direction.text() == "≤" and user.matrix()[0][0] == ((payments.new <= 0.5) & ~payments.truth).sum()
-    user.choose(bar.score, "site")
-    assert user.window.banner.text() and bar.score.currentText() == "challenger"
+    assert [bar.score.itemText(place) for place in range(bar.score.count())] == ["score", "challenger"]
 
 
 def test_an_unsupported_guess_is_pointed_out_until_it_is_confirmed(start, write):
     user = start(write("animal,score\ncat,0.2\ndog,0.7\ncat,0.4\ndog,0.9\n"))
     bar = user.window.source_bar
-    assert bar.positive.property("role") == "guessed" and "“dog” is a guess" in user.says()
+    assert bar.positive.property("role") == "guessed"
+    user.turn_to_warning("“dog” is a guess")
     user.choose(bar.positive, "dog")
-    assert not bar.positive.property("role") and "is a guess" not in user.says()
+    assert not bar.positive.property("role")
+    with pytest.raises(AssertionError, match="no warning says"):
+        user.turn_to_warning("is a guess")
 
 
 def test_a_doubt_opens_the_dialog_and_its_answer_is_remembered(start, write):
@@ -121,7 +114,8 @@ def test_text_among_the_scores_is_skipped_on_request(start, write):
     dialog.rows.skip.click()
     user.settle()
     answer(user, dialog)
-    assert user.matrix() == [[1, 1], [1, 22]] and "line 7" in user.says()
+    assert user.matrix() == [[1, 1], [1, 22]]
+    user.turn_to_warning("line 7")
 
 
 def test_a_bare_matrix_asks_which_class_is_positive(start, write):
@@ -190,8 +184,9 @@ def test_a_changed_file_is_offered_for_reloading_with_the_settings_kept(start, w
 
 def test_the_threshold_that_reproduces_the_files_predictions_is_offered(start, write):
     user = start(write("y_true,y_pred,y_prob\n1,1,0.9\n1,1,0.34\n0,0,0.27\n0,1,0.4\n"))
+    user.turn_to_warning("differ")
     user.click("Use 0.3")
-    assert user.matrix() == [[2, 0], [1, 1]] and "differ" not in user.says()
+    assert user.matrix() == [[2, 0], [1, 1]] and "differ" not in user.says() and "›" not in user.says()
 
 
 def test_a_class_that_is_only_predicted_has_its_own_row_and_column(start, write):

@@ -77,7 +77,7 @@ def test_shares(table):
 
 def test_a_new_table_has_classes_to_rename_swap_add_and_remove(user):
     user.act("new_table")
-    assert user.metrics()["Accuracy"] == "undefined"
+    assert "Type the counts into the table" in user.says() and not user.window.panes.metrics.view.isVisible()
     paste(user, "90\t5\n4\t1")
     user.menu("Edit", "Classes", "Rename “positive”…")
     dialog = user.window.findChild(QInputDialog)
@@ -119,7 +119,7 @@ def test_keeping_totals_moves_cases_and_the_nearest_threshold_finds_them(user, p
     user.type_count(0, 0, str(wanted[0][0]))
     user.type_count(1, 0, str(wanted[1][0]))
     assert user.matrix() == wanted
-    assert next(each for each in user.window.findChildren(QCheckBox) if each.isVisible()).isChecked()
+    assert next(each for each in user.window.panes.grid.findChildren(QCheckBox) if each.isVisible()).isChecked()
     user.type_count(0, 0, "5000")
     assert user.matrix() == wanted and "only" in user.says()
     user.click("Nearest threshold")

@@ -41,9 +41,7 @@ def test_a_confusion_opens_its_rows(start, digits):
     actual, predicted = np.unravel_index(errors.argmax(), errors.shape)
     assert user.cells("confusions_table")[0] == [f"{actual} taken for {predicted}", str(errors.max())]
     user.click_cell(user.find("confusions_table"), 0, 0)
-    assert [[row[0].split()[0], row[1]] for row in user.cells("rows_table")] == [
-        [str(predicted), str(actual)]
-    ] * errors.max()
+    assert [row[:3] for row in user.cells("rows_table")] == [["wrong", str(actual), str(predicted)]] * errors.max()
 
 
 def test_the_rows_follow_a_class_that_is_found(start):

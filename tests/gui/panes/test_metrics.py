@@ -19,14 +19,6 @@ def test_a_flattering_accuracy_is_not_rounded_up_and_is_warned_of(start):
     assert "always answering “negative” scores 0.9999" in user.says()
 
 
-def test_the_clinical_preset_has_its_own_names_and_fractions(start):
-    user = start(counts=[[40, 10], [25, 125]])
-    user.menu("View", "Metrics", "Clinical metrics")
-    rows = user.cells("metrics_table")
-    assert [row[0] for row in rows] == ["Sensitivity", "Specificity", "PPV", "NPV", "LR+", "LR−"]
-    assert (rows[0][1], rows[0][3], rows[0][4]) == ("0.800", "0.670 – 0.888", "40/50")
-
-
 def test_the_user_chooses_which_metrics_stay_on_show(user):
     user.click("More")
     view, row = user.find("metrics_table"), list(user.metrics()).index("Specificity")

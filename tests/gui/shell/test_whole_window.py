@@ -20,13 +20,15 @@ from PySide6.QtWidgets import (
 )
 
 from evaldesk.core.data.confusion import Cells
+from evaldesk.core.metrics.aiming import MISTAKES_MOVED
 from evaldesk.gui.tabs.tab_strip import TABS
 from evaldesk.gui.widgets.text import ShortLabel
 from evaldesk.load.source import FileSource
 from evaldesk.present.grid import Grid
-from evaldesk.present.scopes import SCORED, TWO_CLASS_SCORES
+from evaldesk.present.scopes import SCORED, TWO_CLASS, TWO_CLASS_SCORES
 from evaldesk.present.text import numbers
 from evaldesk.workspace import edits
+from evaldesk.workspace.edits.counts import is_blank
 from evaldesk.workspace.evaluation import stages
 from evaldesk.workspace.state import Split
 from tests.evaluations import judged
@@ -39,6 +41,10 @@ DIALOGS = (
     "export",
     "notes",
     "glossary",
+    "quick_start",
+    "keys",
+    "definitions",
+    "from_rates",
     "about",
     "quit",
     "paste",
@@ -51,9 +57,8 @@ def every_page(user):
     for key in TABS:
         if user.window.findChild(QAction, f"tab_{key}").isEnabled():
             page = user.tab(key)
-            for button in [each for each in page.findChildren(QPushButton) if each.property("role") == "page"] or [
-                None
-            ]:
+            buttons = (each for each in page.findChildren(QPushButton) if each.isVisible())
+            for button in [each for each in buttons if each.property("role") == "page"] or [None]:
                 if button:
                     button.click()
                     user.settle()
@@ -62,7 +67,13 @@ def every_page(user):
 
 @pytest.mark.parametrize("language", ["en", "ja"])
 @pytest.mark.parametrize(
-    "options", [{"example": "breast-cancer", "cost": "fn=20,fp=1", "what_if": "9,1;2,8"}, {"example": "digits"}]
+    "options",
+    [
+        {"example": "breast-cancer", "cost": "fn=20,fp=1", "what_if": "9,1;2,8"},
+        {"example": "digits"},
+        {"counts": "90,10;5,95", "clinical": True},
+        {"counts": "0,0;0,0"},
+    ],
 )
 def test_every_control_has_a_name_a_place_in_the_tab_order_and_room_at_1280_by_720(start, options, language):
     user = start(lang=language, **options)
@@ -92,7 +103,7 @@ def test_no_stray_window_flashes_up_while_the_panes_are_built(start, qapp):
     watcher = Watcher()
     qapp.installEventFilter(watcher)
     try:
-        assert len(list(every_page(start(example="breast-cancer")))) == 10
+        assert len(list(every_page(start(example="breast-cancer")))) == 11
     finally:
         qapp.removeEventFilter(watcher)
     assert shown == ["MainWindow"]
@@ -129,6 +140,10 @@ def walk(user, generator, files, folder):
             user.grid.model().index(generator.randrange(size), generator.randrange(size)),
             generator.choice(["0", "7", "-1", "1e12"]),
         )
+
+    def type_metric():
+        if TWO_CLASS.covers(desk.evaluation):
+            desk.apply(edits.set_metric, generator.choice(list(MISTAKES_MOVED)), generator.random())
 
     def click_table():
         tables = [
@@ -191,6 +206,7 @@ def walk(user, generator, files, folder):
             drag,
             drag,
             type_count,
+            type_metric,
             click_table,
             click_table,
             choose,
@@ -213,8 +229,11 @@ def assert_shows_a_fresh_evaluation(user):
     grid, classes = Grid(fresh), range(len(fresh.classes))
     assert user.matrix() == [[grid.count(row, column) for column in classes] for row in classes]
     keys = fresh.keys if user.window.panes.metrics.more.isChecked() else fresh.keys_on_show
-    wanted = [numbers.value_text(key, fresh.value(key)) for key in keys]
-    assert [row[1] for row in user.cells("metrics_table")] == wanted
+    wanted = [numbers.value_text(key, fresh.value(key), fresh.view) for key in keys]
+    if is_blank(fresh):
+        assert "Type the counts into the table" in user.says()
+    else:
+        assert [row[1] for row in user.cells("metrics_table")] == wanted
     if TWO_CLASS_SCORES.covers(fresh):  # counted with no sweep at all
         compare = np.less_equal if fresh.workspace.lower_is_positive else np.greater_equal
         flagged, positive = (

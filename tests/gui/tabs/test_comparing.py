@@ -12,19 +12,20 @@ def arrange(user, *path):
 
 
 def names(user):
-    return user.find("scenarios_table").table.header[1:]
+    return user.find("scenarios_table").table.header[2:]
 
 
 def test_scenarios_are_pinned_compared_restored_and_undone(user, payments):
-    page = user.tab("compare").turn_to(0)
+    page = user.tab("compare").turn_to("scenarios")
     user.enter(page.name, "today")
     user.enter(user.find("threshold_box"), "0.3")
     user.act("pin")
     (before, _), _ = payments.matrix(0.5)
     (after, _), _ = payments.matrix(0.3)
     assert names(user) == ("today", "≥ 0.3")
-    assert ["TP", str(before), f"{after} (+{after - before})"] in user.cells("scenarios_table")
-    user.click_cell(page.view, 0, 1)
+    raised = f"{after} (+{after - before})"
+    assert ["TP", raised, str(before), raised] in user.cells("scenarios_table")
+    user.click_cell(page.view, 0, 2)
     assert user.threshold() == 0.5
     user.act("undo")
     assert user.threshold() == 0.3
@@ -35,7 +36,7 @@ def test_scenarios_are_pinned_compared_restored_and_undone(user, payments):
 
 
 def test_the_menu_pins_under_the_name_that_was_typed(user):
-    user.qtbot.keyClicks(user.tab("compare").turn_to(0).name, "today")
+    user.qtbot.keyClicks(user.tab("compare").turn_to("scenarios").name, "today")
     user.act("pin")
     assert names(user) == ("today",)
 
@@ -60,7 +61,7 @@ def test_scenarios_are_arranged_and_outlast_their_file(user, payments):
 
 
 def test_a_second_model_is_compared_and_its_fixes_open_their_rows(user, payments):
-    page = user.tab("compare").turn_to(1)
+    page = user.tab("compare").turn_to("models")
     user.click("Models")
     (button,) = [each for each in page.findChildren(QPushButton) if each.text() == "Compare with"]
     user.pick_from(button.menu(), "challenger")
@@ -73,7 +74,7 @@ def test_a_second_model_is_compared_and_its_fixes_open_their_rows(user, payments
     )
     assert "“challenger” ranks the rows better than “score”" in user.says()
     user.click_cell(page.view, 2, 2)
-    assert sorted(int(row[1]) - 1 for row in user.cells("rows_table")) == list((was & ~evaluation).nonzero()[0])
+    assert sorted(int(row[4]) - 1 for row in user.cells("rows_table")) == list((was & ~evaluation).nonzero()[0])
     user.tab("curves")
     assert "challenger" in user.marks("roc")["model1"].label
 

@@ -71,19 +71,19 @@ def test_a_rule_is_one_click_with_its_held_out_result_beside_it(user, payments):
 
 
 def test_the_menu_beside_the_threshold_offers_the_targets_typed_in_the_tab(user):
-    user.enter(user.tab("decide").turn_to(0).top, "25")
+    user.enter(user.tab("decide").turn_to("rules").inputs["top"].limit, "25")
     user.menu("Edit", "Pick a threshold", "At most 25 flagged")
     assert 15 < sum(row[0] for row in user.matrix()) <= 25
 
 
 def test_a_guarantee_is_stated_or_the_cases_that_it_would_take(user):
-    page = user.tab("decide").turn_to(0)
+    page = user.tab("decide").turn_to("rules")
     user.menu("Edit", "Pick a threshold", "Recall ≥ 0.9")
     plain = user.threshold()
-    page.guarantee.click()
+    page.inputs["recall"].guarantee.click()
     user.settle()
     assert user.threshold() < plain and "Recall is at least 0.9, with 95% confidence" in user.says()
-    user.enter(page.floor, "0.999")
+    user.enter(page.inputs["recall"].target, "0.999")
     assert "2,995 cases" in user.window.banner.text()
 
 
@@ -92,7 +92,7 @@ def test_costs_give_a_total_a_saving_and_the_cheapest_threshold(user, payments):
         (_, fn), (fp, _) = payments.matrix(threshold)
         return 5 * fn + fp
 
-    page = user.tab("decide").turn_to(1)
+    page = user.tab("decide").turn_to("costs")
     user.click("Costs")
     user.enter(page.fields["fn"], "5")
     user.enter(page.fields["fp"], "1")
@@ -104,7 +104,7 @@ def test_costs_give_a_total_a_saving_and_the_cheapest_threshold(user, payments):
 
 def test_typed_counts_are_restated_in_words_and_the_chip_undoes_it(start):
     user = start(counts=[[90, 10], [5, 95]])
-    page = user.tab("decide").turn_to(2)
+    page = user.tab("decide").turn_to("prevalence")
     user.click("Prevalence")
     user.enter(page.prevalence, "1%")
     rows = {row[0]: (row[1], row[4]) for row in user.cells("metrics_table")}
@@ -149,15 +149,15 @@ def test_a_cell_lists_its_rows_most_confident_first_to_sort_search_copy_and_expo
     page, alarms = user.tab("rows"), ~payments.truth & (payments.old >= 0.5)
     user.click_cell(user.grid, 1, 0)
     rows = user.cells("rows_table")
-    assert [float(row[3]) for row in rows] == sorted(payments.old[alarms], reverse=True)
+    assert [float(row[2]) for row in rows] == sorted(payments.old[alarms], reverse=True)
     assert {row[0] for row in rows} == {"FP"}
     user.enter(page.search, "<=50")
-    page.view.horizontalHeader().sectionClicked.emit(1)
+    page.view.horizontalHeader().sectionClicked.emit(3)
     user.settle()
     wanted = [str(number + 1) for number in np.flatnonzero(alarms & (payments.site == "<=50K"))]
-    assert [row[1] for row in user.cells("rows_table")] == wanted
+    assert [row[3] for row in user.cells("rows_table")] == wanted
     page.view.copy()
-    assert [line.split("\t")[1] for line in QApplication.clipboard().text().splitlines()[1:]] == wanted
+    assert [line.split("\t")[3] for line in QApplication.clipboard().text().splitlines()[1:]] == wanted
     user.will_choose(tmp_path / "all.csv")
     user.act("export_rows")
     with (tmp_path / "all.csv").open(encoding="utf-8-sig") as file:

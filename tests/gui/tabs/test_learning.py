@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from evaldesk.present.text.lessons import LESSONS
 
 # Figures that a lesson states as plain arithmetic or as its own settings; test_lessons.py checks those.
-STATED = {"0", "1", "2", "4", "5", "60", "500", "0.5", "0.3", "1.25", "9.2", "32.5"}
+STATED = {"0", "1", "2", "4", "5", "10", "60", "500", "0.5", "0.3", "1.25", "9.2", "32.5"}
 
 
 def on_the_desk(user):
@@ -36,7 +36,26 @@ def test_every_figure_in_a_lesson_is_on_the_desk(start, name, language):
             assert any(abs(share - float(figure[:-1]) / 100) <= 5.1e-4 for share in shares), figure
         user.qtbot.mouseClick(page.next, Qt.MouseButton.LeftButton)
         user.settle()
-    assert not page.next.isEnabled()
+    names = list(LESSONS)
+    following = names[names.index(name) + 1 :]
+    assert user.window.desk.lesson == ((following[0], 0) if following else (name, len(LESSONS[name]) - 1))
+    assert page.next.isVisible() == bool(following)
+
+
+def test_a_lesson_that_speaks_of_two_forecasters_shows_both(start):
+    user = start()
+    user.act("lesson_weather")
+    points = []
+    for _ in range(2):
+        shown = user.metrics()
+        points.append((float(shown["Recall"]), float(shown["Precision"])))
+        user.click("Next")
+    assert "two points on one curve" in user.says()
+    marks = user.marks("pr")
+    assert [marks[f"scenario_name{place}"].text for place in range(2)] == ["timid", "bold"]
+    for place, point in enumerate(points):
+        assert (marks[f"scenario{place}"].x[0], marks[f"scenario{place}"].y[0]) == pytest.approx(point, abs=5e-4)
+    assert "Next: No file is a virus" in user.says()
 
 
 def test_a_lesson_leaves_the_users_work_and_history_untouched(user, payments):

@@ -13,12 +13,18 @@ def figure(name, canvas=None, **options):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_the_bars_are_split_exactly_at_the_line_and_hold_every_row(seed):
+def test_as_data_the_bars_are_split_exactly_at_the_line_and_hold_every_row(seed):
     generator, lower = np.random.default_rng(seed), bool(seed % 2)
     scores, truth = generator.random(200).round(2), generator.random(200) < 0.4
     threshold = float(generator.choice([*scores[:3], generator.random()]))
     _, marks = figure(
-        "histogram", truth=truth, score=scores, threshold=threshold, lower_is_positive=lower, bins=7 + seed
+        "histogram",
+        Canvas(every_point=True),
+        truth=truth,
+        score=scores,
+        threshold=threshold,
+        lower_is_positive=lower,
+        bins=7 + seed,
     )
     flagged = scores <= threshold if lower else scores >= threshold
     for cell, rows in {
@@ -54,12 +60,9 @@ def test_a_threshold_off_the_axis_is_pointed_to():
     assert marks["threshold"].x == 0.5 > found.x.range[1] and marks["edge_note"].text == "Threshold 0.5 →"
 
 
-def test_a_rare_class_is_magnified_and_says_so_but_not_while_a_metric_is_explained():
-    options = {"example": "cats-dogs", "simulate": "prevalence=0.02"}
-    _, marks = figure("histogram", **options)
+def test_a_rare_class_is_magnified_on_request_and_says_so():
+    _, marks = figure("histogram", example="cats-dogs", simulate="prevalence=0.02", histogram="magnified")
     assert f"magnified ×{marks['tp'].top[-1] / marks['tp'].counts[-1]:.0f}" in marks["above"].text
-    _, marks = figure("histogram", Canvas(focus="precision"), **options)
-    assert list(marks["tp"].top) == list(marks["tp"].counts) and "magnified" not in marks["above"].text
 
 
 def test_without_scores_the_areas_are_as_the_counts():

@@ -3,6 +3,7 @@
 import statistics
 
 import pytest
+from scipy import stats
 
 from evaldesk.present.text.lessons import LESSONS
 from tests.evaluations import judged
@@ -48,7 +49,7 @@ def test_the_means_are_as_stated():
 
 
 def test_swapping_the_classes_moves_f1_and_not_mcc():
-    always, nearly, swapped = steps("always-positive")
+    always, nearly, swapped, _ = steps("always-positive")
     assert (always["accuracy"], round(always["f1"], 4), always["mcc"]) == (0.95, 0.9744, None)
     assert [round(each, 3) for each in (nearly["f1"], swapped["f1"], nearly["mcc"], swapped["mcc"])] == [
         0.952,
@@ -56,3 +57,9 @@ def test_swapping_the_classes_moves_f1_and_not_mcc():
         0.135,
         0.135,
     ]
+
+
+def test_the_last_step_ties_mcc_to_chi_square():
+    *_, last = steps("always-positive")
+    assert last["chi_square"] == pytest.approx(stats.chi2_contingency([[90, 5], [4, 1]], correction=False).statistic)
+    assert last["mcc"] == pytest.approx((last["chi_square"] / 100) ** 0.5)

@@ -93,6 +93,8 @@ EVERYTHING = Workspace(
         clinical=True,
         curves=("gains", "cost", "decision"),
         group_metric="specificity",
+        margin=0.04,
+        offered=(Rule(key="specificity", target=0.8, guarantee=True),),
         floor=0.6,
         guarantee=True,
         top=12,

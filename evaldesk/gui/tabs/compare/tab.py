@@ -29,12 +29,13 @@ class CompareTab(SidePages):
         page.pin()
 
     def _follow(self) -> None:
-        """Models that have just arrived, or that could be compared, are what the user will come here for."""
+        """The user will come for models that have just arrived, or that could be compared while nothing is pinned."""
         if self._desk.dragging:
             return
         evaluation = self._desk.evaluation
         before = self._model_count
-        self._model_count = len(evaluation.models) + len(likely_rivals(evaluation))
+        rivals = () if evaluation.workspace.scenarios else likely_rivals(evaluation)
+        self._model_count = len(evaluation.models) + len(rivals)
         if self._model_count > before:
             self.turn_to("models")
         self.offer(("scenarios", "models") if can_compare(evaluation) else ("scenarios",))
