@@ -90,6 +90,7 @@ class Commentary(QFrame):
         self._page.setVisible(self._desk.row is None)
         self._row.present(self._desk.row)
         self._explanation.setText(_as_html(explain(evaluation, focus)) if focus else _muted(_invitation(evaluation)))
+        self._explanation.setVisible(bool(focus) or self._notice.isHidden())  # a warning is enough to read
         if focus != self._explained:
             self._explained = focus
             QTimer.singleShot(0, self, self._reveal_explanation)

@@ -76,7 +76,7 @@ class Plot(PlotView):
             _, y = self.frame.place(point)
             self.row_clicked.emit(round(y))
             return
-        if not self.frame.rect.adjusted(-_GRIP, -_GRIP, _GRIP, _GRIP).contains(point):
+        if not self.frame.rect.adjusted(-_GRIP, -2 * _GRIP, _GRIP, _GRIP).contains(point):
             return
         self._gesture = object()
         self._selecting = False

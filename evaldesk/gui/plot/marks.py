@@ -116,7 +116,9 @@ def _points(painter: QPainter, frame: PlotFrame, mark: Points) -> None:
 def _grip(painter: QPainter, frame: PlotFrame, mark: ThresholdLine) -> None:
     painter.setPen(QPen(color("card"), 1))
     painter.setBrush(color(mark.color))
-    painter.drawEllipse(frame.point(mark.x, frame.y[1]) + QPointF(0, 3), 6, 6)
+    painter.drawEllipse(
+        frame.point(mark.x, frame.y[1]) + QPointF(0, -3), 5.5, 5.5
+    )  # above the counts, which it would hide
 
 
 def _text(painter: QPainter, frame: PlotFrame, mark: Text, font: QFont) -> None:

@@ -93,7 +93,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             self._set_axis("bottom", figure.x)
             self._set_axis("left", self._legible(figure.y))
             above = self._legend().rect.height() if figure.legend == "above" else 0
-            self.getPlotItem().layout.setContentsMargins(1, int(above) + 6, 10, 1)
+            self.getPlotItem().layout.setContentsMargins(1, int(above) + 8, 10, 1)
             self.getPlotItem().layout.activate()
         self._place_line(next((mark for mark in figure.marks if isinstance(mark, ThresholdLine)), None))
         self.viewport().update()
@@ -195,7 +195,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             if self._ringed:
                 painter.setPen(theme.color("accent"))
                 painter.drawRect(self.viewport().rect().adjusted(0, 0, -1, -1))
-            painter.setClipRect(frame.rect.adjusted(-2, -4, 6, 2))
+            painter.setClipRect(frame.rect.adjusted(-6, -9, 6, 2))
             moving = (mark for mark in self.figure.marks if not (isinstance(mark, Boxes) or _holds_still(mark)))
             paint_marks(painter, frame, moving, self.font())
             painter.restore()

@@ -37,9 +37,9 @@ def test_an_empty_table_asks_for_counts_and_nothing_moves_as_they_are_typed(star
     user.act("new_table")
     places = user.places()
     assert "Type the counts into the table" in user.says() and not user.window.panes.metrics.view.isVisible()
-    for count in ("40", "10", "25", "125"):
-        user.qtbot.keyClick(user.grid, count[0])
-        user.qtbot.keyClicks(editor_in(user.grid), count[1:])
+    user.qtbot.keyClick(user.grid, "4")
+    for digits in ("0", "10", "25", "125"):
+        user.qtbot.keyClicks(editor_in(user.grid), digits)
         user.press(editor_in(user.grid), Key.Key_Tab)
         assert user.places() == places
     assert user.matrix() == [[40, 10], [25, 125]] and user.metrics()["Recall"] == "0.800"
