@@ -64,6 +64,12 @@ def parse_number(text: str) -> float:
     raise InputError(msg("“{text}” is not a finite number.", text=text.strip()))
 
 
+def parse_share(text: str) -> float:
+    """For a field that shows what it made of the text: a number above 1 is a percentage, with or without its sign."""
+    number = parse_number(text)
+    return parse_number(f"{text}%") if number > 1 and not narrow(text).endswith("%") else number
+
+
 def parse_counts(text: str) -> list[list[int]]:
     """A square matrix written as `TP,FN;FP,TN`."""
     lines = [line for line in re.split(r"[;\n]", narrow(text).replace("、", ",")) if line.strip()]

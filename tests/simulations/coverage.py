@@ -19,7 +19,17 @@ from tests.simulations.common import Coverage, repeats, separation, sweep_of
 RECALLS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 SPECIFICITIES = (0.6, 0.7, 0.8, 0.9, 0.95)
 AUCS = (0.8, 0.85, 0.9, 0.95)
-OTHERS = ("specificity", "npv", "fbeta", "balanced_accuracy", "kappa", "youden", "lr_positive", "lr_negative")
+OTHERS = (
+    "specificity",
+    "npv",
+    "fbeta",
+    "balanced_accuracy",
+    "kappa",
+    "youden",
+    "lr_positive",
+    "lr_negative",
+    "odds_ratio",
+)
 PLAIN, RARE = Terms(), Terms(prevalence=0.01)
 
 measured = cache(of_cells)  # the same few matrices come up again and again

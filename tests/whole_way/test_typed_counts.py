@@ -27,7 +27,8 @@ def points(tmp_path, name, **options):
 def test_the_odds_ratio_and_the_p_value_are_those_of_statsmodels_and_scipy(seed):
     counts = random_counts(seed)
     metrics = evaldesk.evaluate(counts=counts).to_dict()["metrics"]
-    assert metrics["odds_ratio"]["value"] == pytest.approx(Table2x2(counts).oddsratio)
+    table = Table2x2(counts)
+    assert list(metrics["odds_ratio"].values()) == pytest.approx([table.oddsratio, *table.oddsratio_confint()])
     chi_square = metrics["chi_square"]
     assert chi_square["p"] == pytest.approx(stats.chi2_contingency(counts, correction=False).pvalue, rel=1e-9, abs=0)
     assert chi_square["low"] < chi_square["value"] < chi_square["high"]

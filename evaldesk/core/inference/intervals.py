@@ -41,6 +41,15 @@ def on_logit_scale(value: float, se: float, level: float) -> tuple[float, float]
     return min(float(low), value), max(float(high), value)
 
 
+def woolf(cells: Cells, level: float) -> tuple[float, float] | None:
+    """The usual interval of an odds ratio, on the log scale. None with an empty cell."""
+    if not all(cells):
+        return None
+    ratio = float(cells.tp) * cells.tn / (float(cells.fp) * cells.fn)
+    spread = math.exp(z_for(level) * math.sqrt(sum(1 / count for count in cells)))
+    return ratio / spread, ratio * spread
+
+
 def exact_lower_bound(hits: int, trials: int, level: float) -> float:
     """Clopper and Pearson's one-sided bound for a proportion."""
     from scipy.special import betaincinv

@@ -62,6 +62,8 @@ def of_cells(key: str, cells: Cells, terms: Terms, threshold: float | None = Non
         hits = cell_sum(cells, metric.share.numerator)
         trials = cell_sum(cells, metric.share.denominator)
         return proportion(hits, trials, terms.level)
+    if metric.interval and (ends := metric.interval(cells, terms.level)):
+        return Value(value, *ends, basis=basis)
     p = metric.p_value(value) if metric.p_value else None
     if not draws or key == "prevalence":  # a restated prevalence is given, not estimated
         return Value(value, basis=basis, p=p)

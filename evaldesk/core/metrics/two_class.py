@@ -9,6 +9,7 @@ import numpy as np
 
 from evaldesk.core.arrays import Floats
 from evaldesk.core.data.confusion import Cells
+from evaldesk.core.inference.intervals import woolf
 from evaldesk.core.inference.significance import chi_square_p
 from evaldesk.core.metrics.metric import SIGNED, Metric, Needs
 from evaldesk.core.metrics.scores import logistic_fits, losses, ranking
@@ -33,6 +34,7 @@ class TwoClassMetric(Metric):
     nonzero: tuple[str, ...] = ()  # the cells or margins that it is undefined without
     share: Share | None = None  # where it is a plain proportion
     restates: bool = True  # whether it changes with the prevalence
+    interval: Callable[[Cells, float], tuple[float, float] | None] | None = None  # at a level; else it is drawn
     p_value: Callable[[float], float] | None = None  # where it is a test's statistic
 
     def of(self, cells: Cells, terms: Terms, threshold: Any = None) -> Floats:
@@ -147,6 +149,7 @@ _RECORDS = (
         range=_UNBOUNDED,
         nonzero=(*_BOTH_CLASSES, "fp", "fn"),
         restates=False,
+        interval=woolf,
     ),
     # A test statistic speaks of the rows that were observed, so it is never restated.
     TwoClassMetric(

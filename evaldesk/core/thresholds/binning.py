@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ _MOST_RATINGS = 101
 _MOST_UNASKED = 100  # bars
 _CROWDED_SHARE = 1 / 8  # of all the overlap, in one bar
 _FEWEST_CROWDED = 6  # rows of each class
+_TAILS = (0.05, 0.1, 0.2, 0.3)  # of a class, left to the end bar where even the finest bars are crowded
+_WORTH_A_TAIL = 0.9  # the fullest bar must fall below this share of itself
 _LOGIT_LIMIT = 20.0  # on the logit axis, scores nearer to 0 or 1 than this go to the end bars
 _FAR = 1e150  # the axis reaches no further, so that its arithmetic cannot overflow
 
@@ -110,9 +113,8 @@ def _is_rating(sweep: Sweep, low: float, high: float) -> bool:
 
 
 def bins_for(sweep: Sweep, count: int | None, on_logit: bool, zoom: tuple[float, float] | None) -> Bins:
-    low, high = _drawable(*zoom) if zoom else usual_range(sweep)
-
-    def cut(count: int) -> Bins:
+    def cut(ends: tuple[float, float], count: int) -> Bins:
+        low, high = ends
         if on_logit:
             first, last = logit(np.array(zoom)) if zoom else _logit_range(sweep)
             edges = expit(np.linspace(first, last, count + 1))
@@ -122,12 +124,33 @@ def bins_for(sweep: Sweep, count: int | None, on_logit: bool, zoom: tuple[float,
             edges[0], edges[-1] = low, high  # exactly, or rounding leaves the rows on them outside
         return _counted(sweep, edges, ratings=False, zoomed=bool(zoom))
 
+    low, high = whole = _drawable(*zoom) if zoom else usual_range(sweep)
     if count:
-        return cut(count)
+        return cut(whole, count)
     if not on_logit and _is_rating(sweep, low, high):
         edges = np.arange(math.ceil(low), math.floor(high) + 2) - 0.5
         return _counted(sweep, edges, ratings=True, zoomed=bool(zoom))
-    return _fine_enough(cut, sweep.total)
+    bins = _fine_enough(partial(cut, whole), sweep.total)
+    if zoom or on_logit or whole == (0, 1):  # a probability keeps its whole axis, and has the logit axis instead
+        return bins
+    for tail in _TAILS:
+        if not _is_crowded(bins):
+            break
+        shorter = _fine_enough(partial(cut, _without_long_tails(sweep, whole, tail)), sweep.total)
+        if shorter.overlap.max() < _WORTH_A_TAIL * bins.overlap.max():
+            bins = shorter
+    return bins
+
+
+def _without_long_tails(sweep: Sweep, whole: tuple[float, float], tail: float) -> tuple[float, float]:
+    """Each class loses at most this share at each end, and only where that tail is longer than the rest."""
+    low, high = whole
+    inner_low = max(low, min(float(side.at_rank(int(tail * side.total))) for side in sweep.sides))
+    inner_high = min(high, max(float(side.at_rank(side.total - 1 - int(tail * side.total))) for side in sweep.sides))
+    if _too_close(inner_low, inner_high):
+        return whole
+    inner = inner_high - inner_low
+    return inner_low if inner_low - low > inner else low, inner_high if high - inner_high > inner else high
 
 
 def _fine_enough(cut: Callable[[int], Bins], rows: int) -> Bins:

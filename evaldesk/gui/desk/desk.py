@@ -51,6 +51,7 @@ class Desk(QObject):
 
     changed = Signal()
     refused = Signal(object)  # an InputError
+    noted = Signal(str)  # news about an edit
     rows_wanted = Signal()
 
     def __init__(self, evaluation: Evaluation, parent: QObject) -> None:

@@ -14,9 +14,9 @@ from evaldesk.gui.widgets.controls import Dropdown, button
 from evaldesk.gui.widgets.layouts import across, down
 from evaldesk.gui.widgets.text import label, set_role
 from evaldesk.gui.widgets.theme import GAP, MARGIN
+from evaldesk.load.counts import parse_count, parse_share
 from evaldesk.messages import msg, tr
 from evaldesk.present.text import numbers
-from evaldesk.workspace.options.facts import fact_from
 
 # Each fact's name, and an example of it.
 _FACTS = {
@@ -96,7 +96,10 @@ class RatesDialog(QDialog):
         if all(texts):
             try:
                 self._cells = cells_from(
-                    {key: fact_from(key, text) for key, text in zip(self._keys, texts, strict=True)}
+                    {
+                        key: parse_share(text) if key in RATES else parse_count(text)
+                        for key, text in zip(self._keys, texts, strict=True)
+                    }
                 )
             except InputError as error:
                 problem = str(error.message)

@@ -161,7 +161,7 @@ class Opener(QObject):
         """A typed table takes them as an edit, and so keeps its classes' names and its history."""
         evaluation = self._desk.evaluation
         if edits.is_typed_table(evaluation) and evaluation.matrix.binary and not self._desk.lesson:
-            self._desk.apply(edits.set_cells, cells)
+            self._desk.apply(edits.set_other_study, cells)
         else:
             self._job.cancel()
             self._replace_data(prepared(Workspace(Confusion.from_cells(DEFAULT_CLASSES, cells)), self._desk.store))

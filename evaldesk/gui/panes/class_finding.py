@@ -16,6 +16,9 @@ from evaldesk.present.tables.classes import MOST_CONFUSIONS, confusions_table
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.rows import RowChoice
 
+_NARROWEST = 200  # pixels
+_BESIDE_NAMES = 84  # the counts, the padding and the scroll bar
+
 
 class ClassSearch(QFrame):
     """A field that goes to a class's own cell, and the buttons that zoom the grid."""
@@ -52,8 +55,13 @@ class Confusions(Pane):
         self.setLayout(across(self._view))
 
     def draw(self, evaluation: Evaluation) -> None:
-        self._view.present(confusions_table(evaluation), dragging=self.desk.dragging)
-        self.setFixedWidth(max(200, min(self._view.natural_width + 12, self.window().width() // 4)))
+        widest = max(_NARROWEST, self.window().width() // 4)
+        width_of = self.fontMetrics().horizontalAdvance
+        words = tr("{actual} taken for {predicted}", actual="", predicted="")
+        for_names = widest - _BESIDE_NAMES - width_of(words)
+        longest_name = max(5, for_names // (2 * width_of("0")))
+        self._view.present(confusions_table(evaluation, longest_name), dragging=self.desk.dragging)
+        self.setFixedWidth(max(_NARROWEST, min(self._view.natural_width + 12, widest)))
 
     def _go_to(self, row: int, _: int) -> None:
         actual, predicted, _ = largest_confusions(self.desk.evaluation.matrix, MOST_CONFUSIONS)[row]

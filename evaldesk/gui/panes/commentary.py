@@ -3,7 +3,7 @@
 import html
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from evaldesk.gui.panes.notice import Notice
@@ -14,10 +14,12 @@ from evaldesk.gui.widgets.controls import button, relabel
 from evaldesk.gui.widgets.layouts import across, down, scrolling
 from evaldesk.gui.widgets.text import label
 from evaldesk.messages import counted, tr
+from evaldesk.present.grid import Grid
 from evaldesk.present.text.explanations import Explanation, explain
 from evaldesk.present.warnings.caution import Caution
 from evaldesk.workspace.evaluation import Evaluation
 
+_LEAST_HEIGHT = 110  # pixels: a warning with its action
 _ONE_LINE = 52  # characters; formulas that are shorter than this together share a line
 
 
@@ -64,19 +66,23 @@ class Commentary(QFrame):
         self._notice = Notice(services)
         self._waiting = button("", self._make_way_for_notice, "link")
         self._row = RowCard(services.desk)
-        self._explained: str | None = None
         self._explanation = label(wrap=True)
         self._explanation.setObjectName("explanation")
         self._explanation.setTextFormat(Qt.TextFormat.RichText)
         self._explanation.setContentsMargins(6, 0, 0, 0)
         self._page = scrolling(down(self._notice, self._explanation, None, spacing=6))
-        self._page.setMinimumHeight(40)
+        self.setMinimumHeight(_LEAST_HEIGHT)
         self.setLayout(down(across(self._waiting, None), self._page, self._row, spacing=0))
 
     def warn(self, cautions: Sequence[Caution]) -> None:
-        """While a message or a row has their place, the warnings wait behind a link."""
+        """While a message, a row or a metric has their place, the warnings wait behind a link.
+
+        A cell does not take it, since a cell is as often selected just to type in it.
+        """
         cautions = [caution for caution in cautions if caution.code not in self._desk.dismissed]
-        has_place = self._banner.isHidden() and self._desk.row is None
+        has_place = (
+            self._banner.isHidden() and self._desk.row is None and self._desk.focus not in self._desk.evaluation.keys
+        )
         self._notice.present(cautions if has_place else ())
         waiting = counted("Show {n:,} warning", "Show {n:,} warnings", len(cautions))
         relabel(self._waiting, str(waiting) if cautions and not has_place else "")
@@ -86,17 +92,16 @@ class Commentary(QFrame):
         self._desk.look_at(None)
 
     def explain(self, evaluation: Evaluation) -> None:
-        focus = self._desk.focus
         self._page.setVisible(self._desk.row is None)
         self._row.present(self._desk.row)
-        self._explanation.setText(_as_html(explain(evaluation, focus)) if focus else _muted(_invitation(evaluation)))
-        self._explanation.setVisible(bool(focus) or self._notice.isHidden())  # a warning is enough to read
-        if focus != self._explained:
-            self._explained = focus
-            QTimer.singleShot(0, self, self._reveal_explanation)
+        text = self._about_selection(evaluation)
+        self._explanation.setText(text or _muted(_invitation(evaluation)))
+        self._explanation.setVisible(bool(text) or self._notice.isHidden())  # a warning is enough to read
 
-    def _reveal_explanation(self) -> None:
-        """Where a warning fills the pane, its first lines are brought into view."""
-        top = self._explanation.y()
-        hidden = top + min(self._explanation.height(), 100) - self._page.viewport().height()
-        self._page.verticalScrollBar().setValue(min(hidden, top) if self._desk.focus else 0)
+    def _about_selection(self, evaluation: Evaluation) -> str:
+        if self._desk.focus:
+            return _as_html(explain(evaluation, self._desk.focus))
+        if self._desk.rows.cell and not evaluation.cell_keys:
+            grid = Grid(evaluation)
+            return _plain(grid.describe(*grid.place_of(*self._desk.rows.cell)))
+        return ""

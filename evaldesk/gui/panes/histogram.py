@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLayout, QMenu, QWidget
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.panes.plot import PlotPane
 from evaldesk.gui.panes.services import Services
-from evaldesk.gui.widgets.controls import TextField, entry, menu_button
+from evaldesk.gui.widgets.controls import TextField, button, entry, menu_button
 from evaldesk.gui.widgets.layouts import across, down, framed
 from evaldesk.gui.widgets.text import ShortLabel, tip
 from evaldesk.load.counts import parse_number
@@ -22,6 +22,7 @@ from evaldesk.workspace import edits
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.state import Workspace
 
+_NEAR_AN_END = 0.04
 _BIN_COUNTS = (10, 20, 50, 100, 200)
 
 
@@ -90,6 +91,13 @@ def _hint(evaluation: Evaluation) -> str:
     return ""
 
 
+def _line_is_in_a_pile(evaluation: Evaluation) -> bool:
+    """So near to 0 or 1 that only the logit axis has room for what lies past it."""
+    if not TWO_CLASS_SCORES.covers(evaluation) or evaluation.view.logit_axis or not can_use_logit(evaluation):
+        return False
+    return 0 < min(evaluation.threshold, 1 - evaluation.threshold) < _NEAR_AN_END
+
+
 class _ThresholdBox(TextField):
     def __init__(self, desk: Desk) -> None:
         super().__init__(tr("Threshold"), partial(desk.apply, _with_typed_threshold), width=110)
@@ -123,7 +131,11 @@ class HistogramPane(PlotPane):
         self._box = _ThresholdBox(self.desk)
         self._pick = menu_button(tr("Pick a threshold…"), partial(offer_rules, self.desk))
         self._hint = ShortLabel("muted")
-        controls = framed(across(self._caption, self._box, self._pick, None, self._hint))
+        spread = button(
+            tr("Spread the scores"), partial(self.desk.apply, edits.change_view, logit_axis=True, zooms=()), "link"
+        )
+        self.show_when(_line_is_in_a_pile, spread)
+        controls = framed(across(self._caption, self._box, self._pick, None, self._hint, spread))
         self.show_when(SCORED.covers, controls)
         self.show_when(TWO_CLASS.covers, self._pick)
         self.as_card(down(top, body, controls, grow=body))

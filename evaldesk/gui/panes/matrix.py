@@ -13,7 +13,7 @@ from evaldesk.gui.panes.services import Services
 from evaldesk.gui.widgets.asking import ask_text
 from evaldesk.gui.widgets.controls import button, checkbox, entry, menu_button
 from evaldesk.gui.widgets.layouts import across, down
-from evaldesk.gui.widgets.text import ShortLabel, literal
+from evaldesk.gui.widgets.text import ShortLabel, label, literal
 from evaldesk.messages import tr
 from evaldesk.present.grid import Grid, shares_caption
 from evaldesk.present.scopes import MANY_CLASS, TWO_CLASS, TWO_CLASS_SCORES
@@ -86,8 +86,7 @@ class GridPane(Pane):
         self.show_when(self._offers_rows, rows)
         enlarge = button(tr("More or less room for the matrix"), self.room_wanted.emit, icon="fill")
         self.show_when(MANY_CLASS.covers, enlarge)
-        title = ShortLabel("title")
-        title.setText(tr("Confusion matrix"))
+        title = label(tr("Confusion matrix"), "title")
         return across(title, self._caption, None, rows, search, options, export, enlarge, spacing=6)
 
     def _bottom_row(self, services: Services) -> QLayout:
@@ -113,7 +112,7 @@ class GridPane(Pane):
 
     def _offers_rows(self, evaluation: Evaluation) -> bool:
         """One of four cells is as often selected to type in it, so its rows are offered and not shown at once."""
-        return self.desk.rows.cell is not None and evaluation.has_rows
+        return self.desk.rows.cell is not None and evaluation.has_rows and TWO_CLASS.covers(evaluation)
 
     def draw(self, evaluation: Evaluation) -> None:
         self.view.present(Grid(evaluation))
@@ -143,7 +142,7 @@ class GridPane(Pane):
     def _cell_chosen(self, row: int, column: int) -> None:
         evaluation = self.desk.evaluation
         grid = self.view.grid
-        self.desk.focus = grid.cell_key(row, column) or self.desk.focus
+        self.desk.focus = grid.cell_key(row, column)
         self.desk.choose_rows(RowChoice(cell=grid.classes_at(row, column)))
         if MANY_CLASS.covers(evaluation) and evaluation.has_rows:
             self.rows_chosen.emit()

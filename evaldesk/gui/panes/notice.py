@@ -15,7 +15,9 @@ from evaldesk.gui.widgets.theme import GAP, SMALL
 from evaldesk.load.source import Source
 from evaldesk.messages import tr
 from evaldesk.present.scopes import BOTH_CLASSES
+from evaldesk.present.text.metric_wording import metric_name
 from evaldesk.present.warnings.caution import Caution
+from evaldesk.present.warnings.results import sound_keys
 from evaldesk.workspace.edits.rivals import compare_likely_rivals, likely_rivals
 
 _MOST_OFFERS = 2
@@ -62,6 +64,9 @@ class Notice(QFrame):
         evaluation = services.desk.evaluation
         if caution.remedies:
             return [(name, partial(services.desk.apply, edit)) for name, edit in caution.remedies]
+        if caution.code == "no_better_than_constant" and (sound := sound_keys(evaluation)):
+            name = tr("Explain {metric}", metric=metric_name(sound[0], evaluation))
+            return [(name, partial(services.desk.look_at, sound[0]))]
         if caution.code == "few_cases" and BOTH_CLASSES.covers(evaluation):
             return [(tr("How many are needed?"), partial(services.show_page, "decide", "study"))]
         if caution.code == "other_models" and (rivals := likely_rivals(evaluation)):

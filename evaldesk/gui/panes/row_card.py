@@ -89,7 +89,7 @@ def _write(cursor: QTextCursor, row: ListedRow) -> None:
         spaced.setTopMargin(4)
         cursor.insertBlock(spaced)
         for place, (name, text) in enumerate(pairs):
-            run(f"{'   ' if place else ''}{name}\N{NO-BREAK SPACE}", "muted")
+            run(f"{'   ' if place else ''}{name}:\N{NO-BREAK SPACE}", "muted")
             run("\N{LINE SEPARATOR}".join(text.splitlines()), "ink")
 
     run(row.title, row.color, bold=True)
@@ -97,7 +97,7 @@ def _write(cursor: QTextCursor, row: ListedRow) -> None:
     paragraph(row.facts())
     if top := row.top_classes():
         paragraph([(tr("Top three"), top)])
-    cells = ((row.listing.columns[place], row.cells[place]) for place in columns_to_read(row.evaluation.loaded))
+    cells = ((row.listing.columns[place], row.cells[place]) for place in columns_to_read(row.evaluation))
     own = [(name, str(cell)) for name, cell in cells if cell is not None]
     for name, text in own:
         if len(text) > _LONG:

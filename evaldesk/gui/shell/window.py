@@ -100,6 +100,7 @@ class MainWindow(QMainWindow):
         bar = self.menuBar()
         self.status = StatusStrip(self.desk, bar)
         self.banner.noted.connect(self.status.note)
+        self.desk.noted.connect(self.status.note)
         if bar.isNativeMenuBar():  # it is at the top of the screen, and has no corner
             column.insertWidget(0, self.status)
         else:
@@ -159,6 +160,8 @@ class MainWindow(QMainWindow):
         if workspace is not self._last_workspace:
             self._last_workspace = workspace
             self.banner.dismiss_refusal()
+            if self.desk.lesson:
+                self.banner.dismiss_outdated()
         if not self.desk.dragging:
             self.panes.arrange()
             self._actions.update_enabled()

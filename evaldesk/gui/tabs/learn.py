@@ -30,7 +30,7 @@ def _onward_text(name: str, number: int) -> str:
     if following is None:
         return ""
     lesson, _ = following
-    return tr("Next") if lesson == name else tr("Next: {title}", title=EXAMPLE_TITLES[lesson])
+    return tr("Next") if lesson == name else tr("Next lesson")
 
 
 class LearnTab(Pane):

@@ -102,7 +102,7 @@ class TableView(TextTable):
         self.least_widths: dict[int, int] = {}  # of columns that hold more than their text
         self._revealed_row: int | None = None
         self._widest = widest
-        self._widths: list[int] = []
+        self.widths: list[int] = []
         self._sides: list[Qt.AlignmentFlag] = []
         self._dragging = False
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
@@ -115,7 +115,7 @@ class TableView(TextTable):
 
     @property
     def natural_width(self) -> int:
-        return sum(self._widths)
+        return sum(self.widths)
 
     def present(self, table: ResultTable, *, dragging: bool = False) -> None:
         """During a drag the columns hold still."""
@@ -124,7 +124,7 @@ class TableView(TextTable):
         if reshaped:
             self.table = _NO_TABLE  # Qt may scroll while the model changes shape
             self._model.reshape(table)
-            self._widths = [0] * len(table.header)
+            self.widths = [0] * len(table.header)
             self._measure(table.header, table.rows[:_MEASURED_ROWS])
         elif not dragging:
             self._measure(table.header, [table.rows[row] for row in self.rows_in_view()])
@@ -151,13 +151,13 @@ class TableView(TextTable):
             cells = [row[column] for row in rows]
             self._sides.append(RIGHT if any(cell.number is not None for cell in cells) else LEFT)
             needed = max(map(width_of, (*heading.split("\n"), *(cell.text for cell in cells))))
-            self._widths[column] = max(
-                self._widths[column], min(needed, self._widest) + 2 * PADDING + 4, self.least_widths.get(column, 0)
+            self.widths[column] = max(
+                self.widths[column], min(needed, self._widest) + 2 * PADDING + 4, self.least_widths.get(column, 0)
             )
         self._fit_columns()
 
     def _fit_columns(self) -> None:
-        widths = list(self._widths)
+        widths = list(self.widths)
         spare = self.viewport().width() - sum(widths)
         if widths and spare > 0:
             widths = [width + min(spare // len(widths), _MOST_SPARE) for width in widths]

@@ -35,9 +35,9 @@ def classes_table(evaluation: ManyClass, sorted_by: int = 0, descending: bool = 
 
 
 @serves(MANY_CLASS)
-def confusions_table(evaluation: ManyClass) -> ResultTable:
+def confusions_table(evaluation: ManyClass, longest_name: int | None = None) -> ResultTable:
     rows = [
-        (Cell(confusion_name(evaluation, actual, predicted)), count_cell(count))
+        (Cell(confusion_name(evaluation, actual, predicted, longest_name)), count_cell(count))
         for actual, predicted, count in largest_confusions(evaluation.matrix, MOST_CONFUSIONS)
     ]
     title = tr("Largest confusions")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.metrics import measure
@@ -12,6 +13,7 @@ from evaldesk.messages import tr
 from evaldesk.present.scopes import MODELS
 from evaldesk.present.serving import serves
 from evaldesk.present.tables.description import Cell, ResultTable, count_cell, value_cell
+from evaldesk.present.tables.metrics import level_heading
 from evaldesk.present.text import numbers
 from evaldesk.present.text.departures import basis_line_with_tuning
 from evaldesk.present.text.metric_wording import metric_name
@@ -57,7 +59,8 @@ def model_columns(evaluation: TwoClassScores) -> list[ModelColumn]:
 
 
 @serves(MODELS)
-def models_table(evaluation: TwoClassScores) -> ResultTable:
+def models_table(evaluation: TwoClassScores, narrow: bool = False) -> ResultTable:
+    """If `narrow`, an interval has a row of its own, so that more models fit side by side."""
     columns = model_columns(evaluation)
 
     def row(name: str, cell: Callable[..., Cell], *arguments: str) -> tuple[Cell, ...]:
@@ -69,7 +72,8 @@ def models_table(evaluation: TwoClassScores) -> ResultTable:
         row(tr("Rows it breaks"), _swapped, "broken"),
         row(tr("McNemar test"), _mcnemar),
         row(metric_name("roc_auc", evaluation), _of_scores, "roc_auc"),
-        row(tr("Difference in AUC"), _auc_difference),
+        row(tr("Difference in AUC"), partial(_auc_difference, interval=not narrow)),
+        *([row(level_heading(evaluation), _auc_interval)] if narrow else []),
         row(tr("DeLong test"), _delong),
         row(metric_name("average_precision", evaluation), _of_scores, "average_precision"),
         *(row(metric_name(key, evaluation), _of_cells, key) for key in evaluation.count_keys),
@@ -110,11 +114,16 @@ def _of_cells(column: ModelColumn, key: str) -> Cell:
     return value_cell(key, measure.of_cells(key, column.cells, column.model.terms, draws=0), column.model.view)
 
 
-def _auc_difference(column: ModelColumn) -> Cell:
+def _auc_difference(column: ModelColumn, *, interval: bool) -> Cell:
     found = auc_difference(column.model) if column.swap else None
     if found is None:
         return Cell("")
-    return value_cell("roc_auc", Value(found.value, found.low, found.high), column.model.view, interval=True)
+    return value_cell("roc_auc", Value(found.value, found.low, found.high), column.model.view, interval)
+
+
+def _auc_interval(column: ModelColumn) -> Cell:
+    found = auc_difference(column.model) if column.swap else None
+    return Cell(numbers.interval_text("roc_auc", Value(found.value, found.low, found.high)) if found else "")
 
 
 def _delong(column: ModelColumn) -> Cell:

@@ -13,7 +13,7 @@ from evaldesk.core.metrics import measure
 from evaldesk.core.metrics.metric import Needs
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
 from evaldesk.core.metrics.values import Basis, Value
-from evaldesk.messages import first_few, msg, tr
+from evaldesk.messages import first_few, msg, paragraph, tr
 from evaldesk.present.scopes import MANY_CLASS, TWO_CLASS
 from evaldesk.present.serving import serves, variant_for
 from evaldesk.present.text import numbers
@@ -72,7 +72,8 @@ def _worded(evaluation: Evaluation, key: str, facts: dict[str, str], remarks: Se
     notes = [tr("Also called: {names}.", names=wording.also)] if wording.also else []
     if Basis.RESTATED in value.basis:
         share = numbers.exact_percent(evaluation.terms.prevalence or 0)
-        notes.append(tr("These are expected counts, restated for a prevalence of {share}.", share=share))
+        said = tr("These are expected counts, restated for a prevalence of {share}.", share=share)
+        sentence = paragraph([said, sentence])  # first, since they are not the counts in the grid
     if value.left_out:
         notes.append(tr("Left out, since it is undefined for them: {classes}.", classes=first_few(value.left_out, 8)))
     if key == "mcc":

@@ -136,11 +136,6 @@ def _setting_name(evaluation: Evaluation) -> str:
 
 
 def rows_heading(evaluation: Evaluation, choice: RowChoice) -> str:
-    chosen = _chosen_rows(evaluation, choice)
-    return tr("The data, not the what-if: {rows}", rows=chosen) if evaluation.what_if else chosen
-
-
-def _chosen_rows(evaluation: Evaluation, choice: RowChoice) -> str:
     if choice.cell:
         actual, predicted = (class_names(evaluation)[index] for index in choice.cell)
         return tr("Actually {actual}, predicted {predicted}", actual=actual, predicted=predicted)
@@ -188,6 +183,8 @@ def scenario_origin(scenario: Scenario) -> str:
     return " · ".join(parts)
 
 
-def confusion_name(evaluation: Evaluation, actual: int, predicted: int) -> str:
-    names = evaluation.classes
-    return tr("{actual} taken for {predicted}", actual=names[actual], predicted=names[predicted])
+def confusion_name(evaluation: Evaluation, actual: int, predicted: int, longest: int | None = None) -> str:
+    """Each class's name is shortened by itself, since a cut through both would read as other names."""
+    names = (evaluation.classes[actual], evaluation.classes[predicted])
+    first, second = (short(name, longest) if longest else name for name in names)
+    return tr("{actual} taken for {predicted}", actual=first, predicted=second)

@@ -16,7 +16,12 @@ from evaldesk.workspace.evaluation.subgroups import subgroups_of
 
 
 def heading(evaluation: Evaluation) -> str:
-    rows = counted("{n:,} row", "{n:,} rows", evaluation.rows_used)
+    count = evaluation.rows_used
+    rows = (
+        counted("{n:,} row", "{n:,} rows", count)
+        if evaluation.has_rows
+        else counted("{n:,} case", "{n:,} cases", count)
+    )
     return f"{source_name(evaluation.workspace)} · {rows}"
 
 

@@ -7,11 +7,10 @@ import numpy as np
 
 from evaldesk.core.data.predictions import ClassScores, ScoreKind, softmax_of
 from evaldesk.core.thresholds.sweep import as_threshold
-from evaldesk.load.loaded import Loaded
 from evaldesk.messages import msg, tr
 from evaldesk.present.text import numbers
 from evaldesk.present.text.names import CELL_NAMES, class_name, class_names
-from evaldesk.workspace.evaluation import Evaluation, Scored
+from evaldesk.workspace.evaluation import Evaluation, ManyClass, Scored
 from evaldesk.workspace.evaluation.rows import Listing
 
 _TOP_CLASSES = 3
@@ -103,9 +102,12 @@ def _top_classes(table: ClassScores, row: int) -> list[tuple[int, float]]:
     return [(index, as_threshold(score)) for index, score in zip(best.tolist(), scores, strict=True)]
 
 
-def columns_to_read(loaded: Loaded) -> list[int]:
-    """The places of those that the truth and the score do not already tell. Compared models' scores come first."""
+def columns_to_read(evaluation: Evaluation) -> list[int]:
+    """The places of those that a listing does not already tell. Compared models' scores come first."""
+    loaded = evaluation.loaded
     reading = loaded.reading
     told = {reading.truth, *reading.scores[:1], reading.confidence, *loaded.class_columns, *loaded.kinds.outputs}
+    if isinstance(evaluation, ManyClass):  # its listing has a column for the prediction
+        told.add(reading.predicted)
     places = [place for place, name in enumerate(loaded.columns) if name not in told]
     return sorted(places, key=lambda place: loaded.columns[place] not in reading.scores)

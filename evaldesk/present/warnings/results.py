@@ -59,10 +59,14 @@ def _balancing(evaluation: Evaluation) -> list[tuple[str, Edit]]:
     return [(tr("Pick a threshold"), partial(edits.set_rule, rule=Rule("youden")))]
 
 
+def sound_keys(evaluation: Evaluation) -> list[str]:
+    """Of the metrics that are on show, are defined, and see through a constant answer."""
+    return [key for key in evaluation.keys_on_show if key in _NOT_FOOLED and evaluation.value(key).value is not None]
+
+
 def _instead_of_accuracy(evaluation: Evaluation) -> list[str]:
-    """Metrics that are on show, are defined, and see through a constant answer; or else the counts themselves."""
-    sound = [key for key in evaluation.keys_on_show if key in _NOT_FOOLED and evaluation.value(key).value is not None]
-    if sound:
+    """Sound metrics, or else the counts themselves."""
+    if sound := sound_keys(evaluation):
         return [tr("Read {instead} instead.", instead=[metric_name(key, evaluation) for key in sound])]
     return gathered(evaluation, _right_in_each_class)
 
@@ -102,12 +106,13 @@ def no_better_than_constant(evaluation: Evaluation) -> Iterator[Caution]:
     if not beaten:
         said = tr(
             "Accuracy misleads here: it is {accuracy}, and always answering “{label}” scores {constant}.",
-            accuracy=numbers.decimal(accuracy),
+            accuracy=numbers.metric_number("accuracy", accuracy, view=evaluation.view),
             label=class_names(evaluation)[largest],
-            constant=numbers.decimal(constant),
+            constant=numbers.metric_number("accuracy", constant, view=evaluation.view),
         )
         show = partial(edits.show_metric, key="balanced_accuracy", shown=True)
-        remedies = [] if "balanced_accuracy" in evaluation.keys_on_show else [(tr("Show balanced accuracy"), show)]
+        is_needed = not sound_keys(evaluation) and "balanced_accuracy" not in evaluation.keys_on_show
+        remedies = [(tr("Show balanced accuracy"), show)] if is_needed else []
         yield Caution("no_better_than_constant", paragraph([said, *_instead_of_accuracy(evaluation)]), remedies)
 
 

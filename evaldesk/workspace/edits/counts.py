@@ -139,13 +139,16 @@ def set_all_counts(evaluation: Evaluation, counts: Sequence[Sequence[int]] | Int
     return _showing(evaluation, Confusion.of(evaluation.classes, counts))
 
 
-def set_cells(evaluation: Evaluation, cells: Cells) -> Workspace:
-    return _showing(evaluation, Confusion.from_cells(evaluation.classes, cells))
+def set_other_study(evaluation: Evaluation, cells: Cells) -> Workspace:
+    """Its counts come with a prevalence of their own, which an earlier restatement would overrule."""
+    workspace = _showing(evaluation, Confusion.from_cells(evaluation.classes, cells))
+    return replace(workspace, terms=replace(workspace.terms, prevalence=None))
 
 
 def set_metric(evaluation: Evaluation, key: str, wanted: float) -> Workspace:
     """The counts follow, and each class keeps its size."""
-    return set_cells(evaluation, cells_aimed_at(key, wanted, evaluation.matrix.cells, evaluation.terms))
+    cells = cells_aimed_at(key, wanted, evaluation.matrix.cells, evaluation.terms)
+    return _showing(evaluation, Confusion.from_cells(evaluation.classes, cells))
 
 
 def rename_class(evaluation: Evaluation, index: int, name: str) -> Workspace:

@@ -1,6 +1,7 @@
 """Edits of how the source is read: its columns, its classes, and which is positive."""
 
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 
 from evaldesk.core.data.confusion import Confusion
@@ -32,6 +33,10 @@ def set_positive(evaluation: Evaluation, label: str | None) -> Workspace:
         return replace(_for_other_classes(workspace), positive=label, lower_is_positive=False)
     if label == evaluation.classes[0]:
         return replace(workspace, positive=label)
+    if workspace.terms.prevalence is not None:  # each class keeps its share of the population
+        workspace = replace(
+            workspace, terms=replace(workspace.terms, prevalence=float(1 - Decimal(repr(workspace.terms.prevalence))))
+        )
     if isinstance(workspace.source, Confusion):
         return replace(workspace, source=evaluation.observed.reordered([1, 0]), positive=None)
     typed = evaluation.typed and evaluation.typed.reordered([1, 0])

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from evaldesk.core.data.confusion import Cells
-from evaldesk.core.data.rates import FACTS, RATES, Facts, cells_from
+from evaldesk.core.data.rates import FACTS, RATES, SIZES, Facts, cells_from
 from evaldesk.core.metrics.aiming import MISTAKES_MOVED, cells_aimed_at
 from evaldesk.errors import InputError, one_of
 from evaldesk.load.counts import narrow, parse_count
@@ -17,10 +17,6 @@ _SYNONYMS = {"sensitivity": "recall", "ppv": "precision"}
 _BEFORE_A_KEY = re.compile(r"[,;、]\s*(?=[a-z]|$)", re.IGNORECASE)  # other commas group thousands, or mark decimals
 
 
-def fact_from(key: str, value: object) -> float:
-    return number(value) if key in RATES or key not in FACTS else parse_count(str(value))
-
-
 def _facts(flag: str, allowed: Iterable[str], given: Any) -> Facts:
     items = filter(None, _BEFORE_A_KEY.split(narrow(given))) if isinstance(given, str) else given
     facts: dict[str, float] = {}
@@ -29,7 +25,7 @@ def _facts(flag: str, allowed: Iterable[str], given: Any) -> Facts:
         key = _SYNONYMS.get(key, key)
         if key in facts:
             raise InputError(msg("“{key}” is given twice in {name}.", key=key, name=flag))
-        facts[key] = fact_from(key, value)
+        facts[key] = parse_count(str(value)) if key in SIZES else number(value)
     return facts
 
 

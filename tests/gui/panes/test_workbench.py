@@ -185,3 +185,23 @@ def test_in_clinical_use_a_percentage_needs_no_sign(start):
     user = start(counts=[[40, 10], [25, 125]], clinical=True)
     user.type_metric("Sensitivity", "96")
     assert user.metrics()["Sensitivity"] == "96.0%"
+
+
+def test_a_prevalence_stays_with_its_class_and_gives_way_to_a_papers_own(start):
+    user = start(counts=[[90, 10], [5, 95]], prevalence=0.01, metrics="precision,npv")
+    before = user.metrics()
+    user.click("Swap")
+    assert user.metrics() == {"Precision": before["NPV"], "NPV": before["Precision"]} and "of 99%" in user.says()
+    user.click("From a paper's rates…")
+    for field, text in zip(user.find("rates_dialog").fields, ("85", "90", "20", "2000"), strict=True):
+        user.qtbot.keyClicks(field, text)
+    user.click("Use these counts")
+    assert user.metrics()["Precision"] == "0.680" and "Restated" not in user.says()
+
+
+def test_a_value_that_whole_cases_do_not_allow_says_so(start):
+    user = start(counts=[[3, 1], [2, 30]])
+    user.type_metric("Precision", "0.75")
+    assert "nearest" not in user.says()
+    user.type_metric("Recall", "0.9")
+    assert user.matrix() == [[4, 0], [1, 31]] and "1.000 is the nearest that whole cases allow." in user.says()

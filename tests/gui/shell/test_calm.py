@@ -79,9 +79,12 @@ def test_warnings_come_one_at_a_time_the_gravest_first_and_each_can_be_acted_on(
     assert "wrong way" in user.says() and "Fewer than 10" not in user.says()
     user.click("1 of 3 ›")
     assert "Accuracy misleads" in user.says() and "wrong way" not in user.says()
-    user.click("Show balanced accuracy")
-    assert "Balanced accuracy" in user.metrics()
+    user.click("Explain MCC")
+    assert "Do the predictions follow the truth?" in user.says() and "Accuracy misleads" not in user.says()
+    user.click("Show 3 warnings")
+    user.click("1 of 3 ›")
     user.click("Dismiss")
+    assert "1 of 2 ›" in user.says()
     user.click("Reverse the direction")
     user.click("How many are needed?")
     assert user.find("study_table")
@@ -93,6 +96,27 @@ def test_a_message_has_the_warnings_place_until_they_are_asked_for(start):
     assert "negative" in user.window.banner.text() and "Accuracy misleads" not in user.says()
     user.click("Show 2 warnings")
     assert not user.window.banner.text() and "Accuracy misleads" in user.says()
+    user.click("Show balanced accuracy")
+    assert user.metrics()["Balanced accuracy"] == "0.500"
+
+
+def test_a_line_in_a_pile_of_scores_is_offered_the_logit_axis(user):
+    assert "Spread the scores" not in user.says()
+    places = user.places()
+    user.enter(user.find("threshold_box"), "0.02")
+    user.click("Spread the scores")
+    assert user.marks()["threshold"].x == pytest.approx(np.log(0.02 / 0.98)) and user.places() == places
+
+
+def test_long_class_names_are_shortened_one_by_one_and_a_cell_among_them_is_explained(start):
+    names = [f"a rather long name of a species, number {number}" for number in (54, 30, 7)]
+    user = start(counts=[[5, 9, 0], [0, 5, 0], [0, 0, 5]], classes=names)
+    table = user.find("confusions_table")
+    text, _ = user.cells("confusions_table")[0]
+    assert "54 taken for " in text and text.endswith("30")
+    assert table.fontMetrics().horizontalAdvance(text) < table.columnWidth(0)
+    user.click_cell(table, 0, 0)
+    assert f"{names[0]} taken for {names[1]}: 9 (64.3% of them)" in user.says()
 
 
 @pytest.mark.parametrize("from_the_tab", [True, False])

@@ -55,7 +55,7 @@ def test_a_lesson_that_speaks_of_two_forecasters_shows_both(start):
     assert [marks[f"scenario_name{place}"].text for place in range(2)] == ["timid", "bold"]
     for place, point in enumerate(points):
         assert (marks[f"scenario{place}"].x[0], marks[f"scenario{place}"].y[0]) == pytest.approx(point, abs=5e-4)
-    assert "Next: No file is a virus" in user.says()
+    assert "Next lesson" in user.says()
 
 
 def test_a_lesson_leaves_the_users_work_and_history_untouched(user, payments):

@@ -54,7 +54,7 @@ def test_the_score_sorts_both_ways_and_then_gives_way_to_the_mistakes(texts):
 def test_a_selected_row_is_shown_whole_and_the_arrow_keys_walk_on(texts):
     places, table = texts.places(), texts.find("rows_table")
     texts.click_cell(table, 0, 3)
-    assert card(texts).startswith("False positive (FP)  row 1\nTruth ham") and "Score 0.95" in card(texts)
+    assert card(texts).startswith("False positive (FP)  row 1\nTruth: ham") and "Score: 0.95" in card(texts)
     assert card(texts).endswith(LONG)
     assert texts.find("row_text").horizontalScrollBar().maximum() == 0
     texts.press(table, Key.Key_Down)
@@ -94,7 +94,7 @@ def test_among_many_classes_a_row_has_its_top_three(start, as_logits):
     user.click_cell(user.find("rows_table"), 0, 0)
     surest = np.where(shares.argmax(1) != truth, shares.max(1), 0).argmax()
     top = ", ".join(f"{names[each]} ({shares[surest, each]:.3f})" for each in np.argsort(-shares[surest])[:3])
-    assert f"Truth {names[truth[surest]]}" in card(user) and f"Top three {top}" in card(user)
+    assert f"Truth: {names[truth[surest]]}" in card(user) and f"Top three: {top}" in card(user)
 
 
 def test_the_rows_stay_reachable_during_a_what_if(user, payments):
@@ -102,7 +102,7 @@ def test_the_rows_stay_reachable_during_a_what_if(user, payments):
     user.type_count(1, 0, "3")
     user.click("Show these rows")
     assert len(user.cells("rows_table")) == payments.matrix(0.5)[1][0]
-    assert "The data, not the what-if" in user.says() and user.matrix()[1][0] == 3 and user.places() == places
+    assert "rows before the what-if" in user.says() and user.matrix()[1][0] == 3 and user.places() == places
 
 
 def colour_of(number):

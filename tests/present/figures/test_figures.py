@@ -33,7 +33,10 @@ def test_as_data_the_bars_are_split_exactly_at_the_line_and_hold_every_row(seed)
         "fp": ~truth & flagged,
         "tn": ~truth & ~flagged,
     }.items():
-        assert marks[cell].counts.sum() == rows.sum() and marks[f"count_{cell}"].text == f"{cell.upper()} {rows.sum()}"
+        assert (
+            marks[cell].counts.sum() == rows.sum()
+            and marks[f"count_{cell}"].text.strip("← →") == f"{cell.upper()} {rows.sum()}"
+        )
         on_the_left = (cell in ("tp", "fp")) == lower
         assert (marks[cell].right <= threshold).all() if on_the_left else (marks[cell].left >= threshold).all()
 

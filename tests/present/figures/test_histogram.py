@@ -117,3 +117,30 @@ def test_the_other_scales_draw_every_bar_whole(scale):
     figure, marks = drawn(**DATA["1% positives"], histogram=scale)
     assert "tallest_below" not in marks and figure.y.range[0] < marks["tn"].bottom.min()
     assert len(set(marks["tn"].bottom[:5])) == 5
+
+
+def test_mistakes_that_run_off_the_scale_say_how_many_of_them_do():
+    data = DATA["0.1% positives"]
+    _, marks = drawn(**data, threshold=0.002)
+    alarms = int((~data["truth"] & (data["score"] >= 0.002)).sum())
+    hidden = 1 - heights(marks["fp"]).sum() / alarms
+    assert hidden > 0.9 and marks["count_fp"].text == f"FP {alarms:,} ({hidden:.0%} off the scale)"
+    assert "off the scale" not in drawn(**data, threshold=0.5)[1]["count_fp"].text
+
+
+@pytest.mark.parametrize(("threshold", "pointing"), [(0.02, ("← FN", "← TN")), (0.99, ("→", "→")), (0.5, ("", ""))])
+def test_a_count_with_no_room_on_its_side_stands_clear_of_the_line_and_points_there(threshold, pointing):
+    _, marks = drawn(example="cats-dogs", threshold=threshold)
+    texts = [marks[f"count_{cell}"].text for cell in (("tp", "fp") if threshold > 0.5 else ("fn", "tn"))]
+    assert all(words in text for words, text in zip(pointing, texts, strict=True))
+    assert ("←" in texts[0] or "→" in texts[0]) == (threshold != 0.5) == (abs(marks["count_tp"].x - threshold) > 0.05)
+
+
+def test_a_long_tail_is_left_to_the_end_bar_so_that_the_overlap_has_room():
+    generator = np.random.default_rng(0)
+    truth = generator.random(5000) < 0.2
+    scores = generator.lognormal(2 * truth, 2)
+    figure, marks = drawn(truth=truth, score=scores)
+    assert figure.x.range[1] < np.quantile(scores[truth], 0.96) and "The end bars hold" in marks["below"].text
+    assert min(len(marks["fn"].counts), len(marks["tn"].counts)) >= 2
+    assert sum(marks[cell].counts.sum() for cell in CELLS) == 5000

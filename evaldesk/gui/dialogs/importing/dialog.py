@@ -56,7 +56,7 @@ class ImportDialog(QDialog):
         self.classes = ClassControls(self._apply)
         self.rows = RowControls(self._apply, self._toggle_join)
         self.outcome = label(wrap=True)
-        self._buttons = QDialogButtonBox(_Button.Open | _Button.Cancel)
+        self._buttons = QDialogButtonBox(_Button.Open | _Button.Cancel, self)
         self.open_button = self._buttons.button(_Button.Open)
         self.setLayout(self._layout())
 

@@ -13,7 +13,8 @@ from evaldesk.load.counts import parse_number
 from evaldesk.load.source import Source
 from evaldesk.messages import first_few, msg, tr
 from evaldesk.present.scopes import TWO_CLASS_SCORES
-from evaldesk.present.tables.models import BROKEN_ROW, FIXED_ROW, THRESHOLD_ROW, model_columns
+from evaldesk.present.tables.description import ResultTable
+from evaldesk.present.tables.models import BROKEN_ROW, FIXED_ROW, THRESHOLD_ROW, model_columns, models_table
 from evaldesk.present.text.names import threshold_shown
 from evaldesk.workspace import edits
 from evaldesk.workspace.edits.rivals import compare_likely_rivals, has_own_column, likely_rivals
@@ -67,6 +68,9 @@ class ModelsPage(TablePane):
             ask_text(self, title, threshold_shown(model), partial(self.desk.apply, _with_threshold, model.model_name))
         elif row in (FIXED_ROW, BROKEN_ROW):
             self.desk.choose_rows(RowChoice(swap=(model.model, row == FIXED_ROW)), show=True)
+
+    def table(self, evaluation: Evaluation) -> ResultTable:
+        return models_table(evaluation, narrow=True)
 
     def draw(self, evaluation: Evaluation) -> None:
         rivals = likely_rivals(evaluation)

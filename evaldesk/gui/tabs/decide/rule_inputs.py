@@ -7,18 +7,17 @@ from PySide6.QtWidgets import QFrame
 
 from evaldesk.core.thresholds.picks import FLOORS, GUARANTEED, Rule
 from evaldesk.gui.desk.desk import Desk
-from evaldesk.gui.panes.metric_editor import parse_metric
 from evaldesk.gui.tabs.decide.fields import PopulationField
 from evaldesk.gui.widgets.controls import TextField, checkbox
 from evaldesk.gui.widgets.layouts import Item, across
 from evaldesk.gui.widgets.text import label, tip
 from evaldesk.gui.widgets.theme import SMALL
-from evaldesk.load.counts import parse_count, parse_number
+from evaldesk.load.counts import parse_count, parse_number, parse_share
 from evaldesk.messages import tr
 from evaldesk.present.tables.picks import usual_rules
 from evaldesk.present.text import numbers
 from evaldesk.present.text.metric_wording import metric_name
-from evaldesk.present.text.names import rule_name, target_text
+from evaldesk.present.text.names import target_text
 from evaldesk.workspace import edits
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.state import Workspace
@@ -29,8 +28,7 @@ def _offered(evaluation: Evaluation, key: str) -> Rule:
 
 
 def _with_floor(evaluation: Evaluation, key: str, text: str) -> Workspace:
-    target = parse_metric(key, text, evaluation.view)
-    return edits.set_target(evaluation, replace(_offered(evaluation, key), target=target))
+    return edits.set_target(evaluation, replace(_offered(evaluation, key), target=parse_share(text)))
 
 
 def _with_guarantee(evaluation: Evaluation, key: str, guarantee: bool) -> Workspace:
@@ -62,10 +60,10 @@ class RuleInputs(QFrame):
 class _Beta(RuleInputs):
     def __init__(self, desk: Desk) -> None:
         self.beta = TextField("β", partial(desk.apply, _with_beta), width=40)
-        super().__init__(label("β", "muted"), self.beta)
+        super().__init__(self.beta)
 
     def lead(self, rule: Rule, evaluation: Evaluation) -> str:
-        return rule_name(rule, evaluation)
+        return tr("Best {metric}", metric="Fβ") + ", β ="
 
     def draw(self, rule: Rule, evaluation: Evaluation) -> None:
         self.beta.present(numbers.shortest(evaluation.terms.beta))

@@ -21,6 +21,8 @@ from evaldesk.present.text.names import rule_name
 from evaldesk.workspace import edits
 from evaldesk.workspace.evaluation import Evaluation
 
+_THRESHOLD_COLUMN = 1
+
 
 class _RulesView(TableView):
     """A rule's inputs lie over the first column, after the start of its name."""
@@ -57,13 +59,16 @@ class _RulesView(TableView):
                 left = self.columnViewportPosition(0) + self._start(self.table.rows[row][0].text)
                 inputs.move(left, self.rowViewportPosition(row) + (self.rowHeight(row) - inputs.height()) // 2)
 
-    def drop_counts_if_narrow(self) -> None:
-        """The last column is in the tooltips too, and is not worth a scroll bar."""
-        self.setColumnHidden(len(self.table.header) - 1, self.natural_width > self.viewport().width())
+    def drop_columns_if_narrow(self) -> None:
+        """“Held out” must stay in view. The count is in its tooltip too, and a click gives the threshold."""
+        excess = self.natural_width - self.viewport().width()
+        for column in (len(self.widths) - 1, _THRESHOLD_COLUMN) if self.widths else ():
+            self.setColumnHidden(column, excess > 0)
+            excess -= self.widths[column]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.drop_counts_if_narrow()
+        self.drop_columns_if_narrow()
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         super().scrollContentsBy(dx, dy)
@@ -94,7 +99,7 @@ class RulesPage(TablePane):
         rules = picks.usual_rules(evaluation)
         self.view.marked_row = rules.index(used) if used in rules else None
         super().draw(evaluation)
-        self._view.drop_counts_if_narrow()
+        self._view.drop_columns_if_narrow()
         self._view.place_inputs()
 
     def table(self, evaluation: Evaluation) -> ResultTable:
@@ -104,9 +109,13 @@ class RulesPage(TablePane):
         rows = [_narrowed(lead, row) for lead, row in zip(leads, table.rows, strict=True)]
         *first_headings, _, tuned_heading, held_out_heading, count_heading = table.header
         header = (*first_headings, tuned_heading, held_out_heading, count_heading)
-        about_rule = gathered(evaluation, guarantee_sentence, nearly_sentence) or [tr("Click a rule to use it.")]
-        about_columns = tr(
-            "“Tuned” is the rule's own metric (precision, for a limit) on the rows that chose the threshold, "
-            "which flatters. “Held out” is that metric on rows that did not."
+        said = gathered(evaluation, guarantee_sentence, nearly_sentence) or [tr("Click a rule to use it.")]
+        said.append(
+            tr(
+                "“Tuned” is the rule's own metric on the rows that chose the threshold, which flatters; "
+                "“Held out”, on rows that did not."
+            )
         )
-        return replace(table, header=header, rows=rows, notes=(paragraph([*about_rule, about_columns]), *table.notes))
+        if self.inputs["top"].isVisibleTo(self.view):
+            said.append(tr("“Flag at most” is judged by precision."))
+        return replace(table, header=header, rows=rows, notes=(paragraph(said), *table.notes))

@@ -52,7 +52,7 @@ def _columns(evaluation: Evaluation, every_column: bool) -> list[Column]:
     if SCORED.covers(evaluation):
         columns.append(Column(tr("Top score") if many else tr("Score"), Verdict.SCORE, attrgetter("score")))
     names = evaluation.loaded.columns
-    places = range(len(names)) if every_column else columns_to_read(evaluation.loaded)
+    places = range(len(names)) if every_column else columns_to_read(evaluation)
     return columns + [Column(names[place], names[place], partial(_own_cell, place)) for place in places]
 
 

@@ -66,5 +66,7 @@ class RowsTab(Pane):
         self.view.setVisible(not as_pictures)
         self.gallery.setVisible(as_pictures)
         (self.gallery if as_pictures else self.view).draw()
-        count = counted("{n:,} row", "{n:,} rows", len(found.rows))
+        count = str(counted("{n:,} row", "{n:,} rows", len(found.rows)))
+        if evaluation.what_if:
+            count = tr("{rows} before the what-if", rows=count)
         self._heading.setText(f"{rows_heading(evaluation, choice)} · {count}")

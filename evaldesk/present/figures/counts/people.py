@@ -39,8 +39,8 @@ def people_figure(evaluation: TwoClass, canvas: Canvas) -> Figure:
         alpha = lit[cell] if lit else 1.0
         marks.append(Points(cell, across, down, size=0.95 * pitch(columns), color=cell, alpha=alpha, label=label))
     caption = tr(
-        "Of every 1,000, about {count} really are “{label}”. Each dot is one, and the counts are rounded.",
-        count=numbers.amount(PEOPLE * expected.positives / expected.total),
+        "{share} really are “{label}”. Each dot is one of 1,000, and the counts are rounded.",
+        share=numbers.percent(expected.positives / expected.total),
         label=class_names(evaluation)[0],
     )
     return Figure(

@@ -56,7 +56,10 @@ def prevalence_figure(evaluation: TwoClass, canvas: Canvas) -> Figure:
     else:
         x_label = tr("Prevalence (line: {share})", share=numbers.exact_percent(in_use))
     caption = [
-        tr("Recall and specificity are taken to be the same at every prevalence."),
+        tr(
+            "{recall} and specificity are taken to be the same at every prevalence.",
+            recall=metric_name("recall", evaluation),
+        ),
         tr("Thin dashes: {level} intervals.", level=numbers.exact_percent(evaluation.terms.level)),
     ]
     return Figure(

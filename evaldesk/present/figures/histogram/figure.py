@@ -41,12 +41,14 @@ def _of_scores(evaluation: Scored, canvas: Canvas) -> Figure:
         words, canvas, histogram.x_range, histogram.y_range, histogram.line, evaluation.view.overlaid
     )
     beyond = 0 if histogram.zoom else sum(histogram.bins.beyond)
+    bars = {bar.id: bar for bar in histogram.bars()}
+    out_of_sight = {cell: _share_out_of_sight(bars[cell], histogram.scale) for cell in ("fn", "fp")}
     marks = [
         *histogram.regions(),
-        *histogram.bars(),
+        *bars.values(),
         Boxes("zero", floats(left), floats(right), floats(0), floats(0), color="faint", alpha=0.5),
         *labels.of_sides(histogram.scale, histogram.bins, beyond),
-        *labels.of_counts(histogram.sweep.cells(histogram.threshold), histogram.sweep.lower_is_positive),
+        *labels.of_counts(histogram.sweep.cells(histogram.threshold), histogram.sweep.lower_is_positive, out_of_sight),
         ThresholdLine("threshold", histogram.line, alpha=0.4 if evaluation.what_if else 1.0, grip=True),
     ]
     if not left <= histogram.line <= right:
@@ -57,17 +59,28 @@ def _of_scores(evaluation: Scored, canvas: Canvas) -> Figure:
         histogram.x_axis(words.score),
         histogram.y_axis(),
         tuple(marks),
-        caption="\n".join(filter(None, (threshold_sentence(evaluation), _scale_sentence(histogram.scale)))),
+        caption=_caption(evaluation, histogram.scale),
         basis=basis_line(evaluation, leaving_out=("what_if", "restated", "population")),
         threshold_at=histogram.axis.threshold_at,
         to_score=histogram.axis.score,
     )
 
 
-def _scale_sentence(scale: BarScale) -> str:
-    if math.isinf(scale.ceiling):
-        return ""
-    return tr("Both sides share one scale. Bars that fade are taller than it.")
+def _share_out_of_sight(bars: Boxes, scale: BarScale) -> float:
+    """Of a cell's rows, those in the parts of its bars that run off the scale."""
+    assert bars.counts is not None
+    if math.isinf(scale.ceiling) or not len(bars.counts):
+        return 0.0
+    return 1 - float((bars.top - bars.bottom).sum()) / int(bars.counts.sum())
+
+
+def _caption(evaluation: Scored, scale: BarScale) -> str:
+    lines = [threshold_sentence(evaluation)]
+    if math.isfinite(scale.ceiling):
+        lines.append(tr("Both sides share one scale. Bars whose ends fade are taller than it."))
+    if evaluation.what_if:
+        lines.append(tr("It is pale because it shows the data, and not the what-if."))
+    return "\n".join(filter(None, lines))
 
 
 class _Histogram:
@@ -112,7 +125,7 @@ class _Histogram:
         if self._canvas.selected:
             yield self.axis.region("selected", self._canvas.selected, self.x_range, self.y_range, "accent", 0.12)
 
-    def bars(self) -> Iterator[Mark]:
+    def bars(self) -> Iterator[Boxes]:
         """The negatives first, so that overlaid positives lie on top."""
         overlaid = self._evaluation.view.overlaid
         opacity = (0.6 if overlaid else 1.0) * (0.5 if self._evaluation.what_if else 1.0)

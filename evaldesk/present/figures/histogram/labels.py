@@ -17,6 +17,8 @@ from evaldesk.present.text.names import class_names, short
 from evaldesk.workspace.evaluation import ManyClassScores, Scored, TwoClassScores
 
 _OVERFLOW_WIDTH = 130  # pixels
+_ROOM_FOR_WORDS = 520
+_WORTH_TELLING = 0.1  # of a cell's mistakes
 
 
 @dataclass(frozen=True)
@@ -114,22 +116,43 @@ class HistogramLabels:
         x, anchor = (left + margin, 0.0) if _peaks_on_left(counts) else (right - margin, 1.0)
         return [Text(f"tallest_{side}", x, y, text, (anchor, 0.5), color="muted")]
 
-    def of_counts(self, cells: Cells, flagged_on_left: bool) -> list[Mark]:
-        """The four counts, beside the line for as long as they fit there."""
+    def of_counts(self, cells: Cells, flagged_on_left: bool, out_of_sight: dict[str, float]) -> list[Mark]:
+        """The four counts, beside the line. One that has no room on its own side points to it from the other."""
         texts = {cell: self._count_text(cell, count) for cell, count in cells._asdict().items()}
+        for cell, share in out_of_sight.items():
+            if share >= _WORTH_TELLING:  # or the area of the mistakes would flatter
+                texts[cell] = self._with_share_out_of_sight(texts[cell], share)
         flagged, passed = ("tp", "fp"), ("fn", "tn")
         left, right = (flagged, passed) if flagged_on_left else (passed, flagged)
-
-        def room(pair: tuple[str, str]) -> float:
-            return (max(_width(texts[cell]) for cell in pair) * 8.5 + 20) * self._pixel
-
-        at = min(max(self.line, self.x[0] + room(left)), self.x[1] - room(right))
         found: list[Mark] = []
-        for pair, offset, anchor in ((left, -10, (1.0, 0.5)), (right, 10, (0.0, 0.5))):
-            for cell, y in zip(pair, self._count_levels(), strict=True):
+        for left_cell, right_cell, y in zip(left, right, self._count_levels(), strict=True):
+            at, left_text, right_text = self._placed(texts[left_cell], texts[right_cell])
+            for cell, text, offset, anchor in ((left_cell, left_text, -8, 1.0), (right_cell, right_text, 8, 0.0)):
                 x = at + offset * self._pixel
-                found.append(Text(f"count_{cell}", x, y, texts[cell], anchor, bold=True, color=f"{cell}_text"))
+                found.append(Text(f"count_{cell}", x, y, text, (anchor, 0.5), bold=True, color=f"{cell}_text"))
         return found
+
+    def _with_share_out_of_sight(self, text: str, share: float) -> str:
+        hidden = numbers.percent(share, 0)
+        if self.canvas.width < _ROOM_FOR_WORDS:
+            return tr("{count} ({share} cut)", count=text, share=hidden)
+        return tr("{count} ({share} off the scale)", count=text, share=hidden)
+
+    def _placed(self, left_text: str, right_text: str) -> tuple[float, str, str]:
+        """Where two counts meet, and what they then say."""
+
+        def room(text: str) -> float:
+            return (_width(text) * 8.2 + 14) * self._pixel
+
+        start, end = self.x
+        line = min(max(self.line, start), end)
+        if line - start < room(left_text):
+            left_text = f"← {left_text}"
+            return min(line + room(left_text), end - room(right_text)), left_text, right_text
+        if end - line < room(right_text):
+            right_text = f"{right_text} →"
+            return max(line - room(right_text), start + room(left_text)), left_text, right_text
+        return line, left_text, right_text
 
     def _count_text(self, cell: str, count: int) -> str:
         text = f"{getattr(self.words.cells, cell)} {numbers.count(count)}"
