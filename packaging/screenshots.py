@@ -15,9 +15,9 @@ RARE = {"simulate": "prevalence=0.05,cases=40000,separation=2.6", "threshold": 0
 DECISION = {"example": "breast-cancer", "cost": "fn=20,fp=1", "pick": "cost", "histogram": "logit"}
 # The options, the tab, and the metric that is explained.
 PICTURES: dict[str, tuple[dict[str, Any], str, str | None]] = {
-    "desk": (RARE, "curves", "precision"),
-    "desk-ja": (RARE | {"lang": "ja"}, "curves", "precision"),
-    "counts": ({"counts": "sensitivity=90%,specificity=85%,prevalence=5%,cases=2000"}, "curves", "precision"),
+    "desk": (RARE, "curves", "fp"),
+    "desk-ja": (RARE | {"lang": "ja"}, "curves", "fp"),
+    "counts": ({"counts": "sensitivity=90%,specificity=85%,prevalence=5%,cases=2000"}, "curves", None),
     "decide": (DECISION, "decide", None),
     "classes": ({"example": "digits", "threshold": 0.4}, "classes", "f1_macro"),
 }

@@ -9,7 +9,17 @@ from evaldesk.core.arrays import Floats
 from evaldesk.export.figures.fonts import Face
 from evaldesk.export.figures.layout import GAP, MARGIN, SWATCH, FigureLayout
 from evaldesk.export.figures.sheet import LEADING, Box, Sheet
-from evaldesk.present.figures.description import Boxes, HeatMap, Line, Mark, Points, Text, ThresholdLine, Whiskers
+from evaldesk.present.figures.description import (
+    Boxes,
+    HeatMap,
+    Line,
+    Mark,
+    Points,
+    Text,
+    ThresholdLine,
+    Veils,
+    Whiskers,
+)
 from evaldesk.present.figures.palette import GREY, LIGHT, SERIES, heat_colors
 
 Place = TypeVar("Place", float, Floats)
@@ -20,6 +30,7 @@ _DASHES: dict[str, tuple[float, ...]] = dict(
 _HATCHES = {"fn": "//////", "fp": "\\\\\\\\\\\\"}  # the errors
 _MOST_VECTOR_CELLS = 2500
 _HEAT_PIXELS = 1500  # viewers blur an image that they enlarge
+_LAYERS = 8  # of a veil
 _ALIGNMENTS = ("left", "center", "right")
 
 
@@ -63,6 +74,8 @@ class Painter:
         sheet = self._sheet
         color = self._colors[mark.color]
         match mark:
+            case Veils():
+                self._veils(mark)
             case Boxes() if len(mark.left):
                 sides = (self._x(mark.left), self._y(mark.top), self._x(mark.right), self._y(mark.bottom))
                 self._boxes(mark, np.column_stack(sides))
@@ -84,6 +97,15 @@ class Painter:
     def _boxes(self, mark: Boxes, edges: Floats) -> None:
         hatch = _HATCHES.get(mark.color) if self._grey and mark.counts is not None else None
         self._sheet.boxes(edges, self._colors["tn" if hatch else mark.color], mark.alpha, hatch)
+
+    def _veils(self, mark: Veils) -> None:
+        """In layers, since a gradient would become an image in a vector file."""
+        clear, opaque = (mark.bottom, mark.top) if mark.upward else (mark.top, mark.bottom)
+        for layer in range(_LAYERS):
+            start = clear + (opaque - clear) * layer / _LAYERS
+            edges = np.column_stack((self._x(mark.left), self._y(start), self._x(mark.right), self._y(opaque)))
+            alpha = 1 / (_LAYERS + 1 - layer)  # so that each takes away the same share of the colour
+            self._sheet.boxes(edges, self._colors[mark.color], alpha)
 
     def _line(self, mark: Line, x: Floats, y: Floats) -> None:
         width = 0.7 if mark.guide else 1.3

@@ -10,8 +10,8 @@ from evaldesk.gui.panes.notice import Notice
 from evaldesk.gui.panes.row_card import RowCard
 from evaldesk.gui.panes.services import Services
 from evaldesk.gui.widgets import theme
-from evaldesk.gui.widgets.controls import button, relabel
-from evaldesk.gui.widgets.layouts import across, down, scrolling
+from evaldesk.gui.widgets.controls import button
+from evaldesk.gui.widgets.layouts import down, scrolling
 from evaldesk.gui.widgets.text import label
 from evaldesk.messages import counted, tr
 from evaldesk.present.grid import Grid
@@ -19,7 +19,7 @@ from evaldesk.present.text.explanations import Explanation, explain
 from evaldesk.present.warnings.caution import Caution
 from evaldesk.workspace.evaluation import Evaluation
 
-_LEAST_HEIGHT = 110  # pixels: a warning with its action
+_LEAST_HEIGHT = 100  # pixels: a warning with its action
 _ONE_LINE = 52  # characters; formulas that are shorter than this together share a line
 
 
@@ -64,7 +64,8 @@ class Commentary(QFrame):
         self._desk = services.desk
         self._banner = services.banner
         self._notice = Notice(services)
-        self._waiting = button("", self._make_way_for_notice, "link")
+        self.waiting = button("", self._make_way_for_notice, "alert")  # for the pane's heading
+        self.waiting.setIcon(theme.icon("warning"))
         self._row = RowCard(services.desk)
         self._explanation = label(wrap=True)
         self._explanation.setObjectName("explanation")
@@ -72,10 +73,10 @@ class Commentary(QFrame):
         self._explanation.setContentsMargins(6, 0, 0, 0)
         self._page = scrolling(down(self._notice, self._explanation, None, spacing=6))
         self.setMinimumHeight(_LEAST_HEIGHT)
-        self.setLayout(down(across(self._waiting, None), self._page, self._row, spacing=0))
+        self.setLayout(down(self._page, self._row, spacing=0))
 
     def warn(self, cautions: Sequence[Caution]) -> None:
-        """While a message, a row or a metric has their place, the warnings wait behind a link.
+        """While a message, a row or a metric has their place, the warnings wait behind a button.
 
         A cell does not take it, since a cell is as often selected just to type in it.
         """
@@ -84,8 +85,10 @@ class Commentary(QFrame):
             self._banner.isHidden() and self._desk.row is None and self._desk.focus not in self._desk.evaluation.keys
         )
         self._notice.present(cautions if has_place else ())
-        waiting = counted("Show {n:,} warning", "Show {n:,} warnings", len(cautions))
-        relabel(self._waiting, str(waiting) if cautions and not has_place else "")
+        self.waiting.setVisible(bool(cautions) and not has_place)
+        self.waiting.setText(str(len(cautions)))
+        self.waiting.setAccessibleName(str(counted("{n:,} warning", "{n:,} warnings", len(cautions))))
+        self.waiting.setToolTip(self.waiting.accessibleName())
 
     def _make_way_for_notice(self) -> None:
         self._banner.hide()

@@ -79,7 +79,16 @@ class MetricsPane(Pane):
         export = menu_button(
             tr("Copy or export"), partial(services.exporter.offer_table, name="metrics"), icon="export"
         )
-        top = across(label(tr("Metrics"), "title"), self._level, None, self.more, options, export, spacing=6)
+        top = across(
+            label(tr("Metrics"), "title"),
+            self._level,
+            None,
+            self._commentary.waiting,
+            self.more,
+            options,
+            export,
+            spacing=6,
+        )
         prompt = _prompt(services)
         self.show_when(is_blank, prompt)
         self.show_when(

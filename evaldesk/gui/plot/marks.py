@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QFont, QFontMetricsF, QLinearGradient, QPainter, QPen
 
 from evaldesk.core.arrays import Floats
 from evaldesk.gui.widgets.theme import color, scaled
 from evaldesk.lazy import cached_property
-from evaldesk.present.figures.description import Boxes, Line, Mark, Points, Range, Text, ThresholdLine, Whiskers
+from evaldesk.present.figures.description import Boxes, Line, Mark, Points, Range, Text, ThresholdLine, Veils, Whiskers
 
 _OUT_OF_SIGHT = 1e5  # pixels; Qt's painter is slow, or wrong, far outside a widget
 _SWATCH = 14  # the length of the stroke before a name in a legend
@@ -88,7 +88,13 @@ def _boxes(painter: QPainter, frame: PlotFrame, mark: Boxes) -> None:
     top = np.where(mark.top > 0, np.minimum(top, bottom - 1), top)
     rects = np.transpose([left, top, np.maximum(right - left, 1), np.maximum(bottom - top, 1)])
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(color(mark.color, mark.alpha))
+    if isinstance(mark, Veils):
+        clear, opaque = (bottom[0], top[0]) if mark.upward else (top[0], bottom[0])
+        gradient = QLinearGradient(0, clear, 0, opaque)
+        gradient.setStops([(0.0, color(mark.color, 0.0)), (1.0, color(mark.color, 0.9))])
+        painter.setBrush(gradient)
+    else:
+        painter.setBrush(color(mark.color, mark.alpha))
     painter.drawRects([QRectF(*rect) for rect in rects.tolist()])
 
 

@@ -93,7 +93,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             self._set_axis("bottom", figure.x)
             self._set_axis("left", self._legible(figure.y))
             above = self._legend().rect.height() if figure.legend == "above" else 0
-            self.getPlotItem().layout.setContentsMargins(1, int(above) + 8, 10, 1)
+            self.getPlotItem().layout.setContentsMargins(1, int(above) + 9, 10, 1)
             self.getPlotItem().layout.activate()
         self._place_line(next((mark for mark in figure.marks if isinstance(mark, ThresholdLine)), None))
         self.viewport().update()

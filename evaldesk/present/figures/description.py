@@ -61,6 +61,13 @@ class Boxes(Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class Veils(Boxes):
+    """Boxes of one height that go from clear to opaque, so that what lies under them fades out."""
+
+    upward: bool = True
+
+
+@dataclass(frozen=True, eq=False)
 class Line(Mark):
     x: Floats
     y: Floats

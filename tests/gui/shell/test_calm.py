@@ -81,7 +81,7 @@ def test_warnings_come_one_at_a_time_the_gravest_first_and_each_can_be_acted_on(
     assert "Accuracy misleads" in user.says() and "wrong way" not in user.says()
     user.click("Explain MCC")
     assert "Do the predictions follow the truth?" in user.says() and "Accuracy misleads" not in user.says()
-    user.click("Show 3 warnings")
+    user.click("3 warnings")
     user.click("1 of 3 ›")
     user.click("Dismiss")
     assert "1 of 2 ›" in user.says()
@@ -94,7 +94,7 @@ def test_a_message_has_the_warnings_place_until_they_are_asked_for(start):
     user = start(counts=[[0, 100], [0, 999_900]])
     user.type_count(0, 0, "-1")
     assert "negative" in user.window.banner.text() and "Accuracy misleads" not in user.says()
-    user.click("Show 2 warnings")
+    user.click("2 warnings")
     assert not user.window.banner.text() and "Accuracy misleads" in user.says()
     user.click("Show balanced accuracy")
     assert user.metrics()["Balanced accuracy"] == "0.500"

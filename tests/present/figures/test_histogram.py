@@ -53,7 +53,7 @@ def test_bars_that_run_off_fade_and_the_tallest_says_its_height():
     negatives, edges = np.histogram(data["score"][~data["truth"]], 20, (0, 1))
     assert marks["tallest_below"].text == f"▼ up to {negatives.max():,}" and "taller" in figure.caption
     ceiling = -marks["tn"].bottom.min()
-    fading = marks["fading 1 0"]
+    fading = marks["fading 1"]
     assert (fading.left[0], fading.right[-1]) == pytest.approx((0, edges[1:][negatives > ceiling].max()))
 
 
@@ -124,8 +124,8 @@ def test_mistakes_that_run_off_the_scale_say_how_many_of_them_do():
     _, marks = drawn(**data, threshold=0.002)
     alarms = int((~data["truth"] & (data["score"] >= 0.002)).sum())
     hidden = 1 - heights(marks["fp"]).sum() / alarms
-    assert hidden > 0.9 and marks["count_fp"].text == f"FP {alarms:,} ({hidden:.0%} off the scale)"
-    assert "off the scale" not in drawn(**data, threshold=0.5)[1]["count_fp"].text
+    assert hidden > 0.9 and marks["count_fp"].text == f"FP {alarms:,} ({hidden:.0%} not drawn)"
+    assert "not drawn" not in drawn(**data, threshold=0.5)[1]["count_fp"].text
 
 
 @pytest.mark.parametrize(("threshold", "pointing"), [(0.02, ("← FN", "← TN")), (0.99, ("→", "→")), (0.5, ("", ""))])

@@ -96,6 +96,8 @@ class RulesPage(TablePane):
 
     def draw(self, evaluation: Evaluation) -> None:
         used = evaluation.workspace.rule
+        if self.desk.dragging and used is None and self.view.marked_row is None and self.view.isVisible():
+            return  # nothing else here depends on the threshold
         rules = picks.usual_rules(evaluation)
         self.view.marked_row = rules.index(used) if used in rules else None
         super().draw(evaluation)

@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from evaldesk.core.arrays import Floats, Ints
-from evaldesk.present.figures.description import Boxes
+from evaldesk.present.figures.description import Boxes, Veils
 from evaldesk.present.figures.histogram.scale import BarScale
 
 _FADING_SHARE = 0.2  # of the height of a bar that runs off
-_FADING_STEPS = 8
 
 
 class BarPart(NamedTuple):
@@ -59,15 +58,13 @@ class Bars:
         return -height if self.downward else height
 
     def fading(self, edges: Floats) -> Iterator[Boxes]:
-        """Veils over the ends of the bars that run off, one on top of another."""
+        """Over the ends of the bars that run off."""
         too_tall = self.flagged.counts + self.passed.counts > self.scale.ceiling
         turns = np.flatnonzero(np.diff(too_tall, prepend=False, append=False))
         if not len(turns):
             return
         left, right = edges[turns[::2]], edges[turns[1::2]]
         end = np.full(len(left), -self.scale.ceiling if self.downward else self.scale.ceiling, dtype=np.float64)
-        for step in range(_FADING_STEPS):
-            start = end * (1 - _FADING_SHARE * (1 - step / _FADING_STEPS))
-            bottom, top = (end, start) if self.downward else (start, end)
-            alpha = 1 / (_FADING_STEPS + 1 - step)  # so that each takes away the same share of the colour
-            yield Boxes(f"fading {self.side} {step}", left, right, bottom, top, color="card", alpha=alpha)
+        start = end * (1 - _FADING_SHARE)
+        bottom, top = (end, start) if self.downward else (start, end)
+        yield Veils(f"fading {self.side}", left, right, bottom, top, upward=not self.downward, color="card")

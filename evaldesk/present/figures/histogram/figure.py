@@ -42,7 +42,8 @@ def _of_scores(evaluation: Scored, canvas: Canvas) -> Figure:
     )
     beyond = 0 if histogram.zoom else sum(histogram.bins.beyond)
     bars = {bar.id: bar for bar in histogram.bars()}
-    out_of_sight = {cell: _share_out_of_sight(bars[cell], histogram.scale) for cell in ("fn", "fp")}
+    mistakes = ("fn", "fp") if evaluation.cell_keys else ("fp",)  # among many classes, the wrong answers
+    out_of_sight = {cell: _share_out_of_sight(bars[cell], histogram.scale) for cell in mistakes}
     marks = [
         *histogram.regions(),
         *bars.values(),

@@ -17,7 +17,6 @@ from evaldesk.present.text.names import class_names, short
 from evaldesk.workspace.evaluation import ManyClassScores, Scored, TwoClassScores
 
 _OVERFLOW_WIDTH = 130  # pixels
-_ROOM_FOR_WORDS = 520
 _WORTH_TELLING = 0.1  # of a cell's mistakes
 
 
@@ -121,7 +120,7 @@ class HistogramLabels:
         texts = {cell: self._count_text(cell, count) for cell, count in cells._asdict().items()}
         for cell, share in out_of_sight.items():
             if share >= _WORTH_TELLING:  # or the area of the mistakes would flatter
-                texts[cell] = self._with_share_out_of_sight(texts[cell], share)
+                texts[cell] = tr("{count} ({share} not drawn)", count=texts[cell], share=numbers.percent(share, 0))
         flagged, passed = ("tp", "fp"), ("fn", "tn")
         left, right = (flagged, passed) if flagged_on_left else (passed, flagged)
         found: list[Mark] = []
@@ -131,12 +130,6 @@ class HistogramLabels:
                 x = at + offset * self._pixel
                 found.append(Text(f"count_{cell}", x, y, text, (anchor, 0.5), bold=True, color=f"{cell}_text"))
         return found
-
-    def _with_share_out_of_sight(self, text: str, share: float) -> str:
-        hidden = numbers.percent(share, 0)
-        if self.canvas.width < _ROOM_FOR_WORDS:
-            return tr("{count} ({share} cut)", count=text, share=hidden)
-        return tr("{count} ({share} off the scale)", count=text, share=hidden)
 
     def _placed(self, left_text: str, right_text: str) -> tuple[float, str, str]:
         """Where two counts meet, and what they then say."""
