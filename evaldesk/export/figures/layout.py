@@ -220,9 +220,10 @@ def lay_out(
     width = style.width * POINTS_PER_MM if style.width else usual
     height = style.height * POINTS_PER_MM if style.height else None
     layout = _arrange(figure, style, fonts, width, None, Box(0, 0, 0.8 * width, 0.8 * (height or width)))
-    for _ in range(2):  # the figure is described for the plot's width, which in turn depends on its labels
+    for _ in range(2):  # the figure is described for the plot's size, which in turn depends on its labels
         layout = _arrange(figure, style, fonts, width, height, layout.plot)
-        canvas = Canvas(max(80, round(layout.plot.width / layout.unit)), _DENSITY * max(1.0, style.dpi / 600))
+        across, down = (max(80, round(side / layout.unit)) for side in (layout.plot.width, layout.plot.height))
+        canvas = Canvas(across, _DENSITY * max(1.0, style.dpi / 600), height=down)
         figure = catalog.figure_named(name, evaluation, canvas)
     layout = _arrange(figure, style, fonts, width, height, layout.plot)
     if _legend_hides_a_curve(layout, fonts):

@@ -111,6 +111,8 @@ def _two_class_intervals(evaluation: TwoClass) -> Iterator[str]:
         level=numbers.exact_percent(evaluation.terms.level),
         draws=DRAWS,
     )
+    if all(evaluation.matrix.cells):
+        yield tr("The odds ratio's is Woolf's.")
 
 
 @serves(MANY_CLASS)

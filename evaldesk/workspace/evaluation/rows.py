@@ -109,7 +109,7 @@ def _listing(
         actual=actual[chosen],
         predicted=predicted[chosen],
         places=chosen,
-        pictures=picture_column(source, [*(file.path.parent for file in evaluation.workspace.files), Path.cwd()]),
+        pictures=picture_column(source, [*(file.path.parent for file in evaluation.workspace.files), Path()]),
     )
 
 
