@@ -14,7 +14,7 @@ from evaldesk.core.thresholds.sweep import Ranked, Sweep, in_precision
 
 _MOST_RATINGS = 101
 _MOST_UNASKED = 100  # bars
-_CROWDED_SHARE = 1 / 8  # of all the overlap, in one bar
+_CROWDED_SHARE = 1 / 8
 _FEWEST_CROWDED = 6  # rows of each class
 _TAILS = (0.05, 0.1, 0.2, 0.3)  # of a class, left to the end bar where even the finest bars are crowded
 _WORTH_A_TAIL = 0.9  # the fullest bar must fall below this share of itself
@@ -166,9 +166,11 @@ def _fine_enough(cut: Callable[[int], Bins], rows: int) -> Bins:
 
 
 def _is_crowded(bins: Bins) -> bool:
-    fullest = int(bins.overlap.max())
+    """Whether one bar holds too much both of the overlap and of all the rows."""
+    fullest = int(bins.overlap.argmax())
     too_much = max(_CROWDED_SHARE, 2 / len(bins.overlap))  # among few bars, twice an even share
-    return fullest >= _FEWEST_CROWDED and fullest > too_much * int(bins.overlap.sum())
+    shares = (counts[fullest] / counts.sum() for counts in (bins.overlap, bins.positives + bins.negatives))
+    return bool(bins.overlap[fullest] >= _FEWEST_CROWDED) and all(share > too_much for share in shares)
 
 
 def _counted(sweep: Sweep, edges: Floats, *, ratings: bool, zoomed: bool) -> Bins:

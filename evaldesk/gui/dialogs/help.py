@@ -1,16 +1,17 @@
 """The Help dialog."""
 
+import html
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from evaldesk.gui.dialogs.small import open_dialog
 from evaldesk.gui.widgets.layouts import Item, down, framed, scrolling
 from evaldesk.gui.widgets.side_pages import Page, SidePages
 from evaldesk.gui.widgets.table_view import TableView
 from evaldesk.gui.widgets.text import label
-from evaldesk.gui.widgets.theme import GAP, MARGIN, SMALL
+from evaldesk.gui.widgets.theme import GAP, MARGIN
 from evaldesk.messages import tr
 from evaldesk.present.tables.glossary import glossary
 from evaldesk.present.text.help import Entry, definitions, gestures, quick_start
@@ -28,14 +29,11 @@ def _steps(entries: Sequence[Entry]) -> QWidget:
 
 
 def _in_two_columns(entries: Sequence[Entry]) -> QWidget:
-    grid = QGridLayout()
-    grid.setHorizontalSpacing(2 * GAP)
-    grid.setVerticalSpacing(SMALL + 2)
-    grid.setColumnStretch(1, 1)
-    for row, (heading, text) in enumerate(entries):
-        grid.addWidget(label(heading, "title"), row, 0, Qt.AlignmentFlag.AlignTop)
-        grid.addWidget(label(text, wrap=True), row, 1)
-    return _page(grid, spacing=0)
+    line = '<tr><td style="white-space:nowrap; padding-right:16px"><b>{}</b></td><td>{}</td></tr>'
+    lines = "".join(line.format(*map(html.escape, entry)) for entry in entries)
+    table = label(f'<table cellspacing="5">{lines}</table>', wrap=True)
+    table.setTextFormat(Qt.TextFormat.RichText)
+    return _page(table, spacing=0)
 
 
 def _terms() -> QWidget:

@@ -84,4 +84,6 @@ def definitions() -> list[Entry]:
 
 
 def _with_clinical_name(wording: Wording) -> str:
-    return f"{wording.name} ({wording.clinical})" if wording.clinical else str(wording.name)
+    name = str(wording.name)
+    clinical = str(wording.clinical or name)
+    return clinical if name.lower() in clinical.lower() else f"{name} ({clinical})"

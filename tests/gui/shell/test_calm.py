@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QAction, QKeySequence, QTextDocumentFragment
 from PySide6.QtWidgets import QDialog, QFileDialog, QLabel, QPushButton, QToolButton
 
 import evaldesk
@@ -290,7 +290,7 @@ def test_nor_while_the_import_dialog_asks_about_it(start, write):
     ("action", "words"),
     [
         ("quick_start", "Drag the line"),
-        ("keys", "Ctrl+P\nPin as a scenario"),
+        ("keys", "{pin}\nPin as a scenario"),
         ("definitions", "the share that was flagged"),
     ],
 )
@@ -298,9 +298,9 @@ def test_help_has_a_quick_start_the_keys_and_definitions(start, action, words):
     user = start()
     user.act(action)
     dialog = next(each for each in user.window.findChildren(QDialog) if each.isVisible())
-    assert words.replace(
-        "Ctrl+P", user.window.findChild(object, "pin").shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-    ) in "\n".join(label.text() for label in dialog.findChildren(QLabel) if label.isVisible())
+    pin = user.window.findChild(QAction, "pin").shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    texts = (label.text() for label in dialog.findChildren(QLabel) if label.isVisible())
+    assert words.format(pin=pin) in QTextDocumentFragment.fromHtml(" ".join(texts)).toPlainText()
     dialog.close()
 
 

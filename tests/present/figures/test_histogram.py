@@ -57,6 +57,11 @@ def test_bars_that_run_off_fade_and_the_tallest_says_its_height():
     assert (fading.left[0], fading.right[-1]) == pytest.approx((0, edges[1:][negatives > ceiling].max()))
 
 
+def test_a_small_even_sample_keeps_its_few_bars():
+    _, marks = drawn(Canvas(every_point=True), example="weather")
+    assert marks["tp"].right[-1] - marks["tp"].left[-1] == pytest.approx(1 / 20)
+
+
 def test_classes_of_a_like_size_are_drawn_whole():
     figure, marks = drawn(example="cats-dogs")
     assert not [name for name in marks if name.startswith(("fading", "tallest"))] and "taller" not in figure.caption
