@@ -63,10 +63,9 @@ def offer_histogram_options(desk: Desk, menu: QMenu) -> None:
 
 def offer_rules(desk: Desk, menu: QMenu) -> None:
     evaluation = desk.evaluation
-    usable = TWO_CLASS_SCORES.covers(evaluation)
     for rule in usual_rules(evaluation):
         use = partial(desk.apply, edits.set_rule, rule)
-        entry(menu, rule_name(rule, evaluation), use, checked=evaluation.workspace.rule == rule, enabled=usable)
+        entry(menu, rule_name(rule, evaluation), use, checked=evaluation.workspace.rule == rule)
 
 
 def _with_typed_threshold(evaluation: Evaluation, text: str) -> Workspace:

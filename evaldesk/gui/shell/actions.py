@@ -32,6 +32,7 @@ class LiveMenu:
 
     title: str
     fill: Callable[[QMenu], None]
+    shown: Callable[[], bool] = lambda: True
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class MenuBarActions:
 
     def __init__(self, bar: QMenuBar, menus: Sequence[Menu]) -> None:
         self.submenus: dict[str, QMenu] = {}  # by their titles
+        self._live: dict[QAction, LiveMenu] = {}
         self._records: dict[QAction, Action] = {}
         for old in bar.findChildren(QMenu, options=Qt.FindChildOption.FindDirectChildrenOnly):
             old.deleteLater()
@@ -56,6 +58,8 @@ class MenuBarActions:
             self._fill(bar.addMenu(menu.title), menu)
 
     def update_enabled(self) -> None:
+        for action, menu in self._live.items():
+            action.setVisible(menu.shown())
         for action, record in self._records.items():
             action.setEnabled(record.enabled())
             if record.checked:
@@ -76,7 +80,7 @@ class MenuBarActions:
                 case Separator():
                     target.addSeparator()
                 case LiveMenu():
-                    live_menu(target.addMenu(item.title), item.fill)
+                    self._live[live_menu(target.addMenu(item.title), item.fill).menuAction()] = item
                 case Menu():
                     self.submenus[item.title] = target.addMenu(item.title)
                     self._fill(self.submenus[item.title], item)

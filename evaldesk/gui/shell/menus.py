@@ -141,7 +141,7 @@ def edit_menu(desk: Desk, opener: Opener, exporter: Exporter, panes: PaneArrange
         Action("copy_methods", tr("Copy the methods paragraph"), partial(exporter.copy_text, methods)),
         Separator(),
         Action("type_threshold", tr("Type a threshold"), panes.focus_threshold, keys=["Ctrl+T"], enabled=has_scores),
-        LiveMenu(tr("Pick a threshold"), partial(offer_rules, desk)),
+        LiveMenu(tr("Pick a threshold"), partial(offer_rules, desk), shown=has_sweep),
         Action("reverse", tr("Reverse the direction"), partial(desk.apply, edits.reverse_direction), enabled=has_sweep),
         LiveMenu(tr("Classes"), panes.grid.offer_classes),
         Action(
@@ -187,7 +187,7 @@ def view_menu(
     items: list[MenuItem] = [
         Action("clinical", tr("Clinical use"), switch_clinical, checked=is_clinical),
         Separator(),
-        LiveMenu(tr("Histogram"), partial(offer_histogram_options, desk)),
+        LiveMenu(tr("Histogram"), partial(offer_histogram_options, desk), shown=_within(SCORED, desk)),
         LiveMenu(tr("Confusion matrix"), partial(offer_grid_options, desk)),
         LiveMenu(tr("Metrics"), partial(offer_metric_options, desk)),
         Action("more", tr("More or fewer metrics"), panes.metrics.more.click, keys=["Ctrl+M"]),

@@ -71,6 +71,8 @@ def test_the_toolbar_changes_columns_class_and_direction(user, payments):
     user.qtbot.mouseClick(bar.direction, Qt.MouseButton.LeftButton)
     assert bar.direction.text() == "≤" and user.matrix()[0][0] == ((payments.new <= 0.5) & ~payments.truth).sum()
     assert [bar.score.itemText(place) for place in range(bar.score.count())] == ["score", "challenger"]
+    user.choose(bar.truth, "site")
+    assert user.window.banner.text() and bar.truth.currentText() == "label"
 
 
 def test_an_unsupported_guess_is_pointed_out_until_it_is_confirmed(start, write):

@@ -184,6 +184,8 @@ def test_each_rule_has_its_own_target_beside_it(user, payments):
 def test_tabs_and_pages_that_cannot_act_are_not_there(start, write, text, tabs, pages):
     user = start(write(text))
     assert user.tabs() == tabs
+    rules = next(each for each in user.window.findChildren(QAction) if each.text() == "Pick a threshold")
+    assert rules.isVisible() == pages
     user.tab("decide")
     assert [name in user.says().splitlines() for name in ("Rules", "Test set", "Costs")] == [pages, pages, True]
 

@@ -119,7 +119,11 @@ def walk(user, generator, files, folder):
     def option():
         view = generator.choice(window.menuBar().actions()[1:3])
         menu = generator.choice(
-            [each.menu() for each in view.menu().actions() if each.menu() and "Language" not in each.text()]
+            [
+                each.menu()
+                for each in view.menu().actions()
+                if each.menu() and each.isVisible() and "Language" not in each.text()
+            ]
         )
         menu.aboutToShow.emit()
         if offered := [
