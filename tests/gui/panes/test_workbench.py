@@ -183,6 +183,8 @@ def test_one_switch_brings_all_of_clinical_use_and_takes_it_away_again(user, pay
 
 def test_in_clinical_use_a_percentage_needs_no_sign(start):
     user = start(counts=[[40, 10], [25, 125]], clinical=True)
+    _, value, _, interval, fraction = user.cells("metrics_table")[0]
+    assert (value, interval, fraction) == ("80.0%", "67.0% – 88.8%", "40/50")
     user.type_metric("Sensitivity", "96")
     assert user.metrics()["Sensitivity"] == "96.0%"
 

@@ -166,7 +166,7 @@ def test_each_rule_has_its_own_target_beside_it(user, payments):
     inputs = page.inputs["precision"]
     assert table.visualRect(table.model().index(row, 0)).contains(inputs.geometry())
     assert page.inputs["recall"].target.text() == "0.9" and user.threshold() == 0.5
-    user.click_cell(table, row, 1)
+    user.click_cell(table, row, 2)
     assert 0.7 <= float(user.metrics()["Precision"]) < 0.8
     user.enter(inputs.target, "0.85")
     assert float(user.metrics()["Precision"]) >= 0.85
