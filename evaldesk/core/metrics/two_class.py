@@ -49,7 +49,7 @@ def cell_sum(cells: Cells, names: tuple[str, ...]) -> Any:
     return sum(getattr(cells, name) for name in names)
 
 
-_CELLS_OF_MARGIN = {
+CELLS_OF_MARGIN = {
     "positives": ("tp", "fn"),
     "negatives": ("tn", "fp"),
     "flagged": ("tp", "fp"),
@@ -60,7 +60,7 @@ _CELLS_OF_MARGIN = {
 
 def _proportion(key: str, numerator: tuple[str, ...], *, among: str, **rest: Any) -> TwoClassMetric:
     """The share that some cells have of one margin."""
-    share = Share(numerator, _CELLS_OF_MARGIN[among])
+    share = Share(numerator, CELLS_OF_MARGIN[among])
 
     def formula(cells: Cells, *_: Any) -> Any:
         return cell_sum(cells, share.numerator) / cell_sum(cells, share.denominator)
@@ -173,5 +173,6 @@ _RECORDS = (
 )
 
 TWO_CLASS_METRICS = {metric.key: metric for metric in _RECORDS}
+SHARES = {metric.key: metric.share for metric in _RECORDS if metric.share}
 TWO_CLASS_MAIN = ("precision", "recall", "f1", "mcc", "accuracy")
 CLINICAL = ("recall", "specificity", "precision", "npv", "lr_positive", "lr_negative")

@@ -51,7 +51,7 @@ class Desk(QObject):
 
     changed = Signal()
     refused = Signal(object)  # an InputError
-    noted = Signal(str)  # news about an edit
+    noted = Signal(str)  # news that needs no answer, and so needs no banner
     rows_wanted = Signal()
 
     def __init__(self, evaluation: Evaluation, parent: QObject) -> None:

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QGridLayout, QLineEdit, QWidget
 
 from evaldesk.core.data.confusion import Cells
-from evaldesk.core.data.rates import RATES, cells_from
 from evaldesk.core.metrics.measure import of_cells
+from evaldesk.core.metrics.rates import RATES, cells_from
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.errors import InputError
 from evaldesk.gui.widgets.controls import Dropdown, button
@@ -109,7 +109,7 @@ class RatesDialog(QDialog):
 
     def _described(self, cells: Cells) -> str:
         """With the rates that whole cases give, which may differ from those that were typed."""
-        counts = " · ".join(f"{key.upper()} {numbers.count(count)}" for key, count in cells._asdict().items())
+        counts = numbers.cells_text(cells)
         values = {key: of_cells(key, cells, Terms()).value for key in self._keys if key in RATES}
         rates = [f"{_FACTS[key][0]} {numbers.percent(value or 0.0)}" for key, value in values.items()]
         return "\n".join([counts, tr("In whole cases: {rates}.", rates=rates)]) if rates else counts

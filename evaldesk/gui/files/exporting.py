@@ -101,7 +101,7 @@ class Exporter:
 
     def _write(self, path: Path, work: Callable[[], Any]) -> None:
         def written(advice: list[object] | None) -> None:
-            self._banner.noted.emit(tr("Exported to “{path}”.", path=path.name))
+            self._desk.noted.emit(tr("Exported to “{path}”.", path=path.name))
             if advice:
                 self._banner.tell(paragraph([str(sentence) for sentence in advice]), "warning")
 
@@ -112,14 +112,14 @@ class Exporter:
     def copy_text(self, make: Callable[[Evaluation], str]) -> None:
         def copy(text: str) -> None:
             QGuiApplication.clipboard().setText(text)
-            self._banner.noted.emit(tr("Copied."))
+            self._desk.noted.emit(tr("Copied."))
 
         self._desk.workers.run(partial(make, self._desk.evaluation), copy, self._desk.refused.emit)
 
     def copy_figure(self, name: str, style: FigureStyle | None = None) -> None:
         def copy(png: bytes) -> None:
             QGuiApplication.clipboard().setImage(QImage.fromData(png))
-            self._banner.noted.emit(tr("Copied."))
+            self._desk.noted.emit(tr("Copied."))
 
         work = partial(render_png, name, self._desk.evaluation, style or self._style)
         self._desk.workers.run(work, copy, self._desk.refused.emit)

@@ -103,7 +103,7 @@ class Saver(QObject):
             document.file = file
             _delete_recovered_copy(document)
             self._preferences.note_recent(path)
-            self._banner.noted.emit(tr("Saved “{name}”.", name=path.name))
+            self._desk.noted.emit(tr("Saved “{name}”.", name=path.name))
             self._update_recovery()
             self.changed.emit()
             if then:

@@ -122,9 +122,8 @@ def _points(painter: QPainter, frame: PlotFrame, mark: Points) -> None:
 def _grip(painter: QPainter, frame: PlotFrame, mark: ThresholdLine) -> None:
     painter.setPen(QPen(color("card"), 1))
     painter.setBrush(color(mark.color))
-    painter.drawEllipse(
-        frame.point(mark.x, frame.y[1]) + QPointF(0, -3), 5.5, 5.5
-    )  # above the counts, which it would hide
+    centre = frame.point(mark.x, frame.y[1]) + QPointF(0, -3)  # above the counts, which it would hide
+    painter.drawEllipse(centre, 5.5, 5.5)
 
 
 def _text(painter: QPainter, frame: PlotFrame, mark: Text, font: QFont) -> None:

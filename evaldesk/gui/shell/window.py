@@ -99,7 +99,6 @@ class MainWindow(QMainWindow):
     def _add_status_strip(self, column: QBoxLayout) -> None:
         bar = self.menuBar()
         self.status = StatusStrip(self.desk, bar)
-        self.banner.noted.connect(self.status.note)
         self.desk.noted.connect(self.status.note)
         if bar.isNativeMenuBar():  # it is at the top of the screen, and has no corner
             column.insertWidget(0, self.status)

@@ -22,7 +22,6 @@ _WIDTH = 400
 class Banner(QFrame):
     """A refusal or a piece of news, with what can be done about it."""
 
-    noted = Signal(str)  # news that needs no answer, and so needs no banner
     came_or_went = Signal()
 
     def __init__(self, parent: QWidget) -> None:

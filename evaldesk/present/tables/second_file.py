@@ -21,9 +21,8 @@ def table_of_test_set(evaluation: TwoClassScores) -> ResultTable:
     rows = [(Cell(tr("Cases")), *(count_cell(side.rows_used) for side in sides), Cell(""))]
     for key in dict.fromkeys((*evaluation.keys_on_show, "roc_auc")):
         tuned, tested = (side.value(key) for side in sides)
-        change = (
-            "" if key == "cost" else numbers.change_text(key, tested, tuned, evaluation.view)
-        )  # a total, of other rows
+        is_total = key == "cost"  # of other rows, so that it does not compare
+        change = "" if is_total else numbers.change_text(key, tested, tuned, evaluation.view)
         values = (value_cell(key, value, evaluation.view, interval=True) for value in (tuned, tested))
         rows.append((Cell(metric_name(key, evaluation)), *values, Cell(change)))
     for key in Cells._fields:

@@ -3,14 +3,15 @@
 import math
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal
 
+from evaldesk.core.data.confusion import Cells
 from evaldesk.core.decimals import shortest as shortest
-from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
+from evaldesk.core.metrics.two_class import SHARES
 from evaldesk.core.metrics.values import Value
 from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.messages import tr
 from evaldesk.workspace.state import View
 
-_PROPORTIONS = {key for key, metric in TWO_CLASS_METRICS.items() if metric.share} | {"balanced_accuracy"}
+_PROPORTIONS = {*SHARES, "balanced_accuracy"}
 
 
 def _minus(text: str) -> str:
@@ -37,6 +38,10 @@ def amount(number: float) -> str:
     """A cost or an expected count."""
     whole = abs(number) >= 100 or abs(number - round(number)) <= 1e-9 * abs(number)
     return count(number) if whole else decimal(number, 2)
+
+
+def cells_text(cells: Cells) -> str:
+    return " · ".join(f"{key.upper()} {count(number)}" for key, number in cells._asdict().items())
 
 
 def _hundredths(share: float) -> float:

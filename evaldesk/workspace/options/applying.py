@@ -5,8 +5,8 @@ from typing import Any
 
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.data.labels import find_class
-from evaldesk.core.data.rates import Facts, cells_from
 from evaldesk.core.data.simulation import Simulation
+from evaldesk.core.metrics.rates import Facts, cells_from
 from evaldesk.errors import InputError, one_of
 from evaldesk.load.source import FileSource, Reading
 from evaldesk.messages import msg
@@ -70,16 +70,20 @@ def _typed_table(given: Mapping[str, Any]) -> Confusion:
     counts = given["counts"]
     if isinstance(counts, Mapping):
         return _table_of_facts(counts, given)
-    positive_is_digit = len(counts) == 2 and given.get("positive") in ("0", "1")
-    table = table_of(counts, given.get("classes", ("1", "0") if positive_is_digit else None))
+    table = _named_table(counts, given)
     return table.transposed() if "transposed" in given else table
+
+
+def _named_table(counts: list[list[int]], given: Mapping[str, Any]) -> Confusion:
+    positive_is_digit = len(counts) == 2 and given.get("positive") in ("0", "1")
+    return table_of(counts, given.get("classes", ("1", "0") if positive_is_digit else None))
 
 
 def _table_of_facts(facts: Facts, given: Mapping[str, Any]) -> Confusion:
     """They speak of the positive class wherever `--classes` names it, and have no rows to be transposed."""
     tp, fn, fp, tn = cells_from(facts)
     positive = given.get("positive")
-    table = table_of([[tp, fn], [fp, tn]], given.get("classes", ("1", "0") if positive in ("0", "1") else None))
+    table = _named_table([[tp, fn], [fp, tn]], given)
     if positive is not None and find_class(table.classes, positive) == 1:
         return Confusion(table.classes[::-1], table.counts)
     return table

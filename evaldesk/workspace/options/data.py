@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Annotated, Any, TypedDict
 
 from evaldesk.core.data.confusion import Confusion
-from evaldesk.core.data.rates import FACTS
 from evaldesk.core.data.simulation import Simulation
+from evaldesk.core.metrics.rates import FACTS
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
 from evaldesk.workspace.examples import EXAMPLES

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from evaldesk.core.data.confusion import Cells
-from evaldesk.core.data.rates import FACTS, RATES, SIZES, Facts, cells_from
 from evaldesk.core.metrics.aiming import MISTAKES_MOVED, cells_aimed_at
+from evaldesk.core.metrics.rates import FACTS, RATES, SIZES, Facts, cells_from
 from evaldesk.errors import InputError, one_of
 from evaldesk.load.counts import narrow, parse_count
 from evaldesk.messages import msg

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Annotated, Any, Literal, TypedDict
 
 from evaldesk.core.data.confusion import MAX_COUNT, Cells
-from evaldesk.core.data.rates import FACTS, Facts
 from evaldesk.core.decimals import shortest
 from evaldesk.core.metrics.aiming import MISTAKES_MOVED
+from evaldesk.core.metrics.rates import FACTS, Facts
 from evaldesk.core.metrics.terms import prevalence_before_sampling
 from evaldesk.core.thresholds.picks import Rule
 from evaldesk.errors import InputError, one_of

@@ -48,7 +48,12 @@ class RowsView(TextTable):
         """Ascending, descending, then the most confident mistakes first again, as by the first column."""
         key = self._model.columns[column].sorts_by
         choice = self._desk.rows
-        order = None if key is None or choice.sort == (key, True) else (key, choice.sort == (key, False))
+        if key is None or choice.sort == (key, True):
+            order = None
+        elif choice.sort == (key, False):
+            order = (key, True)
+        else:
+            order = (key, False)
         self._desk.choose_rows(replace(choice, sort=order))
 
     def draw(self) -> None:

@@ -50,7 +50,7 @@ def reading_at(evaluation: TwoClassScores, threshold: float) -> str:
     return "\n".join(
         [
             f"{tr('Threshold')} {numbers.threshold_text(threshold, sweep)}",
-            " · ".join(f"{key.upper()} {numbers.count(count)}" for key, count in cells._asdict().items()),
+            numbers.cells_text(cells),
             " · ".join(map(named, traded_keys(evaluation))),
         ]
     )

@@ -7,26 +7,16 @@ from itertools import product
 
 from evaldesk.core.data.confusion import MAX_COUNT, Cells
 from evaldesk.core.decimals import shortest
+from evaldesk.core.metrics.two_class import CELLS_OF_MARGIN, SHARES, cell_sum
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
 
-# Each is a sum of cells. Those with a 1 are added.
-_POSITIVES = Cells(tp=1, fn=1, fp=0, tn=0)
-_NEGATIVES = Cells(tp=0, fn=0, fp=1, tn=1)
-_ALL = Cells(tp=1, fn=1, fp=1, tn=1)
-_TP = Cells(tp=1, fn=0, fp=0, tn=0)
-_TN = Cells(tp=0, fn=0, fp=0, tn=1)
-
-SIZES = {"positives": _POSITIVES, "negatives": _NEGATIVES, "cases": _ALL}
-# The numerator and the denominator.
-RATES = {
-    "recall": (_TP, _POSITIVES),
-    "specificity": (_TN, _NEGATIVES),
-    "precision": (_TP, Cells(tp=1, fn=0, fp=1, tn=0)),
-    "npv": (_TN, Cells(tp=0, fn=1, fp=0, tn=1)),
-    "accuracy": (Cells(tp=1, fn=0, fp=0, tn=1), _ALL),
-    "prevalence": (_POSITIVES, _ALL),
+SIZES = {
+    "positives": CELLS_OF_MARGIN["positives"],
+    "negatives": CELLS_OF_MARGIN["negatives"],
+    "cases": CELLS_OF_MARGIN["total"],
 }
+RATES = {key: SHARES[key] for key in ("recall", "specificity", "precision", "npv", "accuracy", "prevalence")}
 FACTS = (*RATES, *SIZES)
 
 Facts = Mapping[str, float]
@@ -49,7 +39,7 @@ def cells_from(facts: Facts) -> Cells:
         raise InputError(msg("Counts must be whole numbers from 0 to {limit:,}.", limit=MAX_COUNT))
     cells = _nearest_whole(exact, {key: int(value) for key, value in facts.items() if key in SIZES})
     for key in facts:
-        if key in RATES and not _sum(RATES[key][1], cells):
+        if key in RATES and not cell_sum(cells, RATES[key].denominator):
             raise InputError(msg("With {facts}, no case is left for {key} to be a share of.", facts=listed, key=key))
     return cells
 
@@ -77,16 +67,13 @@ def _refuse_ill_formed(facts: Facts) -> None:
         )
 
 
-def _sum(which: Cells, cells: Cells) -> int:
-    return sum(count for included, count in zip(which, cells, strict=True) if included)
-
-
 def _equation(key: str, value: float) -> list[Fraction]:
     """What each cell is multiplied by, and then what they add up to. In fractions, so that 0.1 is a tenth."""
     exact = Fraction(repr(float(value)))
     if key in SIZES:
-        return [*map(Fraction, SIZES[key]), exact]
-    return [*(above - exact * below for above, below in zip(*RATES[key], strict=True)), Fraction(0)]
+        return [*(Fraction(cell in SIZES[key]) for cell in Cells._fields), exact]
+    above, below = RATES[key]
+    return [*((cell in above) - exact * (cell in below) for cell in Cells._fields), Fraction(0)]
 
 
 def _solved(equations: list[list[Fraction]]) -> Cells | None:
@@ -111,11 +98,13 @@ def _nearest_whole(exact: Cells, sizes: Mapping[str, int]) -> Cells:
     """Rounding each cell by itself could gain or lose a case."""
     neighbours = (range(max(0, math.floor(cell) - 1), math.ceil(cell) + 2) for cell in exact)
     tables = (Cells(*counts) for counts in product(*neighbours))
-    of_right_size = (table for table in tables if all(_sum(SIZES[key], table) == size for key, size in sizes.items()))
+
+    def has_the_sizes(table: Cells) -> bool:
+        return all(cell_sum(table, SIZES[key]) == size for key, size in sizes.items())
 
     def distance(table: Cells) -> tuple[Fraction, int]:
         """Of two that are equally near, the one with more mistakes, which does not flatter."""
         gaps = (count - cell for count, cell in zip(table, exact, strict=True))
         return sum((gap**2 for gap in gaps), Fraction(0)), table.tp + table.tn
 
-    return min(of_right_size, key=distance)
+    return min(filter(has_the_sizes, tables), key=distance)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import evaldesk
-from evaldesk.core.data.rates import FACTS
+from evaldesk.core.metrics.rates import FACTS
 
 
 def facts_of(tp, fn, fp, tn):
