@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
+Amounts = NDArray[Any]  # numbers of rows as integers, or sums of their weights as floats
 
 
 def dot(first: Floats | Ints, second: Floats | Ints) -> float:

@@ -1,6 +1,6 @@
 """What reading a source gives."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Protocol
 
 from evaldesk.core.arrays import Ints
@@ -64,6 +64,16 @@ class ColumnKinds:
     fractions: tuple[str, ...] = ()  # another model's score
     outputs: tuple[str, ...] = ()  # those of the fractions that have no role, and most look like a model's
     ids: tuple[str, ...] = ()
+    weights: tuple[str, ...] = ()  # named like a sampling weight
+
+
+@dataclass(frozen=True)
+class RepeatedId:
+    """A column that is named like an ID, and has fewer values than rows."""
+
+    column: str
+    values: int
+    rows: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,17 +90,25 @@ class Loaded:
     kinds: ColumnKinds = field(default_factory=ColumnKinds)
     class_columns: tuple[str, ...] = ()  # those of `reading.class_scores`, without their classes
     renamed: dict[str, str] = field(default_factory=dict)  # the user's names for the file's classes, by their keys
+    repeated_id: RepeatedId | None = None  # looked for only where no cluster is given
 
     @cached_property
     def other_columns(self) -> tuple[str, ...]:
         """Those that describe the rows: they have no role, and are no IDs."""
-        taken = {*columns_in_roles(self.reading), *self.class_columns, *self.kinds.ids}
+        taken = {*columns_in_roles(replace(self.reading, cluster=None)), *self.class_columns, *self.kinds.ids}
         return tuple(name for name in self.columns if name not in taken)
 
 
 def columns_in_roles(reading: Reading) -> set[str | None]:
     """But for the class scores, whose entries may name a class as well as a column."""
-    return {reading.truth, *reading.scores, reading.predicted, reading.confidence, reading.count, reading.on}
+    return {
+        reading.truth,
+        *reading.scores,
+        reading.predicted,
+        reading.confidence,
+        *reading.sampling_columns,
+        reading.on,
+    }
 
 
 @dataclass(frozen=True)

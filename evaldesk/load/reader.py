@@ -22,6 +22,7 @@ from evaldesk.load.roles.columns.survey import Survey
 from evaldesk.load.roles.given import class_entries, columns_taken, resolved
 from evaldesk.load.roles.kinds import column_kinds
 from evaldesk.load.roles.remarks import reasons_for
+from evaldesk.load.roles.repeats import repeated_id
 from evaldesk.load.rows.frame_rows import FrameRows, with_numbers
 from evaldesk.load.rows.group_by import are_versions
 from evaldesk.load.sheets import joined_to_sheet, sheet_to_judge
@@ -150,6 +151,7 @@ def _as_predictions(table: Table, reading: Reading, source: Source) -> Loaded:
         column_kinds(survey, found.reading, class_columns),
         class_columns,
         found.renamed,
+        repeated_id(survey, found.reading, found.predictions.rows),
     )
 
 
@@ -165,7 +167,7 @@ def _chosen_and_read(survey: Survey, given: Reading) -> tuple[Choice, pl.DataFra
         if choice.reading != read:
             progress.report(msg("Reading “{name}”…", name=table.name))
             read, columns = choice.reading, columns_taken(table, choice.reading)
-            frame = table.read(columns, set(columns) - {read.truth, read.predicted, read.count})
+            frame = table.read(columns, set(columns) - {read.truth, read.predicted, *read.sampling_columns})
         if given.settled or not survey.learn(frame[name] for name in (read.truth, read.predicted) if name):
             return choice, frame
 

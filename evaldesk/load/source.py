@@ -55,6 +55,8 @@ class Reading:
     class_scores: tuple[str, ...] = ()  # COL or LABEL=COL for each class, or one column of lists
     confidence: str | None = None  # the probability of whichever class was predicted
     count: str | None = None
+    weight: str | None = None  # never guessed, and nor is `cluster`
+    cluster: str | None = None
     settled: bool = False  # the roles above are all that there are: guess no others
     join: Source | None = None
     on: str | None = None
@@ -86,7 +88,17 @@ class Reading:
         return self.decimal if self.decimal_chosen else None
 
     def names_roles(self) -> bool:
-        return any((self.truth, self.scores, self.predicted, self.class_scores, self.confidence, self.count))
+        return any(
+            (self.truth, self.scores, self.predicted, self.class_scores, self.confidence, *self.sampling_columns)
+        )
+
+    @property
+    def sampling_columns(self) -> tuple[str | None, ...]:
+        """Those that say how the rows were gathered."""
+        return self.count, self.weight, self.cluster
+
+    def sampled_as(self, other: "Reading") -> "Reading":
+        return replace(self, count=other.count, weight=other.weight, cluster=other.cluster)
 
     def has_outputs(self) -> bool:
         return any((self.scores, self.class_scores, self.predicted))
@@ -99,4 +111,6 @@ class Reading:
 
     def without_roles(self) -> "Reading":
         """Also without what was said of the truth's classes."""
-        return replace(self.without_scores(), truth=None, predicted=None, count=None, ignore=(), settled=False)
+        return replace(
+            self.without_scores().sampled_as(Reading()), truth=None, predicted=None, ignore=(), settled=False
+        )

@@ -49,6 +49,17 @@ ASIDE |= _set("date timestamp correct match threshold cutoff")
 MEASURES = _set("weight weights age year time loss error 年齢 重み 年龄 年齡 나이")
 SETTINGS = _set("id threshold cutoff time ms loss error std rank var variance sd se lower upper entropy uncertainty")
 COUNTS = _set("n count counts cnt freq frequency nrows 件数 度数 人数 個数 頻度 数量")
+WEIGHT = re.compile(
+    r"((sampl(e|ing)|survey|design|case|row|instance|example|obs|final|prob(ability)?|importance|class|ipw?|p|s) ?)?"
+    r"(weights?|wts?|wgt|wght)|w|sw|ipt?w|ips|fnlwgt|finalwt|perwt|wtmec.*|wtint.*"
+    r"|(サンプル|標本|抽出)? ?(の?重み|ウェイト|ウエイト)|权重|權重"
+)
+BODY = _set("height bmi 身長")  # beside which a plain `weight` is in kilograms
+# What one may have several rows of.
+SUBJECTS = _set("patient subject participant person customer client user account household family cluster speaker")
+SUBJECTS |= _set("student donor animal 患者 被験者 顧客 ユーザー 利用者")
+NO_SUBJECTS = _set("class label category pred predicted true model fold split seed run batch epoch type token sex")
+REPEATS = _set("seed run repeat repetition rep trial iteration")  # of the same rows
 
 # Class names.
 POSITIVE = _set(

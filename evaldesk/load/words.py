@@ -9,6 +9,7 @@ from evaldesk.core.data.labels import label_key
 from evaldesk.load.counts import narrow
 from evaldesk.load.vocabulary import (
     ASIDE,
+    BODY,
     COUNTS,
     FILLER,
     IDS,
@@ -18,6 +19,7 @@ from evaldesk.load.vocabulary import (
     MISSING,
     NEGATION,
     NEGATIVE,
+    NO_SUBJECTS,
     PARTNERS,
     PERHAPS_LABEL,
     POSITIVE,
@@ -26,17 +28,20 @@ from evaldesk.load.vocabulary import (
     PREDICTED_INSIDE,
     PREDICTED_WHOLE,
     PROBABILITY,
+    REPEATS,
     SCORE,
     SCORE_WORDS,
     SETTINGS,
     SETTLED_BY,
     SPLIT,
+    SUBJECTS,
     SUMMARY,
     TOTAL,
     TRUTH,
     TRUTH_ALONE,
     TRUTH_INSIDE,
     VERDICT,
+    WEIGHT,
 )
 
 _remembered = lru_cache(maxsize=2**16)  # every reading of a table asks about the same names
@@ -234,6 +239,26 @@ def says_id(name: str) -> bool:
         or bool(glued)
         or words[-1].endswith(("番号", "連番", "序号", "编号", "編號", "번호"))
     )
+
+
+def says_subject(name: str) -> bool:
+    """An ID of someone or something that may have several rows. `education_num` and a row's index are none."""
+    words = [token for token in tokens(name) if not token.isdigit()]
+    if not words or not NO_SUBJECTS.isdisjoint(words) or truth_rank(name) > 1:
+        return False
+    stem = re.sub(r" ?(id|no|nr|nbr|num|number|code|name|key|番号)$", "", " ".join(words))
+    return stem in SUBJECTS or (says_id(name) and words[-1].endswith("id")) or words[0] == "id"
+
+
+def says_weight(name: str, beside: Sequence[str] = ()) -> bool:
+    """A sampling weight's name, among the other columns' names."""
+    if _text(name) in ("weight", "wt", "w") and any(BODY & {*tokens(other)} or other == "h" for other in beside):
+        return False
+    return bool(WEIGHT.fullmatch(_text(name)))
+
+
+def says_repeat(name: str) -> bool:
+    return not REPEATS.isdisjoint(tokens(name))
 
 
 @_remembered

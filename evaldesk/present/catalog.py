@@ -20,7 +20,7 @@ from evaldesk.present.tables.classes import classes_table, confusions_table
 from evaldesk.present.tables.description import ResultTable
 from evaldesk.present.tables.groups import groups_table
 from evaldesk.present.tables.held_out import held_out_table
-from evaldesk.present.tables.matrix import matrix_table
+from evaldesk.present.tables.matrix import matrix_rows_table, matrix_table
 from evaldesk.present.tables.metrics import metrics_table
 from evaldesk.present.tables.models import models_table
 from evaldesk.present.tables.picks import picks_table
@@ -48,6 +48,7 @@ class TableEntry:
     in_reports: Scope[Any] | None = ANY  # for which of the evaluations that it serves
 
 
+_FEW_CLASSES = ANY.where(lambda evaluation: len(evaluation.classes) <= 10, msg("There are too many classes."))
 _FIGURES = (
     FigureEntry("histogram", msg("Histogram"), histogram_figure),
     FigureEntry("matrix", msg("Confusion matrix"), matrix_figure),
@@ -66,6 +67,7 @@ _FIGURES = (
 _TABLES = (
     TableEntry("matrix", msg("Confusion matrix"), matrix_table),
     TableEntry("metrics", msg("Metrics"), metrics_table),
+    TableEntry("matrix_rows", msg("Rows behind the matrix"), matrix_rows_table, in_reports=_FEW_CLASSES),
     TableEntry("classes", msg("Each class"), classes_table),
     TableEntry("confusions", msg("Largest confusions"), confusions_table),
     TableEntry("picks", msg("Rules for a threshold"), picks_table, in_reports=None),  # slow, and seldom wanted

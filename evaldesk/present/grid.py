@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from evaldesk.core.arrays import Floats, Ints
 from evaldesk.core.data.class_order import class_order
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.lazy import cached_property
-from evaldesk.messages import tr
+from evaldesk.messages import counted, tr
 from evaldesk.present.text import numbers
 from evaldesk.present.text.names import class_names
 from evaldesk.workspace.evaluation import Evaluation
@@ -61,14 +62,14 @@ class Grid:
         actual, predicted = self.classes_at(row, column)
         return self.evaluation.cell_keys[2 * actual + predicted]
 
-    def count(self, row: int, column: int, matrix: Confusion | None = None) -> int:
+    def count(self, row: int, column: int, matrix: Confusion | None = None) -> Any:
         matrix = matrix or self.evaluation.matrix
         if row < self.size and column < self.size:
-            return int(matrix.counts[self.classes_at(row, column)])
+            return matrix.counts[self.classes_at(row, column)].item()
         if row == column:
             return matrix.total
         actual = (row < self.size) != self.evaluation.view.transposed
-        return int((matrix.actual_totals if actual else matrix.predicted_totals)[self.order[min(row, column)]])
+        return (matrix.actual_totals if actual else matrix.predicted_totals)[self.order[min(row, column)]].item()
 
     def text(self, row: int, column: int) -> str:
         shares = self.evaluation.view.shares
@@ -79,28 +80,36 @@ class Grid:
         whole = self.count(row if shares == "row" else self.size, column if shares == "column" else self.size)
         return numbers.percent(count / whole) if whole else "–"
 
+    @cached_property
+    def _typed_over(self) -> Confusion:
+        return self.evaluation.observed.rounded()
+
     def change(self, row: int, column: int) -> str:
         """From the data, in a what-if."""
-        gap = (
-            self.count(row, column) - self.count(row, column, self.evaluation.observed)
-            if self.evaluation.what_if
-            else 0
-        )
+        gap = self.count(row, column) - self.count(row, column, self._typed_over) if self.evaluation.what_if else 0
         return numbers.signed(numbers.count(gap)) if gap else ""
+
+    def rows_behind(self, row: int, column: int) -> str:
+        """Of a sum of weights."""
+        if not has_rows_behind(self.evaluation):
+            return ""
+        return str(counted("from {n:,} row", "from {n:,} rows", self.count(row, column, self.evaluation.observed_rows)))
 
     def describe(self, row: int, column: int) -> str:
         actual, predicted = self.classes_at(row, column)
         names = class_names(self.evaluation)
         count = self.count(row, column)
-        rows = int(self.evaluation.matrix.actual_totals[actual])
+        rows = self.evaluation.matrix.actual_totals[actual]
         facts = {
             "actual": names[actual],
             "count": f"{numbers.count(count)} {self.change(row, column)}".strip(),
             "share": numbers.percent(count / (rows or 1)),
         }
         if actual == predicted:
-            return tr("{actual} predicted rightly: {count} ({share} of them)", **facts)
-        return tr("{actual} taken for {predicted}: {count} ({share} of them)", predicted=names[predicted], **facts)
+            said = tr("{actual} predicted rightly: {count} ({share} of them)", **facts)
+        else:
+            said = tr("{actual} taken for {predicted}: {count} ({share} of them)", predicted=names[predicted], **facts)
+        return " · ".join(filter(None, (said, self.rows_behind(row, column))))
 
     @cached_property
     def shading(self) -> tuple[Ints, Ints, Floats]:
@@ -111,7 +120,7 @@ class Grid:
         matrix = self.evaluation.matrix
         actual, predicted, counts = matrix.occupied
         right = actual == predicted
-        worst = counts[~right].max(initial=1)
+        worst = counts[~right].max(initial=0) or 1
         by_recall = 0.25 + 0.75 * counts / matrix.actual_totals[actual]
         by_errors = -0.12 - 0.88 * (counts / worst) ** 0.75
         shades = np.where(right, by_recall, by_errors)
@@ -138,8 +147,13 @@ class Grid:
 
     def tint(self, row: int, column: int) -> float:
         """Of one of the four cells: stronger for a larger share of its actual class."""
-        rows = int(self.evaluation.matrix.actual_totals[self.classes_at(row, column)[0]])
-        return 0.1 + 0.3 * self.count(row, column) / rows if rows else 0.06
+        rows = float(self.evaluation.matrix.actual_totals[self.classes_at(row, column)[0]])
+        return 0.1 + 0.3 * float(self.count(row, column)) / rows if rows else 0.06
+
+
+def has_rows_behind(evaluation: Evaluation) -> bool:
+    """Whether the counts on show are estimates for a population, from rows that are at hand."""
+    return evaluation.has_rows and evaluation.matrix.is_weighted
 
 
 def shares_caption(evaluation: Evaluation) -> str:
@@ -149,3 +163,9 @@ def shares_caption(evaluation: Evaluation) -> str:
         "whole": tr("Shares of all rows"),
     }
     return captions.get(evaluation.view.shares, "")
+
+
+def estimate_caption(evaluation: Evaluation) -> str:
+    if not has_rows_behind(evaluation):
+        return ""
+    return tr("Estimated from {rows}", rows=counted("{n:,} row", "{n:,} rows", int(evaluation.observed_rows.total)))

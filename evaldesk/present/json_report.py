@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, fields
+from operator import methodcaller
 from typing import Any
 
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.inference.significance import Difference
-from evaldesk.core.metrics.any_matrix import of_matrix
-from evaldesk.core.metrics.costs import savings
 from evaldesk.core.metrics.two_class import TWO_CLASS_MAIN
 from evaldesk.core.metrics.values import Basis, Value
+from evaldesk.present.grid import has_rows_behind
 from evaldesk.present.scopes import ANY, GROUPS, MANY_CLASS, MARGIN, MODELS, RULE_IN_USE, SCENARIOS, TEST_SET, TWO_CLASS
 from evaldesk.present.serving import serves
 from evaldesk.present.text.column_roles import columns_by_role
@@ -18,7 +18,7 @@ from evaldesk.present.warnings.checks import warnings_for
 from evaldesk.workspace.evaluation import Evaluation, ManyClass, ManyClassScores, TwoClass, TwoClassScores, stages
 from evaldesk.workspace.evaluation.cross_validation import held_out
 from evaldesk.workspace.evaluation.models import auc_difference, each_model, first_on_rows_of, swap
-from evaldesk.workspace.evaluation.scenarios import is_of_this_data
+from evaldesk.workspace.evaluation.scenarios import is_of_this_data, scenario_value
 from evaldesk.workspace.evaluation.study import study_for
 from evaldesk.workspace.evaluation.subgroups import subgroups_of
 
@@ -55,12 +55,14 @@ def _value(value: Value) -> Json:
     return found | {name: extra for name, extra in extras.items() if extra}
 
 
-def _matrix(cells: Cells) -> list[list[int]]:
+def _matrix(cells: Cells) -> list[list[float]]:
     return [[cells.tp, cells.fn], [cells.fp, cells.tn]]
 
 
 def _rows(evaluation: Evaluation) -> Json:
-    rows = {"used": evaluation.rows_used, "skipped": evaluation.rows_skipped}
+    rows: Json = {"used": evaluation.rows_used, "skipped": evaluation.rows_skipped}
+    if evaluation.weighted_by:
+        rows["weight"] = evaluation.cases
     if isinstance(evaluation, ManyClassScores) and evaluation.threshold is not None:
         rows["set_aside"] = evaluation.set_aside
     return rows
@@ -70,7 +72,12 @@ def _outcome(evaluation: Evaluation) -> Json:
     metrics = {key: _value(evaluation.value(key)) for key in evaluation.keys}
     if "roc_auc" in metrics:
         metrics["roc_auc"]["se"] = evaluation.value("roc_auc").se
-    return {"matrix": evaluation.matrix.counts.tolist(), "metrics": metrics}
+    found = {"matrix": evaluation.matrix.counts.tolist(), "metrics": metrics}
+    if has_rows_behind(evaluation):
+        found["matrix_rows"] = evaluation.observed_rows.counts.tolist()
+    if evaluation.clusters is not None:
+        found["clusters"] = evaluation.clusters
+    return found
 
 
 def _result(evaluation: Evaluation) -> Json:
@@ -112,7 +119,7 @@ def _per_class(evaluation: ManyClass) -> Json:
 def _savings(evaluation: TwoClass) -> Json:
     if not evaluation.terms.costs:
         return {}
-    everything, nothing = map(_value, savings(evaluation.matrix.cells, evaluation.terms))
+    everything, nothing = map(_value, evaluation.savings())
     return {"savings": {"over_flagging_everything": everything, "over_flagging_nothing": nothing}}
 
 
@@ -172,11 +179,13 @@ def _versus(first: TwoClassScores, other: TwoClassScores) -> Json:
 
 @serves(GROUPS)
 def _groups(evaluation: Evaluation) -> Json:
+    groups = subgroups_of(evaluation)
     found = {
         group.name: {**_result(group.evaluation), "worse_in": list(group.worse_in), "too_small": group.too_small}
-        for group in subgroups_of(evaluation).members
+        for group in groups.members
     }
-    return {"groups": found}
+    across = {key: groups.across(methodcaller("value", key))._asdict() for key in evaluation.keys}
+    return {"groups": found, "across_groups": across}
 
 
 @serves(SCENARIOS)
@@ -188,7 +197,7 @@ def _scenarios(evaluation: Evaluation) -> Json:
             "what_if": Basis.WHAT_IF in each.workspace.basis,
             "of_this_data": is_of_this_data(evaluation, each),
             "matrix": each.counts.counts.tolist(),
-            "metrics": {key: _value(of_matrix(key, each.counts, evaluation.terms)) for key in evaluation.count_keys},
+            "metrics": {key: _value(scenario_value(each, key, evaluation.terms)) for key in evaluation.count_keys},
         }
         for each in evaluation.workspace.scenarios
     ]

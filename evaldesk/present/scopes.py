@@ -1,6 +1,7 @@
 """The scopes that figures, tables, tabs and sentences declare with `@serves`."""
 
 from evaldesk.core.metrics.measure import NO_PROBABILITIES
+from evaldesk.core.metrics.values import Basis
 from evaldesk.messages import msg
 from evaldesk.present.serving import Scope
 from evaldesk.workspace.evaluation import (
@@ -38,6 +39,9 @@ MANY_CLASS_SCORES = MANY_CLASS.of_kind(ManyClassScores, _NO_SCORES)
 
 # By what the source has
 ROWS = ANY.where(lambda evaluation: evaluation.has_rows, NO_ROWS_IN_COUNTS)
+OF_A_FILE = ROWS.where(
+    lambda evaluation: Basis.SIMULATED not in evaluation.basis, msg("Simulated rows are a plain sample.")
+)
 OTHER_COLUMNS = ROWS.where(
     lambda evaluation: evaluation.workspace.by or evaluation.loaded.other_columns,
     msg("There is no other column to split the rows by."),
@@ -66,6 +70,9 @@ COST_CURVE = CURVES.where(
 GROUPS = ANY.where(
     lambda evaluation: evaluation.workspace.by,
     msg("Choose a column to split the rows by, with --by or in the Groups tab."),
+)
+WEIGHTED = ROWS.where(
+    lambda evaluation: evaluation.weighted_by, msg("The rows have no weights. Give them with --weight.")
 )
 MARGIN = BOTH_CLASSES.where(lambda evaluation: evaluation.view.margin, msg("Give a margin, with --margin."))
 SCENARIOS = ANY.where(

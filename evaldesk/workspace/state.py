@@ -87,6 +87,8 @@ class KeptCounts:
     simulated: bool = False
     tuned: bool = False
     filters: tuple[Filter, ...] = ()
+    weight: str | None = None  # the columns that were in use
+    cluster: str | None = None
 
 
 @dataclass(frozen=True)
@@ -144,6 +146,8 @@ class Workspace:
             Basis.WHAT_IF: (self.what_if and self.typed is not None) or kept.what_if,
             Basis.SIMULATED: isinstance(self.source, Simulation) or kept.simulated,
             Basis.FILTERED: bool(self.all_filters),
+            Basis.WEIGHTED: bool(self.reading.weight or kept.weight),
+            Basis.CLUSTERED: bool(self.reading.cluster or kept.cluster),
         }
         return Basis(sum(mark.value for mark, applies in marks.items() if applies))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evaldesk.core.data.predictions import Score, ScoreKind
+from evaldesk.core.data.sampling import Sampling
 from evaldesk.core.metrics.many_class import MANY_CLASS_METRICS
 from evaldesk.core.thresholds.sweep import Sweep
 
@@ -14,7 +15,7 @@ LARGEST = sys.float_info.max
 
 def sweep_of(scores, truth, counts=None, lower=False, kind=ScoreKind.PROBABILITY):
     counts = None if counts is None else np.asarray(counts, dtype=np.int64)
-    return Sweep.of(Score("score", np.asarray(scores), kind), np.asarray(truth, dtype=bool), counts, lower)
+    return Sweep.of(Score("score", np.asarray(scores), kind), np.asarray(truth, dtype=bool), Sampling(counts), lower)
 
 
 @dataclass

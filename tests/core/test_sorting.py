@@ -6,6 +6,7 @@ import pytest
 from evaldesk.core import sorting
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.data.predictions import Score, ScoreKind
+from evaldesk.core.data.sampling import Sampling
 from evaldesk.core.metrics.scores import chunks, logistic_fits, losses
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.thresholds import held_out
@@ -44,7 +45,7 @@ def test_sorts_and_searches(size, dtype):
 @pytest.mark.parametrize("counts", [None, np.ones(4, dtype=np.int64)])
 def test_ranking_leaves_the_scores_alone(counts):
     scores = np.array([FARTHEST, np.nan, -FARTHEST, 0.5])
-    sweep = Sweep.of(Score("", scores, ScoreKind.OTHER), np.ones(4, dtype=bool), counts)
+    sweep = Sweep.of(Score("", scores, ScoreKind.OTHER), np.ones(4, dtype=bool), Sampling(counts))
     assert sweep.positives.values.tolist() == [-np.inf, 0.5, np.inf]
     assert scores[0] == FARTHEST
 
@@ -60,7 +61,7 @@ def test_cross_validation_at_the_corners_is_that_on_the_whole_curve(seed, monkey
     terms = Terms(costs=Cells(*random.integers(-1, 4, 4).tolist()), prevalence=None if seed % 4 else 0.02)
 
     def each_rule():
-        return [held_out.held_out_cells(sweep, Rule.parse(rule), terms) for rule in RULES]
+        return [held_out.held_out(sweep, Rule.parse(rule), terms) for rule in RULES]
 
     quick = each_rule()
     monkeypatch.setattr(Sweep, "corners", Sweep.curve)
@@ -72,7 +73,9 @@ def test_cross_validation_at_the_corners_is_that_on_the_whole_curve(seed, monkey
 def test_chunks_add_up_to_the_whole(measure, terms, monkeypatch):
     random = np.random.default_rng(0)
     scores = random.random(900)
-    sweep = Sweep.of(Score("", scores, ScoreKind.PROBABILITY), random.random(900) < scores, random.integers(1, 4, 900))
+    sweep = Sweep.of(
+        Score("", scores, ScoreKind.PROBABILITY), random.random(900) < scores, Sampling(random.integers(1, 4, 900))
+    )
     whole = measure(sweep, terms)
     monkeypatch.setattr(chunks, "_CHUNK", 50)
     parts = measure(sweep, terms)

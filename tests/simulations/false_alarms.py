@@ -5,7 +5,9 @@ from itertools import product
 
 import numpy as np
 
-from evaldesk.core.inference.significance import excess_errors_p, mcnemar_p, paired_delong
+from evaldesk.core.data.sampling import PLAIN
+from evaldesk.core.inference.group_tests import excess_errors_p
+from evaldesk.core.inference.significance import mcnemar_p, paired_delong
 from tests.simulations.common import repeats, separation
 
 
@@ -15,7 +17,7 @@ def two_models(generator, rows, auc, correlation):
     shared, own = generator.normal(size=rows), generator.normal(size=(2, rows))
     scores = gap * truth + np.sqrt(correlation) * shared + np.sqrt(1 - correlation) * own
     first, second = (scores >= gap / 2) == truth
-    delong = paired_delong(*scores, truth, None, False, 0.95).p
+    delong = paired_delong(*scores, truth, PLAIN, False, 0.95).p
     return delong is not None and delong < 0.05, mcnemar_p((second & ~first).sum(), (first & ~second).sum()) < 0.05
 
 

@@ -32,9 +32,9 @@ def _confused_together(matrix: Confusion) -> Ints:
     return np.asarray(leaves_list(linkage(closeness.max() - closeness, "average")))
 
 
-def largest_confusions(matrix: Confusion, most: int) -> list[tuple[int, int, int]]:
+def largest_confusions(matrix: Confusion, most: int) -> list[tuple[int, int, float]]:
     """Actual class, predicted class and count, the largest first."""
     rows, columns, counts = matrix.occupied
     wrong = np.flatnonzero(rows != columns)
     largest = wrong[np.argsort(-counts[wrong], kind="stable")[:most]]
-    return [(int(rows[index]), int(columns[index]), int(counts[index])) for index in largest]
+    return [(int(rows[index]), int(columns[index]), counts[index].item()) for index in largest]

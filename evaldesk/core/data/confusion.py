@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from evaldesk.core.arrays import Ints
+from evaldesk.core.arrays import Amounts, Ints
+from evaldesk.core.data.sampling import sums_by
 from evaldesk.errors import InputError
 from evaldesk.lazy import cached_property
 from evaldesk.messages import msg
@@ -55,28 +56,58 @@ class Cells(NamedTuple):
         return Cells(*(np.asarray(cell, dtype=np.float64) for cell in self))
 
 
+class Changes(NamedTuple):
+    """Each class's rows that only a new model flags, that only the old one does, and on which they agree."""
+
+    caught: float
+    lost: float
+    same_positives: float
+    new_alarms: float
+    ended_alarms: float
+    same_negatives: float
+
+    @classmethod
+    def of(cls, old: Cells, new: Cells, both: Cells) -> "Changes":
+        """The TP and FP of `both` are the rows that both flag."""
+        caught, lost = new.tp - both.tp, old.tp - both.tp
+        begun, ended = new.fp - both.fp, old.fp - both.fp
+        return cls(caught, lost, old.positives - caught - lost, begun, ended, old.negatives - begun - ended)
+
+    @property
+    def fixed(self) -> float:
+        return self.caught + self.ended_alarms
+
+    @property
+    def broken(self) -> float:
+        return self.lost + self.new_alarms
+
+
 class Occupied(NamedTuple):
     """The cells of a matrix that are not empty. Among a thousand classes they are few, and quicker to go through."""
 
     actual: Ints
     predicted: Ints
-    counts: Ints
+    counts: Amounts
 
 
 @dataclass(frozen=True, eq=False)
 class Confusion:
-    """K×K counts: rows are actual, columns predicted. Of two classes, the first is the positive one."""
+    """K×K counts: rows are actual, columns predicted. Of two classes, the first is the positive one.
+
+    Those of weighted rows are sums of weights, as floats.
+    """
 
     classes: tuple[str, ...]
-    counts: Ints
+    counts: Amounts
 
     def __post_init__(self) -> None:
         self.counts.setflags(write=False)
 
     @classmethod
-    def of(cls, classes: Sequence[str], counts: Sequence[Sequence[int]] | Ints) -> "Confusion":
+    def of(cls, classes: Sequence[str], counts: Sequence[Sequence[float]] | Amounts) -> "Confusion":
         """A matrix from counts that come from outside, refused if their sum cannot be held."""
-        array = np.array(counts, dtype=np.int64)
+        given = np.asarray(counts)
+        array = given.astype(np.float64 if given.dtype.kind == "f" else np.int64)
         if array.sum(dtype=np.float64) > _MAX_TOTAL:
             raise InputError(msg("The counts add up to more than the limit of {limit:,}.", limit=_MAX_TOTAL))
         return cls(tuple(classes), array)
@@ -86,10 +117,10 @@ class Confusion:
         return cls.of(classes, [[cells.tp, cells.fn], [cells.fp, cells.tn]])
 
     @classmethod
-    def from_occupied(cls, classes: tuple[str, ...], places: Ints, counts: Ints) -> "Confusion":
+    def from_occupied(cls, classes: tuple[str, ...], places: Ints, counts: Amounts) -> "Confusion":
         """A matrix from its cells that are not empty, at the ascending `places` row × K + column."""
         size = len(classes)
-        table = np.zeros(size * size, dtype=np.int64)
+        table = np.zeros(size * size, dtype=counts.dtype)
         table[places] = counts
         matrix = cls(classes, table.reshape(size, size))
         actual, predicted = np.divmod(places, size)
@@ -108,12 +139,16 @@ class Confusion:
     def binary(self) -> bool:
         return len(self.classes) == 2
 
+    @property
+    def is_weighted(self) -> bool:
+        return self.counts.dtype.kind == "f"
+
     @cached_property
-    def actual_totals(self) -> Ints:
+    def actual_totals(self) -> Amounts:
         return self._sums_by(self.occupied.actual) if self._knows_occupied else np.asarray(self.counts.sum(axis=1))
 
     @cached_property
-    def predicted_totals(self) -> Ints:
+    def predicted_totals(self) -> Amounts:
         return self._sums_by(self.occupied.predicted) if self._knows_occupied else np.asarray(self.counts.sum(axis=0))
 
     @property
@@ -121,14 +156,18 @@ class Confusion:
         """Adding up the occupied cells alone is quicker, unless they must first be searched for."""
         return "occupied" in vars(self)
 
-    def _sums_by(self, class_of_cell: Ints) -> Ints:
-        totals = np.zeros(len(self.classes), dtype=np.int64)
-        np.add.at(totals, class_of_cell, self.occupied.counts)
-        return totals
+    def _sums_by(self, class_of_cell: Ints) -> Amounts:
+        return sums_by(class_of_cell, self.occupied.counts, len(self.classes))
 
     @cached_property
-    def total(self) -> int:
-        return int(self.actual_totals.sum())
+    def total(self) -> float:
+        total: float = self.actual_totals.sum().item()
+        return total
+
+    @property
+    def right(self) -> float:
+        right: float = self.counts.trace().item()
+        return right
 
     @cached_property
     def occupied(self) -> Occupied:
@@ -145,7 +184,7 @@ class Confusion:
         return Cells(tp, fn, fp, self.total - tp - fn - fp)
 
     def cells_of(self, index: int) -> Cells:
-        return Cells(*(int(cell[index]) for cell in self.class_cells))
+        return Cells(*(cell[index].item() for cell in self.class_cells))
 
     @cached_property
     def cells(self) -> Cells:
@@ -155,6 +194,10 @@ class Confusion:
     def reordered(self, order: Sequence[int] | Ints) -> "Confusion":
         places = np.asarray(order)
         return Confusion(tuple(self.classes[index] for index in order), self.counts[np.ix_(places, places)])
+
+    def rounded(self) -> "Confusion":
+        """In whole cases."""
+        return Confusion(self.classes, np.round(self.counts).astype(np.int64)) if self.is_weighted else self
 
     def transposed(self) -> "Confusion":
         return Confusion(self.classes, self.counts.T.copy())

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from evaldesk.core.arrays import Ints
 
 MISSING = "(missing)"
@@ -13,3 +15,12 @@ class Grouping:
     names: tuple[str, ...]
     codes: Ints  # for every row of the source's table, its place in `names`
     period: str | None = None  # where the column holds dates
+
+
+def period_number(name: str, period: str) -> int:
+    """From a group's name, such as `2024-03` or `2024-W10`. Periods that follow one another differ by 1."""
+    if period != "week":
+        return int(np.datetime64(name).astype(np.int64))
+    year, _, week = name.partition("-W")
+    in_first_week = int(np.datetime64(f"{year}-01-04").astype(np.int64))
+    return (in_first_week + 3) // 7 + int(week)  # day 0 is a Thursday

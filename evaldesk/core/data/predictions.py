@@ -5,8 +5,10 @@ from enum import Enum
 
 import numpy as np
 
-from evaldesk.core.arrays import Floats, Ints, Mask
+from evaldesk.core.arrays import Amounts, Floats, Ints, Mask
 from evaldesk.core.data.confusion import Confusion
+from evaldesk.core.data.sampling import PLAIN, Sampling, sums_by
+from evaldesk.lazy import cached_property
 
 
 class ScoreKind(Enum):
@@ -43,15 +45,17 @@ class Predictions:
     predicted: Ints | None = None
     scores: tuple[Score, ...] = ()  # one a model, the first on show; they take precedence over `class_scores`
     class_scores: ClassScores | None = None
-    counts: Ints | None = None  # how many identical rows each stands for
+    sampling: Sampling = PLAIN
     rows: Ints | None = None  # each one's position in the source's table; None where no row was left out
 
     def __len__(self) -> int:
         return len(self.truth)
 
-    @property
+    @cached_property
     def total(self) -> int:
-        return len(self) if self.counts is None else int(self.counts.sum())
+        """The rows, each as often as its count says."""
+        counts = self.sampling.counts
+        return len(self) if counts is None else int(counts.sum())
 
     @property
     def has_scores(self) -> bool:
@@ -75,12 +79,10 @@ class Predictions:
             return Score(f"{name} − {table.names[1 - index]}", difference, ScoreKind.LOGIT, label)
         return Score(name, softmax_of(table.values, table.values[:, index]), ScoreKind.PROBABILITY, label)
 
-    def confusion(self, predicted: Ints) -> Confusion:
+    def confusion(self, predicted: Ints, amounts: Amounts | None) -> Confusion:
         size = len(self.classes)
         cell = self.truth.astype(np.int64) * size + predicted
-        counts = np.zeros(size * size, dtype=np.int64)
-        np.add.at(counts, cell, 1 if self.counts is None else self.counts)
-        return Confusion(self.classes, counts.reshape(size, size))
+        return Confusion(self.classes, sums_by(cell, amounts, size * size).reshape(size, size))
 
     def only(self, keep: Mask) -> "Predictions":
         kept = np.flatnonzero(keep)
@@ -91,7 +93,7 @@ class Predictions:
             predicted=None if self.predicted is None else self.predicted[kept],
             scores=tuple(replace(score, values=score.values[kept]) for score in self.scores),
             class_scores=None if table is None else replace(table, values=table.values[kept]),
-            counts=None if self.counts is None else self.counts[kept],
+            sampling=self.sampling[kept],
             rows=kept if self.rows is None else self.rows[kept],
         )
 

@@ -11,7 +11,7 @@ from evaldesk.core.arrays import Floats
 from evaldesk.core.data.confusion import Cells
 
 DRAWS = 4000
-_SEED = 20240101
+SEED = 20240101
 
 
 def z_for(level: float) -> float:
@@ -60,7 +60,7 @@ def exact_lower_bound(hits: int, trials: int, level: float) -> float:
 @lru_cache(maxsize=32)
 def plausible_counts(counts: tuple[int, ...], draws: int = DRAWS) -> Floats:
     """Seeded draws from Dirichlet(counts + ½), scaled to the observed total: a row for each count."""
-    generator = np.random.default_rng(_SEED)
+    generator = np.random.default_rng(SEED)
     shares = np.array([generator.standard_gamma(count + 0.5, draws) for count in counts])
     return np.asarray(shares * (float(sum(counts)) / shares.sum(axis=0)))
 

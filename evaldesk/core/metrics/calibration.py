@@ -7,8 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evaldesk.core.arrays import Floats, Ints
+from evaldesk.core.arrays import Amounts, Floats, Ints
+from evaldesk.core.data.confusion import Cells
+from evaldesk.core.data.sampling import Sampling
 from evaldesk.core.inference.intervals import wilson
+from evaldesk.core.inference.sampled.at_thresholds import weight_ratio
+from evaldesk.core.inference.sampled.sample import Sample
+from evaldesk.core.metrics.measure import of_cells
 from evaldesk.core.metrics.scores.chunks import counted_sum, sum_in_chunks
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.thresholds.sweep import Ranked, Sweep, as_threshold, in_precision
@@ -25,7 +30,7 @@ class CalibrationCurve:
     observed: Floats  # the share of positives
     low: Floats  # of that share's interval, as is `high`
     high: Floats
-    rows: Ints
+    rows: Amounts
     lowest: Floats  # score, as is `highest`
     highest: Floats
 
@@ -93,19 +98,33 @@ def _bins(sweep: Sweep) -> list[_Bin]:
     return [part for each in _bins_from(sweep, starts) for part in _narrowed(sweep, each)]
 
 
-def _rows_and_sums(side: Ranked, starts: Floats) -> tuple[Ints, Floats]:
+def _rows_and_sums(side: Ranked, starts: Floats) -> tuple[Amounts, Floats]:
     """One class's number of rows in each bin, and the sum of their scores."""
     bounds = np.append(side.values.searchsorted(in_precision(starts, side.values)), len(side.values))
     sums = [sum_in_chunks(counted_sum, side, start, stop) for start, stop in pairwise(bounds)]
     return np.diff(side.rows_before(bounds)), np.array(sums)
 
 
+def _sampled_intervals(sweep: Sweep, lowest: Floats, highest: Floats, terms: Terms) -> Floats:
+    """A bin's share of positives is the precision of flagging that bin alone. One cluster alone allows any share."""
+    scores = np.concatenate([side.values for side in sweep.sides])
+    sampling = Sampling.joined(sweep.samplings)
+    is_negative = np.arange(len(scores)) >= len(sweep.positives.values)
+    ratio = weight_ratio(sweep)
+    ends = []
+    for low, high in zip(in_precision(lowest, scores), in_precision(highest, scores), strict=True):
+        sample = Sample.of_rows(2 * is_negative + ((scores < low) | (scores > high)), sampling, ratio)
+        found = of_cells("precision", Cells(*sample.totals), terms, sample=sample)
+        ends.append((0.0, 1.0) if found.low is None else (found.low, found.high))
+    return np.transpose(np.array(ends, dtype=np.float64))
+
+
 def calibration_curve(sweep: Sweep, terms: Terms) -> CalibrationCurve:
-    """The intervals are Wilson's. The curve is empty with no rows, or where restating it lacks a class."""
+    """Plain rows get Wilson's intervals. It is empty with no rows, or where restating it lacks a class."""
     if not sweep.total or (terms.prevalence is not None and not all(side.total for side in sweep.sides)):
         nothing = np.zeros(0)
         return CalibrationCurve(nothing, nothing, nothing, nothing, np.zeros(0, dtype=np.int64), nothing, nothing)
-    lowest, highest, _ = map(np.array, zip(*_bins(sweep), strict=True))
+    lowest, highest, _ = map(np.array, zip(*_bins(sweep.unweighted), strict=True))
     positives, positive_sums = _rows_and_sums(sweep.positives, lowest)
     negatives, negative_sums = _rows_and_sums(sweep.negatives, lowest)
     rows = positives + negatives
@@ -117,12 +136,15 @@ def calibration_curve(sweep: Sweep, terms: Terms) -> CalibrationCurve:
     def restated(share: Floats) -> Floats:
         return np.asarray(share * weights.positive / weighted(share, 1 - share))
 
-    low, high = wilson(positives, rows, terms.level)
+    if sweep.is_plain:
+        low, high = map(restated, wilson(positives, rows, terms.level))
+    else:
+        low, high = _sampled_intervals(sweep, lowest, highest, terms)
     return CalibrationCurve(
         predicted=weighted(positive_sums, negative_sums) / weighted(positives, negatives),
         observed=restated(positives / rows),
-        low=restated(low),
-        high=restated(high),
+        low=low,
+        high=high,
         rows=rows,
         lowest=lowest,
         highest=highest,

@@ -3,8 +3,10 @@
 import math
 from dataclasses import replace
 
+from evaldesk.core.arrays import Floats
 from evaldesk.core.data.confusion import MAX_COUNT, Cells
 from evaldesk.core.inference.intervals import DRAWS, from_draws, plausible_cells, wilson
+from evaldesk.core.inference.sampled.sample import Sample
 from evaldesk.core.metrics.metric import Needs
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS, TwoClassMetric, cell_sum
@@ -40,15 +42,22 @@ def _basis(metric: TwoClassMetric, terms: Terms) -> Basis:
     return Basis.RESTATED if metric.restates and terms.prevalence is not None else Basis.OBSERVED
 
 
-def proportion(hits: int, trials: int, level: float) -> Value:
+def proportion(hits: float, trials: float, level: float) -> Value:
     if not trials:
         return undefined(NO_ROWS)
     low, high = wilson(hits, trials, level)
     return Value(hits / trials, float(low), float(high), fraction=(hits, trials))
 
 
-def of_cells(key: str, cells: Cells, terms: Terms, threshold: float | None = None, draws: int = DRAWS) -> Value:
-    """A metric of four counts. With no draws, only proportions get an interval."""
+def of_cells(
+    key: str,
+    cells: Cells,
+    terms: Terms,
+    threshold: float | None = None,
+    draws: int = DRAWS,
+    sample: Sample | None = None,
+) -> Value:
+    """A metric of four counts. With no draws, only proportions get an interval. Without a sample, rows are plain."""
     metric = TWO_CLASS_METRICS[key]
     if reason := _obstacle(metric, cells, terms):
         return undefined(reason)
@@ -58,6 +67,12 @@ def of_cells(key: str, cells: Cells, terms: Terms, threshold: float | None = Non
     if not math.isfinite(value):
         return undefined(msg("Every row is of one class and was predicted as that class."))
     basis = _basis(metric, terms)
+    if key == "prevalence" and terms.fixes_prevalence:
+        return Value(value, basis=basis)
+    if sample:
+        return _sampled(metric, Value(value, basis=basis), sample, terms, threshold)
+    if isinstance(cells.total, float):  # sums of weights do not say how many rows they rest on
+        return Value(value, basis=basis)
     if metric.share and basis is Basis.OBSERVED:
         hits = cell_sum(cells, metric.share.numerator)
         trials = cell_sum(cells, metric.share.denominator)
@@ -65,10 +80,29 @@ def of_cells(key: str, cells: Cells, terms: Terms, threshold: float | None = Non
     if metric.interval and (ends := metric.interval(cells, terms.level)):
         return Value(value, *ends, basis=basis)
     p = metric.p_value(value) if metric.p_value else None
-    if not draws or key == "prevalence":  # a restated prevalence is given, not estimated
+    if not draws:
         return Value(value, basis=basis, p=p)
     drawn = metric.of(plausible_cells(cells, draws), terms, threshold)
     return Value(value, *from_draws(drawn, value, terms.level), basis=basis, p=p)
+
+
+def _sampled(metric: TwoClassMetric, found: Value, sample: Sample, terms: Terms, threshold: float | None) -> Value:
+    value = found.value
+    assert value is not None
+
+    def statistic(tables: Floats) -> Floats:
+        return metric.of(Cells(*tables), terms, threshold)
+
+    if metric.p_value:
+        return replace(found, p=sample.independence_p())
+    if metric.share and found.basis is Basis.OBSERVED:
+        among = [Cells._fields.index(name) for name in metric.share.denominator]
+        ends = sample.share_interval(statistic, value, terms.level, among)
+        hits, trials = (cell_sum(Cells(*sample.totals.tolist()), names) for names in metric.share)
+        found = replace(found, fraction=(hits, trials))
+    else:
+        ends = sample.interval(statistic, value, terms.level)
+    return replace(found, low=ends[0], high=ends[1]) if ends else found
 
 
 def count_metric(key: str, cells: Cells, terms: Terms | None = None) -> Value:
@@ -76,7 +110,7 @@ def count_metric(key: str, cells: Cells, terms: Terms | None = None) -> Value:
 
     Other programs call this, so an unknown key, or a count that is no whole number in range, raises InputError.
     """
-    terms = terms or Terms()
+    terms = (terms or Terms()).for_classes(cells.positives, cells.negatives)
     offered = {Needs.COUNTS, Needs.COSTS} if terms.costs else {Needs.COUNTS}
     one_of("key", key, [name for name, metric in TWO_CLASS_METRICS.items() if metric.needs in offered])
     if not all(0 <= count <= MAX_COUNT and count == int(count) for count in cells):

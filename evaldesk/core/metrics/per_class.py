@@ -1,12 +1,14 @@
 """Precision, recall and F1 of each of many classes, against the rest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from evaldesk.core.arrays import Floats
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.inference.intervals import wilson
+from evaldesk.core.inference.sampled.class_sample import ClassSample
+from evaldesk.core.metrics.two_class import cell_sum
 from evaldesk.core.metrics.values import Value, undefined
 from evaldesk.messages import msg
 
@@ -31,14 +33,24 @@ class ClassValues:
     def __getitem__(self, index: int) -> Value:
         if np.isnan(self.values[index]):
             return undefined(_NO_CLASS_VALUE[self.key])
+        if np.isnan(self.low[index]):
+            return Value(float(self.values[index]))
         return Value(float(self.values[index]), float(self.low[index]), float(self.high[index]))
 
+    def without_intervals(self) -> "ClassValues":
+        unknown = np.full(len(self.values), np.nan)
+        return replace(self, low=unknown, high=unknown)
 
-def per_class(matrix: Confusion, key: str, level: float) -> ClassValues:
+
+def per_class(matrix: Confusion, key: str, level: float, sample: ClassSample | None = None) -> ClassValues:
     cells = matrix.class_cells.as_floats()
-    trials = {"precision": cells.flagged, "recall": cells.positives, "f1": cells.positives + cells.fp}[key]
+    mistakes = {"precision": ("fp",), "recall": ("fn",), "f1": ("fn", "fp")}[key]
+    totals = cell_sum(cells, ("tp", *mistakes))
     with np.errstate(invalid="ignore"):
-        shares = (cells.tp / trials, *wilson(cells.tp, trials, level))
+        values = cells.tp / totals
+        trials = sample.trials(matrix, mistakes, level) if sample else totals
+        low, high = wilson(values * trials if sample else cells.tp, trials, level)
+    shares = (values, np.minimum(low, values), np.maximum(high, values))
     if key == "f1":  # F1 is 2J/(1+J) for the proportion J = TP/(TP+FN+FP), so J's interval gives F1's
         return ClassValues(key, *(2 * share / (1 + share) for share in shares))
     return ClassValues(key, *shares)

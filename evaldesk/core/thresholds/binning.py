@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evaldesk.core.arrays import Floats, Ints
+from evaldesk.core.arrays import Amounts, Floats
 from evaldesk.core.data.predictions import ScoreKind
 from evaldesk.core.thresholds.sweep import Ranked, Sweep, in_precision
 
@@ -25,23 +25,23 @@ _FAR = 1e150  # the axis reaches no further, so that its arithmetic cannot overf
 @dataclass(frozen=True, eq=False)
 class Bins:
     edges: Floats  # as scores
-    positives: Ints
-    negatives: Ints
+    positives: Amounts
+    negatives: Amounts
     ratings: bool  # each bar is one whole number, at its middle
-    beyond: tuple[int, int]  # rows past the first and the last edge; the end bars hold them, unless zoomed in
+    beyond: tuple[float, float]  # rows past the first and the last edge; the end bars hold them, unless zoomed in
 
     @property
-    def overlap(self) -> Ints:
+    def overlap(self) -> Amounts:
         """For each bar, the rows of whichever class has fewer there."""
-        return np.minimum(self.positives, self.negatives)
+        return np.asarray(np.minimum(self.positives, self.negatives))
 
 
 class _Bars(NamedTuple):
     """One class's rows in each bar, and those past the first and the last edge."""
 
-    counts: Ints
-    below: int
-    above: int
+    counts: Amounts
+    below: float
+    above: float
 
 
 def logit(score: Floats | float) -> Floats:
@@ -56,8 +56,8 @@ def expit(position: Floats | float) -> Floats:
 def usual_range(sweep: Sweep) -> tuple[float, float]:
     """The scores' range, less any outlier so far off that it would squash the rest."""
     low, high = (max(-_FAR, min(_FAR, end)) for end in sweep.extent)
-    if sweep.total >= 5:
-        low, high = _without_outliers(sweep, low, high)
+    if sweep.unweighted.total >= 5:
+        low, high = _without_outliers(sweep.unweighted, low, high)
     if low >= 0 and high <= 1 and (high > 0.2 or _too_close(low, high)) and sweep.kind is not ScoreKind.LOGIT:
         return 0.0, 1.0
     return _drawable(low, high)
@@ -113,6 +113,12 @@ def _is_rating(sweep: Sweep, low: float, high: float) -> bool:
 
 
 def bins_for(sweep: Sweep, count: int | None, on_logit: bool, zoom: tuple[float, float] | None) -> Bins:
+    """The bars stand where they would without weights."""
+    of_rows = _of_rows(sweep.unweighted, count, on_logit, zoom)
+    return _counted(sweep, of_rows.edges, ratings=of_rows.ratings, zoomed=bool(zoom)) if sweep.is_weighted else of_rows
+
+
+def _of_rows(sweep: Sweep, count: int | None, on_logit: bool, zoom: tuple[float, float] | None) -> Bins:
     def cut(ends: tuple[float, float], count: int) -> Bins:
         low, high = ends
         if on_logit:
@@ -182,8 +188,8 @@ def _counted(sweep: Sweep, edges: Floats, *, ratings: bool, zoomed: bool) -> Bin
 def _bars(side: Ranked, edges: Floats, lower_is_positive: bool, zoomed: bool) -> _Bars:
     # A score on an edge goes to the side that a threshold there would put it on.
     under = side.below(edges, inclusive=lower_is_positive)
-    below = int(side.below(edges[0]))
-    through = int(side.below(edges[-1], inclusive=True))
+    below = side.below(edges[0]).item()
+    through = side.below(edges[-1], inclusive=True).item()
     under[0] = below if zoomed else 0
     under[-1] = through if zoomed else side.total
     return _Bars(np.diff(under), below, above=side.total - through)

@@ -1,12 +1,16 @@
 """What a rule achieves on rows that it was not tuned on."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from evaldesk import progress
-from evaldesk.core.arrays import Ints
+from evaldesk.core.arrays import Floats, Ints
 from evaldesk.core.data.confusion import Cells
+from evaldesk.core.data.sampling import Sampling
+from evaldesk.core.inference.sampled.at_thresholds import weight_ratio
+from evaldesk.core.inference.sampled.sample import Sample
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.thresholds.picks import Rule, pick
 from evaldesk.core.thresholds.sweep import Ranked, Sweep
@@ -19,33 +23,53 @@ _MOST_REPEATED = 10**6
 _EXACT_DEAL_LIMIT = 10**9  # of numpy's hypergeometric sampler
 
 
+class Pooled(NamedTuple):
+    """The held-out rows of all folds together."""
+
+    cells: Cells
+    sample: Sample | None  # None for plain rows
+
+
 def deal(sweep: Sweep) -> list[Ints]:
-    """Deals each class's rows into folds. The deal is seeded, so every rule gets the same folds."""
+    """Deals each class's rows into folds, or else whole clusters. It is seeded, so every rule gets the same folds."""
     generator = np.random.default_rng(_SEED)
+    of_positives, of_negatives = (sampling.clusters for sampling in sweep.samplings)
+    if of_positives is not None and of_negatives is not None:
+        return _deal_clusters(of_positives, of_negatives, generator)
     return [_deal(_as_single_rows(side), generator) for side in sweep.sides]
 
 
-def held_out_cells(sweep: Sweep, rule: Rule, terms: Terms, dealt: list[Ints] | None = None) -> Cells | None:
+def held_out(sweep: Sweep, rule: Rule, terms: Terms, dealt: list[Ints] | None = None) -> Pooled | None:
     """Pick on four stratified folds, count on the fifth, and add up the five. None if a fold cannot meet the rule."""
-    if min(side.total for side in sweep.sides) < 2:
+    if min(side.total for side in sweep.unweighted.sides) < 2:
         return None
     positives, negatives = map(_as_single_rows, sweep.sides)
     positive_folds, negative_folds = dealt or deal(sweep)
     # top=N speaks of the whole population, whichever part of the rows is tuned on.
     terms = replace(terms, population=terms.population or sweep.total)
-    pooled = np.zeros(4, dtype=np.int64)
+    judged = []
     for fold in range(FOLDS):
         progress.report(msg("Cross-validating…"), fold / FOLDS)
         tuning_positives, held_positives = _split(positives, positive_folds, fold)
         tuning_negatives, held_negatives = _split(negatives, negative_folds, fold)
         tuning = replace(sweep, positives=tuning_positives, negatives=tuning_negatives)
-        held = replace(sweep, positives=held_positives, negatives=held_negatives)
         try:
             picked = pick(tuning.curve() if _may_want_alarms(rule, terms) else tuning.corners(), rule, terms)
         except InputError:
             return None
-        pooled += held.cells(picked.threshold)
-    return Cells(*map(int, pooled))
+        judged.append((replace(sweep, positives=held_positives, negatives=held_negatives), picked.threshold))
+    cells = Cells(*map(sum, zip(*(held.cells(threshold) for held, threshold in judged), strict=True)))
+    return Pooled(cells, None if sweep.is_plain else _sample(judged, weight_ratio(sweep)))
+
+
+def _sample(judged: list[tuple[Sweep, float]], ratio: float) -> Sample:
+    places = [
+        first_cell + ~held.flags(side.values, threshold)
+        for held, threshold in judged
+        for first_cell, side in zip((0, 2), held.sides, strict=True)
+    ]
+    sampling = Sampling.joined([sampling for held, _ in judged for sampling in held.samplings])
+    return Sample.of_rows(np.concatenate(places), sampling, ratio)
 
 
 def _may_want_alarms(rule: Rule, terms: Terms) -> bool:
@@ -55,20 +79,38 @@ def _may_want_alarms(rule: Rule, terms: Terms) -> bool:
 
 def _as_single_rows(side: Ranked) -> Ranked:
     """Repeats each score by its count, where that is cheap, so that it gets the folds that repeated rows would."""
-    counts = side.counts
-    return side if counts is None or side.total > _MOST_REPEATED else Ranked(np.repeat(side.values, counts))
+    counts = side.sampling.counts
+    if counts is None or counts.sum() > _MOST_REPEATED or side.sampling.clusters is not None:
+        return side
+    rows = np.repeat(np.arange(len(counts)), counts)
+    return Ranked.in_order(side.values[rows], Sampling(weights=_weights_for(side.sampling, 1))[rows])
+
+
+def _weights_for(sampling: Sampling, counts: Ints | int) -> Floats | None:
+    """Those of the rows, if they had these counts."""
+    return None if sampling.weights is None else np.asarray(sampling.weights_of_one * counts)
+
+
+def _deal_clusters(of_positives: Ints, of_negatives: Ints, generator: np.random.Generator) -> list[Ints]:
+    """In turn, by their numbers of positives and then of negatives, so that the folds are about alike."""
+    size = 1 + int(max(of_positives.max(initial=0), of_negatives.max(initial=0)))
+    positives, negatives = (np.bincount(each, minlength=size) for each in (of_positives, of_negatives))
+    folds = np.empty(size, dtype=np.int8)
+    folds[np.lexsort((generator.permutation(size), -negatives, -positives))] = np.arange(size) % FOLDS
+    return [folds[of_positives], folds[of_negatives]]
 
 
 def _deal(side: Ranked, generator: np.random.Generator) -> Ints:
     """Each row's fold; or, where rows stand for many, how many of each go to each fold."""
-    left = side.counts
+    left = side.sampling.counts
+    rows = len(side.values) if left is None else int(left.sum())
     if left is None:
-        in_turn = np.tile(np.arange(FOLDS, dtype=np.int8), side.total // FOLDS + 1)  # `resize` would hold the GIL
-        return generator.permutation(in_turn[: side.total])
+        in_turn = np.tile(np.arange(FOLDS, dtype=np.int8), rows // FOLDS + 1)  # `resize` would hold the GIL
+        return generator.permutation(in_turn[:rows])
     folds = []
     for remaining in range(FOLDS, 0, -1):
         progress.report(msg("Cross-validating…"))
-        if side.total < _EXACT_DEAL_LIMIT:
+        if rows < _EXACT_DEAL_LIMIT:
             folds.append(generator.multivariate_hypergeometric(left, int(left.sum()) // remaining))
         else:
             folds.append(generator.binomial(left, 1 / remaining))
@@ -78,7 +120,12 @@ def _deal(side: Ranked, generator: np.random.Generator) -> Ints:
 
 def _split(side: Ranked, dealt: Ints, fold: int) -> tuple[Ranked, Ranked]:
     """The rows outside a fold, and those in it."""
-    counts = side.counts
-    if counts is None:
-        return Ranked(side.values[dealt != fold]), Ranked(side.values[dealt == fold])
-    return Ranked.counted(side.values, counts - dealt[fold]), Ranked.counted(side.values, dealt[fold])
+    sampling = side.sampling
+    if dealt.ndim == 1:
+        outside, inside = (
+            Ranked.in_order(side.values[rows], sampling[rows]) for rows in (dealt != fold, dealt == fold)
+        )
+    else:
+        parts = (sampling.counts - dealt[fold], dealt[fold])
+        outside, inside = (Ranked.in_order(side.values, Sampling(each, _weights_for(sampling, each))) for each in parts)
+    return outside, inside

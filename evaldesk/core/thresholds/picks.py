@@ -26,6 +26,7 @@ GUARANTEED = ("recall", "specificity")
 NEARLY = 0.01  # how much worse a threshold may be and still be called nearly as good
 
 _ROUNDING = 2e-15  # values this close, relative to their scale, are equal but for floating point
+_ROUNDING_OF_WEIGHTS = 1e-12  # since 0.1 + 0.2 is not 0.3
 _CHUNK = 2**16
 
 
@@ -106,13 +107,21 @@ def pick(curve: Curve, rule: Rule, terms: Terms) -> Pick:
         raise InputError(msg("Picking a threshold at another prevalence needs rows of both classes."))
     merits = _merits(curve, rule, terms)
     best = merits.values.max()
-    rounding = _ROUNDING * merits.scale
+    rounding = _rounding(curve) * merits.scale
     if rule.key == "recall":  # the first that meets the floor, since any later one only flags more
         index = int(np.argmax(merits.values > -np.inf))
     else:
         index = int(np.argmax(merits.values >= best - rounding))
     worse = np.flatnonzero(merits.values < best - merits.slack - rounding)
     return Pick(as_threshold(curve.thresholds[index]), _range_around(curve, index, worse))
+
+
+def _is_weighted(curve: Curve) -> bool:
+    return curve.tp.dtype.kind == "f"
+
+
+def _rounding(curve: Curve) -> float:
+    return _ROUNDING_OF_WEIGHTS if _is_weighted(curve) else _ROUNDING
 
 
 def _range_around(curve: Curve, index: int, worse: Ints) -> tuple[float, float]:
@@ -163,7 +172,8 @@ def _floor(curve: Curve, rule: Rule, terms: Terms) -> Floats:
     if rule.guarantee:
         trials = int(curve.tp[-1] if rule.key == "recall" else curve.fp[-1])
         target = _hits_needed(rule, trials, terms.level) / trials
-    met = values >= target - (_ROUNDING if rule.key == "precision" else 0)
+    is_exact = target == 1 or (rule.key != "precision" and not _is_weighted(curve))
+    met = values >= target - (0 if is_exact else _rounding(curve))
     if not met.any():
         best = _rounded_down(float(np.nanmax(values)), 6)
         raise InputError(msg("No threshold meets {rule}. The best that can be had is {best}.", rule=rule, best=best))
@@ -179,7 +189,7 @@ def _rounded_down(value: float, digits: int) -> str:
 def _top(curve: Curve, rule: Rule, terms: Terms) -> Floats:
     """The number of rows flagged, where that is within the limit."""
     flagged = along(curve, lambda cells, _: terms.restated(cells).flagged)
-    met = flagged <= rule.target * (1 + _ROUNDING)
+    met = flagged <= rule.target * (1 + _rounding(curve))
     if not met.any():
         raise InputError(
             msg("No threshold meets {rule}. The best that can be had is {best}.", rule=rule, best=f"{flagged[0]:.0f}")

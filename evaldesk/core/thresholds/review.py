@@ -1,12 +1,13 @@
 """Many classes at once: each row's answer and how sure it was, so that unsure rows can be set aside."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from evaldesk.core.arrays import Floats, Ints
+from evaldesk.core.arrays import Amounts, Floats, Ints, Mask
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.data.predictions import ClassScores, Predictions, Score, ScoreKind, row_blocks, softmax_of
+from evaldesk.core.data.sampling import Tally, running_sums
 from evaldesk.core.sorting import stable_order
 from evaldesk.core.thresholds.sweep import Sweep, in_precision, saturated
 
@@ -37,56 +38,55 @@ class Review:
     right_and_wrong: Sweep  # the top scores of right answers as its positives, of wrong ones as its negatives
     _ascending: Floats  # all top scores
     _keys: Ints  # ascending, one a row: its cell × the number of rows + the rank of its score
-    _before: Ints | None  # how many rows the first so many keys stand for; None where each stands for one
+    _before: dict[Tally, Amounts | None]  # the sum over the first so many keys; None where each adds 1
     _cells: Ints  # those that hold any row, as actual × classes + predicted
     _ends: Ints  # where the keys of each of those cells end
-    _latest: dict[int, Confusion] = field(default_factory=dict)  # by rank: most edits leave the threshold where it is
+    # With its rank, since most edits leave the threshold where it is.
+    _latest: dict[Tally, tuple[int, Confusion]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, predictions: Predictions, predicted: Ints) -> "Review":
         size = len(predictions)
-        counts = predictions.counts
         top = _top_score(predictions.class_scores) if predictions.class_scores else predictions.scores[0]
         by_score = stable_order(top.values)
         cell = predictions.truth.astype(np.int64) * len(predictions.classes) + predicted
         keys = np.sort(cell[by_score] * size + np.arange(size))
-        before = None if counts is None else np.concatenate([[0], np.cumsum(counts[by_score][keys % size])])
+        sampling = replace(predictions.sampling, clusters=None)[by_score[keys % size]]
         cells = np.flatnonzero(np.bincount(cell))
         return cls(
             classes=predictions.classes,
             top=top,
-            right_and_wrong=Sweep.of(top, predictions.truth == predicted, counts),
+            right_and_wrong=Sweep.of(top, predictions.truth == predicted, predictions.sampling),
             _ascending=saturated(top.values[by_score]),
             _keys=keys,
-            _before=before,
+            _before={tally: running_sums(sampling.tallied(tally)) for tally in Tally},
             _cells=cells,
             _ends=keys.searchsorted((cells + 1) * size),
         )
 
-    def confusion(self, threshold: float) -> Confusion:
+    def confusion(self, threshold: float, tally: Tally = Tally.AMOUNTS) -> Confusion:
         """The matrix of the rows whose top score reaches the threshold."""
         rank = int(self._ascending.searchsorted(in_precision(threshold, self._ascending)))
-        if found := self._latest.get(rank):
-            return found
+        latest = self._latest.get(tally)
+        if latest and latest[0] == rank:
+            return latest[1]
         starts = self._keys.searchsorted(self._cells * len(self._keys) + rank)
-        before = self._before
+        before = self._before[tally]
         counts = self._ends - starts if before is None else before[self._ends] - before[starts]
         found = Confusion.from_occupied(self.classes, self._cells[counts > 0], counts[counts > 0])
-        self._latest.clear()
-        self._latest[rank] = found
+        self._latest[tally] = rank, found
         return found
 
 
-def top_k_hits(predictions: Predictions, k: int) -> int:
+def among_top(predictions: Predictions, k: int) -> Mask:
     """Rows whose true class is among the k highest scores. A tie goes to the earlier class, as for the top one."""
     assert predictions.class_scores
     table = predictions.class_scores.values
     positions = np.arange(table.shape[1])
-    hits = 0
+    hits = np.empty(len(table), dtype=bool)
     for rows in row_blocks(table):
         block = table[rows]
         truth = predictions.truth[rows, None]
         own = np.take_along_axis(block, truth.astype(np.intp), axis=1)
-        within = ((block > own) | ((block == own) & (positions < truth))).sum(axis=1) < k
-        hits += int(within.sum() if predictions.counts is None else predictions.counts[rows] @ within)
+        hits[rows] = ((block > own) | ((block == own) & (positions < truth))).sum(axis=1) < k
     return hits

@@ -2,14 +2,15 @@
 
 import sys
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 
-from evaldesk.core.arrays import Floats, Ints, Mask
+from evaldesk.core.arrays import Amounts, Floats, Ints, Mask
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.data.predictions import Score, ScoreKind
+from evaldesk.core.data.sampling import PLAIN, Sampling, Tally, running_sums
 from evaldesk.core.sorting import places_among, sort_in_place, stable_order
 from evaldesk.lazy import cached_property
 
@@ -19,34 +20,37 @@ FARTHEST = sys.float_info.max
 
 @dataclass(frozen=True, eq=False)
 class Ranked:
-    """Ascending scores. `before[i]` is how many rows the first i stand for; None where each stands for one."""
+    """Ascending scores. `before[i]` is how many cases the first i stand for; None where each stands for one."""
 
     values: Floats
-    before: Ints | None = None
+    before: Amounts | None = None
+    sampling: Sampling = PLAIN  # in the order of the scores
+    weightless: int = 0  # rows that were left out for a weight of 0
 
     @classmethod
-    def of(cls, values: Floats, keep: Mask, counts: Ints | None) -> "Ranked":
+    def of(cls, values: Floats, keep: Mask, sampling: Sampling) -> "Ranked":
         """The scores of the rows to keep, less those that are NaN."""
         kept = values[keep]
-        if counts is None:
+        if sampling.is_plain and sampling.counts is None:
             sort_in_place(kept)
             return cls(_scored(kept))
         order = stable_order(kept)
         ascending = _scored(kept[order])
-        return cls.counted(ascending, counts[keep][order[: len(ascending)]])
+        return cls.in_order(ascending, sampling[keep][order[: len(ascending)]])
 
     @classmethod
-    def counted(cls, ascending: Floats, counts: Ints) -> "Ranked":
-        present = counts > 0
-        return cls(ascending[present], np.concatenate([[0], np.cumsum(counts[present], dtype=np.int64)]))
+    def in_order(cls, ascending: Floats, sampling: Sampling) -> "Ranked":
+        amounts = sampling.amounts
+        if amounts is None or amounts.all():
+            return cls(ascending, running_sums(amounts), sampling)
+        present = amounts > 0
+        weightless = (~present).sum() if sampling.counts is None else sampling.counts[~present].sum()
+        return cls(ascending[present], running_sums(amounts[present]), sampling[present], int(weightless))
 
     @cached_property
-    def total(self) -> int:
-        return len(self.values) if self.before is None else int(self.before[-1])
-
-    @property
-    def counts(self) -> Ints | None:
-        return None if self.before is None else np.diff(self.before)
+    def total(self) -> Any:
+        """An integer, unless the rows have weights."""
+        return len(self.values) if self.before is None else self.before[-1].item()
 
     def below(self, limit: Any, inclusive: bool = False) -> Any:
         """The number of rows below a limit, or below each of an array of them."""
@@ -56,10 +60,15 @@ class Ranked:
     def rows_before(self, index: Any) -> Any:
         return index if self.before is None else self.before[index]
 
-    def around(self, ascending: Floats) -> tuple[Ints, Ints]:
+    def around(self, ascending: Floats) -> tuple[Amounts, Amounts]:
         """The rows below each of many ordered scores, and the rows up to and including it."""
         left, right = places_among(self.values, ascending)
         return self.rows_before(left), self.rows_before(right)
+
+    def share_below(self, ascending: Floats) -> Floats:
+        """For each of many ordered scores. A tie counts half."""
+        under, through = self.around(ascending)
+        return np.asarray((under / 2 + through / 2) / self.total)
 
     def neighbour(self, limit: Any, upward: bool, inclusive: bool) -> Floats:
         """The nearest score in this direction from a limit, in an array that is empty where there is none."""
@@ -69,7 +78,7 @@ class Ranked:
         index = self.values.searchsorted(limit, "right" if inclusive else "left")
         return self.values[:index][-1:]
 
-    def distinct(self) -> tuple[Floats, Ints]:
+    def distinct(self) -> tuple[Floats, Amounts]:
         """Each score once, with its number of rows."""
         bounds = np.append(np.flatnonzero(_first_of_each(self.values)), len(self.values))
         return self.values[bounds[:-1]], np.diff(self.rows_before(bounds))
@@ -138,8 +147,8 @@ class Curve:
     """The counts at every threshold that differs, from flagging nothing to flagging everything."""
 
     thresholds: Floats
-    tp: Ints
-    fp: Ints
+    tp: Amounts
+    fp: Amounts
 
     def __len__(self) -> int:
         return len(self.thresholds)
@@ -161,10 +170,10 @@ class Sweep:
 
     @classmethod
     def of(
-        cls, score: Score, is_positive: Mask, counts: Ints | None = None, lower_is_positive: bool = False
+        cls, score: Score, is_positive: Mask, sampling: Sampling = PLAIN, lower_is_positive: bool = False
     ) -> "Sweep":
         """Rows that have no score are left out."""
-        positives, negatives = (Ranked.of(score.values, side, counts) for side in (is_positive, ~is_positive))
+        positives, negatives = (Ranked.of(score.values, side, sampling) for side in (is_positive, ~is_positive))
         return cls(positives, negatives, score.kind, lower_is_positive)
 
     @property
@@ -172,8 +181,45 @@ class Sweep:
         return self.positives, self.negatives
 
     @property
-    def total(self) -> int:
+    def total(self) -> Any:
         return self.positives.total + self.negatives.total
+
+    @property
+    def samplings(self) -> tuple[Sampling, Sampling]:
+        return self.positives.sampling, self.negatives.sampling
+
+    @property
+    def is_plain(self) -> bool:
+        return self.positives.sampling.is_plain
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.positives.sampling.weights is not None
+
+    def tallied(self, tally: Tally) -> "Sweep":
+        """The same scores, adding up something else."""
+        if tally is Tally.AMOUNTS or not self.is_weighted:
+            return self
+        if tally not in self._tallied:
+            positives, negatives = (
+                Ranked(side.values, running_sums(side.sampling.tallied(tally))) for side in self.sides
+            )
+            self._tallied[tally] = replace(self, positives=positives, negatives=negatives)
+        return self._tallied[tally]
+
+    @cached_property
+    def _tallied(self) -> dict[Tally, "Sweep"]:
+        return {}
+
+    @property
+    def unweighted(self) -> "Sweep":
+        """Bins and ranks go by the rows, so that weighting does not move them."""
+        return self.tallied(Tally.ROWS)
+
+    @property
+    def rows(self) -> int:
+        """All that have a score."""
+        return int(self.unweighted.total) + self.positives.weightless + self.negatives.weightless
 
     @property
     def probabilities(self) -> bool:
@@ -196,14 +242,14 @@ class Sweep:
     def cells_along(self, ascending: Floats) -> Cells:
         """As `cells_at`, and quicker for many scores in order."""
 
-        def flagged(side: Ranked) -> Ints:
+        def flagged(side: Ranked) -> Amounts:
             under, through = side.around(ascending)
-            return through if self.lower_is_positive else side.total - under
+            return through if self.lower_is_positive else np.asarray(side.total - under)
 
         return self._cells_from(flagged(self.positives), flagged(self.negatives))
 
     def cells(self, threshold: float) -> Cells:
-        return Cells(*map(int, self.cells_at(np.asarray(threshold))))
+        return Cells(*(cell.item() for cell in self.cells_at(np.asarray(threshold))))
 
     def flags(self, scores: Floats, threshold: float) -> Mask:
         """Which of these scores are predicted positive."""
@@ -235,7 +281,8 @@ class Sweep:
             return 0.5
         if low < 0 < high:
             return 0.0
-        return self.at_rank((self.total - 1) // 2) / 2 + self.at_rank(self.total // 2) / 2
+        rows = self.unweighted
+        return rows.at_rank((rows.total - 1) // 2) / 2 + rows.at_rank(rows.total // 2) / 2
 
     def _beyond(self, score: Any) -> Any:
         """The next float past a score, on the side that flags less."""
@@ -303,15 +350,15 @@ class Sweep:
 
         return self._as_curve(after_nothing(scores), after_nothing(cells.tp), after_nothing(cells.fp))
 
-    def _rows_flagged(self, side: Ranked, scores_flagged: Ints) -> Ints:
+    def _rows_flagged(self, side: Ranked, scores_flagged: Ints) -> Amounts:
         """Turns numbers of a class's flagged scores into the numbers of rows that those stand for."""
         if side.before is None:
             return scores_flagged
         if self.lower_is_positive:
             return side.before[scores_flagged]
-        return side.total - side.before[::-1][scores_flagged]
+        return np.asarray(side.total - side.before[::-1][scores_flagged])
 
-    def _as_curve(self, scores: Floats, tp: Ints, fp: Ints) -> Curve:
+    def _as_curve(self, scores: Floats, tp: Amounts, fp: Amounts) -> Curve:
         """The first point flags nothing, and gets its threshold here."""
         if len(scores) == 1:
             return Curve(np.zeros(1), tp, fp)

@@ -10,6 +10,7 @@ from evaldesk.export.figures.fonts import Face
 from evaldesk.export.figures.layout import GAP, MARGIN, SWATCH, FigureLayout
 from evaldesk.export.figures.sheet import LEADING, Box, Sheet
 from evaldesk.present.figures.description import (
+    Band,
     Boxes,
     HeatMap,
     Line,
@@ -81,6 +82,9 @@ class Painter:
                 self._boxes(mark, np.column_stack(sides))
             case Line():
                 self._line(mark, self._x(mark.x), self._y(mark.y))
+            case Band():
+                x, y = mark.outline
+                sheet.area(self._x(x), self._y(y), color, mark.alpha)
             case Whiskers():
                 gaps = np.full(len(mark.x), np.nan)
                 x = np.column_stack((self._x(mark.x), self._x(mark.x_end), gaps)).ravel()

@@ -17,6 +17,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.collections import PathCollection, PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon
 from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox, TransformedBbox
@@ -122,6 +123,9 @@ class Sheet:
         """NaN leaves a gap."""
         style: Any = (0, tuple(dashes)) if dashes else "-"
         self._add(Line2D(x, y, color=color, linewidth=width, alpha=alpha, linestyle=style, solid_capstyle="butt"))
+
+    def area(self, x: ArrayLike, y: ArrayLike, color: str, alpha: float) -> None:
+        self._add(Polygon(np.column_stack((x, y)), facecolor=color, alpha=alpha, linewidth=0))
 
     def dots(self, x: ArrayLike, y: ArrayLike, size: float, color: str, hollow: bool, alpha: float = 1.0) -> None:
         fill = "white" if hollow else color

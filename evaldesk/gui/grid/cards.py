@@ -57,7 +57,9 @@ class CardsLook:
                 painter.setBrush(color(key, round(grid.tint(row, column), 2)))
                 painter.drawRoundedRect(QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
                 count = None if blank else grid.text(row, column)
-                _write_card(painter, rect, view.font(), key, count, grid.change(row, column))
+                _write_card(
+                    painter, rect, view.font(), key, count, grid.change(row, column), grid.rows_behind(row, column)
+                )
                 painter.setOpacity(1.0)
             else:
                 _write_total(painter, rect, view.font(), grid, row, column)
@@ -85,7 +87,9 @@ def _count_place(card: QRect, font: QFont) -> QRect:
     return place.translated(0, QFontMetrics(font).height() // 3)
 
 
-def _write_card(painter: QPainter, rect: QRect, font: QFont, key: str, count: str | None, change: str) -> None:
+def _write_card(
+    painter: QPainter, rect: QRect, font: QFont, key: str, count: str | None, change: str, rows: str
+) -> None:
     """With no count, it asks for one."""
     small = font if _is_large(rect, font) else scaled(font, 0.85)
     metrics = QFontMetrics(small)
@@ -98,6 +102,7 @@ def _write_card(painter: QPainter, rect: QRect, font: QFont, key: str, count: st
     painter.setFont(small)
     write(painter, first_line, heading, "muted", LEFT, padding=7)
     write(painter, last_line, change, "what_if", RIGHT, padding=7)
+    write(painter, last_line, rows, "muted", RIGHT, padding=7)
     if count is None:
         write(painter, _count_place(rect, font), tr("Type a count"), "muted", CENTRE)
     else:

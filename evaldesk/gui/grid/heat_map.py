@@ -123,7 +123,7 @@ def _write_totals(painter: QPainter, view: PaintedTable, grid: Grid) -> None:
 def _outline_changes(painter: QPainter, view: PaintedTable, grid: Grid) -> None:
     evaluation = grid.evaluation
     if evaluation.what_if:
-        changed = np.argwhere(evaluation.matrix.counts != evaluation.observed.counts)
+        changed = np.argwhere(evaluation.matrix.counts != evaluation.observed.rounded().counts)
         painter.setPen(QPen(color("what_if"), 2))
         for actual, predicted in changed[:_MOST_OUTLINED].tolist():
             painter.drawRect(view.cell_rect(*grid.place_of(actual, predicted)).adjusted(1, 1, -1, -1))

@@ -31,8 +31,8 @@ class Room:
     @classmethod
     def of(cls, view: PaintedTable, grid: Grid, cell_size: int | None) -> "Room":
         evaluation = grid.evaluation
-        # The rows used, unlike the matrix's total, do not change as rows are set aside.
-        total = grid.text(grid.size, grid.size) if evaluation.what_if else numbers.count(evaluation.rows_used)
+        # The cases, unlike the matrix's total, do not change as rows are set aside.
+        total = grid.text(grid.size, grid.size) if evaluation.what_if else numbers.count(evaluation.cases)
         return cls(
             view.contentsRect().size(),
             view.font(),

@@ -90,7 +90,7 @@ class CountEditor(QStyledItemDelegate):
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         assert isinstance(editor, QLineEdit)
         if not editor.isModified():
-            editor.setText(str(index.data(Role.EditRole)))
+            editor.setText(str(round(index.data(Role.EditRole))))
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         assert isinstance(editor, QLineEdit)

@@ -63,7 +63,7 @@ class Confusions(Pane):
         self._view.present(confusions_table(evaluation, longest_name), dragging=self.desk.dragging)
         self.setFixedWidth(max(_NARROWEST, min(self._view.natural_width + 12, widest)))
 
-    def _go_to(self, row: int, _: int) -> None:
+    def _go_to(self, row: int, _column: int) -> None:
         actual, predicted, _ = largest_confusions(self.desk.evaluation.matrix, MOST_CONFUSIONS)[row]
         place = self._grid_view.grid.place_of(actual, predicted)
         self._grid_view.go_to(*place)

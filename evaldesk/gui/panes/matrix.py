@@ -15,7 +15,7 @@ from evaldesk.gui.widgets.controls import button, checkbox, entry, menu_button
 from evaldesk.gui.widgets.layouts import across, down
 from evaldesk.gui.widgets.text import ShortLabel, label, literal
 from evaldesk.messages import tr
-from evaldesk.present.grid import Grid, shares_caption
+from evaldesk.present.grid import Grid, estimate_caption, shares_caption
 from evaldesk.present.scopes import MANY_CLASS, TWO_CLASS, TWO_CLASS_SCORES
 from evaldesk.workspace import edits
 from evaldesk.workspace.evaluation import Evaluation
@@ -116,7 +116,11 @@ class GridPane(Pane):
 
     def draw(self, evaluation: Evaluation) -> None:
         self.view.present(Grid(evaluation))
-        captions = (self.view.counts.look.caption(self.view.grid), shares_caption(evaluation))
+        captions = (
+            self.view.counts.look.caption(self.view.grid),
+            shares_caption(evaluation),
+            estimate_caption(evaluation),
+        )
         self._caption.setText(" · ".join(filter(None, captions)))
         if edits.is_typed_table(evaluation):
             self._hint.setText(tr("Type over any count."))

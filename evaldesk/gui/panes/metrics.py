@@ -123,7 +123,9 @@ class MetricsPane(Pane):
     def draw(self, evaluation: Evaluation) -> None:
         choosing = self.more.isChecked()
         self.more.setText(tr("Fewer") if choosing else tr("More"))
-        if evaluation.workspace.tuned:
+        if not evaluation.has_intervals:
+            self._level.setText(tr("no intervals: no rows are behind these counts"))
+        elif evaluation.workspace.tuned:
             self._level.setText(tr("{interval}, optimistic", interval=level_heading(evaluation)))
         else:
             self._level.setText(tr("with {interval}", interval=level_heading(evaluation)))

@@ -22,7 +22,14 @@ from evaldesk.workspace.edits.rivals import compare_likely_rivals, likely_rivals
 
 _MOST_OFFERS = 2
 # The others, where they bring no remedy of their own, are about how the file was read.
-_OF_THE_RESULTS = {"no_better_than_constant", "one_class_predicted", "few_cases", "prevalence_assumed"}
+_OF_THE_RESULTS = {
+    "no_better_than_constant",
+    "one_class_predicted",
+    "few_cases",
+    "few_clusters",
+    "few_rows_in_cell",
+    "prevalence_assumed",
+}
 
 
 class Notice(QFrame):

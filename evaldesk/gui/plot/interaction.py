@@ -32,7 +32,7 @@ _ZOOMS = {Qt.Key.Key_Plus: 0.7, Qt.Key.Key_Equal: 0.7, Qt.Key.Key_Minus: 1 / 0.7
 
 
 class Plot(PlotView):
-    row_clicked = Signal(int)  # in a plot that has a row for each group
+    group_clicked = Signal(int)  # its place, in a plot of groups
 
     def __init__(self, desk: Desk, name: str) -> None:
         super().__init__()
@@ -73,8 +73,8 @@ class Plot(PlotView):
             return
         point = event.position()
         if not self._draggable:
-            _, y = self.frame.place(point)
-            self.row_clicked.emit(round(y))
+            if self.figure.group_at:
+                self.group_clicked.emit(self.figure.group_at(*self.frame.place(point)))
             return
         if not self.frame.rect.adjusted(-_GRIP, -2 * _GRIP, _GRIP, _GRIP).contains(point):
             return

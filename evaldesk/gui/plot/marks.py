@@ -11,7 +11,18 @@ from PySide6.QtGui import QFont, QFontMetricsF, QLinearGradient, QPainter, QPen
 from evaldesk.core.arrays import Floats
 from evaldesk.gui.widgets.theme import color, scaled
 from evaldesk.lazy import cached_property
-from evaldesk.present.figures.description import Boxes, Line, Mark, Points, Range, Text, ThresholdLine, Veils, Whiskers
+from evaldesk.present.figures.description import (
+    Band,
+    Boxes,
+    Line,
+    Mark,
+    Points,
+    Range,
+    Text,
+    ThresholdLine,
+    Veils,
+    Whiskers,
+)
 
 _OUT_OF_SIGHT = 1e5  # pixels; Qt's painter is slow, or wrong, far outside a widget
 _SWATCH = 14  # the length of the stroke before a name in a legend
@@ -69,6 +80,8 @@ def paint_marks(painter: QPainter, frame: PlotFrame, marks: Iterable[Mark], font
                 _boxes(painter, frame, mark)
             case Line() if len(mark.x) > 1:
                 _line(painter, frame, mark)
+            case Band():
+                _band(painter, frame, mark)
             case Whiskers():
                 _whiskers(painter, frame, mark)
             case Points():
@@ -104,6 +117,11 @@ def _line(painter: QPainter, frame: PlotFrame, mark: Line) -> None:
     moved = (np.diff(x.round()) != 0) | (np.diff(y.round()) != 0)
     kept = np.concatenate([[True], moved[:-1], [True]])
     painter.strokePath(pg.arrayToQPath(x[kept], y[kept]), _pen(mark))
+
+
+def _band(painter: QPainter, frame: PlotFrame, mark: Band) -> None:
+    x, y = mark.outline
+    painter.fillPath(pg.arrayToQPath(frame.across(x), frame.down(y)), color(mark.color, mark.alpha))
 
 
 def _whiskers(painter: QPainter, frame: PlotFrame, mark: Whiskers) -> None:

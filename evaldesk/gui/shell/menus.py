@@ -21,13 +21,14 @@ from evaldesk.gui.panes.metrics import offer_metric_options
 from evaldesk.gui.shell import clipboard
 from evaldesk.gui.shell.actions import Action, LiveMenu, Menu, MenuItem, Separator
 from evaldesk.gui.shell.arrangement import PaneArrangement
+from evaldesk.gui.shell.sampling_menus import offer_clusters, offer_weights
 from evaldesk.gui.tabs.tab_strip import TABS, is_offered
 from evaldesk.gui.widgets.controls import entry
 from evaldesk.load.source import FileSource, Source
 from evaldesk.messages import LANGUAGES, tr
 from evaldesk.present.catalog import TABLES
 from evaldesk.present.command import command_line, python_line
-from evaldesk.present.scopes import SCORED, TWO_CLASS_SCORES
+from evaldesk.present.scopes import OF_A_FILE, SCORED, TWO_CLASS_SCORES
 from evaldesk.present.serving import Scope
 from evaldesk.present.text.lessons import LESSONS
 from evaldesk.present.text.methods import methods
@@ -144,6 +145,8 @@ def edit_menu(desk: Desk, opener: Opener, exporter: Exporter, panes: PaneArrange
         LiveMenu(tr("Pick a threshold"), partial(offer_rules, desk), shown=has_sweep),
         Action("reverse", tr("Reverse the direction"), partial(desk.apply, edits.reverse_direction), enabled=has_sweep),
         LiveMenu(tr("Classes"), panes.grid.offer_classes),
+        LiveMenu(tr("Weight the rows by"), partial(offer_weights, desk), shown=_within(OF_A_FILE, desk)),
+        LiveMenu(tr("Cluster the rows by"), partial(offer_clusters, desk), shown=_within(OF_A_FILE, desk)),
         Action(
             "what_if",
             tr("Switch between the data and typed counts"),

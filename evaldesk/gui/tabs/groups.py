@@ -70,7 +70,7 @@ class GroupsTab(Pane):
         self.plotted = Dropdown(tr("Metric"), lambda key: apply(edits.change_view, group_metric=key))
         self.table = _GroupsTable(services)
         self.plot = PlotPane(services, "groups")
-        self.plot.plot.row_clicked.connect(self.table.choose)
+        self.plot.plot.group_clicked.connect(self.table.choose)
         plotted_label = label(tr("Plot"), "muted")
         self.show_when(GROUPS.covers, plotted_label, self.plotted)
         top = across(label(tr("Split by"), "muted"), self.column, self.period, None, plotted_label, self.plotted)
@@ -83,7 +83,7 @@ class GroupsTab(Pane):
         self.column.offer([(tr("(none)"), None), *columns], by.column if by else None)
         plotted = plotted_key(evaluation)
         others = [key for key in _ALSO_PLOTTED if key in evaluation.keys]
-        keys = dict.fromkeys([*evaluation.count_keys, *others, plotted])
+        keys = dict.fromkeys([*evaluation.keys_on_show, *evaluation.count_keys, *others, plotted])
         self.plotted.offer([(metric_name(key, evaluation), key) for key in keys], plotted)
 
     def draw(self, evaluation: Evaluation) -> None:

@@ -40,7 +40,7 @@ def convert(table: Table, frame: pl.DataFrame, reading: Reading) -> Converted:
         classes.codes(rows.predicted) if rows.predicted and classes.uses_predicted else None,
         tuple(_scores(rows, classes, reading)),
         _class_scores(rows, classes, reading),
-        rows.counts,
+        rows.sampling,
         rows.positions,
     )
     return Converted(
@@ -48,7 +48,7 @@ def convert(table: Table, frame: pl.DataFrame, reading: Reading) -> Converted:
         *default_positive(predictions, classes.in_file),
         _as_used(reading, rows, classes),
         rows.skipped,
-        (*classes.notices, *_notices(predictions, rows, reading)),
+        (*classes.notices, *rows.notices, *_notices(predictions, rows, reading)),
         rows.renaming,
     )
 

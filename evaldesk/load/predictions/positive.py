@@ -24,7 +24,7 @@ def default_positive(predictions: Predictions, names_in_file: Sequence[str]) -> 
 
 def _by_data(predictions: Predictions) -> int:
     """The class of the high scores. The model's own labels tell it best: with a weak model the truth may not."""
-    counts = predictions.counts
+    counts = predictions.sampling.counts
     for labels in (predictions.predicted, predictions.truth):
         if labels is None or not predictions.scores:
             continue

@@ -8,12 +8,18 @@ import polars as pl
 from evaldesk.core.arrays import Floats, Ints, Mask
 from evaldesk.core.data.confusion import MAX_COUNT, Confusion
 from evaldesk.errors import Doubt, InputError
+from evaldesk.load import words
 from evaldesk.load.counts import parse_count
 from evaldesk.load.loaded import Skipped
 from evaldesk.load.tables.labels import label_cells
 from evaldesk.load.tables.numbers import to_numbers
 from evaldesk.load.tables.table import LINES_SHOWN, Table
 from evaldesk.messages import Message, msg
+
+_COUNT_OR_WEIGHT = msg(
+    "A count is so many rows that were each observed. "
+    "Give a sampling weight, by which one row stands for many, with --weight."
+)
 
 
 class Omissions:
@@ -109,7 +115,10 @@ class Omissions:
                 known[cell] = parse_count(cell, self._table.decimal_of(cells.name))
             except InputError as error:
                 place = self._table.place((cells == cell).arg_true()[0], cells.name)
-                raise InputError(msg("{place}: {fault}", place=place, fault=error.message)) from None
+                fault = error.message
+                if words.says_weight(cells.name):
+                    fault = msg("{fault} {remark}", fault=fault, remark=_COUNT_OR_WEIGHT)
+                raise InputError(msg("{place}: {fault}", place=place, fault=fault)) from None
         return cells.replace_strict(known, return_dtype=pl.Int64).to_numpy()
 
 

@@ -7,9 +7,11 @@ import polars as pl
 
 from evaldesk.core.arrays import Floats, Ints, Mask
 from evaldesk.core.data.labels import label_key, natural_order
+from evaldesk.core.data.sampling import Sampling
 from evaldesk.errors import InputError
 from evaldesk.load import vocabulary
-from evaldesk.load.loaded import Skipped
+from evaldesk.load.loaded import Notice, Skipped
+from evaldesk.load.predictions.sampling import sampling_of
 from evaldesk.load.predictions.skipping import Omissions
 from evaldesk.load.roles.columns.class_columns import class_in_name, classes_by_position
 from evaldesk.load.roles.given import class_entries
@@ -28,7 +30,8 @@ class UsableRows:
     scores: dict[str, Floats]
     class_scores: Floats | None  # a column for each, in the reading's order
     confidence: Floats | None
-    counts: Ints | None
+    sampling: Sampling
+    notices: tuple[Notice, ...]
     positions: Ints | None  # in the table; None where no row was left out
     skipped: tuple[Skipped, ...]
     ignored: dict[str, str]  # the true labels whose rows were left out, by their keys
@@ -66,13 +69,15 @@ def usable_rows(table: Table, frame: pl.DataFrame, reading: Reading) -> UsableRo
     cases = None if counts is None else omissions.counts(counts)
     kept = omissions.kept(cases)
     rows = slice(None) if kept is None else kept
+    sampling, notices = sampling_of(table, columns, reading, None if cases is None else cases[rows], kept)
     return UsableRows(
         _of_rows(truth, rows, {*missing, *ignored}),
         predicted and _of_rows(predicted.without_rows(ignored_rows), rows, missing),
         {name: values[rows] for name, values in scores.items()},
         None if class_scores is None else class_scores[rows],
         None if confidence is None else confidence[rows],
-        None if cases is None else cases[rows],
+        sampling,
+        tuple(notices),
         kept,
         tuple(omissions.skipped),
         ignored,

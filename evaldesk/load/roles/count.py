@@ -16,13 +16,15 @@ from evaldesk.messages import msg
 
 def guess_count(survey: Survey, reading: Reading) -> tuple[str | None, list[Notice]]:
     """A column called `n` counts rows in a grouped table; beside IDs or repeated rows it is a feature."""
-    taken = columns_taken(survey.table, reading)
+    # Giving a weight or a cluster must not turn a feature into a count.
+    taken = columns_taken(survey.table, reading.sampled_as(Reading()))
     free = [column for column in survey.without(taken) if not (column.unnamed and column.serial)]
     count = _cell_counts(survey, reading, free)
+    named = next((column for column in free if words.says_count(column.name) and column.scalar), None)
+    if (found := count or named) is None or found.fractional or found.name in reading.sampling_columns:
+        return None, []
     if count is None:
-        count = next((column for column in free if words.says_count(column.name) and column.scalar), None)
-        if count is None or count.fractional:
-            return None, []
+        count = found
         others = [column for column in free if column is not count]
         grouping = survey.table.sample[[*taken, *(column.name for column in others)]]
         if not all(column.label_like for column in others) or grouping.is_duplicated().any():

@@ -12,7 +12,7 @@ from evaldesk.messages import msg
 
 def columns_taken(table: Table, reading: Reading) -> list[str]:
     listed = [column for _, column in class_entries(table, reading.class_scores)]
-    named = [reading.truth, reading.predicted, reading.confidence, reading.count, *reading.scores, *listed]
+    named = [reading.truth, reading.predicted, reading.confidence, *reading.sampling_columns, *reading.scores, *listed]
     return list(dict.fromkeys(name for name in named if name is not None))
 
 
@@ -47,8 +47,17 @@ def resolved(survey: Survey, reading: Reading) -> Reading:
         class_scores=tuple(column if label is None else f"{label}={column}" for label, column in entries),
         confidence=find(reading.confidence),
         count=find(reading.count),
+        weight=find(reading.weight),
+        cluster=find(reading.cluster),
     )
-    if reading.truth in (*reading.scores, reading.predicted or "", reading.confidence or "", reading.count or ""):
+    if reading.weight and reading.weight == reading.count:
+        raise InputError(msg("The column “{column}” cannot be both the count and the weight.", column=reading.weight))
+    if reading.truth and reading.truth in (
+        *reading.scores,
+        reading.predicted,
+        reading.confidence,
+        *reading.sampling_columns,
+    ):
         raise InputError(
             msg("The column “{column}” cannot be the truth and have another role too.", column=reading.truth)
         )

@@ -28,6 +28,11 @@ def column_kinds(survey: Survey, reading: Reading, class_columns: Sequence[str])
     def is_spare_fraction(column: Column) -> bool:
         return column.scalar and column.fractional and column.name not in taken
 
+    def is_weight(column: Column) -> bool:
+        is_free = column.name not in taken or column.name == reading.count
+        named = is_free and words.says_weight(column.name, survey.table.columns)
+        return named and column.scalar and not (column.values < 0).any()
+
     named_as_outputs = those(lambda column: is_spare_fraction(column) and words.score_rank(column.name))
     return ColumnKinds(
         labels=those(lambda column: column.label_like),
@@ -36,4 +41,5 @@ def column_kinds(survey: Survey, reading: Reading, class_columns: Sequence[str])
         fractions=those(lambda column: column.scalar and column.fractional),
         outputs=named_as_outputs or those(lambda column: is_spare_fraction(column) and column.probability),
         ids=those(lambda column: column.serial),
+        weights=tuple(name for name in survey.table.columns if is_weight(survey[name])),
     )

@@ -10,6 +10,7 @@ import polars as pl
 from evaldesk.core.arrays import Floats, Ints
 from evaldesk.core.data.grouping import MISSING, OTHER, Grouping
 from evaldesk.core.data.labels import label_key, natural_order, tidy_label
+from evaldesk.core.data.sampling import Sampling
 from evaldesk.core.thresholds.sweep import Ranked, as_threshold, in_precision
 from evaldesk.load.tables.labels import as_text
 
@@ -140,7 +141,7 @@ def _categories(labels: pl.Series, judged: _Judged, most: int) -> tuple[tuple[st
 def _quantiles(column: pl.Series, judged: _Judged) -> tuple[tuple[str, ...], Ints]:
     values: Floats = (column if column.dtype == pl.Float32 else column.cast(pl.Float64)).to_numpy()
     seen = values if judged.rows is None else values[judged.rows]
-    cuts = _cuts(Ranked.of(seen, np.isfinite(seen), judged.counts))
+    cuts = _cuts(Ranked.of(seen, np.isfinite(seen), Sampling(judged.counts)))
     texts = [repr(cut).removesuffix(".0") for cut in cuts]
     names = (f"x ≤ {texts[0]}", *(f"{low} < x ≤ {high}" for low, high in pairwise(texts)), f"x > {texts[-1]}", MISSING)
     codes = np.zeros(len(values), dtype=np.int16)

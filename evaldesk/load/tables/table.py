@@ -55,8 +55,8 @@ def named_columns(reading: Reading) -> frozenset[str]:
     """The keys of the names that a reading gives to columns. A number may be a position, and is not among them."""
     # An entry is COL or LABEL=COL, and either part may hold "=".
     entries = [entry.split("=", cuts)[-1] for entry in reading.class_scores for cuts in range(entry.count("=") + 1)]
-    given = (reading.truth, reading.predicted, reading.confidence, reading.count, reading.on, *reading.scores, *entries)
-    keys = (name_key(name) for name in given if name)
+    given = (reading.truth, reading.predicted, reading.confidence, reading.on, *reading.scores, *entries)
+    keys = (name_key(name) for name in (*given, *reading.sampling_columns) if name)
     return frozenset(key for key in keys if key and not key.isdecimal())
 
 

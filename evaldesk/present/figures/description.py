@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from evaldesk.core.arrays import Floats, Ints
+from evaldesk.core.arrays import Amounts, Floats
 from evaldesk.present.figures.palette import SERIES
 from evaldesk.workspace.edits.general import Edit
 
@@ -57,7 +57,7 @@ class Boxes(Mark):
     right: Floats
     bottom: Floats
     top: Floats
-    counts: Ints | None = None  # for export as data
+    counts: Amounts | None = None  # for export as data
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +73,19 @@ class Line(Mark):
     y: Floats
     guide: bool = False  # a thin, dashed line of reference
     thresholds: Floats | None = None  # of each point
+
+
+@dataclass(frozen=True, eq=False)
+class Band(Mark):
+    """The area between two lines."""
+
+    x: Floats
+    low: Floats
+    high: Floats
+
+    @property
+    def outline(self) -> tuple[Floats, Floats]:
+        return np.concatenate([self.x, self.x[::-1]]), np.concatenate([self.low, self.high[::-1]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,6 +147,7 @@ class Figure:
     threshold_at: Callable[[float, float, Range], float] | None = None
     edit_at: Callable[[float, float], Edit] | None = None
     to_score: Callable[[float], float] | None = None  # where x is a score, maybe transformed
+    group_at: Callable[[float, float], int] | None = None  # its place among the groups
 
     @property
     def legend_marks(self) -> list[Mark]:

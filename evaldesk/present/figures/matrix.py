@@ -7,7 +7,7 @@ import numpy as np
 
 from evaldesk.messages import tr
 from evaldesk.present.figures.description import Axis, Boxes, Canvas, Figure, HeatMap, Mark, Text, floats
-from evaldesk.present.grid import Grid, shares_caption
+from evaldesk.present.grid import Grid, estimate_caption, shares_caption
 from evaldesk.present.scopes import ANY
 from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
@@ -73,20 +73,23 @@ def _card(grid: Grid, row: int, column: int, key: str, cell_width: float) -> lis
     name = f"{row},{column}"
     text = grid.text(row, column)
     box = (floats(column - 0.48), floats(column + 0.48), floats(row - 0.48), floats(row + 0.48))
-    return [
+    marks: list[Mark] = [
         Boxes(name, *box, color=key, alpha=grid.tint(row, column) + 0.08),
         Text(f"{name}key", column - 0.43, row - 0.43, key.upper(), (0, 0), color="muted", scale=0.85),
         Text(f"{name}count", column, row, text, bold=True, scale=min(1.3, 0.8 * cell_width / (9 * len(text)))),
     ]
+    if rows := grid.rows_behind(row, column):
+        marks.append(Text(f"{name}rows", column + 0.43, row + 0.43, rows, (1, 1), color="muted", scale=0.85))
+    return marks
 
 
 def _caption(evaluation: Evaluation, written: bool, named_every: int) -> str:
-    lines = [] if evaluation.what_if else [threshold_sentence(evaluation)]
+    lines = [] if evaluation.what_if else [threshold_sentence(evaluation), estimate_caption(evaluation)]
     if written:
         lines.append(shares_caption(evaluation))
     else:
         actual, predicted, counts = evaluation.matrix.occupied
-        worst = numbers.count(int(counts[actual != predicted].max(initial=0)))
+        worst = numbers.count(counts[actual != predicted].max(initial=0).item())
         lines.append(
             tr("Diagonal: darker for higher recall. Elsewhere: darker for more errors, up to {worst}.", worst=worst)
         )

@@ -27,7 +27,7 @@ def classes_table(evaluation: ManyClass, sorted_by: int = 0, descending: bool = 
     def row(place: int) -> tuple[Cell, ...]:
         index = int(order[place])
         cells = (value_cell(values.key, values[index], evaluation.view, interval=True) for values in metrics)
-        return Cell(evaluation.classes[index]), *cells, count_cell(int(support[index]))
+        return Cell(evaluation.classes[index]), *cells, count_cell(support[index].item())
 
     header = (tr("Class"), *(metric_name(values.key, evaluation) for values in metrics), tr("Support"))
     notes = (interval_note(evaluation),)

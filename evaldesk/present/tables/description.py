@@ -49,7 +49,7 @@ class ResultTable:
         return any(row[column].number is not None for row in self.rows)
 
 
-def count_cell(count: int, color: str | None = None) -> Cell:
+def count_cell(count: float, color: str | None = None) -> Cell:
     return Cell(numbers.count(count), count, color)
 
 

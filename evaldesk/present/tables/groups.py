@@ -1,43 +1,81 @@
 """The groups of a column, as a table."""
 
+from collections.abc import Callable
+from functools import cache, partial
+from operator import attrgetter
+
 from evaldesk.core.metrics.any_matrix import of_matrix
+from evaldesk.core.metrics.values import Value
 from evaldesk.messages import paragraph, tr
 from evaldesk.present.scopes import GROUPS
 from evaldesk.present.serving import serves
 from evaldesk.present.tables.description import Cell, LazyRows, ResultTable, count_cell, value_cell
 from evaldesk.present.tables.metrics import interval_note
-from evaldesk.present.text.groups import groups_basis, groups_sentence, plotted_key, worse_metrics
+from evaldesk.present.text.groups import across_sentence, groups_basis, groups_sentence, plotted_key, worse_metrics
 from evaldesk.present.text.metric_wording import metric_name
 from evaldesk.present.text.names import group_name
 from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.evaluation.subgroups import Subgroup, subgroups_of
+from evaldesk.workspace.evaluation.subgroups import Across, Subgroup, subgroups_of
 
 
 @serves(GROUPS)
 def groups_table(evaluation: Evaluation, intervals: bool = True) -> ResultTable:
-    """The first row is all groups together. Without `intervals`, only the plotted metric has its own."""
+    """The first row is all groups together, and the last two their mean and spread.
+
+    Without `intervals`, only the plotted metric has its own.
+    """
     groups = subgroups_of(evaluation)
     shares = [key for key in ("prevalence", "flagged") if key in evaluation.keys]
-    keys = list(dict.fromkeys([plotted_key(evaluation), *shares, *evaluation.count_keys]))
+    keys = list(dict.fromkeys([plotted_key(evaluation), *shares, *evaluation.keys_on_show, *evaluation.count_keys]))
+    sizes = _size_columns(evaluation)
+    everyone = [groups.overall, *groups.evaluations.values()]
+    slow_keys = [key for key in keys if not evaluation.metrics[key].of_counts_alone]
+    for group in everyone:  # now, and not as a row comes into view, since a window may have to wait for them
+        _ = group.clusters, [group.value(key) for key in (keys[0], *slow_keys)]
 
-    def metric_cell(group: Evaluation, key: str) -> Cell:
-        if intervals or key == keys[0]:
-            return value_cell(key, group.value(key), evaluation.view, interval=True)
-        return value_cell(key, of_matrix(key, group.matrix, group.terms), evaluation.view)
+    @cache
+    def value_of(key: str, group: Evaluation) -> Value:
+        if intervals or key == keys[0] or key in slow_keys:
+            return group.value(key)
+        return of_matrix(key, group.matrix, group.terms)
 
     def line(name: str, group: Evaluation, remark: Cell) -> tuple[Cell, ...]:
+        values = (value_cell(key, value_of(key, group), evaluation.view, intervals or key == keys[0]) for key in keys)
         named = Cell(name, color=remark.color, tip=remark.text)
-        return named, count_cell(group.rows_used), *(metric_cell(group, key) for key in keys), remark
+        return named, *(count_cell(size(group) or 0) for size in sizes.values()), *values, remark
+
+    def summary(name: str, part: str) -> tuple[Cell, ...]:
+        across = (groups.across(partial(value_of, key)) for key in keys)
+        cells = (_summary_cell(key, each, part, evaluation) for key, each in zip(keys, across, strict=True))
+        return Cell(name), *[Cell("")] * len(sizes), *cells, Cell("")
 
     def row(place: int) -> tuple[Cell, ...]:
         if place == 0:
             return line(tr("All"), groups.overall, Cell(""))
+        if place >= len(everyone):
+            return summary(tr("Mean"), "mean") if place == len(everyone) else summary(tr("SD"), "sd")
         group = groups.members[place - 1]
         return line(group_name(group.name), group.evaluation, _remark(evaluation, group))
 
-    header = (groups.split.column, tr("Cases"), *(metric_name(key, evaluation) for key in keys), tr("Note"))
-    rows = LazyRows(len(groups.members) + 1, row)
+    header = (groups.split.column, *sizes, *(metric_name(key, evaluation) for key in keys), tr("Note"))
+    rows = LazyRows(len(everyone) + 2, row)
     return ResultTable("groups", tr("Groups"), header, rows, _notes(evaluation, intervals), groups_basis(evaluation))
+
+
+def _size_columns(evaluation: Evaluation) -> dict[str, Callable[[Evaluation], float | None]]:
+    columns: dict[str, Callable[[Evaluation], float | None]] = {tr("Cases"): attrgetter("cases")}
+    if evaluation.weighted_by:
+        columns[tr("Rows")] = attrgetter("rows_used")
+    if evaluation.clustered_by:
+        columns[tr("Clusters")] = attrgetter("clusters")
+    return columns
+
+
+def _summary_cell(key: str, across: Across, part: str, evaluation: Evaluation) -> Cell:
+    cell = value_cell(key, Value(getattr(across, part)), evaluation.view)
+    if cell.number is None or across.groups == len(subgroups_of(evaluation).evaluations):
+        return cell
+    return cell.with_aside(tr("of {count}", count=across.groups))
 
 
 def _remark(evaluation: Evaluation, group: Subgroup) -> Cell:
@@ -47,7 +85,7 @@ def _remark(evaluation: Evaluation, group: Subgroup) -> Cell:
 
 
 def _notes(evaluation: Evaluation, intervals: bool) -> tuple[str, ...]:
-    verdict = [groups_sentence(evaluation)]
-    if evaluation.terms.prevalence:
+    verdict = [groups_sentence(evaluation), *across_sentence(evaluation)]
+    if evaluation.terms.fixes_prevalence:
         verdict.append(tr("Every group is restated for the same prevalence, whatever its own."))
     return (paragraph(verdict), interval_note(evaluation)) if intervals else (paragraph(verdict),)

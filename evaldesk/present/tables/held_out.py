@@ -1,6 +1,5 @@
 """What the rule in use gives on rows that it was not tuned on, with how much that rests on."""
 
-from evaldesk.core.metrics import measure
 from evaldesk.core.metrics.two_class import TWO_CLASS_MAIN
 from evaldesk.messages import tr
 from evaldesk.present.scopes import RULE_IN_USE
@@ -20,13 +19,11 @@ def held_out_table(evaluation: TwoClassScores) -> ResultTable:
     """The rule's own metric comes first."""
     rule = evaluation.workspace.rule
     assert rule
-    whole = evaluation.unfiltered
+    whole = evaluation.tuning
     result = held_out(evaluation, rule)
     rows = []
     for key in dict.fromkeys((rule.judged_by, *TWO_CLASS_MAIN)):
-        tuned = value_cell(
-            key, measure.of_cells(key, whole.observed.cells, evaluation.terms), evaluation.view, interval=True
-        )
+        tuned = value_cell(key, whole.value(key), evaluation.view, interval=True)
         if result:
             held = (value_cell(key, result.value(key), evaluation.view, interval=True), Cell(behind_text(result, key)))
         else:

@@ -15,7 +15,8 @@ from evaldesk.workspace.evaluation import Evaluation
 
 
 def fraction_text(value: Value) -> str:
-    return "/".join(map(numbers.count, value.fraction)) if value.fraction else ""
+    """Sums of weights would pass for the size of the sample."""
+    return "/".join(map(numbers.count, value.fraction)) if value.fraction and Basis.WEIGHTED not in value.basis else ""
 
 
 def basis_text(evaluation: Evaluation, value: Value) -> str:
@@ -46,6 +47,8 @@ def metrics_table(evaluation: Evaluation, keys: Sequence[str] | None = None) -> 
     ends = (tr("{level} low", level=level), tr("{level} high", level=level))
     header = (tr("Metric"), tr("Value"), *ends, "n/N", tr("Note"))
     notes = tuple(optimism_sentence(evaluation))
+    if not evaluation.has_intervals:
+        notes += (tr("There are no intervals, since no weighted or clustered rows are behind these counts."),)
     return ResultTable("metrics", tr("Metrics"), header, rows, notes, basis_line(evaluation))
 
 

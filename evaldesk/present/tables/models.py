@@ -62,23 +62,25 @@ def model_columns(evaluation: TwoClassScores) -> list[ModelColumn]:
 def models_table(evaluation: TwoClassScores, narrow: bool = False) -> ResultTable:
     """If `narrow`, an interval has a row of its own, so that more models fit side by side."""
     columns = model_columns(evaluation)
+    weighted = bool(evaluation.weighted_by)
 
     def row(name: str, cell: Callable[..., Cell], *arguments: str) -> tuple[Cell, ...]:
         return Cell(name), *(cell(column, *arguments) for column in columns)
 
     rows = [
         row(tr("Threshold"), _threshold),
-        row(tr("Rows it fixes"), _swapped, "fixed"),
-        row(tr("Rows it breaks"), _swapped, "broken"),
-        row(tr("McNemar test"), _mcnemar),
+        row(tr("Cases it fixes") if weighted else tr("Rows it fixes"), _swapped, "fixed"),
+        row(tr("Cases it breaks") if weighted else tr("Rows it breaks"), _swapped, "broken"),
+        row(tr("Sandwich McNemar test") if evaluation.is_sampled else tr("McNemar test"), _mcnemar),
         row(metric_name("roc_auc", evaluation), _of_scores, "roc_auc"),
         row(tr("Difference in AUC"), partial(_auc_difference, interval=not narrow)),
         *([row(level_heading(evaluation), _auc_interval)] if narrow else []),
-        row(tr("DeLong test"), _delong),
+        row(tr("Obuchowski test") if evaluation.is_sampled else tr("DeLong test"), _delong),
         row(metric_name("average_precision", evaluation), _of_scores, "average_precision"),
         *(row(metric_name(key, evaluation), _of_cells, key) for key in evaluation.count_keys),
         *(row(key.upper(), _count, key) for key in Cells._fields),
         row(tr("Cases"), lambda column: count_cell(column.sweep.total)),
+        *([row(tr("Rows"), lambda column: count_cell(column.sweep.rows))] if weighted else []),
     ]
     notes = (
         *verdicts(evaluation),

@@ -1,6 +1,7 @@
 """The rules for a threshold, each beside what it gives on rows that it was not tuned on."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from evaldesk.core.metrics import measure
 from evaldesk.core.thresholds.picks import FLOORS, GUARANTEED, OPTIMA, Rule
@@ -27,13 +28,14 @@ def usual_rules(evaluation: Evaluation) -> list[Rule]:
     view = evaluation.view
     rules = [Rule(key) for key in OPTIMA if key != "cost" or evaluation.terms.costs]
     rules += [Rule(key, view.floor, view.guarantee and key in GUARANTEED) for key in FLOORS]
-    a_tenth = max(1, round((evaluation.terms.population or evaluation.unfiltered.rows_used) / 10))
+    a_tenth = max(1, round((evaluation.terms.population or evaluation.unfiltered.cases) / 10))
     rules.append(Rule("top", view.top or a_tenth))
     used = evaluation.workspace.rule
     own = {rule.key: rule for rule in (*view.offered, *filter(None, [used]))}
     if view.clinical:
         rules = [rule for rule in rules if rule.key in _CLINICAL_RULES or (used and used.key == rule.key)]
-    return [own.get(rule.key, rule) for rule in rules]
+    rules = [own.get(rule.key, rule) for rule in rules]
+    return [replace(rule, guarantee=False) for rule in rules] if evaluation.is_sampled else rules
 
 
 @serves(PICKS)
@@ -63,9 +65,9 @@ def picks_table(evaluation: TwoClassScores, collect: Collect[Cell] = list) -> Re
 def _cells_of(rule: Rule, evaluation: TwoClassScores) -> Iterator[Cell]:
     """From the quickest to the slowest. A rule that cannot be met ends early."""
     yield Cell(rule_name(rule, evaluation))
-    sweep = evaluation.unfiltered.sweep
+    sweep, terms = evaluation.tuning.sweep, evaluation.tuning.terms
     try:
-        threshold = stages.pick(sweep, rule, evaluation.terms).threshold
+        threshold = stages.pick(sweep, rule, terms).threshold
     except InputError as error:
         yield Cell(tr("not met"), color="muted", tip=str(error.message))
         return
@@ -73,7 +75,7 @@ def _cells_of(rule: Rule, evaluation: TwoClassScores) -> Iterator[Cell]:
     counts = sweep.cells(threshold)
 
     def at_threshold(key: str) -> Cell:
-        return value_cell(key, measure.of_cells(key, counts, evaluation.terms, draws=0), evaluation.view)
+        return value_cell(key, measure.of_cells(key, counts, terms, draws=0), evaluation.view)
 
     yield from map(at_threshold, traded_keys(evaluation))
     yield Cell(metric_name(rule.judged_by, evaluation))

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import partial
 
 from evaldesk.core.data.confusion import Cells
-from evaldesk.core.metrics.any_matrix import of_matrix
 from evaldesk.messages import tr
 from evaldesk.present.scopes import SCENARIOS
 from evaldesk.present.serving import serves
@@ -15,7 +14,7 @@ from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.metric_wording import metric_name
 from evaldesk.present.text.names import scenario_origin
 from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.evaluation.scenarios import baseline_of, threshold_of_counts
+from evaldesk.workspace.evaluation.scenarios import baseline_of, scenario_value, threshold_of_counts
 from evaldesk.workspace.state import Scenario
 
 FIRST_PINNED_COLUMN = 2  # after the rows' names, and what is on show
@@ -40,7 +39,7 @@ def scenarios_table(evaluation: Evaluation) -> ResultTable:
     rows.append(row(tr("From"), lambda scenario: Cell(scenario_origin(scenario), color="muted")))
     header = ("", *(each.name for each in scenarios))
     note = tr("Differences from “{name}” are in brackets.", name=baseline.name)
-    basis = basis_line(evaluation, leaving_out=("what_if", "filtered", "against_rest"))
+    basis = basis_line(evaluation, leaving_out=("what_if", "filtered", "against_rest", "weighted", "clustered"))
     return ResultTable("scenarios", tr("Scenarios"), header, rows, (note,), basis)
 
 
@@ -50,11 +49,11 @@ def _threshold(scenario: Scenario) -> Cell:
 
 def _metric(evaluation: Evaluation, key: str, baseline: Scenario, scenario: Scenario) -> Cell:
     """Coloured by whether it is better or worse than the baseline's. Nothing else in the table has a colour."""
-    value = of_matrix(key, scenario.counts, evaluation.terms)
+    value = scenario_value(scenario, key, evaluation.terms)
     cell = value_cell(key, value, evaluation.view)
     if scenario is baseline:
         return cell
-    base = of_matrix(key, baseline.counts, evaluation.terms)
+    base = scenario_value(baseline, key, evaluation.terms)
     if value.value is None or base.value is None or math.isclose(value.value, base.value, rel_tol=1e-14):
         return cell
     if gain := evaluation.metrics[key].better * (value.value - base.value):

@@ -18,7 +18,11 @@ def table_of_test_set(evaluation: TwoClassScores) -> ResultTable:
     test = evaluation.test
     assert test
     sides = (evaluation.without_what_if, test)
-    rows = [(Cell(tr("Cases")), *(count_cell(side.rows_used) for side in sides), Cell(""))]
+    rows = [(Cell(tr("Cases")), *(count_cell(side.cases) for side in sides), Cell(""))]
+    if evaluation.weighted_by:
+        rows.append((Cell(tr("Rows")), *(count_cell(side.rows_used) for side in sides), Cell("")))
+    if evaluation.clustered_by:
+        rows.append((Cell(tr("Clusters")), *(count_cell(side.clusters or 0) for side in sides), Cell("")))
     for key in dict.fromkeys((*evaluation.keys_on_show, "roc_auc")):
         tuned, tested = (side.value(key) for side in sides)
         is_total = key == "cost"  # of other rows, so that it does not compare

@@ -1,6 +1,6 @@
 """How many cases a study needs, as a table."""
 
-from evaldesk.messages import tr
+from evaldesk.messages import paragraph, tr
 from evaldesk.present.scopes import BOTH_CLASSES
 from evaldesk.present.serving import serves
 from evaldesk.present.tables.description import Cell, ResultTable, count_cell, value_cell
@@ -34,6 +34,8 @@ def study_table(evaluation: TwoClass) -> ResultTable:
         margin=numbers.exact_percent(study.margin),
     )
     assumption = tr("That is if it finds the values on show. Values nearer to one half take more cases.")
+    if evaluation.is_sampled:
+        verdict = paragraph([verdict, tr("That is for a plain sample, with no weights and no clusters.")])
     return ResultTable(
         "study", tr("Study size"), header, rows, (verdict, assumption), basis_line_with_tuning(evaluation)
     )

@@ -18,6 +18,8 @@ ROLES = {
     "confidence": msg("Its confidence"),
     "class_scores": msg("One class's score"),
     "count": msg("Count"),
+    "weight": msg("Sampling weight"),
+    "cluster": msg("Cluster"),
 }
 _SEVERAL = ("scores", "class_scores")
 _WAYS_TO_SCORE = ("scores", "class_scores", "confidence")
@@ -81,7 +83,7 @@ def reasons_text(reasons: Reasons) -> str:
 
 
 def class_counts(evaluation: Evaluation) -> str:
-    pairs = zip(class_names(evaluation), evaluation.observed.actual_totals.tolist(), strict=True)
+    pairs = zip(class_names(evaluation), evaluation.observed_rows.actual_totals.tolist(), strict=True)
     listed = first_few((f"{short(name, 24)}: {numbers.count(rows)}" for name, rows in pairs), 6)
     said = tr("{rows} · {classes}", rows=counted("{n:,} row", "{n:,} rows", evaluation.rows_used), classes=listed)
     return said + (

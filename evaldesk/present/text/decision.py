@@ -1,12 +1,12 @@
 """Sentences about the threshold in use: its rule, its held-out result, its costs, and another prevalence."""
 
+from evaldesk.core.data.confusion import MAX_COUNT
 from evaldesk.core.inference.intervals import exact_lower_bound
 from evaldesk.core.metrics import measure
-from evaldesk.core.metrics.costs import savings
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS, cell_sum
 from evaldesk.core.metrics.values import Value
 from evaldesk.core.thresholds.picks import FLOORS, Rule
-from evaldesk.messages import msg, tr
+from evaldesk.messages import counted, msg, tr
 from evaldesk.present.scopes import ANY, RULE_IN_USE, TWO_CLASS
 from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
@@ -44,7 +44,7 @@ def guarantee_sentence(evaluation: TwoClassScores) -> list[str]:
         level=numbers.exact_percent(level),
         hits=numbers.count(hits),
         trials=numbers.count(trials),
-        bound=numbers.decimal(exact_lower_bound(hits, trials, level)),
+        bound=numbers.decimal(exact_lower_bound(int(hits), int(trials), level)),
     )
     return [said]
 
@@ -57,9 +57,11 @@ def optimism_sentence(evaluation: Evaluation) -> list[str]:
 
 
 def behind_text(result: HeldOut, key: str, compact: bool = False) -> str:
-    """The counts that a held-out value rests on."""
+    """The rows that a held-out value rests on."""
     if share := TWO_CLASS_METRICS[key].share:
-        hits, rows = (numbers.count(cell_sum(result.cells, part)) for part in share)
+        hits, rows = (numbers.count(cell_sum(result.rows, part)) for part in share)
+        if result.rows != result.cells:  # without their weights, the two would give another value
+            return str(counted("{n:,} row", "{n:,} rows", result.rows_behind(key)))
         return f"{hits}/{rows}" if compact else tr("{hits} of {rows}", hits=hits, rows=rows)
     return tr("{count} flagged", count=numbers.count(result.cells.flagged))
 
@@ -113,22 +115,50 @@ def cost_sentences(evaluation: TwoClass) -> list[str]:
         return []
     rows = evaluation.terms.population or evaluation.matrix.total
     facts = {"cost": numbers.amount(cost), "rows": numbers.count(rows), "each": numbers.decimal(cost / rows)}
-    over_everything, over_nothing = savings(evaluation.matrix.cells, evaluation.terms)
+    over_everything, over_nothing = evaluation.savings()
+    if evaluation.weighted_by:
+        total = tr("The total cost is {cost} for {rows} cases of the population: {each} a case.", **facts)
+    else:
+        total = tr("The total cost is {cost} for {rows} rows: {each} a row.", **facts)
     return [
-        tr("The total cost is {cost} for {rows} rows: {each} a row.", **facts),
+        total,
+        *thinning_sentence(evaluation),
         _saving(over_everything, tr("flagging everything"), evaluation.terms.level),
         _saving(over_nothing, tr("flagging nothing"), evaluation.terms.level),
     ]
 
 
+def population_of_thinned(evaluation: TwoClass) -> int | None:
+    """What all the rows stand for, where negatives were thinned and totals are still for as many as were kept."""
+    terms = evaluation.workspace.terms
+    if terms.negatives_kept is None or terms.population:
+        return None
+    cells = evaluation.unfiltered.matrix.cells
+    population = min(MAX_COUNT, round(cells.positives + cells.negatives / terms.negatives_kept))
+    return int(population) if population > round(cells.total) else None
+
+
+def thinning_sentence(evaluation: TwoClass) -> list[str]:
+    population = population_of_thinned(evaluation)
+    if population is None:
+        return []
+    said = tr(
+        "Costs and limits are for {rows} cases, as many as were kept, and not for the {population} they stand for.",
+        rows=numbers.count(evaluation.unfiltered.matrix.total),
+        population=numbers.count(population),
+    )
+    return [said]
+
+
 def _saving(saving: Value, other: str, level: float) -> str:
-    assert saving.value is not None and saving.low is not None and saving.high is not None
+    assert saving.value is not None
     if saving.value >= 0:
         said = msg("It saves {amount} over {other} ({interval}).")
         gap = saving
     else:
         said = msg("It costs {amount} more than {other} ({interval}).")
-        gap = Value(-saving.value, -saving.high, -saving.low)
+        low, high = (None if end is None else -end for end in (saving.high, saving.low))
+        gap = Value(-saving.value, low, high)
     interval = numbers.named_interval("cost", gap, level)
     return said.filled(amount=numbers.value_text("cost", gap), other=other, interval=interval)
 
@@ -143,12 +173,12 @@ def restated_sentence(evaluation: TwoClass) -> list[str]:
     expected = evaluation.terms.restated(observed)
 
     def among_people(count: float) -> str:
-        return numbers.count(round(float(count) * people / float(expected.total), 6))
+        return numbers.count(round(round(float(count) * people / float(expected.total), 6)))
 
     said = tr(
         "At a prevalence of {share}: of {people} cases, {tp} of the {flagged} flagged really are “{label}”, "
         "and it misses {fn}.",
-        share=numbers.exact_percent(share),
+        share=numbers.prevalence_text(evaluation.terms),
         people=numbers.count(people),
         tp=among_people(expected.tp),
         flagged=among_people(expected.flagged),

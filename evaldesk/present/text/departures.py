@@ -1,10 +1,11 @@
 """Whatever takes the numbers away from the plain data: a chip in the window, and a mark in every export."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
 from evaldesk.core.metrics.values import Basis
-from evaldesk.messages import tr
+from evaldesk.messages import counted, tr
 from evaldesk.present.text import numbers
 from evaldesk.present.text.names import class_names, group_name
 from evaldesk.workspace import edits
@@ -26,9 +27,14 @@ def departures(evaluation: Evaluation) -> list[Departure]:
     if Basis.WHAT_IF in evaluation.basis:
         undo = partial(edits.change, what_if=False) if evaluation.what_if else None
         found.append(Departure("what_if", tr("What-if: typed counts"), undo))
-    if evaluation.terms.prevalence is not None:
+    found += _sampling(evaluation)
+    restating = partial(edits.change_terms, prevalence=None, population=None)
+    if workspace.terms.negatives_kept is not None:
+        text = tr("Restated for 1 in {one_in} negatives kept", one_in=numbers.one_in(workspace.terms.negatives_kept))
+        found.append(Departure("restated", text, restating))
+    elif evaluation.terms.prevalence is not None:
         text = tr("Restated for a prevalence of {share}", share=numbers.exact_percent(evaluation.terms.prevalence))
-        found.append(Departure("restated", text, partial(edits.change_terms, prevalence=None, population=None)))
+        found.append(Departure("restated", text, restating))
     elif evaluation.terms.population is not None:
         text = tr("Costs and limits are for {count} rows", count=numbers.count(evaluation.terms.population))
         found.append(Departure("population", text, partial(edits.change_terms, population=None)))
@@ -43,6 +49,23 @@ def departures(evaluation: Evaluation) -> list[Departure]:
         text = tr("Threshold locked for the test set {name}", name=workspace.test_set.name)
         found.append(Departure("test_set", text, _without_test_set))
     return found
+
+
+def _sampling(evaluation: Evaluation) -> Iterator[Departure]:
+    can_undo = evaluation.has_rows
+    if column := evaluation.weighted_by:
+        text = tr("Weighted by “{column}”", column=column)
+        yield Departure("weighted", text, partial(edits.set_weight, column=None) if can_undo else None)
+    if column := evaluation.clustered_by:
+        if evaluation.clusters is None:
+            text = tr("Clustered by “{column}”", column=column)
+        else:
+            text = str(
+                counted(
+                    "{n:,} cluster of “{column}”", "{n:,} clusters of “{column}”", evaluation.clusters, column=column
+                )
+            )
+        yield Departure("clustered", text, partial(edits.set_cluster, column=None) if can_undo else None)
 
 
 def _without_test_set(evaluation: Evaluation) -> Workspace:

@@ -1,7 +1,7 @@
 """A metric or a cell, explained with the user's own class names and counts."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from string import Formatter
 
@@ -13,7 +13,8 @@ from evaldesk.core.metrics import measure
 from evaldesk.core.metrics.metric import Needs
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
 from evaldesk.core.metrics.values import Basis, Value
-from evaldesk.messages import first_few, msg, paragraph, tr
+from evaldesk.messages import counted, first_few, msg, paragraph, tr
+from evaldesk.present.grid import has_rows_behind
 from evaldesk.present.scopes import MANY_CLASS, TWO_CLASS
 from evaldesk.present.serving import serves, variant_for
 from evaldesk.present.text import numbers
@@ -67,13 +68,16 @@ def _worded(evaluation: Evaluation, key: str, facts: dict[str, str], remarks: Se
     value = evaluation.value(key)
     if value.value is None:
         sentence = tr("It is undefined here. {reason}", reason=value.undefined)
+    elif key == "chi_square" and evaluation.is_sampled:
+        sentence = tr("It is {value} here, but that takes each case as an independent row, and so is no test.", **facts)
     else:
         sentence = wording.sentence.filled(**facts)
     notes = [tr("Also called: {names}.", names=wording.also)] if wording.also else []
     if Basis.RESTATED in value.basis:
-        share = numbers.exact_percent(evaluation.terms.prevalence or 0)
+        share = numbers.prevalence_text(evaluation.terms)
         said = tr("These are expected counts, restated for a prevalence of {share}.", share=share)
         sentence = paragraph([said, sentence])  # first, since they are not the counts in the grid
+    notes += _about_sampling(evaluation, value)
     if value.left_out:
         notes.append(tr("Left out, since it is undefined for them: {classes}.", classes=first_few(value.left_out, 8)))
     if key == "mcc":
@@ -84,12 +88,26 @@ def _worded(evaluation: Evaluation, key: str, facts: dict[str, str], remarks: Se
     return Explanation(glossed_name(key, evaluation), str(wording.question), sentence, notes=tuple(notes))
 
 
+def _about_sampling(evaluation: Evaluation, value: Value) -> list[str]:
+    if not evaluation.is_sampled or value.value is None:
+        return []
+    if not evaluation.has_intervals:
+        return [tr("It has no interval, since no weighted or clustered rows are behind these counts.")]
+    said = []
+    if evaluation.weighted_by:
+        rows = numbers.count(evaluation.rows_used)
+        said.append(tr("It is an estimate for the population, from {rows} weighted rows.", rows=rows))
+    if evaluation.clustered_by and value.low is not None:
+        said.append(tr("Its interval allows for rows of one “{column}” being alike.", column=evaluation.clustered_by))
+    return said
+
+
 @serves(MANY_CLASS)
 def _of_many_classes(evaluation: ManyClass, key: str) -> Explanation:
     value = evaluation.value(key)
     matrix = evaluation.matrix
     hits, trials = value.fraction or (0, 0)
-    counts = {"total": matrix.total, "right": int(matrix.counts.trace()), "hits": hits, "trials": trials}
+    counts = {"total": matrix.total, "right": matrix.right, "hits": hits, "trials": trials}
     facts = _value_facts(key, value) | {name: numbers.count(number) for name, number in counts.items()}
     if part := wording_of(key, evaluation).part:
         facts["part"] = metric_name(part, evaluation)
@@ -131,13 +149,18 @@ def _two_class_facts(evaluation: TwoClass, key: str, value: Value) -> dict[str, 
     amounts["right"] = cells.tp + cells.tn
     if costs := evaluation.terms.costs:
         amounts |= {f"cost_{name}": cost for name, cost in costs._asdict().items()}
+
+    def as_text(name: str) -> Callable[[float], str]:
+        """A sum of weights reads as it does in the grid."""
+        return numbers.count if evaluation.weighted_by and not name.startswith("cost") else numbers.amount
+
     positive, negative = class_names(evaluation)
     return {
         "positive": positive,
         "negative": negative,
         "beta2": f"{evaluation.terms.beta**2:g}",
         "t": threshold_shown(evaluation),
-        **{name: numbers.amount(number) for name, number in amounts.items()},
+        **{name: as_text(name)(number) for name, number in amounts.items()},
     }
 
 
@@ -167,9 +190,11 @@ def _cross_checks(evaluation: TwoClass, key: str, value: Value) -> list[str]:
         chi = numbers.value_text("chi_square", evaluation.value("chi_square"))
         rows = numbers.count(evaluation.matrix.total)
         return [f"|MCC| = √(χ²/n) = √({chi} / {rows}) = {numbers.decimal(abs(value.value))}"]
+    if value.p is not None and evaluation.is_sampled:
+        return [tr("A score test that allows for the weights and clusters gives {p}.", p=numbers.p_text(value.p))]
     if value.p is not None:
         return _about_p(evaluation.matrix.cells, value.p)
-    if key == "roc_auc" and value.se:
+    if key == "roc_auc" and value.se and not evaluation.is_sampled:
         half = z_for(evaluation.terms.level) * value.se
         plain = Value(value.value, max(0.0, value.value - half), min(1.0, value.value + half))
         said = tr(
@@ -232,9 +257,13 @@ def _explain_cell(evaluation: Evaluation, key: str) -> Explanation:
         first=tr("true") if right else tr("false"),
     )
     also = {"fn": tr("Also called: a miss, a type II error."), "fp": tr("Also called: a false alarm, a type I error.")}
+    notes = [reading, *([also[key]] if key in also else [])]
+    if has_rows_behind(evaluation):
+        rows = counted("{n:,} row", "{n:,} rows", getattr(evaluation.observed_rows.cells, key))
+        notes.insert(0, tr("That is an estimate for the population, from {rows}.", rows=rows))
     return Explanation(
         f"{CELL_NAMES[key]} ({key.upper()})",
         tr("A right answer") if right else tr("A mistake"),
         _CELL_SENTENCES[key].filled(count=count, positive=positive, negative=negative),
-        notes=(reading, *([also[key]] if key in also else [])),
+        notes=tuple(notes),
     )

@@ -1,7 +1,10 @@
 """What the table and the plot of groups say in common."""
 
+from operator import methodcaller
+
 from evaldesk.core.data.grouping import OTHER
 from evaldesk.messages import first_few, paragraph, tr
+from evaldesk.present.text import numbers
 from evaldesk.present.text.departures import basis_line_with_tuning
 from evaldesk.present.text.metric_wording import metric_name
 from evaldesk.present.text.names import group_name
@@ -11,7 +14,7 @@ from evaldesk.workspace.evaluation.subgroups import Subgroup, subgroups_of, test
 
 def plotted_key(evaluation: Evaluation) -> str:
     chosen = evaluation.view.group_metric
-    return chosen if chosen and chosen in evaluation.keys else tested_rates(evaluation)[0]
+    return chosen if chosen and chosen in evaluation.keys else next(iter(tested_rates(evaluation)))
 
 
 def groups_basis(evaluation: Evaluation) -> str:
@@ -31,6 +34,16 @@ def groups_sentence(evaluation: Evaluation) -> str:
     if any(group.name == OTHER for group in members):
         sentences.append(tr("The smallest are pooled as “(other)”, which may hide a worse one."))
     return paragraph(sentences)
+
+
+def across_sentence(evaluation: Evaluation) -> list[str]:
+    key = plotted_key(evaluation)
+    across = subgroups_of(evaluation).across(methodcaller("value", key))
+    if across.mean is None or across.sd is None:
+        return []
+    mean, sd = (numbers.metric_number(key, number, view=evaluation.view) for number in (across.mean, across.sd))
+    facts = {"metric": metric_name(key, evaluation), "count": across.groups, "mean": mean, "sd": sd}
+    return [tr("{metric} across {count} groups: mean {mean}, SD {sd}.", **facts)]
 
 
 def worse_metrics(evaluation: Evaluation, group: Subgroup) -> list[str]:

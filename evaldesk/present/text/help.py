@@ -78,6 +78,8 @@ def definitions() -> list[Entry]:
         *((f"{CELL_NAMES[key]} ({key.upper()})", text) for key, text in cells.items()),
         *((_with_clinical_name(TWO_CLASSES[key]), text) for key, text in metrics.items()),
         (tr("Interval"), tr("The range in which the true value plausibly lies, given how few cases were seen.")),
+        (tr("Sampling weight"), tr("How many of the population a row stands for. It is still only one observation.")),
+        (tr("Cluster"), tr("Rows that belong together, such as one patient's. They tell less than as many strangers.")),
         (tr("Tuned"), tr("Measured on the same rows that chose the threshold, which flatters.")),
         (tr("Held out"), tr("Measured on rows that had no say in the threshold: what to expect on new ones.")),
     ]

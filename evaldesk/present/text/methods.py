@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from evaldesk.core.inference.intervals import DRAWS
 from evaldesk.core.metrics.values import Basis
 from evaldesk.messages import paragraph, tr
-from evaldesk.present.scopes import ANY, GROUPS, MANY_CLASS, MANY_CLASS_SCORES, MODELS, TWO_CLASS, TWO_CLASS_SCORES
+from evaldesk.present.scopes import ANY, MANY_CLASS, MANY_CLASS_SCORES, TWO_CLASS, TWO_CLASS_SCORES
 from evaldesk.present.serving import gathered, serves
 from evaldesk.present.text import decision, numbers
 from evaldesk.present.text.column_roles import columns_used, skipped_causes
+from evaldesk.present.text.methods_of_inference import inference_sentences
 from evaldesk.present.text.names import class_names, comparison_sign, group_name, rule_name, threshold_shown
 from evaldesk.version import __version__
 from evaldesk.workspace.evaluation import Evaluation, ManyClass, ManyClassScores, TwoClass, TwoClassScores
@@ -18,20 +18,15 @@ def methods(evaluation: Evaluation) -> str:
     sentences = gathered(
         evaluation,
         _data,
+        _sampling,
         _two_classes,
         _many_classes,
         _what_if,
         _threshold,
         _set_aside,
         decision.prices_sentence,
-        _two_class_intervals,
-        _many_class_intervals,
-        _score_intervals,
-        _restating,
-        _models,
-        _groups,
-        decision.optimism_sentence,
     )
+    sentences += [*inference_sentences(evaluation), *decision.optimism_sentence(evaluation)]
     return paragraph([*sentences, tr("The analysis used evaldesk {version}.", version=__version__)])
 
 
@@ -55,9 +50,31 @@ def _data(evaluation: Evaluation) -> Iterator[str]:
         yield tr("Only cases whose {column} is “{group}” were included.", **facts)
 
 
+@serves(ANY)
+def _sampling(evaluation: Evaluation) -> Iterator[str]:
+    if column := evaluation.weighted_by:
+        yield tr(
+            "Each case was weighted by its “{column}” ({cases} in all), so that counts and metrics are estimates "
+            "for the population.",
+            column=column,
+            cases=numbers.count(evaluation.cases),
+        )
+    if evaluation.clusters is not None:
+        yield tr(
+            "Cases that share a “{column}” were taken as one cluster ({count} in all), "
+            "and the clusters as independent.",
+            column=evaluation.clustered_by,
+            count=numbers.count(evaluation.clusters),
+        )
+    elif not evaluation.clustered_by:
+        yield tr("Cases were taken as independent.")
+    if not evaluation.has_intervals:
+        yield tr("There are no intervals, since no weighted or clustered rows are behind these counts.")
+
+
 @serves(TWO_CLASS)
 def _two_classes(evaluation: TwoClass) -> Iterator[str]:
-    positives = numbers.count(evaluation.observed.cells.positives)
+    positives = numbers.count(evaluation.observed_rows.cells.positives)
     yield tr("The positive class was “{label}” ({count} cases).", label=class_names(evaluation)[0], count=positives)
 
 
@@ -85,6 +102,8 @@ def _threshold(evaluation: TwoClassScores) -> Iterator[str]:
             "performance on new cases was estimated by five-fold stratified cross-validation.",
             rule=rule_name(rule, evaluation),
         )
+        if evaluation.clustered_by:
+            yield tr("Whole clusters were dealt into the folds.")
         if rule.guarantee:
             yield tr("The guarantee is the exact one-sided Clopper–Pearson lower bound.")
     elif evaluation.workspace.threshold is None:
@@ -101,55 +120,3 @@ def _set_aside(evaluation: ManyClassScores) -> Iterator[str]:
     if evaluation.threshold is not None and not evaluation.what_if:
         facts = {"threshold": threshold_shown(evaluation), "count": numbers.count(evaluation.set_aside)}
         yield tr("Cases whose top score was below {threshold} were set aside ({count}).", **facts)
-
-
-@serves(TWO_CLASS)
-def _two_class_intervals(evaluation: TwoClass) -> Iterator[str]:
-    yield tr(
-        "{level} intervals are Wilson's for proportions, and from {draws:,} seeded draws of a "
-        "Dirichlet(counts + ½) distribution for other metrics of the counts.",
-        level=numbers.exact_percent(evaluation.terms.level),
-        draws=DRAWS,
-    )
-    if all(evaluation.matrix.cells):
-        yield tr("The odds ratio's is Woolf's.")
-
-
-@serves(MANY_CLASS)
-def _many_class_intervals(evaluation: ManyClass) -> Iterator[str]:
-    yield tr(
-        "{level} intervals are Wilson's for proportions, and by the delta method for averages, kappa and MCC.",
-        level=numbers.exact_percent(evaluation.terms.level),
-    )
-
-
-@serves(TWO_CLASS_SCORES)
-def _score_intervals(evaluation: TwoClassScores) -> Iterator[str]:
-    if evaluation.what_if:
-        return
-    yield tr("The interval of the ROC AUC uses DeLong's standard error on the logit scale.")
-    if evaluation.sweep.probabilities:
-        yield tr("The calibration slope and intercept are from logistic fits on the logit of the score.")
-
-
-@serves(TWO_CLASS)
-def _restating(evaluation: TwoClass) -> Iterator[str]:
-    if evaluation.terms.prevalence is not None:
-        yield tr(
-            "Metrics that depend on prevalence were restated for a prevalence of {share}, with intervals from "
-            "independent Jeffreys draws of the observed sensitivity and specificity.",
-            share=numbers.exact_percent(evaluation.terms.prevalence),
-        )
-
-
-@serves(MODELS)
-def _models(_: TwoClassScores) -> Iterator[str]:
-    yield tr("Models were compared by the paired DeLong test and the exact McNemar test.")
-
-
-@serves(GROUPS)
-def _groups(_: Evaluation) -> Iterator[str]:
-    yield tr(
-        "Each group's error rates were compared with the rest by Fisher's exact one-sided test, "
-        "with Bonferroni's correction."
-    )

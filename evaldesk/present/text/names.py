@@ -36,6 +36,8 @@ _ROLES_IN_A_SENTENCE = {
     "confidence": msg("its confidence"),
     "class_scores": msg("the class scores"),
     "count": msg("the count"),
+    "weight": msg("the weight"),
+    "cluster": msg("the cluster"),
 }
 
 EXAMPLE_TITLES = {
@@ -151,8 +153,10 @@ def rows_heading(evaluation: Evaluation, choice: RowChoice) -> str:
 def rule_name(rule: Rule, evaluation: Evaluation) -> str:
     if rule.key == "cost":
         return tr("Lowest cost")
-    if rule.key == "top" and evaluation.terms.population:
-        facts = {"count": numbers.count(rule.target), "rows": numbers.count(evaluation.terms.population)}
+    terms = evaluation.workspace.terms
+    if rule.key == "top" and (terms.population or terms.negatives_kept):
+        rows = terms.population or evaluation.unfiltered.cases
+        facts = {"count": numbers.count(rule.target), "rows": numbers.count(rows)}
         return tr("At most {count} of every {rows} flagged", **facts)
     if rule.key == "top":
         return tr("At most {count} flagged", count=numbers.count(rule.target))
@@ -180,6 +184,8 @@ def scenario_origin(scenario: Scenario) -> str:
         parts.append(tr("what-if"))
     if Basis.SIMULATED in kept.basis:
         parts.append(tr("simulated"))
+    if Basis.WEIGHTED in kept.basis:
+        parts.append(tr("weighted"))
     return " · ".join(parts)
 
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from evaldesk.core.data.class_order import largest_confusions
 from evaldesk.messages import counted, paragraph, tr
+from evaldesk.present.grid import has_rows_behind
 from evaldesk.present.scopes import GROUPS, MANY_CLASS, MODELS, TWO_CLASS
 from evaldesk.present.serving import gathered, serves
 from evaldesk.present.text import decision, numbers
 from evaldesk.present.text.explanations import explain
-from evaldesk.present.text.groups import groups_sentence
+from evaldesk.present.text.groups import across_sentence, groups_sentence
 from evaldesk.present.text.names import confusion_name, source_name
 from evaldesk.present.text.verdicts import verdicts
 from evaldesk.workspace.evaluation import Evaluation, ManyClass, TwoClass, TwoClassScores
@@ -43,12 +44,20 @@ def decision_sentences(evaluation: Evaluation) -> list[str]:
 def summary(evaluation: Evaluation) -> list[str]:
     """Paragraphs."""
     paragraphs = [
+        paragraph(_sampling(evaluation)),
         *gathered(evaluation, _of_two_classes, _of_many_classes),
         paragraph(decision_sentences(evaluation)),
         paragraph(gathered(evaluation, verdicts)),
         paragraph(gathered(evaluation, _groups)),
     ]
     return list(filter(None, paragraphs))
+
+
+def _sampling(evaluation: Evaluation) -> list[str]:
+    if not has_rows_behind(evaluation):
+        return []
+    facts = {"rows": numbers.count(evaluation.rows_used), "cases": numbers.count(evaluation.cases)}
+    return [tr("The counts are estimates for the population, from {rows} rows that weigh {cases} in all.", **facts)]
 
 
 @serves(MODELS)
@@ -83,4 +92,5 @@ def _of_many_classes(evaluation: ManyClass) -> list[str]:
 @serves(GROUPS)
 def _groups(evaluation: Evaluation) -> list[str]:
     column = subgroups_of(evaluation).split.column
-    return [tr("The rows were split into groups by “{column}”.", column=column), groups_sentence(evaluation)]
+    split = tr("The rows were split into groups by “{column}”.", column=column)
+    return [split, groups_sentence(evaluation), *across_sentence(evaluation)]

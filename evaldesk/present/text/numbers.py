@@ -5,6 +5,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal
 
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.decimals import shortest as shortest
+from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.two_class import SHARES
 from evaldesk.core.metrics.values import Value
 from evaldesk.core.thresholds.sweep import Sweep
@@ -19,7 +20,14 @@ def _minus(text: str) -> str:
 
 
 def count(number: float) -> str:
-    return _minus(f"{number if isinstance(number, int) else round(number):,}")
+    """A sum of weights gets three digits, where it is no whole number and has fewer before its point."""
+    if _is_whole(number):
+        return _minus(f"{number if isinstance(number, int) else round(number):,}")
+    return decimal(number, 2 - math.floor(math.log10(abs(number))))
+
+
+def _is_whole(number: float) -> bool:
+    return abs(number) >= 99.95 or abs(number - round(number)) <= 1e-9 * abs(number)
 
 
 def decimal(number: float, places: int = 3, bounds: tuple[float, ...] = (0, 1, -1)) -> str:
@@ -36,8 +44,7 @@ def decimal(number: float, places: int = 3, bounds: tuple[float, ...] = (0, 1, -
 
 def amount(number: float) -> str:
     """A cost or an expected count."""
-    whole = abs(number) >= 100 or abs(number - round(number)) <= 1e-9 * abs(number)
-    return count(number) if whole else decimal(number, 2)
+    return count(number) if _is_whole(number) else decimal(number, 2)
 
 
 def cells_text(cells: Cells) -> str:
@@ -56,6 +63,17 @@ def percent(share: float, places: int = 1) -> str:
 def exact_percent(share: float) -> str:
     """Of a share that the user gave."""
     return f"{share * 100:.6g}%"
+
+
+def prevalence_text(terms: Terms) -> str:
+    """One that was given is told exactly, and one that is estimated is rounded."""
+    share = terms.prevalence or 0.0
+    return exact_percent(share) if terms.fixes_prevalence else percent(share, 1 if share > 0.1 else 2)
+
+
+def one_in(share: float) -> str:
+    """20 for a share of 0.05."""
+    return f"{1 / share:,.6g}" if share > 1e-6 else count(1 / share)
 
 
 def signed(text: str) -> str:
@@ -89,7 +107,7 @@ def interval_text(key: str, value: Value, view: View | None = None) -> str:
     if value.low is None or value.high is None:
         return ""
     ends = (
-        count(end) if key == "cost" and value.high - value.low >= 20 else metric_number(key, end, value, view)
+        count(round(end)) if key == "cost" and value.high - value.low >= 20 else metric_number(key, end, value, view)
         for end in (value.low, value.high)
     )
     low, high = ends
@@ -99,6 +117,8 @@ def interval_text(key: str, value: Value, view: View | None = None) -> str:
 
 def named_interval(key: str, value: Value, level: float, view: View | None = None) -> str:
     """For running text, where nothing else says what the two numbers are."""
+    if value.low is None:
+        return tr("no interval")
     return tr("{level} interval {ends}", level=exact_percent(level), ends=interval_text(key, value, view))
 
 

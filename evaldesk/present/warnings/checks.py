@@ -1,7 +1,7 @@
 """Every check, the gravest first: what makes the numbers wrong, what makes them mislead, and then the rest."""
 
 from evaldesk.present.serving import Collect
-from evaldesk.present.warnings import reading, results
+from evaldesk.present.warnings import reading, results, sampling
 from evaldesk.present.warnings.caution import Caution
 from evaldesk.workspace.evaluation import Evaluation
 
@@ -9,15 +9,20 @@ _CHECKS = (
     reading.labels_shifted,
     results.scores_reversed,
     reading.rest_as_negative,
+    sampling.weights_unused,
     results.no_better_than_constant,
     results.one_class,
     reading.skipped_rows,
     reading.skipped_test_rows,
     reading.columns_guessed,
     reading.positive_guessed,
+    sampling.totals_of_thinned,
+    sampling.rows_repeat,
     reading.notices,
     results.compared_models,
     results.few_cases,
+    sampling.few_clusters,
+    sampling.few_rows_in_cell,
     results.prevalence_assumed,
     results.predicted_differs,
     reading.unused_options,

@@ -36,7 +36,7 @@ def labels_shifted(evaluation: Evaluation) -> Iterator[Caution]:
     typed = evaluation.what_if or not isinstance(evaluation.workspace.source, Source | Bundled)
     if typed or evaluation.against_rest or TWO_CLASS_SCORES.covers(evaluation):
         return
-    matrix = evaluation.matrix
+    matrix = evaluation.rows_matrix
     names = class_names(evaluation)
     if found := better_pairing(matrix):
         pairs = (
@@ -46,7 +46,7 @@ def labels_shifted(evaluation: Evaluation) -> Iterator[Caution]:
         message = tr(
             "The predictions and the truth may name their classes differently. Accuracy is {accuracy}, and would be "
             "{better} if the predicted classes were read as: {pairs}.",
-            accuracy=numbers.decimal(int(matrix.counts.trace()) / matrix.total),
+            accuracy=numbers.decimal(matrix.right / matrix.total),
             better=numbers.decimal(found.right / matrix.total),
             pairs=first_few(pairs, 5),
         )

@@ -25,7 +25,7 @@ _NOT_FOOLED = ("mcc", "kappa", "youden", "balanced_accuracy", "recall_macro", "f
 
 @serves(ANY)
 def one_class(evaluation: Evaluation) -> Iterator[Caution]:
-    matrix = evaluation.matrix
+    matrix = evaluation.rows_matrix
     names = class_names(evaluation)
     total = numbers.count(matrix.total)
     if np.count_nonzero(matrix.actual_totals) == 1:
@@ -36,7 +36,7 @@ def one_class(evaluation: Evaluation) -> Iterator[Caution]:
                 "All that can be read is how many were predicted so: {right}.",
                 total=total,
                 label=names[int(matrix.actual_totals.argmax())],
-                right=numbers.count(int(matrix.counts.trace())),
+                right=numbers.count(matrix.right),
             ),
             [(tr("Show all rows"), partial(edits.change, filters=()))] if evaluation.workspace.filters else [],
         )
@@ -93,8 +93,8 @@ def no_better_than_constant(evaluation: Evaluation) -> Iterator[Caution]:
         return
     if prevalence is None:
         largest = int(matrix.actual_totals.argmax())
-        constant = int(matrix.actual_totals[largest]) / matrix.total
-        beaten = int(matrix.counts.trace()) > int(matrix.actual_totals[largest])
+        constant = matrix.actual_totals[largest].item() / matrix.total
+        beaten = matrix.right > matrix.actual_totals[largest].item()
     else:
         largest = 1 if prevalence < 0.5 else 0
         constant = max(prevalence, 1 - prevalence)
@@ -205,9 +205,9 @@ def prevalence_assumed(evaluation: TwoClass) -> Iterator[Caution]:
 
 @serves(ANY)
 def few_cases(evaluation: Evaluation) -> Iterator[Caution]:
-    sizes = evaluation.matrix.actual_totals
+    sizes = evaluation.rows_matrix.actual_totals
     few = np.flatnonzero(sizes < FEW)
-    if len(few) and evaluation.matrix.total:
+    if len(few) and evaluation.matrix.total and evaluation.has_intervals:
         names = class_names(evaluation)
         listed = first_few((tr("“{label}” has {count}", label=names[index], count=sizes[index]) for index in few), 5)
         yield Caution(

@@ -26,7 +26,15 @@ from evaldesk.workspace.edits.general import (
     simulate,
 )
 from evaldesk.workspace.edits.model_thresholds import set_first_threshold, set_own_threshold
-from evaldesk.workspace.edits.reading import ignore_label, reload, set_models, set_positive, set_reading
+from evaldesk.workspace.edits.reading import (
+    ignore_label,
+    reload,
+    set_cluster,
+    set_models,
+    set_positive,
+    set_reading,
+    set_weight,
+)
 from evaldesk.workspace.edits.threshold import (
     go_to_nearest,
     reverse_direction,
@@ -57,6 +65,7 @@ __all__ = [
     "reverse_direction",
     "set_all_counts",
     "set_clinical",
+    "set_cluster",
     "set_count",
     "set_first_threshold",
     "set_lower_is_positive",
@@ -70,6 +79,7 @@ __all__ = [
     "set_target",
     "set_threshold",
     "set_truth",
+    "set_weight",
     "set_zoom",
     "show_metric",
     "simulate",

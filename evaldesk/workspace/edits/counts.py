@@ -27,6 +27,16 @@ def is_blank(evaluation: Evaluation) -> bool:
     return is_typed_table(evaluation) and not evaluation.matrix.total
 
 
+def whole_cases(evaluation: Evaluation) -> Confusion:
+    """The matrix that typing starts from. Sums of weights are rounded, unless that would empty a cell."""
+    whole = evaluation.matrix.rounded()
+    if whole is not evaluation.matrix and np.count_nonzero(whole.counts) < np.count_nonzero(evaluation.matrix.counts):
+        raise InputError(
+            msg("A what-if takes whole cases, and a cell of these weights would round to 0. Scale the weights up.")
+        )
+    return whole
+
+
 def _showing(evaluation: Evaluation, matrix: Confusion) -> Workspace:
     """The workspace with `matrix` on show: as its data if it is a typed table, and else as a what-if."""
     workspace = evaluation.workspace
@@ -37,13 +47,13 @@ def _showing(evaluation: Evaluation, matrix: Confusion) -> Workspace:
         return replace(
             workspace, source=matrix, kept_counts=kept, positive=None, example=None, typed=None, what_if=False
         )
-    if matrix == evaluation.matrix:
+    if matrix == evaluation.matrix.rounded():
         return workspace
     return replace(workspace, typed=matrix, what_if=True)
 
 
 def set_count(evaluation: Evaluation, actual: int, predicted: int, count: int) -> Workspace:
-    counts = evaluation.matrix.counts.copy()
+    counts = whole_cases(evaluation).counts.copy()
     if evaluation.workspace.keep_totals:
         counts[actual] = _keeping_total(counts[actual].tolist(), diagonal=actual, edited=predicted, count=count)
     else:
@@ -52,7 +62,7 @@ def set_count(evaluation: Evaluation, actual: int, predicted: int, count: int) -
 
 
 def step_count(evaluation: Evaluation, actual: int, predicted: int, steps: int) -> Workspace:
-    matrix = evaluation.matrix
+    matrix = whole_cases(evaluation)
     most = int(matrix.actual_totals[actual]) if evaluation.workspace.keep_totals else MAX_COUNT
     stepped = int(matrix.counts[actual, predicted]) + steps
     return set_count(evaluation, actual, predicted, max(0, min(most, stepped)))
@@ -112,7 +122,7 @@ def paste_counts(
     rows = list(order[top : top + height])
     columns = list(order[left : left + width])
     if len(rows) == height and len(columns) == width:
-        counts = evaluation.matrix.counts.copy()
+        counts = whole_cases(evaluation).counts.copy()
         counts[np.ix_(rows, columns)] = values
         return set_all_counts(evaluation, counts)
     if is_typed_table(evaluation) and height == width and size < height <= MAX_CLASSES:
@@ -131,7 +141,7 @@ def _has_totals(values: Ints) -> bool:
 
 def _enlarged(evaluation: Evaluation, matrix: Confusion) -> Workspace:
     """Shows a matrix with more classes. The costs, prevalence and population go, since they are for two classes."""
-    terms = replace(evaluation.terms, costs=None, prevalence=None, population=None)
+    terms = replace(evaluation.terms, costs=None, prevalence=None, population=None, negatives_kept=None)
     return replace(_showing(evaluation, matrix), terms=terms)
 
 
@@ -142,12 +152,12 @@ def set_all_counts(evaluation: Evaluation, counts: Sequence[Sequence[int]] | Int
 def set_other_study(evaluation: Evaluation, cells: Cells) -> Workspace:
     """Its counts come with a prevalence of their own, which an earlier restatement would overrule."""
     workspace = _showing(evaluation, Confusion.from_cells(evaluation.classes, cells))
-    return replace(workspace, terms=replace(workspace.terms, prevalence=None))
+    return replace(workspace, terms=replace(workspace.terms, prevalence=None, negatives_kept=None))
 
 
 def set_metric(evaluation: Evaluation, key: str, wanted: float) -> Workspace:
     """The counts follow, and each class keeps its size."""
-    cells = cells_aimed_at(key, wanted, evaluation.matrix.cells, evaluation.terms)
+    cells = cells_aimed_at(key, wanted, whole_cases(evaluation).cells, evaluation.terms)
     return _showing(evaluation, Confusion.from_cells(evaluation.classes, cells))
 
 

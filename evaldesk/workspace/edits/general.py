@@ -22,7 +22,9 @@ def change_view(evaluation: Evaluation, **fields: Any) -> Workspace:
 
 def change_terms(evaluation: Evaluation, **fields: Any) -> Workspace:
     """A rule gives way to the threshold that it had picked if its costs go, or if a test set has been applied."""
-    terms = replace(evaluation.terms, **fields)
+    if fields.keys() & {"prevalence", "negatives_kept"}:  # either takes the other's place
+        fields = {"prevalence": None, "negatives_kept": None} | fields
+    terms = replace(evaluation.workspace.terms, **fields)
     workspace = replace(evaluation.workspace, terms=terms)
     rule = workspace.rule
     if rule and (workspace.test_set or (rule.key == "cost" and terms.costs is None)):

@@ -33,10 +33,9 @@ def set_positive(evaluation: Evaluation, label: str | None) -> Workspace:
         return replace(_for_other_classes(workspace), positive=label, lower_is_positive=False)
     if label == evaluation.classes[0]:
         return replace(workspace, positive=label)
-    if workspace.terms.prevalence is not None:  # each class keeps its share of the population
-        workspace = replace(
-            workspace, terms=replace(workspace.terms, prevalence=float(1 - Decimal(repr(workspace.terms.prevalence))))
-        )
+    if (prevalence := evaluation.terms.prevalence) is not None:  # each class keeps its share of the population
+        swapped = replace(workspace.terms, prevalence=float(1 - Decimal(repr(prevalence))), negatives_kept=None)
+        workspace = replace(workspace, terms=swapped)
     if isinstance(workspace.source, Confusion):
         return replace(workspace, source=evaluation.observed.reordered([1, 0]), positive=None)
     typed = evaluation.typed and evaluation.typed.reordered([1, 0])
@@ -54,6 +53,8 @@ def set_reading(evaluation: Evaluation, reading: Reading, positive: str | None =
     other_positive = positive not in (workspace.positive, evaluation.classes[0])
     if other_positive or _scores_on_show(reading) != _scores_on_show(old):
         workspace = _for_other_scores(workspace)
+    if reading.weight != old.weight:
+        workspace = replace(workspace, typed=None, what_if=False)  # they were on another scale
     if _table_of(reading) != _table_of(old):
         workspace = replace(workspace, by=None, filters=())  # another sheet or separator has other columns
     return keeping_own_thresholds(evaluation, replace(workspace, reading=reading, positive=positive))
@@ -90,6 +91,18 @@ def _for_other_classes(workspace: Workspace) -> Workspace:
 def ignore_label(evaluation: Evaluation, label: str) -> Workspace:
     read = evaluation.loaded.reading
     return set_reading(evaluation, replace(read, ignore=(*read.ignore, label)), evaluation.workspace.positive)
+
+
+def set_weight(evaluation: Evaluation, column: str | None) -> Workspace:
+    """If that column was the count, it is so no longer. Typed counts go, since they were on another scale."""
+    reading = evaluation.workspace.reading
+    is_count = column is not None and column == evaluation.loaded.reading.count
+    reading = replace(reading, weight=column, count=None if is_count else reading.count)
+    return replace(evaluation.workspace, reading=reading, typed=None, what_if=False)
+
+
+def set_cluster(evaluation: Evaluation, column: str | None) -> Workspace:
+    return replace(evaluation.workspace, reading=replace(evaluation.workspace.reading, cluster=column))
 
 
 def set_models(evaluation: Evaluation, scores: tuple[str, ...]) -> Workspace:

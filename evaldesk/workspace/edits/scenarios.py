@@ -34,6 +34,8 @@ def counts_alone(workspace: Workspace, counts: Confusion) -> Workspace:
         simulated=Basis.SIMULATED in workspace.basis,
         tuned=workspace.tuned,
         filters=workspace.filters,
+        weight=workspace.reading.weight,
+        cluster=workspace.reading.cluster,
     )
     return Workspace(
         counts,

@@ -40,7 +40,7 @@ def set_truth(evaluation: Evaluation, truth: str) -> Workspace:
     old = evaluation.loaded.reading
     if old.class_scores and truth != old.truth:
         # Each of these columns is tied to a class of the old truth.
-        return set_reading(evaluation, replace(old.without_roles(), truth=truth, count=old.count))
+        return set_reading(evaluation, replace(old.without_roles().sampled_as(old), truth=truth))
 
     def follow(column: str) -> str:
         return counterpart(column, old.truth or "", truth, evaluation.loaded.columns) or column

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from evaldesk.core.data.confusion import Cells
+from evaldesk.core.inference.sampled.sample import Sample
 from evaldesk.core.metrics import measure
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS, cell_sum
@@ -15,18 +16,25 @@ from evaldesk.workspace.evaluation.kinds.two_class import TwoClassScores
 @dataclass(frozen=True)
 class HeldOut:
     cells: Cells  # of the five folds together
+    sample: Sample | None
     terms: Terms
 
     def value(self, key: str) -> Value:
-        return measure.of_cells(key, self.cells, self.terms)
+        return measure.of_cells(key, self.cells, self.terms, sample=self.sample)
+
+    @property
+    def rows(self) -> Cells:
+        """Without weights."""
+        return Cells(*self.sample.rows.tolist()) if self.sample else self.cells
 
     def rows_behind(self, key: str) -> int:
         """A proportion rests on the rows that it is a share of, and any other metric on all."""
         share = TWO_CLASS_METRICS[key].share
-        return int(cell_sum(self.cells, share[1]) if share else self.cells.total)
+        return int(cell_sum(self.rows, share[1]) if share else self.rows.total)
 
 
 def held_out(evaluation: TwoClassScores, rule: Rule) -> HeldOut | None:
     """None if some fold cannot meet the rule."""
-    cells = stages.held_out_cells(evaluation.unfiltered.sweep, rule, evaluation.terms)
-    return None if cells is None else HeldOut(cells, evaluation.terms)
+    tuning = evaluation.tuning
+    pooled = stages.pooled_folds(tuning.sweep, rule, tuning.terms)
+    return None if pooled is None else HeldOut(*pooled, tuning.terms)

@@ -15,7 +15,7 @@ NEEDS_ROWS_FOR_GROUPS = msg("Groups need a file of rows, and this is a table of 
 def grouping(loaded: Loaded, split: Split) -> Grouping:
     if loaded.rows is None or not isinstance(loaded.data, Predictions):
         raise InputError(NEEDS_ROWS_FOR_GROUPS)
-    return loaded.rows.grouping(split.column, loaded.data.rows, split.period, loaded.data.counts)
+    return loaded.rows.grouping(split.column, loaded.data.rows, split.period, loaded.data.sampling.counts)
 
 
 @stage(keep=4, work=reads_the_file)

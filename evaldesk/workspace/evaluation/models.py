@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from evaldesk.core.arrays import Mask
-from evaldesk.core.data.confusion import Cells
+from evaldesk.core.data.confusion import Cells, Changes
 from evaldesk.core.data.predictions import Predictions, ScoreKind
+from evaldesk.core.data.sampling import Tally
+from evaldesk.core.inference.sampled.sample import ClusterSums, Sample
 from evaldesk.core.inference.significance import Difference, mcnemar_p, paired_delong
 from evaldesk.core.metrics.costs import cost_change
 from evaldesk.core.metrics.terms import Terms
@@ -15,8 +17,10 @@ from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.workspace.evaluation import stages
 from evaldesk.workspace.evaluation.caching import instant, stage
 from evaldesk.workspace.evaluation.kinds.two_class import TwoClassScores
+from evaldesk.workspace.evaluation.samples import samples_of
 
 _LEAST_OVERLAP = 0.8  # of the range that two scores of unknown kind cover together
+_GAINS = Changes(caught=1, lost=-1, same_positives=0, new_alarms=-1, ended_alarms=1, same_negatives=0)
 
 
 @dataclass(frozen=True)
@@ -25,26 +29,27 @@ class Swap:
 
     old: Cells
     new: Cells
-    both: Cells  # if only what both flag were flagged
+    changes: Changes
+    sample: Sample | None  # behind the changes; None for plain rows
 
     @property
     def change(self) -> Cells:
         return Cells(*(after - before for after, before in zip(self.new, self.old, strict=True)))
 
     @property
-    def fixed(self) -> int:
-        return int(self.new.tp - self.both.tp + self.old.fp - self.both.fp)
+    def fixed(self) -> float:
+        return self.changes.fixed
 
     @property
-    def broken(self) -> int:
-        return int(self.old.tp - self.both.tp + self.new.fp - self.both.fp)
+    def broken(self) -> float:
+        return self.changes.broken
 
     @property
     def p(self) -> float:
-        return mcnemar_p(self.fixed, self.broken)
+        return self.sample.contrast_p(_GAINS) if self.sample else mcnemar_p(int(self.fixed), int(self.broken))
 
     def cost(self, terms: Terms) -> Value:
-        return cost_change(self.old, self.new, self.both, terms)
+        return cost_change(self.changes, terms, self.sample)
 
 
 @stage(keep=1, work=instant)
@@ -67,10 +72,22 @@ def swap(first: TwoClassScores, other: TwoClassScores) -> Swap:
         both = _more_cautious(*_stage_arguments(other))
     else:
         both = _first_where_flagged(*_stage_arguments(other), other.threshold)
-    old = first_on_rows_of(other).cells(first.threshold)
-    agreed = both.cells(first.threshold)
-    both_flag = Cells(agreed.tp, old.positives - agreed.tp, agreed.fp, old.negatives - agreed.fp)
-    return Swap(old, other.sweep.cells(other.threshold), both_flag)
+    old = first_on_rows_of(other)
+
+    def changes(tally: Tally) -> Changes:
+        return Changes.of(
+            old.tallied(tally).cells(first.threshold),
+            other.sweep.tallied(tally).cells(other.threshold),
+            both.tallied(tally).cells(first.threshold),
+        )
+
+    sample = None
+    if first.is_sampled:
+        thresholds = (first.threshold, other.threshold)
+        clusters = _changes_of_clusters(*_stage_arguments(other), *thresholds) if first.clustered_by else None
+        amounts, rows, squares = map(changes, Tally)
+        sample = Sample.of_sums(amounts, rows, squares, samples_of(first.sweep).weight_ratio, clusters)
+    return Swap(old.cells(first.threshold), other.sweep.cells(other.threshold), changes(Tally.AMOUNTS), sample)
 
 
 def gaps(model: TwoClassScores) -> int:
@@ -124,13 +141,12 @@ def _stage_arguments(model: TwoClassScores) -> tuple[Predictions, int, int, bool
 @stage(keep=stages.MOST_MODELS)
 def _auc_difference(data: Predictions, positive: int, model: int, lower: bool, level: float) -> Difference | None:
     is_positive = data.truth == positive
-    return paired_delong(data.scores[0].values, data.scores[model].values, is_positive, data.counts, lower, level)
+    return paired_delong(data.scores[0].values, data.scores[model].values, is_positive, data.sampling, lower, level)
 
 
 def _first_where(data: Predictions, positive: int, lower: bool, rows: Mask) -> Sweep:
     first = data.scores[0]
-    counts = None if data.counts is None else data.counts[rows]
-    return Sweep.of(replace(first, values=first.values[rows]), data.truth[rows] == positive, counts, lower)
+    return Sweep.of(replace(first, values=first.values[rows]), data.truth[rows] == positive, data.sampling[rows], lower)
 
 
 @stage(keep=stages.MOST_MODELS)
@@ -151,4 +167,17 @@ def _more_cautious(data: Predictions, positive: int, model: int, lower: bool) ->
     first = data.scores[0]
     more_cautious = np.maximum if lower else np.minimum
     cautious = replace(first, values=more_cautious(first.values, data.scores[model].values))
-    return Sweep.of(cautious, data.truth == positive, data.counts, lower)
+    return Sweep.of(cautious, data.truth == positive, data.sampling, lower)
+
+
+@stage(keep=stages.MOST_MODELS)
+def _changes_of_clusters(
+    data: Predictions, positive: int, model: int, lower: bool, old_threshold: float, new_threshold: float
+) -> ClusterSums | None:
+    """Unlike the others, it passes over the rows at each threshold."""
+    flags = stages.sweep(data, positive, 0, lower).flags
+    old = flags(data.scores[0].values, old_threshold)
+    new = flags(data.scores[model].values, new_threshold)
+    places = np.where(old == new, 2, old) + 3 * (data.truth != positive)  # among the fields of `Changes`
+    scored = ~np.isnan(data.scores[model].values)
+    return ClusterSums.of(places[scored], len(Changes._fields), data.sampling[scored])

@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from evaldesk.core.metrics.any_matrix import of_matrix
+from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.metrics.values import SAMPLED, Value
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
 from evaldesk.workspace.evaluation.kinds.base import Evaluation, Scored
@@ -14,6 +17,12 @@ def is_of_this_data(evaluation: Evaluation, scenario: Scenario) -> bool:
     if scenario.threshold is not None and isinstance(evaluation, Scored):
         evaluation = evaluation.varied(threshold=scenario.threshold, rule=None)
     return evaluation.observed == scenario.counts
+
+
+def scenario_value(scenario: Scenario, key: str, terms: Terms) -> Value:
+    """Only its counts are kept, which give no interval for weighted or clustered rows."""
+    value = of_matrix(key, scenario.counts, terms)
+    return value.without_interval() if scenario.workspace.basis & SAMPLED else value
 
 
 def baseline_of(workspace: Workspace) -> Scenario:

@@ -8,6 +8,7 @@ from evaldesk import progress
 from evaldesk.core.arrays import Ints
 from evaldesk.core.data.confusion import Cells, Confusion
 from evaldesk.core.data.predictions import Predictions, Score
+from evaldesk.core.data.sampling import Sampling, Tally
 from evaldesk.core.metrics import calibration, measure
 from evaldesk.core.metrics.many_class import MANY_CLASS_METRICS
 from evaldesk.core.metrics.terms import Terms
@@ -16,6 +17,7 @@ from evaldesk.core.thresholds import held_out, picks
 from evaldesk.core.thresholds.picks import Pick, Rule
 from evaldesk.core.thresholds.review import Review, answers
 from evaldesk.core.thresholds.sweep import Curve, Sweep
+from evaldesk.errors import InputError
 from evaldesk.messages import msg
 from evaldesk.workspace.evaluation.caching import stage
 
@@ -49,7 +51,7 @@ def score(predictions: Predictions, positive: int, model: int) -> Score:
 def sweep(predictions: Predictions, positive: int, model: int, lower_is_positive: bool) -> Sweep:
     progress.report(msg("Sorting the scores…"))
     scores = score(predictions, positive, model)
-    return Sweep.of(scores, predictions.truth == positive, predictions.counts, lower_is_positive)
+    return Sweep.of(scores, predictions.truth == positive, predictions.sampling, lower_is_positive)
 
 
 @stage(keep=2)
@@ -58,7 +60,7 @@ def sweep_by_own_label(predictions: Predictions, positive: int, lower_is_positiv
     if predictions.predicted is None:
         return None
     scores = score(predictions, positive, 0)
-    return Sweep.of(scores, predictions.predicted == positive, predictions.counts, lower_is_positive)
+    return Sweep.of(scores, predictions.predicted == positive, Sampling(predictions.sampling.counts), lower_is_positive)
 
 
 @stage(keep=1, work=_score_count)
@@ -66,9 +68,9 @@ def given_answers(predictions: Predictions) -> Ints:
     return answers(predictions)
 
 
-@stage(keep=1, work=_score_count)
-def answered_matrix(predictions: Predictions) -> Confusion:
-    return predictions.confusion(given_answers(predictions))
+@stage(keep=len(Tally), work=_score_count)
+def answered_matrix(predictions: Predictions, tally: Tally) -> Confusion:
+    return predictions.confusion(given_answers(predictions), predictions.sampling.tallied(tally))
 
 
 @stage(keep=1, work=_score_count)
@@ -95,12 +97,12 @@ def _score_metric(sweep: Sweep, key: str, terms: Terms) -> Value:
 
 
 def score_metric(sweep: Sweep, key: str, terms: Terms) -> Value:
-    return _score_metric(sweep, key, Terms(level=terms.level, prevalence=terms.prevalence))
+    return _score_metric(sweep, key, terms.for_scores())
 
 
 @stage(keep=4, work=sweep_rows)
-def calibration_curve(sweep: Sweep, level: float, prevalence: float | None) -> calibration.CalibrationCurve:
-    return calibration.calibration_curve(sweep, Terms(level=level, prevalence=prevalence))
+def calibration_curve(sweep: Sweep, terms: Terms) -> calibration.CalibrationCurve:
+    return calibration.calibration_curve(sweep, terms)
 
 
 def _bearing_on(rule: Rule, terms: Terms) -> Terms:
@@ -116,6 +118,13 @@ def _bearing_on(rule: Rule, terms: Terms) -> Terms:
 
 @stage(keep=64, work=sweep_rows)
 def _pick(sweep: Sweep, rule: Rule, terms: Terms) -> Pick:
+    if rule.guarantee and not sweep.is_plain:
+        raise InputError(
+            msg(
+                "The exact guarantee holds only for independent rows that all count alike, and so not with a weight "
+                "(--weight) or a cluster (--cluster). Use the rule without it, and read its interval."
+            )
+        )
     progress.report(msg("Weighing every threshold…"))
     return picks.pick(curve(sweep), rule, terms)
 
@@ -130,11 +139,11 @@ def _dealt(sweep: Sweep) -> list[Ints]:
 
 
 @stage(keep=64, work=lambda sweep: 50 * sweep_rows(sweep))  # five sorts and picks, for each rule on show
-def _held_out(sweep: Sweep, rule: Rule, terms: Terms) -> Cells | None:
-    return held_out.held_out_cells(sweep, rule, terms, _dealt(sweep))
+def _held_out(sweep: Sweep, rule: Rule, terms: Terms) -> held_out.Pooled | None:
+    return held_out.held_out(sweep, rule, terms, _dealt(sweep))
 
 
-def held_out_cells(sweep: Sweep, rule: Rule, terms: Terms) -> Cells | None:
+def pooled_folds(sweep: Sweep, rule: Rule, terms: Terms) -> held_out.Pooled | None:
     return _held_out(sweep, rule, _bearing_on(rule, terms))
 
 

@@ -30,7 +30,7 @@ def study_for(evaluation: TwoClass) -> Study:
     cells = evaluation.matrix.cells
     margin = evaluation.view.margin or USUAL_MARGIN
     given = evaluation.terms.prevalence
-    prevalence = Fraction(repr(given)) if given else Fraction(cells.positives, cells.total)
+    prevalence = Fraction(repr(given)) if given else Fraction(cells.positives) / Fraction(cells.total)
 
     def need(expected: float, class_share: Fraction) -> Need:
         of_class = trials_for_margin(expected, margin, evaluation.terms.level)

@@ -1,22 +1,31 @@
 """Each group's counts at the one threshold, and which groups do worse than chance explains."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
+from evaldesk.core.arrays import Floats
 from evaldesk.core.data.confusion import Confusion
-from evaldesk.core.inference.significance import excess_errors_p
+from evaldesk.core.data.predictions import Predictions
+from evaldesk.core.inference.group_tests import Errors, cluster_variances, plain_p, sampled_p
+from evaldesk.core.metrics.values import Value
 from evaldesk.lazy import cached_property
 from evaldesk.workspace.evaluation.caching import instant, stage
-from evaldesk.workspace.evaluation.filters import rows_by_group
+from evaldesk.workspace.evaluation.filters import grouping, rows_by_group
 from evaldesk.workspace.evaluation.kinds.base import Evaluation
 from evaldesk.workspace.state import Filter, Split
 
 FEW = 10  # with fewer rows than this in a class, a rate says little
 
 
-class _Errors(NamedTuple):
-    wrong: int
-    rows: int
+class Across(NamedTuple):
+    """A metric over the groups that have it, each counting once."""
+
+    mean: float | None
+    sd: float | None  # with n − 1
+    groups: int
 
 
 @dataclass(frozen=True)
@@ -37,24 +46,45 @@ class Subgroups:
     overall: Evaluation
 
     @cached_property
-    def members(self) -> list[Subgroup]:
+    def evaluations(self) -> dict[str, Evaluation]:
         filters = self.overall.workspace.filters
         names = rows_by_group(self.overall.loaded, filters, self.split)
-        evaluations = {name: self.overall.varied(filters=(*filters, Filter(self.split, name))) for name in names}
-        errors = {name: _errors(each.matrix) for name, each in evaluations.items()}
+        return {name: self.overall.varied(filters=(*filters, Filter(self.split, name))) for name in names}
+
+    @cached_property
+    def members(self) -> list[Subgroup]:
+        rates = tested_rates(self.overall)
+        rows = _errors(each.observed_rows for each in self.evaluations.values())
+        enough = {key: rows.of_classes(classes).sizes.sum(axis=1) >= FEW for key, classes in rates.items()}
         # Bonferroni: all the tests together point out a group by chance no more often than one test would.
-        tests = sum(rate.rows >= FEW for rates in errors.values() for rate in rates.values())
-        limit = (1 - self.overall.terms.level) / max(1, tests)
-        overall = _errors(self.overall.matrix)
+        limit = (1 - self.overall.terms.level) / max(1, sum(int(each.sum()) for each in enough.values()))
+        worse = {key: enough[key] & (self._p_values(rows, classes) <= limit) for key, classes in rates.items()}
+        return [
+            Subgroup(
+                name,
+                evaluation,
+                worse_in=tuple(key for key in rates if worse[key][place]),
+                too_small_for=tuple(key for key in rates if not enough[key][place]),
+            )
+            for place, (name, evaluation) in enumerate(self.evaluations.items())
+        ]
 
-        def member(name: str) -> Subgroup:
-            rates = errors[name]
-            too_small_for = tuple(key for key in rates if rates[key].rows < FEW)
-            tested = (key for key in rates if key not in too_small_for)
-            worse_in = tuple(key for key in tested if excess_errors_p(*rates[key], *overall[key]) <= limit)
-            return Subgroup(name, evaluations[name], worse_in, too_small_for)
+    def _p_values(self, rows: Errors, classes: tuple[int, ...]) -> Floats:
+        overall = self.overall
+        if not overall.is_sampled:
+            return plain_p(rows.of_classes(classes))
+        errors = _errors(each.observed for each in self.evaluations.values()).of_classes(classes)
+        squares = _errors(each.observed_squares for each in self.evaluations.values()).of_classes(classes)
+        of_clusters = None
+        if overall.clustered_by:
+            line = (overall.positive_label, overall.workspace.lower_is_positive, overall.threshold)
+            of_clusters = _of_clusters(overall.predictions, self.split, line, classes, overall=overall, errors=errors)
+        return sampled_p(errors, squares, of_clusters)
 
-        return [member(name) for name in names]
+    def across(self, value_of: Callable[[Evaluation], Value]) -> Across:
+        values = [value for each in self.evaluations.values() if (value := value_of(each).value) is not None]
+        mean = float(np.mean(values)) if values else None
+        return Across(mean, float(np.std(values, ddof=1)) if len(values) > 1 else None, len(values))
 
 
 @stage(keep=1, work=instant)
@@ -67,14 +97,26 @@ def subgroups_of(evaluation: Evaluation) -> Subgroups:
     return Subgroups(split, overall)
 
 
-def tested_rates(evaluation: Evaluation) -> tuple[str, ...]:
-    """The first is plotted unless another metric is chosen."""
-    return tuple(_errors(evaluation.observed))
+def tested_rates(evaluation: Evaluation) -> dict[str, tuple[int, ...]]:
+    """Each with the classes that it is about. Unlike precision, these are not moved by a group's mix of classes."""
+    size = len(evaluation.classes)
+    return {"recall": (0,), "specificity": (1,)} if size == 2 else {"accuracy": tuple(range(size))}
 
 
-def _errors(matrix: Confusion) -> dict[str, _Errors]:
-    """Behind each rate that is tested. Unlike precision, these do not move with prevalence."""
-    if not matrix.binary:
-        return {"accuracy": _Errors(matrix.total - int(matrix.counts.trace()), matrix.total)}
-    (tp, fn), (fp, tn) = matrix.counts.tolist()
-    return {"recall": _Errors(fn, tp + fn), "specificity": _Errors(fp, fp + tn)}
+def _errors(matrices: Iterable[Confusion]) -> Errors:
+    right, sizes = map(np.array, zip(*((each.counts.diagonal(), each.actual_totals) for each in matrices), strict=True))
+    return Errors(sizes - right, right)
+
+
+@stage(keep=2)
+def _of_clusters(
+    data: Predictions, split: Split, _line: object, classes: tuple[int, ...], *, overall: Evaluation, errors: Errors
+) -> Floats:
+    """Cached on what decides each row's answer, since every edit makes a new evaluation."""
+    codes = grouping(overall.loaded, split).codes
+    codes = codes if data.rows is None else codes[data.rows]
+    groups = (np.cumsum(np.bincount(codes) > 0) - 1)[codes]  # among those that have rows
+    actual, predicted = overall.classes_of_rows()
+    tested = np.isin(actual, classes) & (predicted < len(overall.classes))
+    own_class = actual[tested] - classes[0]
+    return cluster_variances(errors, groups[tested], own_class, (actual != predicted)[tested], data.sampling[tested])

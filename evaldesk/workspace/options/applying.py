@@ -21,7 +21,7 @@ from evaldesk.workspace.typed_counts import table_of
 
 NOTHING_TO_JUDGE = msg("Give a file to judge, or --counts, or --example.")
 
-_ROLES = ("truth", "score", "predicted", "class_scores", "confidence", "count")
+_ROLES = ("truth", "score", "predicted", "class_scores", "confidence", "count", "weight", "cluster")
 _SAY_HOW_TO_READ = (*_ROLES, "join", "sheet")
 
 

@@ -36,6 +36,7 @@ from evaldesk.workspace.state import Workspace
 from evaldesk.workspace.typed_counts import table_of
 
 SOURCE = Form(source_for)
+_COLUMN_OR_NONE = Form(lambda given: str(given) or None)  # an empty name takes away what a workspace has set
 
 
 def _class_scores(given: Any) -> tuple[str, ...]:
@@ -158,6 +159,24 @@ class DataOptions(TypedDict, total=False):
     ]
     count: Annotated[
         Column | None, Option("COL", LABEL, msg("each row stands for this many identical rows"), "reading.count")
+    ]
+    weight: Annotated[
+        Column | None,
+        Option(
+            "COL",
+            _COLUMN_OR_NONE,
+            msg("a sampling weight: how many of the population each row stands for"),
+            "reading.weight",
+        ),
+    ]
+    cluster: Annotated[
+        Column | None,
+        Option(
+            "COL",
+            _COLUMN_OR_NONE,
+            msg("rows that share this value, such as a patient's, are not independent"),
+            "reading.cluster",
+        ),
     ]
     no_guess: Annotated[
         bool | None,

@@ -10,6 +10,7 @@ from evaldesk.core.metrics.rates import FACTS, RATES, SIZES, Facts, cells_from
 from evaldesk.errors import InputError, one_of
 from evaldesk.load.counts import narrow, parse_count
 from evaldesk.messages import msg
+from evaldesk.workspace.edits.counts import whole_cases
 from evaldesk.workspace.evaluation import Evaluation, TwoClass
 from evaldesk.workspace.options.forms import Form, matrix_from, named, number
 
@@ -41,7 +42,7 @@ def what_if_from(facts: Facts, evaluation: Evaluation) -> Cells:
     """One metric, or two rates, leave each class its size. Four facts make a table by themselves."""
     if not isinstance(evaluation, TwoClass):
         raise InputError(msg("Rates describe two classes. Choose one class with --positive."))
-    cells = evaluation.matrix.cells
+    cells = whole_cases(evaluation).cells
     if len(facts) == 1:
         [(key, wanted)] = facts.items()
         return cells_aimed_at(one_of("--what-if", key, MISTAKES_MOVED), wanted, cells, evaluation.terms)

@@ -8,7 +8,6 @@ from evaldesk.core.data.confusion import MAX_COUNT, Cells
 from evaldesk.core.decimals import shortest
 from evaldesk.core.metrics.aiming import MISTAKES_MOVED
 from evaldesk.core.metrics.rates import FACTS, Facts
-from evaldesk.core.metrics.terms import prevalence_before_sampling
 from evaldesk.core.thresholds.picks import Rule
 from evaldesk.errors import InputError, one_of
 from evaldesk.messages import msg
@@ -37,12 +36,11 @@ from evaldesk.workspace.options.forms import (
 )
 from evaldesk.workspace.options.metric_presets import preset, preset_words
 from evaldesk.workspace.options.on_show import OnShow
-from evaldesk.workspace.options.option import Option, Request, with_value
+from evaldesk.workspace.options.option import Option, Request
 from evaldesk.workspace.ranges import between
 from evaldesk.workspace.state import PERIODS, Filter, Split, Workspace
 from evaldesk.workspace.typed_counts import table_of
 
-_SHARE_KEPT = between("--negatives-kept", 1e-9, 1)
 _MOST_CLASSES_OF_A_SCENARIO = 10  # that are spelled out as counts
 _A_NEW_LINE = {"own_thresholds": (), "what_if": False}
 
@@ -91,8 +89,6 @@ def _type_counts(workspace: Workspace, given: list[list[int]] | Facts, request: 
     if not isinstance(given, Mapping):
         return _with_typed(workspace, given, "transposed" in request.given)
     data = replace(workspace, typed=None, what_if=False)
-    if "negatives_kept" in request.given:  # a metric is aimed at as it will be shown
-        data = _restate_for_sampling(data, _SHARE_KEPT(request.given["negatives_kept"]), request)
     tp, fn, fp, tn = what_if_from(given, prepared(data, request.store))
     return _with_typed(workspace, [[tp, fn], [fp, tn]], transposed=False)
 
@@ -108,12 +104,6 @@ def _show_metrics(workspace: Workspace, words: tuple[str, ...], _: Request) -> W
 def _costs(given: Any) -> Cells:
     named = named_numbers("--cost", Cells._fields, given)
     return Cells(*(named.get(key, 0.0) for key in Cells._fields))
-
-
-def _restate_for_sampling(workspace: Workspace, kept: float, request: Request) -> Workspace:
-    cells = prepared(workspace, request.store).matrix.cells
-    prevalence = prevalence_before_sampling(cells.positives, cells.negatives, 1 / kept) if cells.total else 0.0
-    return with_value(workspace, "terms.prevalence", ranges.prevalence(prevalence))
 
 
 def _split_by(workspace: Workspace, column: str, request: Request) -> Workspace:
@@ -314,6 +304,7 @@ class JudgingOptions(TypedDict, total=False):
             msg("restate the metrics for this share of positives"),
             "terms.prevalence",
             check=ranges.prevalence,
+            also={"terms.negatives_kept": None},
         ),
     ]
     negatives_kept: Annotated[
@@ -322,9 +313,9 @@ class JudgingOptions(TypedDict, total=False):
             "SHARE",
             NUMBER,
             msg("restate the metrics, given that only this share of the negatives was kept"),
-            check=_SHARE_KEPT,
-            apply=_restate_for_sampling,
-            needs_data=True,
+            "terms.negatives_kept",
+            check=between("--negatives-kept", 1e-9, 1),
+            also={"terms.prevalence": None},
         ),
     ]
     population: Annotated[

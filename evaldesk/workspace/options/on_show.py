@@ -57,7 +57,7 @@ class OnShow:
         return workspace.reading.transposed if saved_matrix else workspace.view.transposed
 
     def counts(self, matrix: Confusion) -> str:
-        rows = (matrix.transposed() if self.transposed else matrix).counts.tolist()
+        rows = (matrix.transposed() if self.transposed else matrix).rounded().counts.tolist()
         return ";".join(",".join(map(str, row)) for row in rows)
 
     def path(self, source: Source | None) -> str | None:

@@ -16,7 +16,7 @@ from cattrs import ClassValidationError, Converter, ForbiddenExtraKeysError, Ite
 from cattrs.cols import namedtuple_dict_structure_factory, namedtuple_dict_unstructure_factory
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn
 
-from evaldesk.core.arrays import Ints
+from evaldesk.core.arrays import Amounts
 from evaldesk.core.data.confusion import Cells
 from evaldesk.errors import InputError, one_of
 from evaldesk.load.source import FileSource
@@ -140,13 +140,14 @@ def _read_tuple(value: Any, kind: Any) -> tuple[Any, ...]:
     raise _misplaced(value)
 
 
-def _read_counts(value: Any, _: type) -> Ints:
+def _read_counts(value: Any, _: type) -> Amounts:
     """A cell may pass the limit on a typed count, since rows with counts add up in it."""
     rows = [_read_exactly(row, list) for row in _read_exactly(value, list)]
     square = len(rows) > 1 and all(len(row) == len(rows) for row in rows)
-    if not square or not all(type(count) is int and count >= 0 for row in rows for count in row):
+    kinds = {type(count) for row in rows for count in row}
+    if not square or kinds not in ({int}, {float}) or not all(0 <= count < math.inf for row in rows for count in row):
         raise InputError(msg("The counts are not a square table of whole numbers."))
-    return np.array(rows, dtype=np.int64)
+    return np.array(rows, dtype=np.int64 if kinds == {int} else np.float64)
 
 
 def _read_bytes(value: Any, _: type) -> bytes:
@@ -238,8 +239,8 @@ _converter.register_structure_hook_func(_is_tuple, _read_tuple)
 _converter.register_structure_hook(bytes, _read_bytes)
 _converter.register_unstructure_hook(bytes, _write_bytes)
 
-_converter.register_structure_hook_func(lambda kind: kind == Ints, _read_counts)
-_converter.register_unstructure_hook_func(lambda kind: kind == Ints, np.ndarray.tolist)
+_converter.register_structure_hook_func(lambda kind: kind == Amounts, _read_counts)
+_converter.register_unstructure_hook_func(lambda kind: kind == Amounts, np.ndarray.tolist)
 
 _converter.register_structure_hook(EncodedWorkspace, lambda value, _: value)
 _converter.register_unstructure_hook(EncodedWorkspace, lambda value: value)

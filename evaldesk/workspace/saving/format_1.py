@@ -4,7 +4,8 @@
 - A key that is absent takes its field's default, so a new setting needs only its line in `KEYS`, and a default that
   leaves older files meaning what they meant.
 - A value has its field's type exactly, except that a whole number may stand for a float. No number is NaN or infinite.
-- A tuple is a list. A matrix's counts are a list of rows. Bytes are compressed with zlib, then written in Base64.
+- A tuple is a list. A matrix's counts are a list of rows: of whole numbers, or of floats for sums of weights.
+  Bytes are compressed with zlib, then written in Base64.
 - A field that holds a source is an index into `sources`, so that each source is stored once.
 
 Renaming or removing a key, or changing what it means, needs a new format.
@@ -13,7 +14,7 @@ Renaming or removing a key, or changing what it means, needs a new format.
 from dataclasses import dataclass
 from typing import Any, NewType
 
-from evaldesk.core.arrays import Ints
+from evaldesk.core.arrays import Amounts
 from evaldesk.core.data.confusion import Cells, Confusion
 from evaldesk.core.data.simulation import Simulation
 from evaldesk.core.metrics.terms import Terms
@@ -60,7 +61,7 @@ class SavedResult:
 
     threshold: float | None = None
     classes: tuple[str, ...]
-    counts: Ints
+    counts: Amounts
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -147,6 +148,8 @@ KEYS: dict[type, dict[str, str]] = {
         "class_scores": "class_scores",
         "confidence": "confidence",
         "count": "count",
+        "weight": "weight",
+        "cluster": "cluster",
         "settled": "settled",
         "join": "join",
         "on": "on",
@@ -169,6 +172,7 @@ KEYS: dict[type, dict[str, str]] = {
         "costs": "costs",
         "prevalence": "prevalence",
         "population": "population",
+        "negatives_kept": "negatives_kept",
     },
     Cells: {"tp": "tp", "fn": "fn", "fp": "fp", "tn": "tn"},
     Split: {"column": "column", "period": "period"},
@@ -200,12 +204,14 @@ KEYS: dict[type, dict[str, str]] = {
         "what_if": "what_if",
         "simulated": "simulated",
         "tuned": "tuned",
+        "weight": "weight",
+        "cluster": "cluster",
         "filters": "filters",
     },
 }
 
 # The keys of a reading that an import answer keeps. The separator and the decimal mark are found afresh for each file,
-# and skipping text among the scores has to be asked for each time.
+# and a weight, a cluster and skipping text among the scores have to be asked for each time.
 ANSWER_READING_KEYS = (
     "truth",
     "scores",

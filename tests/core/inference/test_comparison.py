@@ -6,7 +6,9 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from evaldesk.core.inference.significance import excess_errors_p, mcnemar_p, paired_delong
+from evaldesk.core.data.sampling import PLAIN, Sampling
+from evaldesk.core.inference.group_tests import excess_errors_p
+from evaldesk.core.inference.significance import mcnemar_p, paired_delong
 from tests.core.samples import Sample, naive_delong, samples
 
 
@@ -17,7 +19,7 @@ def test_paired_delong_equals_the_naive_one_on_repeated_rows():
         second = Sample(scores, first.truth, first.counts, first.lower, first.kind)
         areas, covariance = naive_delong(first.repeated.truth, first.repeated.ranks, second.repeated.ranks)
         gap, variance = areas[1] - areas[0], covariance[0, 0] + covariance[1, 1] - 2 * covariance[0, 1]
-        found = paired_delong(first.scores, scores, first.truth, first.counts, first.lower, 0.9)
+        found = paired_delong(first.scores, scores, first.truth, Sampling(first.counts), first.lower, 0.9)
         assert found.value == approx(gap)
         if variance > 1e-12:
             se = np.sqrt(variance)
@@ -30,11 +32,11 @@ def test_paired_delong_equals_the_naive_one_on_repeated_rows():
 def test_paired_delong_uses_only_rows_that_both_models_scored():
     generator = np.random.default_rng(0)
     first, second, truth = generator.random(30), generator.random(30), np.arange(30) % 2 == 0
-    expected = paired_delong(first[5:], second[5:], truth[5:], None, False, 0.95)
+    expected = paired_delong(first[5:], second[5:], truth[5:], PLAIN, False, 0.95)
     second[:5] = np.nan
-    assert paired_delong(first, second, truth, None, False, 0.95) == expected
+    assert paired_delong(first, second, truth, PLAIN, False, 0.95) == expected
     second[truth] = np.nan
-    assert paired_delong(first, second, truth, None, False, 0.95) is None
+    assert paired_delong(first, second, truth, PLAIN, False, 0.95) is None
 
 
 @pytest.mark.parametrize(("fixed", "broken"), [(0, 1), (9, 0), (5, 5), (5, 6), (30, 12), (10**6, 10**6 + 3000)])

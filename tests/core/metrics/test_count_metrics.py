@@ -12,7 +12,7 @@ from statsmodels.stats.proportion import proportion_confint
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.inference.intervals import exact_lower_bound, on_logit_scale, wilson
 from evaldesk.core.metrics.measure import of_cells
-from evaldesk.core.metrics.terms import Terms, prevalence_before_sampling
+from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
 from evaldesk.core.metrics.values import Basis
 from tests.core.samples import class_weights
@@ -105,7 +105,7 @@ def test_a_cost_is_for_the_population():
 def test_restating_needs_both_classes():
     assert "both classes" in str(of_cells("precision", Cells(3, 1, 0, 0), Terms(prevalence=0.1)).undefined)
     assert of_cells("recall", Cells(3, 1, 0, 0), Terms(prevalence=0.1)).value == 0.75
-    assert prevalence_before_sampling(10, 20, 50) == approx(10 / 1010)
+    assert Terms(negatives_kept=0.02).for_classes(10, 20).prevalence == approx(10 / 1010)
 
 
 @pytest.mark.parametrize("threshold", [None, -0.1, 1.0])

@@ -12,8 +12,10 @@ from evaldesk.core.data.class_order import class_order, largest_confusions
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.data.labels import find_class, natural_order, tidy_label
 from evaldesk.core.data.predictions import ClassScores, Predictions, ScoreKind
+from evaldesk.core.data.sampling import Sampling
+from evaldesk.core.metrics.many_class import MANY_CLASS_METRICS
 from evaldesk.core.metrics.per_class import PER_CLASS, per_class
-from evaldesk.core.thresholds.review import Review, answers, top_k_hits
+from evaldesk.core.thresholds.review import Review, among_top, answers
 from evaldesk.errors import InputError
 from tests.core.samples import LARGEST, MANY, overall
 
@@ -140,7 +142,7 @@ def test_labels():
 
 def scored(values, truth, kind, counts=None):
     names = tuple(map(str, range(values.shape[1])))
-    return Predictions(names, truth, class_scores=ClassScores(names, values, kind), counts=counts)
+    return Predictions(names, truth, class_scores=ClassScores(names, values, kind), sampling=Sampling(counts))
 
 
 @pytest.mark.parametrize("counted", [False, True])
@@ -161,15 +163,18 @@ def test_setting_unsure_rows_aside_equals_filtering_them(kind, dtype, counted):
         assert (review.confusion(threshold).counts == expected).all()
         assert review.right_and_wrong.cells(threshold)[::2] == (expected.trace(), expected.sum() - expected.trace())
         kept = data.only(top >= threshold)
-        assert kept.confusion(answers(kept)) == review.confusion(threshold)
-    assert top_k_hits(data, 1) == review.confusion(0.0).counts.trace()
+        assert kept.confusion(answers(kept), kept.sampling.amounts) == review.confusion(threshold)
+    assert data.sampling.times(among_top(data, 1)).sum() == review.confusion(0.0).counts.trace()
 
 
 def test_top_k_equals_scikit_learn():
     generator = np.random.default_rng(0)
     values, truth, counts = generator.random((200, 6)), generator.integers(0, 6, 200), generator.integers(1, 4, 200)
     expected = sk.top_k_accuracy_score(truth, values, k=3, sample_weight=counts, normalize=False)
-    assert top_k_hits(scored(values, truth, ScoreKind.OTHER, counts), 3) == expected
+    assert (
+        MANY_CLASS_METRICS["top_3"].of_class_scores(scored(values, truth, ScoreKind.OTHER, counts), 0.95).fraction[0]
+        == expected
+    )
 
 
 def test_extreme_logits_become_probabilities():

@@ -7,7 +7,7 @@ from scipy import stats
 from evaldesk import progress
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.metrics.terms import Terms
-from evaldesk.core.thresholds.held_out import held_out_cells
+from evaldesk.core.thresholds.held_out import held_out as cross_validated
 from evaldesk.core.thresholds.picks import Rule, cases_needed, nearest_threshold, pick
 from evaldesk.errors import InputError
 from tests.core.samples import samples, sweep_of
@@ -15,6 +15,11 @@ from tests.core.samples import samples, sweep_of
 RULES = ["f1", "fbeta", "mcc", "youden", "cost", "top=0", "top=7", "top=30"]
 RULES += [f"{key}>={target}" for key in ("recall", "precision", "specificity") for target in (0, 0.6, 1)]
 COSTS = Cells(-0.1, 0.7, 0.2, 0.0)  # tenths, whose sums tie exactly but not in floating point
+
+
+def held_out_cells(sweep, rule, terms):
+    pooled = cross_validated(sweep, rule, terms)
+    return pooled and pooled.cells
 
 
 def merit(rule, cells, prevalence):

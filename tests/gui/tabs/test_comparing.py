@@ -99,7 +99,7 @@ def test_a_model_is_joined_from_a_second_file(user, payments, tmp_path):
 def test_groups_follow_the_drag_point_out_the_worse_one_and_filter_the_desk(user, payments):
     page = user.tab("groups")
     user.choose(page.column, "site")
-    assert [row[0] for row in user.cells("groups_table")] == ["All", "<=50K", "north", "south"]
+    assert [row[0] for row in user.cells("groups_table")] == ["All", "<=50K", "north", "south", "Mean", "SD"]
     assert "south (in Recall)" in user.says()
     user.drag(0.5, 0.4)
     south = (tp, fn), _ = payments.matrix(user.threshold(), payments.site == "south")

@@ -154,7 +154,7 @@ def test_a_matrix_in_long_form(header, row, read):
 
 
 def test_four_rows_that_hold_no_counts(read):
-    assert read("true,pred,age\n1,1,50\n1,0,61\n0,1,44\n0,0,38\n").data.counts is None
+    assert read("true,pred,age\n1,1,50\n1,0,61\n0,1,44\n0,0,38\n").data.sampling.counts is None
     with pytest.raises(InputError, match="need counts"):
         read("true,pred,share\n1,1,.2\n1,0,.05\n0,1,.125\n0,0,.625\n")
 

@@ -215,14 +215,14 @@ def test_guesses_without_support_are_named(read, lines):
 
 def test_counts(read):
     grouped = 'label,score,n\n1,0.8,"1,200"\n1,0.3,0\n0,0.8,5\n0,0.3,9.0\n'
-    assert read(grouped).data.counts.tolist() == [1200, 5, 9]
+    assert read(grouped).data.sampling.counts.tolist() == [1200, 5, 9]
     assert (
         read(
             '"","Prediction","Reference","Freq"\n"1","a","a",5\n"2","b","a",1\n"3","a","b",2\n"4","b","b",7\n'
         ).data.total
         == 15
     )
-    assert read("id,label,score,n\n1,1,0.8,3\n2,0,0.3,4\n3,0,0.2,4\n").data.counts is None
+    assert read("id,label,score,n\n1,1,0.8,3\n2,0,0.3,4\n3,0,0.2,4\n").data.sampling.counts is None
     with pytest.raises(InputError, match="line 4, column “n”: “-5” is negative"):
         read(grouped.replace(",5", ",-5"), count="n")
 

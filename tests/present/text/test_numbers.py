@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evaldesk.core.data.predictions import Score, ScoreKind
+from evaldesk.core.data.sampling import PLAIN
 from evaldesk.core.thresholds.sweep import Sweep, as_threshold
 from evaldesk.present.text import numbers
 
@@ -42,6 +43,6 @@ def test_a_threshold_as_shown_gives_the_same_counts_when_typed_back(scores, prec
     values = np.array(scores, dtype=precision)
     with np.errstate(over="ignore"):
         values = np.concatenate([values, np.nextafter(values, precision(np.inf))])
-    sweep = Sweep.of(Score("s", values, ScoreKind.OTHER), np.arange(len(values)) % 2 == 0, None, lower)
+    sweep = Sweep.of(Score("s", values, ScoreKind.OTHER), np.arange(len(values)) % 2 == 0, PLAIN, lower)
     for threshold in map(as_threshold, values):
         assert sweep.cells(float(numbers.threshold_text(threshold, sweep))) == sweep.cells(threshold)

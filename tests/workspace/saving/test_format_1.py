@@ -44,6 +44,8 @@ EVERYTHING = Workspace(
         class_scores=("a=p_a", "b=p_b"),
         confidence="sure",
         count="n",
+        weight="w",
+        cluster="patient",
         settled=True,
         join=MemorySource("second", b"id,label\n1,1\n"),
         on="id",
@@ -68,7 +70,14 @@ EVERYTHING = Workspace(
     typed=COUNTS,
     what_if=True,
     keep_totals=True,
-    terms=Terms(beta=0.5, level=0.8, costs=Cells(tp=-1.0, fn=20.0, fp=3.0, tn=0.5), prevalence=0.01, population=5000),
+    terms=Terms(
+        beta=0.5,
+        level=0.8,
+        costs=Cells(tp=-1.0, fn=20.0, fp=3.0, tn=0.5),
+        prevalence=0.01,
+        population=5000,
+        negatives_kept=0.25,
+    ),
     test_set=MemorySource("test", b"label,old\n1,0.5\n"),
     test_sheet="Holdout",
     by=Split(column="date", period="month"),
@@ -99,7 +108,9 @@ EVERYTHING = Workspace(
         guarantee=True,
         top=12,
     ),
-    kept_counts=KeptCounts(name="gone.csv", what_if=True, simulated=True, tuned=True, filters=(SITE,)),
+    kept_counts=KeptCounts(
+        name="gone.csv", what_if=True, simulated=True, tuned=True, filters=(SITE,), weight="w", cluster="patient"
+    ),
 )
 ON_SHOW = Workspace(
     FileSource.at(SAMPLE.with_name("1.csv")),

@@ -9,6 +9,7 @@ import numpy as np
 
 from evaldesk.core.arrays import Floats
 from evaldesk.core.inference.intervals import z_for
+from evaldesk.core.inference.sampled.spread import spread_of
 from evaldesk.core.metrics.scores.chunks import Summand, sum_in_chunks
 from evaldesk.core.metrics.scores.losses import SURELY_WRONG, has_sure_mistake
 from evaldesk.core.metrics.terms import Terms
@@ -52,7 +53,7 @@ def calibration_intercept(sweep: Sweep, terms: Terms) -> Value:
 def _coefficient(sweep: Sweep, terms: Terms, free_slope: bool) -> Value:
     if reason := _obstacle(sweep, free_slope):
         return undefined(reason)
-    summarised, whole = _classes(sweep, terms, centred=free_slope)
+    summarised, whole, centre = _classes(sweep, terms, centred=free_slope)
     free = 2 if free_slope else 1
     start = np.array([0.0, 0.0 if free_slope else 1.0])
     # A fit on a summary starts the fit on all rows so near its answer that a pass or two finishes it.
@@ -62,7 +63,12 @@ def _coefficient(sweep: Sweep, terms: Terms, free_slope: bool) -> Value:
         return undefined(msg("The fit did not converge."))
     intercept, slope = fit.coefficients
     value = float(slope if free_slope else intercept)
-    if terms.prevalence is None:
+    if not sweep.is_plain:
+        spread = spread_of(_influences(sweep, whole, centre, fit.coefficients, free), sweep.samplings)
+        if not spread.is_known:
+            return Value(value)
+        se = spread.error(terms.level)
+    elif terms.prevalence is None:
         se = fit.error / math.sqrt(sweep.total)
     else:
         se = _robust_error(whole, fit.coefficients, free)
@@ -87,8 +93,8 @@ def _unsure(side: Ranked) -> tuple[int, int]:
     return side.inside(0, 1)
 
 
-def _classes(sweep: Sweep, terms: Terms, centred: bool) -> tuple[list[_Class], list[_Class]]:
-    """The two classes as summaries, and with all their rows."""
+def _classes(sweep: Sweep, terms: Terms, centred: bool) -> tuple[list[_Class], list[_Class], float]:
+    """The two classes as summaries and with all their rows, and what is taken from every logit."""
     summaries = [_summary(side) for side in sweep.sides]
     # Centring leaves the slope as it is, and keeps it apart from the intercept where the scores hardly vary.
     centre = float(np.median(np.concatenate([summary.logits for summary in summaries]))) if centred else 0.0
@@ -104,7 +110,7 @@ def _classes(sweep: Sweep, terms: Terms, centred: bool) -> tuple[list[_Class], l
     for sign, weight, side, summary in zip((1.0, -1.0), weights, sweep.sides, summaries, strict=True):
         summarised.append(_Class(sign, weight, partial(over_summary, summary.logits - centre, summary.counts)))
         whole.append(_Class(sign, weight, partial(over_rows, side)))
-    return summarised, whole
+    return summarised, whole, centre
 
 
 def _logit(scores: Floats) -> Floats:
@@ -171,6 +177,23 @@ def _robust_error(classes: Sequence[_Class], coefficients: Floats, free: int) ->
     of_positives, of_negatives = (each.weight**2 * each.add_up(partial(summand, each.sign)) for each in classes)
     meat = (of_positives + of_negatives)[:free, :free]
     return math.sqrt((bread @ meat @ bread)[-1, -1])
+
+
+def _influences(
+    sweep: Sweep, classes: Sequence[_Class], centre: float, coefficients: Floats, free: int
+) -> list[Floats]:
+    """How far each row moves the last coefficient that is free."""
+    _, information = _derivatives(classes, coefficients)
+    by_moment = np.linalg.inv(information[:free, :free])[-1]
+    influences: list[Floats] = []
+    for side, each in zip(sweep.sides, classes, strict=True):
+        fitted = slice(*_unsure(side))
+        logits = _logit(side.values[fitted].astype(np.float64)) - centre
+        moves = np.zeros(len(side.values))
+        moves[fitted] = each.sign * each.weight * _misses(logits, each.sign, coefficients)
+        moves[fitted] *= np.polyval(by_moment[::-1], logits)
+        influences.append(moves)
+    return influences
 
 
 def _misses(logits: Floats, sign: float, coefficients: Floats) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 
 from evaldesk.core.arrays import Floats
 from evaldesk.core.inference.intervals import z_for
+from evaldesk.core.inference.sampled.spread import spread_of, within_classes
 from evaldesk.core.metrics.scores.chunks import counted_sum, sum_in_chunks
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.values import Value, undefined
@@ -15,6 +16,7 @@ from evaldesk.messages import msg
 
 SURELY_WRONG = msg("A wrong answer was given with a probability of exactly 0 or 1.")
 
+_FARTHEST = 100.0  # on the log scale, so that an end stays finite
 Loss = Callable[[Floats], Floats]  # of each of one class's scores
 
 
@@ -44,6 +46,8 @@ def _mean_loss(sweep: Sweep, terms: Terms, of_positives: Loss, of_negatives: Los
     weights = terms.class_weights(sweep.positives.total, sweep.negatives.total)
     sums, squares = np.column_stack([_sums(sweep.positives, of_positives), _sums(sweep.negatives, of_negatives)])
     mean = float(sums @ weights)
+    if not sweep.is_plain:
+        return _sampled(sweep, terms, mean, (of_positives, of_negatives), most)
     if sweep.total < 2:
         return Value(mean)
     if terms.prevalence is None:
@@ -51,14 +55,34 @@ def _mean_loss(sweep: Sweep, terms: Terms, of_positives: Loss, of_negatives: Los
         worst = 0.0
     else:
         sizes = np.array([side.total for side in sweep.sides])
-        variance = (squares - sums**2 / sizes) @ np.square(weights)
+        centres = sums / sizes if terms.fixes_prevalence else mean
+        variance = (squares - 2 * centres * sums + centres**2 * sizes) @ np.square(weights)
         # It can hang on a few badly scored rows of one class, so the upper end allows for half an unseen one.
         worst_positive = of_positives(sweep.positives.values[:1].astype(np.float64)).item()
         worst_negative = of_negatives(sweep.negatives.values[-1:].astype(np.float64)).item()
         worst = max(worst_positive * weights.positive, worst_negative * weights.negative)
-    low = mean / _interval_factor(mean, variance, terms.level)
+    return _with_interval(mean, variance, worst, most, terms.level)
+
+
+def _sampled(sweep: Sweep, terms: Terms, mean: float, losses: tuple[Loss, Loss], most: float) -> Value:
+    weights = terms.class_weights(sweep.positives.total, sweep.negatives.total)
+    influences, worst = [], 0.0
+    for side, loss, weight in zip(sweep.sides, losses, weights, strict=True):
+        of_rows = loss(side.values.astype(np.float64))
+        influences.append((of_rows - mean) * weight)
+        if sweep.is_weighted or terms.prevalence is not None:
+            worst = max(worst, float((of_rows * side.sampling.weights_of_one).max(initial=0)) * weight)
+    spread = spread_of(within_classes(influences, sweep) if terms.fixes_prevalence else influences, sweep.samplings)
+    if not spread.is_known:
+        return Value(mean)
+    return _with_interval(mean, spread.error(terms.level) ** 2, worst, most, terms.level)
+
+
+def _with_interval(mean: float, variance: float, worst: float, most: float, level: float) -> Value:
+    """`worst` is what an unseen row might add to the mean."""
+    low = mean / _interval_factor(mean, variance, level)
     raised = mean + worst / 2
-    high = raised * _interval_factor(raised, variance + worst**2 / 2, terms.level)
+    high = raised * _interval_factor(raised, variance + worst**2 / 2, level)
     return Value(mean, low, min(most, high))
 
 
@@ -74,4 +98,4 @@ def _sums(side: Ranked, loss: Loss) -> Floats:
 
 def _interval_factor(mean: float, variance: float, level: float) -> float:
     """A mean of losses is skewed upward, so its interval is taken on the log scale: the mean times or over this."""
-    return math.exp(z_for(level) * math.sqrt(max(0.0, variance)) / mean) if mean else 1.0
+    return math.exp(min(_FARTHEST, z_for(level) * math.sqrt(max(0.0, variance)) / mean)) if mean else 1.0

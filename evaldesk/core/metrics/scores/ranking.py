@@ -5,10 +5,13 @@ import math
 import numpy as np
 
 from evaldesk.core.arrays import Floats, dot
+from evaldesk.core.data.sampling import Tally, running_sums
 from evaldesk.core.inference.intervals import on_logit_scale, wilson
+from evaldesk.core.inference.sampled.at_thresholds import weight_ratio
+from evaldesk.core.inference.sampled.spread import Spread, spread_of, within_classes
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.values import Value
-from evaldesk.core.thresholds.sweep import Sweep
+from evaldesk.core.thresholds.sweep import Ranked, Sweep
 
 
 def roc_auc(sweep: Sweep, terms: Terms) -> Value:
@@ -20,6 +23,8 @@ def roc_auc(sweep: Sweep, terms: Terms) -> Value:
     outranked = (under + (through - under) / 2) / negatives
     area = min(1.0, dot(counts, outranked) / positives)
     value = 1 - area if sweep.lower_is_positive else area
+    if not sweep.is_plain:
+        return _sampled_auc(sweep, value, area, terms.level)
     if min(positives, negatives) < 2:
         return Value(value)
 
@@ -32,10 +37,46 @@ def roc_auc(sweep: Sweep, terms: Terms) -> Value:
     se = math.sqrt(spread_positive / (positives - 1) / positives + spread_negative / (negatives - 1) / negatives)
     if se > 1e-15 and 0 < value < 1:
         return Value(value, *on_logit_scale(value, se, terms.level), se=se)
-    # Perfect separation, or nothing but ties, has no DeLong error, and yet is no certainty.
-    pairs = min(positives, negatives)
-    low, high = wilson(value * pairs, pairs, terms.level)
-    return Value(value, float(low), float(high), se=se)
+    return _without_error(value, se, min(positives, negatives), terms.level)
+
+
+def _without_error(value: float, se: float, pairs: float, level: float) -> Value:
+    """Perfect separation, or nothing but ties, has no DeLong error, and yet is no certainty."""
+    low, high = wilson(value * pairs, pairs, level)
+    return Value(value, min(float(low), value), max(float(high), value), se=se)
+
+
+def _sampled_auc(sweep: Sweep, value: float, area: float, level: float) -> Value:
+    outranked = sweep.negatives.share_below(sweep.positives.values)
+    outranking = 1 - sweep.positives.share_below(sweep.negatives.values)
+    influences = [(outranked - area) / sweep.positives.total, (outranking - area) / sweep.negatives.total]
+    spread = spread_of(influences, sweep.samplings)
+    if not spread.is_known:
+        return Value(value)
+    se = math.sqrt(spread.variance)
+    if se <= 1e-15 or not 0 < value < 1:
+        return _without_error(value, se, spread.units, level)
+    unseen = _unseen_share(sweep)  # such a row could have ranked anywhere
+    low = _wary_ends(value, spread, -value * unseen, level)[0]
+    high = _wary_ends(value, spread, (1 - value) * unseen, level)[1]
+    return Value(value, low, high, se=se)
+
+
+def _wary_ends(value: float, spread: Spread, pull: float, level: float) -> tuple[float, float]:
+    """With half of a row that happened not to be sampled, and that would have moved the value by `pull`."""
+    wary = spread._replace(variance=spread.variance + pull**2 / 2)
+    return on_logit_scale(value + pull / 2, wary.error(level), level)
+
+
+def _unseen_share(sweep: Sweep) -> float:
+    """The most of a class that one more row could be, beyond a usual one, if it weighed as the other class's do."""
+    positive, negative = (
+        squared.total / side.total
+        for squared, side in zip(sweep.tallied(Tally.SQUARES).sides, sweep.sides, strict=True)
+    )
+    ratio = weight_ratio(sweep)
+    excesses = (max(0.0, ratio * negative - positive), max(0.0, positive / ratio - negative))
+    return float(max(excess / (side.total + excess) for excess, side in zip(excesses, sweep.sides, strict=True)))
 
 
 def average_precision(sweep: Sweep, terms: Terms) -> Value:
@@ -46,6 +87,8 @@ def average_precision(sweep: Sweep, terms: Terms) -> Value:
     cells = terms.restated(observed)
     precision: Floats = cells.tp / cells.flagged
     value = min(1.0, dot(counts, precision) / positives)
+    if not sweep.is_plain:
+        return _sampled_average_precision(sweep, value, terms)
     if positives < 2:
         return Value(value)
     if value > 1 - 1e-12:
@@ -60,3 +103,48 @@ def average_precision(sweep: Sweep, terms: Terms) -> Value:
         low = value * math.exp(-math.hypot(math.log(low / value), math.log(worst / value)))
         high = min(1.0, value + math.hypot(high - value, best - value))
     return Value(value, low, high)
+
+
+def _sampled_average_precision(sweep: Sweep, value: float, terms: Terms) -> Value:
+    """The linearised error, or that of a proportion of the positives if it is larger."""
+    spread = spread_of(_precision_influences(sweep, value, terms), sweep.samplings)
+    if not spread.is_known:
+        return Value(value)
+    if value > 1 - 1e-12:
+        return Value(value, float(wilson(spread.units, spread.units, terms.level)[0]), 1.0)
+    as_proportion = value * (1 - value) * sweep.tallied(Tally.SQUARES).positives.total / sweep.positives.total**2
+    spread = spread._replace(variance=max(spread.variance, as_proportion))
+    pull = min(value, value * _unseen_share(sweep) + _unseen_alarm(sweep, terms))
+    low = _wary_ends(value, spread, -pull, terms.level)[0]
+    return Value(value, low, _wary_ends(value, spread, 0.0, terms.level)[1])
+
+
+def _unseen_alarm(sweep: Sweep, terms: Terms) -> float:
+    """What one more false alarm would take from it, as far as a negative outweighs a positive with the same score."""
+    positives = sweep.positives
+    weights = terms.class_weights(positives.total, sweep.negatives.total)
+    cells = sweep.cells_along(positives.values)
+    caught = cells.tp * weights.positive
+    flagged = caught + cells.fp * weights.negative
+    excess = max(0.0, weights.negative / weight_ratio(sweep) - weights.positive) * positives.sampling.weights_of_one
+    return float(positives.sampling.times(caught / flagged - caught / (flagged + excess)).sum() / positives.total)
+
+
+def _precision_influences(sweep: Sweep, value: float, terms: Terms) -> list[Floats]:
+    """A row is flagged at every positive score that it reaches, and so moves the precision there."""
+    positives, negatives = sweep.sides
+    weights = terms.class_weights(positives.total, negatives.total)
+    cells = sweep.cells_along(positives.values)
+    flagged = cells.tp * weights.positive + cells.fp * weights.negative
+    precision = cells.tp * weights.positive / flagged
+    shares = positives.sampling.times(1 / flagged) / positives.total
+
+    def over_scores_reached(side: Ranked, terms_of_positives: Floats) -> Floats:
+        summed = Ranked(positives.values, running_sums(terms_of_positives))
+        under, through = summed.around(side.values)
+        return summed.total - under if sweep.lower_is_positive else through
+
+    raised = weights.positive * over_scores_reached(positives, shares * (1 - precision))
+    lowered = weights.negative * over_scores_reached(negatives, shares * precision)
+    influences = [(precision - value) / positives.total + raised, -lowered]
+    return within_classes(influences, sweep) if terms.fixes_prevalence else influences

@@ -75,7 +75,7 @@ class PreviewTable(QTableWidget):
 
 
 def _positions_to_show(columns: tuple[str, ...], reading: Reading) -> list[int]:
-    used = (reading.truth, reading.predicted, reading.confidence, reading.count, *reading.scores)
+    used = (reading.truth, reading.predicted, reading.confidence, *reading.sampling_columns, *reading.scores)
     first_of_last = len(columns) - _LAST_COLUMNS
     return [
         position

@@ -45,7 +45,7 @@ class ModelsPage(TablePane):
         loaded = evaluation.loaded
         reading = loaded.reading
         first = evaluation.model_name
-        taken = (first, reading.truth, reading.predicted, reading.count, reading.on)
+        taken = (first, reading.truth, reading.predicted, *reading.sampling_columns, reading.on)
         for column in dict.fromkeys((*reading.scores, *loaded.kinds.fractions)):
             if column in taken:
                 continue

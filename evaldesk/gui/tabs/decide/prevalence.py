@@ -2,19 +2,20 @@
 
 from functools import partial
 
-from evaldesk.core.metrics.terms import prevalence_before_sampling
-from evaldesk.errors import InputError
+from PySide6.QtCore import Qt
+
 from evaldesk.gui.panes.pane import Pane
 from evaldesk.gui.panes.services import Services
 from evaldesk.gui.tabs.decide.fields import NEEDS_TWO_CLASSES, PopulationField, form
-from evaldesk.gui.widgets.controls import TextField
+from evaldesk.gui.widgets.controls import TextField, button, relabel
 from evaldesk.gui.widgets.layouts import down, scrolling
 from evaldesk.gui.widgets.text import label
 from evaldesk.gui.widgets.theme import GAP
 from evaldesk.load.counts import parse_number
-from evaldesk.messages import msg, paragraph, tr
+from evaldesk.messages import paragraph, tr
 from evaldesk.present.text import numbers
-from evaldesk.present.text.decision import restated_sentence
+from evaldesk.present.text.decision import restated_sentence, thinning_sentence
+from evaldesk.present.warnings.sampling import population_remedy
 from evaldesk.workspace import edits
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.ranges import within
@@ -26,12 +27,10 @@ def _with_prevalence(evaluation: Evaluation, text: str) -> Workspace:
 
 
 def _with_sampling(evaluation: Evaluation, text: str) -> Workspace:
-    cells = evaluation.matrix.cells
+    if not text.strip():
+        return edits.change_terms(evaluation, negatives_kept=None)
     one_in = within(tr("Negatives kept: 1 in"), parse_number(text), 1, 1e9)
-    if not (cells.positives and cells.negatives):
-        raise InputError(msg("Restating it at another prevalence needs rows of both classes."))
-    prevalence = prevalence_before_sampling(cells.positives, cells.negatives, one_in)
-    return edits.change_terms(evaluation, prevalence=prevalence)
+    return edits.change_terms(evaluation, negatives_kept=1 / one_in)
 
 
 def _implied_sampling(evaluation: Evaluation) -> str:
@@ -52,6 +51,7 @@ class PrevalencePage(Pane):
         self.sampling = TextField(tr("Negatives kept: 1 in"), partial(apply, _with_sampling), width=100)
         self.population = PopulationField(self.desk, width=100)
         self._summary = label(wrap=True)
+        self._whole = button("", self._use_population, "link")
         self.show_when(lambda evaluation: evaluation.terms.prevalence is not None, self._summary)
         about = tr(
             "Precision, F1, MCC, costs, curves and picks depend on how common the positive class is. Give its share "
@@ -59,15 +59,25 @@ class PrevalencePage(Pane):
             "The intervals still reflect the rows that were observed."
         )
         fields = form(self.prevalence, self.sampling, self.population)
+        fields.addWidget(self._whole, 2, 2, Qt.AlignmentFlag.AlignLeft)
         page = scrolling(down(fields, self._summary, label(about, "muted", wrap=True), None, spacing=GAP))
         self.setLayout(self.replaceable(down(page)))
 
     def draw(self, evaluation: Evaluation) -> None:
-        NEEDS_TWO_CLASSES.admit(evaluation)
+        evaluation = NEEDS_TWO_CLASSES.admit(evaluation)
         cells = evaluation.matrix.cells
-        prevalence = evaluation.terms.prevalence
-        self.prevalence.present("" if prevalence is None else numbers.exact_percent(prevalence))
-        self.prevalence.setPlaceholderText(numbers.percent(cells.positives / cells.total) if cells.total else "")
+        terms = evaluation.terms
+        observed = numbers.percent(cells.positives / cells.total) if cells.total else ""
+        self.prevalence.present(numbers.prevalence_text(terms) if terms.fixes_prevalence else "")
+        self.prevalence.setPlaceholderText(observed if terms.prevalence is None else numbers.prevalence_text(terms))
+        kept = evaluation.workspace.terms.negatives_kept
+        self.sampling.present("" if kept is None else numbers.one_in(kept).replace(",", ""))
         self.sampling.setPlaceholderText(_implied_sampling(evaluation))
         self.population.draw(evaluation)
-        self._summary.setText(paragraph(restated_sentence(evaluation)))
+        self._summary.setText(paragraph([*restated_sentence(evaluation), *thinning_sentence(evaluation)]))
+        offer = population_remedy(evaluation)
+        relabel(self._whole, offer[0] if offer else "")
+
+    def _use_population(self) -> None:
+        if offer := population_remedy(NEEDS_TWO_CLASSES.admit(self.desk.evaluation)):
+            self.desk.apply(offer[1])

@@ -75,7 +75,6 @@ class _Floor(RuleInputs):
         self.guarantee = checkbox(tr("Guarantee"), partial(desk.apply, _with_guarantee, key))
         self.guarantee.setToolTip(tip(tr("The exact lower confidence bound must reach the target.")))
         super().__init__(self.target, self.guarantee)
-        self.guarantee.setVisible(key in GUARANTEED)
 
     def lead(self, rule: Rule, evaluation: Evaluation) -> str:
         return f"{metric_name(rule.key, evaluation)} ≥"
@@ -83,6 +82,7 @@ class _Floor(RuleInputs):
     def draw(self, rule: Rule, evaluation: Evaluation) -> None:
         self.target.present(target_text(rule, evaluation))
         self.guarantee.setChecked(rule.guarantee)
+        self.guarantee.setVisible(rule.key in GUARANTEED and not evaluation.is_sampled)
 
 
 class _Limit(RuleInputs):

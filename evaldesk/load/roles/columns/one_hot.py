@@ -95,7 +95,7 @@ def with_one_hot_truth(table: Table, reading: Reading) -> tuple[Table, Reading]:
     if len(bits) < 2:
         return table, reading
     survey = Survey(table)
-    given = {reading.predicted, reading.count, *reading.scores, *reading.class_scores}
+    given = {reading.predicted, *reading.sampling_columns, *reading.scores, *reading.class_scores}
     found = [
         (name, members)
         for name, members in _families([name for name in bits if name not in given])

@@ -8,7 +8,6 @@ from functools import partial
 import numpy as np
 
 from evaldesk.core.arrays import Floats
-from evaldesk.core.metrics import measure
 from evaldesk.core.thresholds.binning import expit, logit
 from evaldesk.messages import paragraph, tr
 from evaldesk.present.figures.curves.traces import UNIT
@@ -54,7 +53,7 @@ def prevalence_figure(evaluation: TwoClass, canvas: Canvas) -> Figure:
     if evaluation.terms.prevalence is None:
         x_label = tr("Prevalence (line: {share}, observed)", share=numbers.percent(observed))
     else:
-        x_label = tr("Prevalence (line: {share})", share=numbers.exact_percent(in_use))
+        x_label = tr("Prevalence (line: {share})", share=numbers.prevalence_text(evaluation.terms))
     caption = [
         tr(
             "{recall} and specificity are taken to be the same at every prevalence.",
@@ -88,8 +87,8 @@ class _Plot:
 
     def curve(self, key: str, color: str) -> Iterator[Mark]:
         """With even odds before, a predictive value's odds are its likelihood ratio. So that one value gives all."""
-        terms = replace(self.evaluation.terms, prevalence=0.5)
-        even = measure.of_cells(key, self.evaluation.matrix.cells, terms)
+        terms = replace(self.evaluation.terms, prevalence=0.5, negatives_kept=None)
+        even = self.evaluation.varied(terms=terms).value(key)
         prevalence = expit(np.linspace(*self.x_range, _POINTS))
         before = prevalence if key == "precision" else 1 - prevalence
         for name, value in ((f"{key} low", even.low), (f"{key} high", even.high), (key, even.value)):

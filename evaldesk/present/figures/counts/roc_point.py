@@ -40,10 +40,9 @@ def roc_point_figure(evaluation: TwoClass, canvas: Canvas) -> Figure:
 def _point(evaluation: TwoClass, name: str, color: str) -> Iterator[Mark]:
     recall = evaluation.value("recall")
     specificity = evaluation.value("specificity")
-    if recall.low is None or recall.high is None or specificity.low is None or specificity.high is None:
-        return
     x, y = place_of(evaluation.matrix.cells, _KEYS, evaluation.terms)
-    starts = (floats(1 - specificity.high, x[0]), floats(y[0], recall.low))
-    ends = (floats(1 - specificity.low, x[0]), floats(y[0], recall.high))
-    yield Whiskers(f"{name} intervals", *starts, *ends, color=color)
+    if not (recall.low is None or recall.high is None or specificity.low is None or specificity.high is None):
+        starts = (floats(1 - specificity.high, x[0]), floats(y[0], recall.low))
+        ends = (floats(1 - specificity.low, x[0]), floats(y[0], recall.high))
+        yield Whiskers(f"{name} intervals", *starts, *ends, color=color)
     yield Points(name, x, y, hollow=evaluation.what_if, size=9, color=color)

@@ -32,7 +32,7 @@ from evaldesk.workspace.evaluation import TwoClassScores, stages
 
 @serves(PROBABILITIES)
 def calibration_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
-    curve = stages.calibration_curve(evaluation.sweep, evaluation.terms.level, evaluation.terms.prevalence)
+    curve = stages.calibration_curve(evaluation.sweep, evaluation.without_what_if.terms.for_scores())
     reach = max(float(curve.predicted.max()), float(curve.high.max()))
     whole = UNIT if reach > 0.3 or not reach else padded((0.0, 1.3 * reach))  # a rare class's curve would be a speck
     x_range, y_range = ranges_in_view(evaluation, "calibration", whole, whole)

@@ -126,4 +126,6 @@ def named_models(evaluation: TwoClassScores, unnamed: str = "") -> list[tuple[Tw
 
 
 def prevalence_in_use(evaluation: TwoClassScores) -> float:
-    return evaluation.terms.prevalence or evaluation.sweep.positives.total / evaluation.sweep.total
+    return evaluation.without_what_if.terms.prevalence or float(
+        evaluation.sweep.positives.total / evaluation.sweep.total
+    )

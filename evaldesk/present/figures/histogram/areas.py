@@ -63,9 +63,9 @@ def bar_for_each_class(evaluation: ManyClass, canvas: Canvas) -> Figure:
     )
     return Figure(
         "histogram",
-        tr("Rows of each class"),
+        tr("Cases of each class") if evaluation.weighted_by else tr("Rows of each class"),
         Axis(tr("Actual"), (-0.6, size - 0.4), ticks),
-        Axis(tr("Cases"), (0.0, 1.35 * max(1.0, float(all_rows.max())))),
+        Axis(tr("Cases"), (0.0, 1.35 * (float(all_rows.max()) or 1.0))),
         (
             Boxes("right", x - half, x + half, np.zeros(size), right, cells.tp, color="tp", label=tr("right")),
             Boxes("wrong", x - half, x + half, right, all_rows, cells.fn, color="fp", label=tr("wrong")),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evaldesk.core.arrays import Floats, Ints
+from evaldesk.core.arrays import Amounts, Floats
 from evaldesk.present.figures.description import Boxes, Veils
 from evaldesk.present.figures.histogram.scale import BarScale
 
@@ -16,7 +16,7 @@ _FADING_SHARE = 0.2  # of the height of a bar that runs off
 class BarPart(NamedTuple):
     """The flagged rows of each bar, or the others."""
 
-    counts: Ints
+    counts: Amounts
     left: Floats  # where it stands if the two parts are side by side
     right: Floats
 
@@ -53,7 +53,7 @@ class Bars:
             bottom, top = (head, foot) if self.downward else (foot, head)
             yield Boxes(cell, left, right, bottom, top, part.counts[shown], color=cell, alpha=alphas[cell])
 
-    def _level(self, counts: Ints) -> Floats:
+    def _level(self, counts: Amounts) -> Floats:
         height = np.minimum(self.scale.height(self.side, counts), self.scale.ceiling).astype(np.float64)
         return -height if self.downward else height
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from evaldesk.core.arrays import Ints
+from evaldesk.core.arrays import Amounts
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.thresholds.binning import bins_for
 from evaldesk.core.thresholds.sweep import Ranked
@@ -72,7 +72,7 @@ def _share_out_of_sight(bars: Boxes, scale: BarScale) -> float:
     assert bars.counts is not None
     if math.isinf(scale.ceiling) or not len(bars.counts):
         return 0.0
-    return 1 - float((bars.top - bars.bottom).sum()) / int(bars.counts.sum())
+    return 1 - float((bars.top - bars.bottom).sum()) / float(bars.counts.sum())
 
 
 def _caption(evaluation: Scored, scale: BarScale) -> str:
@@ -138,11 +138,11 @@ class _Histogram:
             yield from bars.boxes(alphas, side_by_side=self._canvas.every_point)
             yield from bars.fading(self._edges)
 
-    def _parts(self, side: Ranked, counts: Ints) -> tuple[BarPart, BarPart]:
+    def _parts(self, side: Ranked, counts: Amounts) -> tuple[BarPart, BarPart]:
         """The flagged part of each bar, and its other part."""
         flagged_on_left = self.sweep.lower_is_positive
-        off_left = 0 if counts.sum() == side.total else int(side.below(self.bins.edges[0]))
-        on_left = int(side.below(self.threshold, inclusive=flagged_on_left)) - off_left
+        off_left = 0 if counts.sum() == side.total else side.below(self.bins.edges[0])
+        on_left = side.below(self.threshold, inclusive=flagged_on_left) - off_left
         left_counts = np.clip(on_left - (np.cumsum(counts) - counts), 0, counts)
         starts = self._edges[:-1] + self._gap()
         ends = self._edges[1:] - self._gap()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evaldesk.core.arrays import Ints
+from evaldesk.core.arrays import Amounts
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.thresholds.binning import Bins
 from evaldesk.messages import tr
@@ -72,7 +72,7 @@ class HistogramLabels:
     def _pixel(self) -> float:
         return (self.x[1] - self.x[0]) / self.canvas.width
 
-    def of_sides(self, scale: BarScale, bins: Bins, beyond: int) -> list[Mark]:
+    def of_sides(self, scale: BarScale, bins: Bins, beyond: float) -> list[Mark]:
         """Each side's name, and how tall its bars are if they run off. `beyond` counts the rows past the axis."""
         bottom, top = self.y
         room = headroom(self.canvas) * (top - bottom)
@@ -93,7 +93,7 @@ class HistogramLabels:
             *self._overflow("below", "▼", bins.negatives, scale, lower),
         ]
 
-    def _name(self, name: str, text: str, counts: Ints, y: float) -> Text:
+    def _name(self, name: str, text: str, counts: Amounts, y: float) -> Text:
         """At the end that is away from the tallest bar. If the line would run through it there, just past the line."""
         left, right = self.x
         margin = 8 * self._pixel
@@ -105,11 +105,11 @@ class HistogramLabels:
         gives_way = left <= self.line < min(left + length, right - for_overflow - length)
         return Text(name, (self.line if gives_way else left) + margin, y, text, (0.0, 0.5), color="muted")
 
-    def _overflow(self, side: str, arrow: str, counts: Ints, scale: BarScale, y: float) -> list[Mark]:
+    def _overflow(self, side: str, arrow: str, counts: Amounts, scale: BarScale, y: float) -> list[Mark]:
         """How tall the tallest bar is, beside it."""
         if counts.max() <= scale.ceiling:
             return []
-        text = tr("{arrow} up to {count}", arrow=arrow, count=numbers.count(int(counts.max())))
+        text = tr("{arrow} up to {count}", arrow=arrow, count=numbers.count(counts.max().item()))
         left, right = self.x
         margin = 8 * self._pixel
         x, anchor = (left + margin, 0.0) if _peaks_on_left(counts) else (right - margin, 1.0)
@@ -147,7 +147,7 @@ class HistogramLabels:
             return max(line - room(right_text), start + room(left_text)), left_text, right_text
         return line, left_text, right_text
 
-    def _count_text(self, cell: str, count: int) -> str:
+    def _count_text(self, cell: str, count: float) -> str:
         text = f"{getattr(self.words.cells, cell)} {numbers.count(count)}"
         above, below = self.words.short_sides
         return f"{above if cell in ('tp', 'fn') else below}: {text}" if self.overlaid else text
@@ -180,7 +180,7 @@ class HistogramLabels:
         ]
 
 
-def _peaks_on_left(counts: Ints) -> bool:
+def _peaks_on_left(counts: Amounts) -> bool:
     return int(counts.argmax()) < len(counts) / 2
 
 

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evaldesk.core.arrays import Floats, Ints
+from evaldesk.core.arrays import Amounts, Floats
 from evaldesk.core.thresholds.binning import Bins
 from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.messages import tr
@@ -29,24 +29,28 @@ class BarScale:
     log: bool = False
     shares: bool = False  # heights are shares of each class
     ceiling: float = math.inf  # a taller bar runs off the edge
+    unit: float = 1.0  # the least count that is worth a tick: less than 1 only for small weights
+    weighted: bool = False
 
     @property
     def label(self) -> str:
         if self.shares:
             return tr("Share of its class")
+        if self.weighted:
+            return tr("Weighted cases (log scale)") if self.log else tr("Weighted cases")
         return tr("Cases (log scale)") if self.log else tr("Cases")
 
-    def height(self, side: int, counts: Ints | Floats) -> Floats:
-        return np.log10(1.0 + counts) if self.log else counts * self.factors[side]
+    def height(self, side: int, counts: Amounts) -> Floats:
+        return np.log10(1.0 + counts / self.unit) if self.log else counts * self.factors[side]
 
     def ticks(self, side: int, reach: float, apart: float) -> list[tuple[float, str]]:
         """At round counts, at least `apart` from one another."""
         if self.log:
             powers = range(0, int(reach) + 1, math.ceil(apart))
-            return [(math.log10(1 + 10**power), numbers.count(10**power)) for power in powers]
+            return [(math.log10(1 + 10**power), numbers.count(self.unit * 10**power)) for power in powers]
         unit = 1.0 if self.shares else self.factors[side]
         step = _round_up(apart / unit)
-        step = step if self.shares else max(1.0, step)
+        step = step if self.shares else max(self.unit, step)
         text: Callable[[float], str] = numbers.exact_percent if self.shares else numbers.count
         return [(index * step * unit, text(index * step)) for index in range(1, int(reach / unit / step) + 1)]
 
@@ -57,28 +61,38 @@ def _round_up(number: float) -> float:
 
 
 def scale_for(view: View, sweep: Sweep, bins: Bins) -> BarScale:
+    if not (sweep.is_weighted and sweep.total):
+        return _scale(view, sweep, bins, row_weight=1)
+    lighter = min(
+        side.total / rows.total for side, rows in zip(sweep.sides, sweep.unweighted.sides, strict=True) if rows.total
+    )
+    unit = min(1.0, 10.0 ** math.floor(math.log10(lighter)))
+    return replace(_scale(view, sweep, bins, lighter), unit=unit, weighted=True)
+
+
+def _scale(view: View, sweep: Sweep, bins: Bins, row_weight: float) -> BarScale:
     if view.log_counts or view.scale == "shared":
         return BarScale(log=view.log_counts)
     if view.scale == "auto":
-        return BarScale(ceiling=_ceiling(bins))
-    peaks = [int(counts.max()) for counts in (bins.positives, bins.negatives)]
+        return BarScale(ceiling=_ceiling(bins, row_weight))
+    peaks = [float(counts.max()) for counts in (bins.positives, bins.negatives)]
     lopsided = min(peaks) > 0 and max(peaks) >= _TOO_SMALL * min(peaks)
     if view.scale == "per-class" or (lopsided and view.overlaid):
-        return BarScale((1 / max(1, sweep.positives.total), 1 / max(1, sweep.negatives.total)), shares=True)
+        return BarScale((1 / (sweep.positives.total or 1), 1 / (sweep.negatives.total or 1)), shares=True)
     factor = _round_up(max(peaks) / min(peaks) / 2.5) if lopsided else 1
     return BarScale((factor, 1) if peaks[0] < peaks[1] else (1, factor))
 
 
-def _ceiling(bins: Bins) -> float:
+def _ceiling(bins: Bins, row_weight: float) -> float:
     """Fitted to where the classes overlap, since the mistakes are there. It does not depend on the threshold."""
-    lower_peak, higher_peak = sorted(int(counts.max()) for counts in (bins.positives, bins.negatives))
+    lower_peak, higher_peak = sorted(float(counts.max()) for counts in (bins.positives, bins.negatives))
     overlaps = np.sort(bins.overlap[bins.overlap > 0])[::-1]
     if len(overlaps):
         piles = min(int(_PILED_SHARE * len(bins.overlap)), len(overlaps) // 2)
-        usual = int(overlaps[piles])
+        usual = float(overlaps[piles])
     else:
         usual = lower_peak or higher_peak
-    ceiling = max(_LOWEST_CEILING, _ROOM_OVER_OVERLAP * usual)
+    ceiling = max(_LOWEST_CEILING * row_weight, _ROOM_OVER_OVERLAP * usual)
     return ceiling if higher_peak > _WORTH_CUTTING * ceiling else math.inf
 
 

@@ -7,10 +7,11 @@ from typing import Any, Self
 from evaldesk.core.arrays import Floats, Ints
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.data.predictions import Predictions, Score
+from evaldesk.core.data.sampling import Tally
 from evaldesk.core.metrics.metric import Metric
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.two_class import TWO_CLASS_MAIN
-from evaldesk.core.metrics.values import Basis, Value
+from evaldesk.core.metrics.values import SAMPLED, Basis, Value
 from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.errors import InputError
 from evaldesk.lazy import cached_property
@@ -18,6 +19,7 @@ from evaldesk.load.loaded import Loaded
 from evaldesk.messages import msg
 from evaldesk.workspace.evaluation import stages
 from evaldesk.workspace.evaluation.filters import NEEDS_ROWS_FOR_GROUPS, filtered
+from evaldesk.workspace.evaluation.samples import cluster_count
 from evaldesk.workspace.state import View, Workspace
 from evaldesk.workspace.store import Store
 
@@ -34,7 +36,7 @@ class Evaluation:
     store: Store
     loaded: Loaded
 
-    @property
+    @cached_property
     def terms(self) -> Terms:
         return self.workspace.terms
 
@@ -112,7 +114,35 @@ class Evaluation:
 
     @property
     def rows_used(self) -> int:
+        return self.data.total if isinstance(self.data, Predictions) else round(self.data.total)
+
+    @property
+    def cases(self) -> float:
+        """What the rows used stand for: the sum of their weights, if they have any."""
         return self.observed.total
+
+    @property
+    def weighted_by(self) -> str | None:
+        return (self.workspace.kept_counts or self.loaded.reading).weight
+
+    @property
+    def clustered_by(self) -> str | None:
+        return (self.workspace.kept_counts or self.loaded.reading).cluster
+
+    @property
+    def clusters(self) -> int | None:
+        """How many there are, where that is known."""
+        return cluster_count(self.predictions) if self.loaded.reading.cluster else None
+
+    @property
+    def is_sampled(self) -> bool:
+        """The rows have weights or come in clusters, so that the usual intervals and tests do not hold."""
+        return bool(self.basis & SAMPLED)
+
+    @property
+    def has_intervals(self) -> bool:
+        """Such intervals take the rows, and typed or kept counts have none behind them."""
+        return not self.is_sampled or (self.has_rows and not self.what_if)
 
     @property
     def rows_skipped(self) -> int:
@@ -128,12 +158,28 @@ class Evaluation:
     @property
     def answered_matrix(self) -> Confusion:
         """Of all the data's classes, by the model's own answers and before any threshold."""
-        return self.data if isinstance(self.data, Confusion) else stages.answered_matrix(self.data)
+        return self._answered(Tally.AMOUNTS)
+
+    def _answered(self, tally: Tally) -> Confusion:
+        return self.data if isinstance(self.data, Confusion) else stages.answered_matrix(self.data, tally)
+
+    def _tallied(self, tally: Tally) -> Confusion:
+        raise NotImplementedError
 
     @cached_property
     def observed(self) -> Confusion:
         """The data's own matrix, whatever has been typed over it."""
-        raise NotImplementedError
+        return self._tallied(Tally.AMOUNTS)
+
+    @cached_property
+    def observed_rows(self) -> Confusion:
+        """The same without weights."""
+        return self._tallied(Tally.ROWS) if self.loaded.reading.weight else self.observed
+
+    @cached_property
+    def observed_squares(self) -> Confusion:
+        """The same with the squares of the weights."""
+        return self._tallied(Tally.SQUARES) if self.loaded.reading.weight else self.observed
 
     @cached_property
     def typed(self) -> Confusion | None:
@@ -153,6 +199,11 @@ class Evaluation:
     def matrix(self) -> Confusion:
         """The one on show."""
         return self.typed if self.what_if and self.typed else self.observed
+
+    @property
+    def rows_matrix(self) -> Confusion:
+        """The rows behind the one on show, or else its counts as they are."""
+        return self.matrix if self.what_if else self.observed_rows
 
     # The metrics
 
@@ -198,6 +249,8 @@ class Evaluation:
     def value(self, key: str) -> Value:
         if key not in self._values:
             value = self._measure(key)
+            if not self.has_intervals:
+                value = value.without_interval()
             self._values[key] = replace(value, basis=value.basis | self.basis) if self.basis else value
         return self._values[key]
 
@@ -224,4 +277,9 @@ class Scored(Evaluation):
 
     @property
     def rows_used(self) -> int:
-        return self.sorted_scores.total
+        return self.sorted_scores.rows
+
+    @property
+    def cases(self) -> float:
+        cases: float = self.sorted_scores.total
+        return cases

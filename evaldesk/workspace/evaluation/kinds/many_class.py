@@ -1,5 +1,6 @@
 """Evaluations of more than two classes together."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -7,6 +8,8 @@ import numpy as np
 from evaldesk.core.arrays import Floats, Ints
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.data.predictions import Score
+from evaldesk.core.data.sampling import Tally
+from evaldesk.core.inference.sampled.class_sample import ClassSample
 from evaldesk.core.metrics.many_class import MANY_CLASS_MAIN, MANY_CLASS_METRICS, ManyClassMetric
 from evaldesk.core.metrics.per_class import PER_CLASS, ClassValues, per_class
 from evaldesk.core.metrics.values import Value, undefined
@@ -17,12 +20,13 @@ from evaldesk.lazy import cached_property
 from evaldesk.messages import msg
 from evaldesk.workspace.evaluation import stages
 from evaldesk.workspace.evaluation.kinds.base import NO_SCORES_FOR_A_THRESHOLD, NOT_OF_COUNTS, Evaluation, Scored
+from evaldesk.workspace.evaluation.samples import classes_of_clusters, sample_at
 
 
 class ManyClass(Evaluation):
     def refuse_unfit_settings(self) -> None:
         workspace = self.workspace
-        if self.terms.costs or self.terms.prevalence or workspace.test_set:
+        if self.terms.costs or self.terms.prevalence or self.terms.negatives_kept or workspace.test_set:
             raise InputError(
                 msg("Costs, a prevalence and a test set need two classes. Choose one class with --positive.")
             )
@@ -39,9 +43,16 @@ class ManyClass(Evaluation):
     def classes_of_rows(self) -> tuple[Ints, Ints]:
         return self.predictions.truth, stages.given_answers(self.predictions)
 
+    def _tallied(self, tally: Tally) -> Confusion:
+        return self._answered(tally)
+
     @cached_property
-    def observed(self) -> Confusion:
-        return self.answered_matrix
+    def sample(self) -> ClassSample | None:
+        """The rows behind the matrix on show. None where they are plain, or there are none."""
+        if not (self.is_sampled and self.has_intervals):
+            return None
+        clusters = classes_of_clusters(self.predictions, self.threshold) if self.clustered_by else None
+        return ClassSample(self.observed_squares, clusters)
 
     @cached_property
     def metrics(self) -> Mapping[str, ManyClassMetric]:
@@ -61,11 +72,16 @@ class ManyClass(Evaluation):
 
     def _measure(self, key: str) -> Value:
         metric = MANY_CLASS_METRICS[key]
-        return metric.of(self.matrix, self.terms.level) if metric.of_counts_alone else undefined(NOT_OF_COUNTS)
+        return (
+            metric.of(self.matrix, self.terms.level, self.sample)
+            if metric.of_counts_alone
+            else undefined(NOT_OF_COUNTS)
+        )
 
     def per_class(self) -> list[ClassValues]:
         """Precision, recall and F1, each for every class."""
-        return [per_class(self.matrix, key, self.terms.level) for key in PER_CLASS]
+        found = [per_class(self.matrix, key, self.terms.level, self.sample) for key in PER_CLASS]
+        return found if self.has_intervals else [values.without_intervals() for values in found]
 
 
 class ManyClassCounts(ManyClass):
@@ -96,13 +112,12 @@ class ManyClassScores(ManyClass, Scored):
     def threshold(self) -> float | None:
         return self.workspace.threshold
 
-    @cached_property
-    def observed(self) -> Confusion:
-        return self.answered_matrix if self.threshold is None else self.review.confusion(self.threshold)
+    def _tallied(self, tally: Tally) -> Confusion:
+        return self._answered(tally) if self.threshold is None else self.review.confusion(self.threshold, tally)
 
     @property
     def set_aside(self) -> int:
-        return self.rows_used - self.observed.total
+        return int(self.sorted_scores.unweighted.total - self.observed_rows.total)
 
     def classes_of_rows(self) -> tuple[Ints, Ints]:
         """A row that is set aside is predicted as one past the last class."""
@@ -128,5 +143,7 @@ class ManyClassScores(ManyClass, Scored):
         if metric.of_counts_alone or self.what_if:
             return super()._measure(key)
         if metric.of_answered:
-            return metric.of_answered(self.observed.total, self.rows_used, self.terms.level)
+            line = -math.inf if self.threshold is None else self.threshold
+            scores = self.sorted_scores
+            return metric.of_answered(scores.cells(line), self.terms.level, sample_at(scores, line))
         return stages.class_score_metric(self.predictions, key, self.terms.level)

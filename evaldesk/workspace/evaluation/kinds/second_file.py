@@ -16,14 +16,13 @@ from evaldesk.workspace.state import Workspace
 def reading_of_test_set(workspace: Workspace, used: Reading) -> Reading:
     """The roles that were `used` carry over, but the other file may have been saved another way."""
     return replace(
-        replace(workspace.reading, encoding=used.encoding).for_another_file(),
+        replace(workspace.reading, encoding=used.encoding).for_another_file().sampled_as(used),
         sheet=workspace.test_sheet,
         truth=used.truth,
         scores=used.scores[:1],
         class_scores=used.class_scores,
         confidence=used.confidence,
         predicted=used.predicted if used.confidence else None,
-        count=used.count,
         settled=True,
     )
 

@@ -8,8 +8,12 @@ import numpy as np
 from evaldesk.core.arrays import Floats, Ints, Mask
 from evaldesk.core.data.confusion import Cells, Confusion
 from evaldesk.core.data.predictions import Predictions, Score, ScoreKind
+from evaldesk.core.data.sampling import Tally
+from evaldesk.core.inference.sampled.sample import Sample
 from evaldesk.core.metrics import measure
+from evaldesk.core.metrics.costs import savings
 from evaldesk.core.metrics.metric import Needs
+from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.two_class import TWO_CLASS_MAIN, TWO_CLASS_METRICS, TwoClassMetric
 from evaldesk.core.metrics.values import Value, undefined
 from evaldesk.core.thresholds.picks import Pick, reproducing_threshold
@@ -21,6 +25,7 @@ from evaldesk.workspace.evaluation import stages
 from evaldesk.workspace.evaluation.kinds.base import NO_SCORES_FOR_A_THRESHOLD, NOT_OF_COUNTS, Evaluation, Scored
 from evaldesk.workspace.evaluation.kinds.positive import PositiveClass, has_score_for, positive_class
 from evaldesk.workspace.evaluation.kinds.second_file import reading_of_test_set, refuse_other_classes
+from evaldesk.workspace.evaluation.samples import sample_at, sample_of_labels
 from evaldesk.workspace.state import Workspace
 
 _OF_SCORES = (Needs.SCORES, Needs.PROBABILITIES)
@@ -42,6 +47,31 @@ class TwoClass(Evaluation):
     def against_rest(self) -> bool:
         return self.positive.against_rest
 
+    @cached_property
+    def terms(self) -> Terms:
+        """With thinned negatives, each group and each what-if has the prevalence that its own counts imply."""
+        terms = self.workspace.terms
+        if terms.negatives_kept is None:
+            return terms
+        return terms.for_classes(*(self.matrix.actual_totals.tolist() if self.what_if else self._class_sizes))
+
+    @property
+    def _class_sizes(self) -> list[float]:
+        return list(self.observed.actual_totals.tolist())
+
+    @cached_property
+    def sample(self) -> Sample | None:
+        """The rows behind the matrix on show. None where they are plain, or there are none."""
+        return self._observed_sample() if self.is_sampled and self.has_intervals else None
+
+    def _observed_sample(self) -> Sample | None:
+        raise NotImplementedError
+
+    def savings(self) -> list[Value]:
+        """Over flagging everything, and over flagging nothing."""
+        found = savings(self.matrix.cells, self.terms, self.sample)
+        return found if self.has_intervals else [value.without_interval() for value in found]
+
     def _places(self, codes: Ints) -> Ints:
         """From the data's classes to those of the matrix."""
         return np.asarray(codes != self.positive.index, dtype=np.int8)
@@ -51,7 +81,7 @@ class TwoClass(Evaluation):
         return {key: metric for key, metric in TWO_CLASS_METRICS.items() if self._has(metric.needs)}
 
     def _has(self, needs: Needs) -> bool:
-        return needs is Needs.COUNTS or (needs is Needs.COSTS and self.terms.costs is not None)
+        return needs is Needs.COUNTS or (needs is Needs.COSTS and self.workspace.terms.costs is not None)
 
     @property
     def main_keys(self) -> tuple[str, ...]:
@@ -77,7 +107,7 @@ class TwoClass(Evaluation):
         return undefined(NOT_OF_COUNTS) if metric.needs in _OF_SCORES else self._measure_cells(metric)
 
     def _measure_cells(self, metric: TwoClassMetric) -> Value:
-        value = measure.of_cells(metric.key, self.matrix.cells, self.terms, self.threshold)
+        value = measure.of_cells(metric.key, self.matrix.cells, self.terms, self.threshold, sample=self.sample)
         flattered = self.workspace.tuned and metric.better != 0 and value.value is not None
         return replace(value, optimistic=True) if flattered else value
 
@@ -92,9 +122,11 @@ class TwoClassCounts(TwoClass):
         if self.workspace.test_set:
             raise InputError(msg("A test set is judged at a threshold, and this data has no scores."))
 
-    @cached_property
-    def observed(self) -> Confusion:
-        return Confusion.from_cells(self.classes, self.answered_matrix.cells_of(self.positive.index))
+    def _tallied(self, tally: Tally) -> Confusion:
+        return Confusion.from_cells(self.classes, self._answered(tally).cells_of(self.positive.index))
+
+    def _observed_sample(self) -> Sample:
+        return sample_of_labels(self.predictions, self.positive.index)
 
     def classes_of_rows(self) -> tuple[Ints, Ints]:
         return self._places(self.predictions.truth), self._places(stages.given_answers(self.predictions))
@@ -110,6 +142,7 @@ class TwoClassScores(TwoClass, Scored):
         if len(self.models) > stages.MOST_MODELS:
             raise InputError(msg("At most {limit} models can be compared at once.", limit=stages.MOST_MODELS))
         _ = self.threshold  # a rule may be one that cannot be met
+        _ = self.sample  # so that a window has it before the first drag
         if self.test:
             _ = self.test.observed
 
@@ -149,9 +182,9 @@ class TwoClassScores(TwoClass, Scored):
         rule = self.workspace.rule
         if rule is None:
             return None
-        sweep = self.unfiltered.sweep
+        tuning = self.tuning
         try:
-            return stages.pick(sweep, rule, self.terms)
+            return stages.pick(tuning.sweep, rule, tuning.terms)
         except InputError as error:
             if not self.models:
                 raise
@@ -180,9 +213,21 @@ class TwoClassScores(TwoClass, Scored):
         given = self.given_threshold
         return self.unfiltered.first_threshold if given is None else given
 
-    @cached_property
-    def observed(self) -> Confusion:
-        return Confusion.from_cells(self.classes, self.sweep.cells(self.threshold))
+    def _tallied(self, tally: Tally) -> Confusion:
+        return Confusion.from_cells(self.classes, self.sweep.tallied(tally).cells(self.threshold))
+
+    @property
+    def _class_sizes(self) -> list[float]:
+        """Not from the matrix, whose threshold may depend on them."""
+        return [side.total for side in self.sweep.sides]
+
+    def _observed_sample(self) -> Sample | None:
+        return sample_at(self.sweep, self.threshold)
+
+    @property
+    def tuning(self) -> "TwoClassScores":
+        """The rows that a rule weighs: all of them, as observed."""
+        return self.unfiltered.without_what_if
 
     def flagged_rows(self) -> Mask:
         """It passes over the rows."""
@@ -225,7 +270,7 @@ class TwoClassScores(TwoClass, Scored):
             positive=self.positive.label,
             lower_is_positive=self.workspace.lower_is_positive,
             threshold=self.threshold,
-            terms=self.terms,
+            terms=replace(self.terms, negatives_kept=None),  # its negatives may have been thinned otherwise, or not
             view=self.view,
         )
         return TwoClassScores(workspace, self.store, loaded, positive)

@@ -1,0 +1,1 @@
+"""Intervals and tests for rows that have weights or come in clusters."""

@@ -1,0 +1,160 @@
+"""The rows behind the cells of two classes, and the intervals and tests that they allow."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from evaldesk.core.arrays import Amounts, Floats, Ints
+from evaldesk.core.data.sampling import Sampling, Tally, sums_by
+from evaldesk.core.inference.intervals import DRAWS, SEED, from_draws, wilson
+from evaldesk.core.inference.sampled.spread import Spread, small_sample_factor
+from evaldesk.lazy import cached_property
+
+Statistic = Callable[[Floats], Floats]  # from a row for each cell and a column for each matrix, to a value for each
+Ends = tuple[float, float]
+_NUDGE = 1e-6  # of a cell, for a derivative
+
+
+class ClusterSums(NamedTuple):
+    products: Floats  # for each pair of cells, the sum over the clusters of the product of their parts in them
+    number: int  # of the clusters
+
+    @classmethod
+    def of(cls, cells: Ints, size: int, sampling: Sampling) -> "ClusterSums | None":
+        """From each row's cell. None without clusters."""
+        if sampling.clusters is None:
+            return None
+        clusters = 1 + int(sampling.clusters.max(initial=0))
+        places = cells.astype(np.int64) * clusters + sampling.clusters
+        parts = sums_by(places, sampling.amounts, size * clusters).reshape(size, clusters).astype(np.float64)
+        return cls(np.einsum("ic,jc->ij", parts, parts), int(np.count_nonzero(parts.sum(axis=0))))
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Each array has the positives' cells, and then the negatives' that got the same answers: TP, FN, FP, TN."""
+
+    totals: Floats
+    rows: Amounts
+    squares: Floats  # of the weights
+    weight_ratio: float  # of a positive to a negative that has about the same score
+    clusters: ClusterSums | None
+
+    @classmethod
+    def of_sums(
+        cls, totals: Any, rows: Any, squares: Any, weight_ratio: float, clusters: ClusterSums | None
+    ) -> "Sample":
+        totals, rows = np.array(totals, dtype=np.float64), np.array(rows)
+        # A difference of running sums can lose the squares of light rows, but they must lie between these two.
+        squares = np.clip(np.array(squares, dtype=np.float64), totals**2 / np.maximum(rows, 1), totals**2)
+        return cls(totals, rows, squares, weight_ratio, clusters)
+
+    @classmethod
+    def of_rows(cls, cells: Ints, sampling: Sampling, weight_ratio: float) -> "Sample":
+        """From each row's place among the four cells."""
+        totals, rows, squares = (sums_by(cells, sampling.tallied(tally), 4) for tally in Tally)
+        return cls.of_sums(totals, rows, squares, weight_ratio, ClusterSums.of(cells, 4, sampling))
+
+    @property
+    def _classes(self) -> list[list[int]]:
+        """The cells of each class that has rows."""
+        return [cells for cells in np.arange(len(self.totals)).reshape(2, -1).tolist() if self.totals[cells].any()]
+
+    @cached_property
+    def _typical_weights(self) -> Floats:
+        """0 for an empty cell."""
+        return np.asarray(self.squares / np.where(self.totals > 0, self.totals, 1))
+
+    @cached_property
+    def _unseen_weights(self) -> Floats:
+        """What one more row in each cell might weigh. Its neighbours of the other class tell of heavy rows nearby."""
+        own = self._typical_weights.reshape(2, -1)
+        nearby = np.maximum(own, own[::-1] * [[self.weight_ratio], [1 / self.weight_ratio]])
+        return np.asarray(np.where(nearby > 0, nearby, nearby.max(axis=1, keepdims=True)).ravel())
+
+    def _units(self, cells: Sequence[int]) -> float:
+        places = list(cells)
+        squares = self.clusters.products[places][:, places] if self.clusters else self.squares[places]
+        return float(self.totals[places].sum() ** 2 / squares.sum()) if squares.sum() > 0 else 0.0
+
+    def _variance(self, gradient: Floats) -> float:
+        independent = float(np.square(gradient) @ self.squares)
+        if self.clusters is None:
+            return independent
+        clustered = gradient @ self.clusters.products @ gradient * small_sample_factor(self.clusters.number)
+        return max(independent, float(clustered))
+
+    def _gradient(self, statistic: Statistic) -> Floats:
+        nudges = _NUDGE * self.totals
+        tables = self.totals[:, None] + np.hstack([np.diag(nudges), -np.diag(nudges)])
+        higher, lower = statistic(self._rescaled(tables)).reshape(2, -1)
+        change = higher - lower
+        is_rounding = np.abs(change) <= 1e-14 * np.abs(higher)
+        return np.asarray(np.divide(change, 2 * nudges, out=np.zeros(len(nudges)), where=~is_rounding))
+
+    def _rescaled(self, tables: Floats) -> Floats:
+        return np.asarray(tables * (self.totals.sum() / tables.sum(axis=0)))
+
+    def _design_effect(self, statistic: Statistic, level: float, among: Sequence[int] | None) -> float | None:
+        """How many rows are worth one independent row. None where there is only one cluster to go by."""
+        if self.clusters is None:
+            return 1.0
+        gradient = self._gradient(statistic)
+        spread = Spread(self._variance(gradient), min(map(self._units, [among] if among else self._classes)))
+        if not spread.is_known:
+            return None
+        independent = float(np.square(gradient) @ self.squares)
+        return (spread.variance / independent if independent else 1.0) * float(spread.widening(level)) ** 2
+
+    def _draws(self, design_effect: float) -> Floats:
+        """With equal weights and no clusters, they are from Dirichlet(counts + ½)."""
+        generator = np.random.default_rng(SEED)
+        worth = self.totals / np.where(self.totals > 0, self._typical_weights, 1) / design_effect
+        seen = np.array([generator.standard_gamma(rows, DRAWS) for rows in worth.tolist()])
+        unseen = _half_rows(len(worth))
+        return self._rescaled(self._typical_weights[:, None] * seen + self._unseen_weights[:, None] * unseen)
+
+    def interval(self, statistic: Statistic, value: float, level: float) -> Ends | None:
+        return self._drawn(statistic, value, level, self._design_effect(statistic, level, among=None))
+
+    def share_interval(self, statistic: Statistic, value: float, level: float, among: Sequence[int]) -> Ends | None:
+        """Of a proportion of the cells `among`."""
+        effect = self._design_effect(statistic, level, among)
+        weights_differ = not math.isclose(self.squares.sum() * self.rows.sum(), self.totals.sum() ** 2)
+        if effect is None or weights_differ:
+            return self._drawn(statistic, value, level, effect)
+        trials = self.rows[list(among)].sum() / effect
+        low, high = wilson(value * trials, trials, level)
+        return min(float(low), value), max(float(high), value)
+
+    def _drawn(self, statistic: Statistic, value: float, level: float, effect: float | None) -> Ends | None:
+        if effect is None:
+            return None
+        with np.errstate(divide="ignore", invalid="ignore"):
+            draws = statistic(self._draws(effect))
+        return from_draws(draws, value, level) if np.isfinite(draws).all() else None
+
+    def contrast_p(self, signs: Sequence[float]) -> float:
+        """Two-sided, that the cells with a plus are as large as those with a minus. It takes McNemar's place."""
+        gradient = np.array(signs, dtype=np.float64)
+        spread = Spread(self._variance(gradient), self._units(np.flatnonzero(gradient).tolist()))
+        return spread.p(float(gradient @ self.totals))
+
+    def independence_p(self) -> float:
+        """That the answers have nothing to do with the truth: the score test, which takes chi-square's place."""
+        table = self.totals.reshape(2, 2) / self.totals.sum()
+        positive, flagged = table[0].sum(), table[:, 0].sum()
+        gradient = np.outer([1 - positive, -positive], [1 - flagged, -flagged]).ravel()
+        margins = ([0, 1], [2, 3], [0, 2], [1, 3])
+        by_chance = positive * (1 - positive) * flagged * (1 - flagged) * self.squares.sum()
+        spread = Spread(max(self._variance(gradient), by_chance), min(map(self._units, margins)))
+        return spread.p(float(gradient @ self.totals))
+
+
+@cache
+def _half_rows(cells: int) -> Floats:
+    return np.random.default_rng(SEED + 1).standard_gamma(0.5, (cells, DRAWS))

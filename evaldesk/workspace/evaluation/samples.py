@@ -1,0 +1,50 @@
+"""The slow steps to the rows behind a matrix, where they have weights or come in clusters."""
+
+import numpy as np
+
+from evaldesk import progress
+from evaldesk.core.data.predictions import Predictions, Score, ScoreKind
+from evaldesk.core.inference.sampled.at_thresholds import Samples
+from evaldesk.core.inference.sampled.class_sample import ClassesOfClusters
+from evaldesk.core.inference.sampled.sample import Sample
+from evaldesk.core.thresholds.sweep import Sweep
+from evaldesk.messages import msg
+from evaldesk.workspace.evaluation import stages
+from evaldesk.workspace.evaluation.caching import stage
+
+
+@stage(keep=1, work=lambda sweep: 3 * stages.sweep_rows(sweep))
+def samples_of(sweep: Sweep) -> Samples:
+    progress.report(msg("Adding up the weights and clusters…"))
+    return Samples.of(sweep)
+
+
+def sample_at(sweep: Sweep, threshold: float) -> Sample | None:
+    """None for plain rows."""
+    return None if sweep.is_plain else samples_of(sweep).at(sweep, threshold)
+
+
+@stage(keep=2, work=lambda predictions: 3 * len(predictions))
+def sample_of_labels(predictions: Predictions, positive: int) -> Sample:
+    """A predicted label is a score of 0 or 1."""
+    flags = Score("", (stages.given_answers(predictions) == positive).astype(np.float32), ScoreKind.OTHER)
+    sweep = Sweep.of(flags, predictions.truth == positive, predictions.sampling)
+    return Samples.of(sweep).at(sweep, 0.5)
+
+
+@stage(keep=2)
+def classes_of_clusters(predictions: Predictions, threshold: float | None) -> ClassesOfClusters:
+    """Of the rows that are not set aside. No running sums can give these, so each threshold passes over the rows."""
+    rows: slice | np.ndarray = slice(None)
+    if threshold is not None:
+        review = stages.review(predictions)
+        rows = review.right_and_wrong.flags(review.top.values, threshold)
+    answers = stages.given_answers(predictions)[rows]
+    return ClassesOfClusters.of(predictions.truth[rows], answers, len(predictions.classes), predictions.sampling[rows])
+
+
+@stage(keep=1)
+def cluster_count(predictions: Predictions) -> int:
+    sampling = predictions.sampling
+    assert sampling.clusters is not None
+    return int(np.count_nonzero(np.bincount(sampling.clusters, sampling.amounts)))
