@@ -12,7 +12,7 @@ from evaldesk.core.data.confusion import Confusion
 from evaldesk.lazy import cached_property
 from evaldesk.messages import counted, tr
 from evaldesk.present.text import numbers
-from evaldesk.present.text.names import class_names
+from evaldesk.present.text.names import class_names, from_rows
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.caching import instant, stage
 
@@ -93,7 +93,7 @@ class Grid:
         """Of a sum of weights."""
         if not has_rows_behind(self.evaluation):
             return ""
-        return str(counted("from {n:,} row", "from {n:,} rows", self.count(row, column, self.evaluation.observed_rows)))
+        return from_rows(self.count(row, column, self.evaluation.observed_rows))
 
     def describe(self, row: int, column: int) -> str:
         actual, predicted = self.classes_at(row, column)
@@ -168,4 +168,4 @@ def shares_caption(evaluation: Evaluation) -> str:
 def estimate_caption(evaluation: Evaluation) -> str:
     if not has_rows_behind(evaluation):
         return ""
-    return tr("Estimated from {rows}", rows=counted("{n:,} row", "{n:,} rows", int(evaluation.observed_rows.total)))
+    return str(counted("Estimated from {n:,} row", "Estimated from {n:,} rows", int(evaluation.observed_rows.total)))

@@ -45,6 +45,14 @@ def with_groups(rows: int, groups: int = 20) -> Path:
     return _kept(f"{groups}-groups-{rows}.csv", make)
 
 
+def with_sampling(rows: int, clusters: int) -> Path:
+    def make(random: np.random.Generator) -> pl.DataFrame:
+        weights = random.lognormal(size=rows).round(3)
+        return _plain(random, rows).with_columns(weight=weights, customer=random.integers(clusters, size=rows))
+
+    return _kept(f"{clusters}-clusters-{rows}.csv", make)
+
+
 def with_notes(rows: int, name: str, note: str, every: int) -> Path:
     """A column of plain words, but for `note` in the middle of `every` rows."""
 

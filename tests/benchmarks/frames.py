@@ -70,3 +70,11 @@ def models(_: Sequence[int]) -> Iterator[Line]:
         opened(data.with_models(MILLION), "compare", score=data.model_names(5)) as window,
     ):
         yield _against_plain("Drag frame, 5 models, Compare tab", MILLION, plain, window, dragging, 2)
+
+
+def sampling(_: Sequence[int]) -> Iterator[Line]:
+    with (
+        opened(data.two_classes(MILLION)) as plain,
+        opened(data.with_sampling(MILLION, 100_000), weight="weight", cluster="customer") as window,
+    ):
+        yield _against_plain("Drag frame, weights and 100,000 clusters", MILLION, plain, window, dragging, 1.5)

@@ -1,8 +1,6 @@
 """From what a user hands over to what `evaldesk.evaluate` answers. EVALDESK_SEEDS asks for more cases of each kind."""
 
-import os
 import warnings
-import zlib
 from collections import Counter
 from dataclasses import replace
 
@@ -14,17 +12,6 @@ from sklearn import metrics
 import evaldesk
 from tests.whole_way.cases import FAMILIES, PAIRS, SHAPES, random_case
 from tests.whole_way.ways_in import WAYS_IN, handed_over
-
-SEEDS = int(os.environ.get("EVALDESK_SEEDS", 2))
-
-
-@pytest.fixture
-def randoms(request):
-    def randoms(times=1):
-        own = zlib.crc32(request.node.name.encode())
-        return [np.random.default_rng([own, seed]) for seed in range(times * SEEDS)]
-
-    return randoms
 
 
 def judged(case, folder, way="plain.csv", change=lambda columns, roles: (columns, roles)):
@@ -39,28 +26,30 @@ def places_of(found, case):
     return [names.index(name.lower()) for name in found["classes"]]
 
 
-def by_scikit_learn(case, order):
+def by_scikit_learn(case, order, weights=None):
     """NaN for what is undefined."""
     actual, said = case.actual, case.said
     both_vary = len(set(actual)) > 1 and len(set(said)) > 1
     found = {
-        "accuracy": metrics.accuracy_score(actual, said),
-        "mcc": metrics.matthews_corrcoef(actual, said) if both_vary else np.nan,
-        "kappa": metrics.cohen_kappa_score(actual, said),
+        "accuracy": metrics.accuracy_score(actual, said, sample_weight=weights),
+        "mcc": metrics.matthews_corrcoef(actual, said, sample_weight=weights) if both_vary else np.nan,
+        "kappa": metrics.cohen_kappa_score(actual, said, sample_weight=weights),
     }
     scorers = {"precision": metrics.precision_score, "recall": metrics.recall_score, "f1": metrics.f1_score}
     for key, scorer in scorers.items():
         if len(order) == 2:
-            found[key] = scorer(actual == order[0], said == order[0], zero_division=np.nan)
+            found[key] = scorer(actual == order[0], said == order[0], zero_division=np.nan, sample_weight=weights)
         else:
             for average in ("macro", "weighted"):
-                found[f"{key}_{average}"] = scorer(actual, said, labels=order, average=average, zero_division=np.nan)
+                found[f"{key}_{average}"] = scorer(
+                    actual, said, labels=order, average=average, zero_division=np.nan, sample_weight=weights
+                )
     if len(case.classes) == 2 and case.shape != "labels" and len(set(actual)) == 2:
         scores = -np.diff(case.logits)[:, 0] if case.shape == "logits" else case.shares[:, 0]
-        found["roc_auc"] = metrics.roc_auc_score(actual == 0, scores)
-        found["average_precision"] = metrics.average_precision_score(actual == 0, scores)
+        found["roc_auc"] = metrics.roc_auc_score(actual == 0, scores, sample_weight=weights)
+        found["average_precision"] = metrics.average_precision_score(actual == 0, scores, sample_weight=weights)
         if case.shape != "logits":
-            found["brier"] = metrics.brier_score_loss(actual == 0, scores)
+            found["brier"] = metrics.brier_score_loss(actual == 0, scores, sample_weight=weights)
     return found
 
 

@@ -207,6 +207,7 @@ def random_edit(pick, evaluation, folder):
         lambda: edits.set_count(evaluation, pick.randrange(size), pick.randrange(size), pick.randrange(99)),
         lambda: edits.change_terms(evaluation, costs=Cells(-1.5, 20.0, 0.1, 0.0)),
         lambda: edits.change_terms(evaluation, prevalence=pick.random(), population=pick.choice([None, 5000])),
+        lambda: edits.change_terms(evaluation, negatives_kept=1 / 7),
         lambda: edits.change_terms(evaluation, beta=0.5, level=0.9),
         lambda: edits.change_view(evaluation, transposed=True, shares="row", order="size", bins=7, overlaid=True),
         lambda: edits.set_clinical(evaluation, on=True),
@@ -226,6 +227,8 @@ def random_edit(pick, evaluation, folder):
     if "marker" in loaded.columns:
         choices += [
             lambda: edits.set_models(evaluation, ("score", "marker")),
+            lambda: edits.set_weight(evaluation, pick.choice(["count", "score"])),
+            lambda: edits.set_cluster(evaluation, "born"),
             lambda: edits.change(evaluation, test_set=FileSource.at(folder / "later.csv")),
         ]
     if evaluation.models:

@@ -50,7 +50,7 @@ def handed_over(way, columns, roles, folder):
 
 def _as_values(kind, columns, roles):
     found = dict(roles)
-    for role in roles.keys() & {"truth", "predicted", "score", "confidence", "count"}:
+    for role in roles.keys() & {"truth", "predicted", "score", "confidence", "count", "weight", "cluster"}:
         found[role] = kind(columns[roles[role]])
     if "probs" in columns:
         each_class = zip(*columns["probs"], strict=True)

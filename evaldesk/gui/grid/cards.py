@@ -17,6 +17,7 @@ from evaldesk.present.text.names import CELL_NICKNAMES
 from evaldesk.workspace.edits.counts import is_blank
 
 _TOTALS = 2  # their row, and their column
+_THREE_LINES = 3.4  # the height that they take, in small lines
 
 
 class CardsLook:
@@ -90,11 +91,12 @@ def _count_place(card: QRect, font: QFont) -> QRect:
 def _write_card(
     painter: QPainter, rect: QRect, font: QFont, key: str, count: str | None, change: str, rows: str
 ) -> None:
-    """With no count, it asks for one."""
+    """With no count, it asks for one. The `rows` behind an estimate stand under it, or else in the heading."""
     small = font if _is_large(rect, font) else scaled(font, 0.85)
     metrics = QFontMetrics(small)
     line = metrics.height()
-    heading = f"{key.upper()} · {CELL_NICKNAMES[key]}"
+    has_third_line = rect.height() >= _THREE_LINES * line
+    heading = f"{key.upper()} · {rows if rows and not has_third_line else CELL_NICKNAMES[key]}"
     if metrics.horizontalAdvance(heading) > rect.width() - 14:
         heading = key.upper()
     first_line = QRect(rect.left(), rect.top() + 3, rect.width(), line)
@@ -102,9 +104,15 @@ def _write_card(
     painter.setFont(small)
     write(painter, first_line, heading, "muted", LEFT, padding=7)
     write(painter, last_line, change, "what_if", RIGHT, padding=7)
-    write(painter, last_line, rows, "muted", RIGHT, padding=7)
     if count is None:
         write(painter, _count_place(rect, font), tr("Type a count"), "muted", CENTRE)
+    elif rows and has_third_line:
+        painter.setFont(fitted(small, rows, rect.width() - 12))
+        write(painter, last_line, rows, "muted", CENTRE, padding=0)
+        painter.setFont(
+            fitted(scaled(font, 2.4 if _is_large(rect, font) else 1.35, bold=True), count, rect.width() - 12)
+        )
+        write(painter, rect.translated(0, 1), count, "ink", CENTRE, padding=0)
     else:
         painter.setFont(fitted(_count_font(rect, font), count, rect.width() - 12))
         write(painter, _count_place(rect, font), count, "ink", CENTRE, padding=0)

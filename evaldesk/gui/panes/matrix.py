@@ -116,14 +116,12 @@ class GridPane(Pane):
 
     def draw(self, evaluation: Evaluation) -> None:
         self.view.present(Grid(evaluation))
-        captions = (
-            self.view.counts.look.caption(self.view.grid),
-            shares_caption(evaluation),
-            estimate_caption(evaluation),
-        )
+        captions = (self.view.counts.look.caption(self.view.grid), shares_caption(evaluation))
         self._caption.setText(" · ".join(filter(None, captions)))
         if edits.is_typed_table(evaluation):
             self._hint.setText(tr("Type over any count."))
+        elif estimated := estimate_caption(evaluation):
+            self._hint.setText(tr("{estimated}. Type over any count for a what-if.", estimated=estimated))
         else:
             self._hint.setText(tr("Type over any count to try a what-if."))
         self._switch.setText(literal(tr("Back to the data") if evaluation.what_if else tr("Show typed counts")))

@@ -124,7 +124,7 @@ class MetricsPane(Pane):
         choosing = self.more.isChecked()
         self.more.setText(tr("Fewer") if choosing else tr("More"))
         if not evaluation.has_intervals:
-            self._level.setText(tr("no intervals: no rows are behind these counts"))
+            self._level.setText(tr("no interval"))
         elif evaluation.workspace.tuned:
             self._level.setText(tr("{interval}, optimistic", interval=level_heading(evaluation)))
         else:

@@ -37,6 +37,11 @@ _NOISE = re.compile(
 # For readers that make a grid of their own: its corner, by the rows' axis, and what may follow that.
 CORNERS = {MatrixSide.ACTUAL: "Actual \\ Predicted", MatrixSide.PREDICTED: "Predicted \\ Actual"}
 POSITIVE_FIRST = "; positive first"
+# In an exported matrix of weighted or clustered rows: evaldesk's own words for that, or else the mark.
+SAMPLE_MARK = "(of a sample)"
+OF_A_SAMPLE = re.compile(
+    r"Weighted by “|\d clusters? of “|Clustered by “|」で重み付け|」(の[\d,]+|を)クラスター|\(of a sample\)"
+)
 
 _EDGES = " _:：=.()[]（）/\\→↓"
 _ROWS_ARE = re.compile(r"(?i)(?:(?P<rows>\brows?\b|行)|\bcol(?:umn)?s?\b|列)\W*(?:are|is|は|が)?\W*(?:the )?")

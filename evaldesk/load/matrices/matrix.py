@@ -11,12 +11,12 @@ from evaldesk.errors import InputError
 from evaldesk.load import words
 from evaldesk.load.counts import parse_count
 from evaldesk.load.loaded import Loaded, Notice
-from evaldesk.load.matrices.axes import MatrixSide, says_positive_first
+from evaldesk.load.matrices.axes import OF_A_SAMPLE, MatrixSide, says_positive_first
 from evaldesk.load.matrices.block import NOTHING, Block, adds_up, find_block, mismatched_block, trimmed, values_of
 from evaldesk.load.matrices.several import count_matrices
 from evaldesk.load.source import Reading
 from evaldesk.load.tables.layout import is_number
-from evaldesk.load.tables.table import Table, TextRows, as_grid, quoted
+from evaldesk.load.tables.table import MATRIX_MARGIN, Table, TextRows, as_grid, quoted
 from evaldesk.messages import msg
 
 _WIDEST_STACK, _TALLEST_STACK = 30, 300
@@ -51,6 +51,12 @@ def saved_matrix(table: Table, reading: Reading) -> Loaded | None:
     if block.row_axis is None and not transposed:
         message = msg("The file does not name its axes, so its rows were taken as actual and its columns as predicted.")
         notices.append(Notice("axes_assumed", message))
+    if any(OF_A_SAMPLE.search(row[0]) for row in grid[:MATRIX_MARGIN]):
+        message = msg(
+            "These counts came from weighted or clustered rows, but are now taken as plain ones, so the intervals are "
+            "too narrow. Open the rows themselves."
+        )
+        notices.append(Notice("matrix_of_sample", message))
     confusion = confusion.transposed() if transposed else confusion
     positive, guessed = _positive(confusion, block)
     reading = replace(reading, transposed=transposed)

@@ -96,15 +96,16 @@ def _over_time(evaluation: Evaluation, canvas: Canvas, key: str, dated: list[Sub
     """The line breaks where a period has no value, since nothing is known of it."""
     groups = subgroups_of(evaluation)
     times = np.array([period_number(group.name, period) for group in dated])
-    x_range = (float(times.min()) - 0.5, float(times.max()) + 0.5)
+    step = float(np.quantile(np.diff(times), 0.5, method="lower"))  # monthly data may be dated by the day
+    x_range = (float(times.min()) - step / 2, float(times.max()) + step / 2)
     dots = _Dots.of(dated, times, key, evaluation)
     marks: list[Mark] = []
-    runs = np.cumsum(np.diff(dots.places, prepend=-np.inf) > 1)
+    runs = np.cumsum(np.diff(dots.places, prepend=-np.inf) > 1.5 * step)
     for run in np.unique(runs).tolist():
         own = dots.where(runs == run)
         x, low, high = own.places, own.low, own.high
         if len(x) == 1:  # a band needs some width
-            x, low, high = x + floats(-0.25, 0.25), np.repeat(low, 2), np.repeat(high, 2)
+            x, low, high = x + floats(-step, step) / 4, np.repeat(low, 2), np.repeat(high, 2)
         marks.append(Band(f"band {run}", x, low, high, color="series0", alpha=0.16))
         marks.append(Line(f"line {run}", own.places, own.values, color="series0"))
     if (overall := groups.overall.value(key).value) is not None:
@@ -129,10 +130,10 @@ def _over_time(evaluation: Evaluation, canvas: Canvas, key: str, dated: list[Sub
 
 def _time_ticks(dated: list[Subgroup], times: Ints, x_range: Range, canvas: Canvas) -> tuple[tuple[float, str], ...]:
     """As many names as have room, and none that would hang over the right edge."""
-    room = (x_range[1] - x_range[0]) * (8 * len(dated[0].name) + 24) / canvas.width
+    room = (x_range[1] - x_range[0]) * (8 * len(dated[0].name) + 6) / canvas.width
     ticks: list[tuple[float, str]] = []
     for time, group in zip(times.tolist(), dated, strict=True):
-        if time - (ticks[-1][0] if ticks else x_range[0] - 0.6 * room) >= room and x_range[1] - time >= 0.4 * room:
+        if time - (ticks[-1][0] if ticks else x_range[0] - 0.85 * room) >= room and x_range[1] - time >= 0.3 * room:
             ticks.append((float(time), group.name))
     return tuple(ticks) or ((float(times[0]), dated[0].name),)
 

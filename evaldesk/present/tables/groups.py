@@ -27,7 +27,7 @@ def groups_table(evaluation: Evaluation, intervals: bool = True) -> ResultTable:
     groups = subgroups_of(evaluation)
     shares = [key for key in ("prevalence", "flagged") if key in evaluation.keys]
     keys = list(dict.fromkeys([plotted_key(evaluation), *shares, *evaluation.keys_on_show, *evaluation.count_keys]))
-    sizes = _size_columns(evaluation)
+    sizes = _sample_sizes(evaluation)
     everyone = [groups.overall, *groups.evaluations.values()]
     slow_keys = [key for key in keys if not evaluation.metrics[key].of_counts_alone]
     for group in everyone:  # now, and not as a row comes into view, since a window may have to wait for them
@@ -42,12 +42,12 @@ def groups_table(evaluation: Evaluation, intervals: bool = True) -> ResultTable:
     def line(name: str, group: Evaluation, remark: Cell) -> tuple[Cell, ...]:
         values = (value_cell(key, value_of(key, group), evaluation.view, intervals or key == keys[0]) for key in keys)
         named = Cell(name, color=remark.color, tip=remark.text)
-        return named, *(count_cell(size(group) or 0) for size in sizes.values()), *values, remark
+        return named, count_cell(group.cases), *values, *(count_cell(size(group)) for size in sizes.values()), remark
 
     def summary(name: str, part: str) -> tuple[Cell, ...]:
         across = (groups.across(partial(value_of, key)) for key in keys)
         cells = (_summary_cell(key, each, part, evaluation) for key, each in zip(keys, across, strict=True))
-        return Cell(name), *[Cell("")] * len(sizes), *cells, Cell("")
+        return Cell(name), Cell(""), *cells, *[Cell("")] * (len(sizes) + 1)
 
     def row(place: int) -> tuple[Cell, ...]:
         if place == 0:
@@ -57,13 +57,13 @@ def groups_table(evaluation: Evaluation, intervals: bool = True) -> ResultTable:
         group = groups.members[place - 1]
         return line(group_name(group.name), group.evaluation, _remark(evaluation, group))
 
-    header = (groups.split.column, *sizes, *(metric_name(key, evaluation) for key in keys), tr("Note"))
+    header = (groups.split.column, tr("Cases"), *(metric_name(key, evaluation) for key in keys), *sizes, tr("Note"))
     rows = LazyRows(len(everyone) + 2, row)
     return ResultTable("groups", tr("Groups"), header, rows, _notes(evaluation, intervals), groups_basis(evaluation))
 
 
-def _size_columns(evaluation: Evaluation) -> dict[str, Callable[[Evaluation], float | None]]:
-    columns: dict[str, Callable[[Evaluation], float | None]] = {tr("Cases"): attrgetter("cases")}
+def _sample_sizes(evaluation: Evaluation) -> dict[str, Callable[[Evaluation], int]]:
+    columns: dict[str, Callable[[Evaluation], int]] = {}
     if evaluation.weighted_by:
         columns[tr("Rows")] = attrgetter("rows_used")
     if evaluation.clustered_by:

@@ -28,7 +28,6 @@ def matrix_table(evaluation: Evaluation) -> ResultTable:
 
 @serves(WEIGHTED)
 def matrix_rows_table(evaluation: Evaluation) -> ResultTable:
-    """Its corner is not the matrix's, so that it is not taken for the result."""
     grid = Grid(evaluation)
     header = (" / ".join(grid.axis_names), *grid.names, tr("Total"))
     basis = basis_line(evaluation, leaving_out=("what_if", "restated", "population", "weighted"))

@@ -6,12 +6,12 @@ from evaldesk.core.metrics import measure
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS, cell_sum
 from evaldesk.core.metrics.values import Value
 from evaldesk.core.thresholds.picks import FLOORS, Rule
-from evaldesk.messages import counted, msg, tr
+from evaldesk.messages import msg, tr
 from evaldesk.present.scopes import ANY, RULE_IN_USE, TWO_CLASS
 from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
 from evaldesk.present.text.metric_wording import metric_name
-from evaldesk.present.text.names import class_names, rule_name, threshold_shown
+from evaldesk.present.text.names import class_names, from_rows, rule_name, threshold_shown
 from evaldesk.workspace.evaluation import Evaluation, TwoClass, TwoClassScores
 from evaldesk.workspace.evaluation.cross_validation import HeldOut, held_out
 
@@ -61,7 +61,7 @@ def behind_text(result: HeldOut, key: str, compact: bool = False) -> str:
     if share := TWO_CLASS_METRICS[key].share:
         hits, rows = (numbers.count(cell_sum(result.rows, part)) for part in share)
         if result.rows != result.cells:  # without their weights, the two would give another value
-            return str(counted("{n:,} row", "{n:,} rows", result.rows_behind(key)))
+            return from_rows(result.rows_behind(key))
         return f"{hits}/{rows}" if compact else tr("{hits} of {rows}", hits=hits, rows=rows)
     return tr("{count} flagged", count=numbers.count(result.cells.flagged))
 

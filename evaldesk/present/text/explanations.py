@@ -13,13 +13,13 @@ from evaldesk.core.metrics import measure
 from evaldesk.core.metrics.metric import Needs
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
 from evaldesk.core.metrics.values import Basis, Value
-from evaldesk.messages import counted, first_few, msg, paragraph, tr
+from evaldesk.messages import first_few, msg, paragraph, tr
 from evaldesk.present.grid import has_rows_behind
 from evaldesk.present.scopes import MANY_CLASS, TWO_CLASS
 from evaldesk.present.serving import serves, variant_for
 from evaldesk.present.text import numbers
 from evaldesk.present.text.metric_wording import glossed_name, metric_name, wording_of
-from evaldesk.present.text.names import CELL_NAMES, class_names, threshold_shown
+from evaldesk.present.text.names import CELL_NAMES, class_names, from_rows, threshold_shown
 from evaldesk.workspace.evaluation import Evaluation, ManyClass, TwoClass
 
 Run = tuple[str, str | None]  # text, and the cell whose colour it has
@@ -259,8 +259,8 @@ def _explain_cell(evaluation: Evaluation, key: str) -> Explanation:
     also = {"fn": tr("Also called: a miss, a type II error."), "fp": tr("Also called: a false alarm, a type I error.")}
     notes = [reading, *([also[key]] if key in also else [])]
     if has_rows_behind(evaluation):
-        rows = counted("{n:,} row", "{n:,} rows", getattr(evaluation.observed_rows.cells, key))
-        notes.insert(0, tr("That is an estimate for the population, from {rows}.", rows=rows))
+        rows = from_rows(getattr(evaluation.observed_rows.cells, key))
+        notes.insert(0, tr("That is an estimate for the population, {rows}.", rows=rows))
     return Explanation(
         f"{CELL_NAMES[key]} ({key.upper()})",
         tr("A right answer") if right else tr("A mistake"),

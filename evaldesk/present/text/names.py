@@ -8,7 +8,7 @@ from evaldesk.core.data.grouping import MISSING, OTHER
 from evaldesk.core.data.simulation import Simulation
 from evaldesk.core.metrics.values import Basis
 from evaldesk.core.thresholds.picks import FLOORS, Rule
-from evaldesk.messages import first_few, msg, tr
+from evaldesk.messages import counted, first_few, msg, tr
 from evaldesk.present.text import numbers
 from evaldesk.present.text.metric_wording import metric_name
 from evaldesk.workspace.evaluation import Evaluation, Scored
@@ -73,6 +73,11 @@ def class_names(evaluation: Evaluation) -> tuple[str, ...]:
     if len(evaluation.classes) > 2:
         return evaluation.classes
     return tuple(class_name(evaluation, label) for label in evaluation.classes)
+
+
+def from_rows(rows: int) -> str:
+    """What an estimate rests on."""
+    return str(counted("from {n:,} row", "from {n:,} rows", rows))
 
 
 def group_name(name: str) -> str:

@@ -9,7 +9,7 @@ from evaldesk.present.scopes import BOTH_CLASSES, ROWS, TWO_CLASS
 from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
 from evaldesk.present.text.decision import population_of_thinned, thinning_sentence
-from evaldesk.present.text.names import short
+from evaldesk.present.text.names import from_rows, short
 from evaldesk.present.warnings.caution import Caution
 from evaldesk.workspace import edits
 from evaldesk.workspace.edits import Edit
@@ -79,7 +79,7 @@ def few_rows_in_cell(evaluation: TwoClass) -> Iterator[Caution]:
     if not has_rows_behind(evaluation):
         return
     thin = [
-        tr("{cell} on {rows}", cell=cell.upper(), rows=counted("{n:,} row", "{n:,} rows", rows))
+        f"{cell.upper()} ({from_rows(rows)})"
         for cell, rows in evaluation.observed_rows.cells._asdict().items()
         if rows < FEW
     ]

@@ -16,6 +16,8 @@ from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.state import Workspace
 from evaldesk.workspace.typed_counts import table_of
 
+_MOST_ROUNDED = 0.05  # of all the weight
+
 
 def is_typed_table(evaluation: Evaluation) -> bool:
     """Whether the grid is the data itself, so that typing changes it and starts no what-if."""
@@ -28,12 +30,11 @@ def is_blank(evaluation: Evaluation) -> bool:
 
 
 def whole_cases(evaluation: Evaluation) -> Confusion:
-    """The matrix that typing starts from. Sums of weights are rounded, unless that would empty a cell."""
-    whole = evaluation.matrix.rounded()
-    if whole is not evaluation.matrix and np.count_nonzero(whole.counts) < np.count_nonzero(evaluation.matrix.counts):
-        raise InputError(
-            msg("A what-if takes whole cases, and a cell of these weights would round to 0. Scale the weights up.")
-        )
+    """The matrix that typing starts from. Sums of weights are rounded, unless that would change them much."""
+    matrix = evaluation.matrix
+    whole = matrix.rounded()
+    if matrix.is_weighted and np.abs(whole.counts - matrix.counts).sum() > _MOST_ROUNDED * matrix.total:
+        raise InputError(msg("A what-if takes whole cases, and these weights are too small for that. Scale them up."))
     return whole
 
 

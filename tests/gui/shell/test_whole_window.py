@@ -244,7 +244,8 @@ def assert_shows_a_fresh_evaluation(user):
             compare(fresh.score.values, fresh.threshold),
             fresh.predictions.truth == fresh.positive.index,
         )
-        counted = [[(actual & said).sum() for said in (flagged, ~flagged)] for actual in (positive, ~positive)]
+        amounts = fresh.predictions.sampling.times
+        counted = [[amounts(actual & said).sum() for said in (flagged, ~flagged)] for actual in (positive, ~positive)]
         assert user.window.desk.evaluation.observed.counts.tolist() == counted
 
 

@@ -9,7 +9,8 @@ import numpy as np
 
 from evaldesk.core.arrays import Floats
 from evaldesk.core.inference.intervals import z_for
-from evaldesk.core.inference.sampled.spread import spread_of
+from evaldesk.core.inference.sampled.at_thresholds import weight_ratio
+from evaldesk.core.inference.sampled.spread import Spread, spread_of
 from evaldesk.core.metrics.scores.chunks import Summand, sum_in_chunks
 from evaldesk.core.metrics.scores.losses import SURELY_WRONG, has_sure_mistake
 from evaldesk.core.metrics.terms import Terms
@@ -64,7 +65,7 @@ def _coefficient(sweep: Sweep, terms: Terms, free_slope: bool) -> Value:
     intercept, slope = fit.coefficients
     value = float(slope if free_slope else intercept)
     if not sweep.is_plain:
-        spread = spread_of(_influences(sweep, whole, centre, fit.coefficients, free), sweep.samplings)
+        spread = _sampled_spread(sweep, whole, centre, fit.coefficients, free)
         if not spread.is_known:
             return Value(value)
         se = spread.error(terms.level)
@@ -179,21 +180,29 @@ def _robust_error(classes: Sequence[_Class], coefficients: Floats, free: int) ->
     return math.sqrt((bread @ meat @ bread)[-1, -1])
 
 
-def _influences(
-    sweep: Sweep, classes: Sequence[_Class], centre: float, coefficients: Floats, free: int
-) -> list[Floats]:
-    """How far each row moves the last coefficient that is free."""
+def _sampled_spread(sweep: Sweep, classes: Sequence[_Class], centre: float, coefficients: Floats, free: int) -> Spread:
+    """The sandwich variance of the last free coefficient, or what the fit expects of it if that is more.
+
+    Heavy rows may all be right by luck alone, and the sandwich would then not know of their mistakes.
+    """
     _, information = _derivatives(classes, coefficients)
     by_moment = np.linalg.inv(information[:free, :free])[-1]
+    ratio = weight_ratio(sweep)
     influences: list[Floats] = []
-    for side, each in zip(sweep.sides, classes, strict=True):
+    expected = 0.0
+    for side, own, other in zip(sweep.sides, classes, classes[::-1], strict=True):
         fitted = slice(*_unsure(side))
+        sampling = side.sampling[fitted]
         logits = _logit(side.values[fitted].astype(np.float64)) - centre
-        moves = np.zeros(len(side.values))
-        moves[fitted] = each.sign * each.weight * _misses(logits, each.sign, coefficients)
-        moves[fitted] *= np.polyval(by_moment[::-1], logits)
-        influences.append(moves)
-    return influences
+        misses = _misses(logits, own.sign, coefficients)
+        levers = np.polyval(by_moment[::-1], logits)
+        influences.append(np.zeros(len(side.values)))
+        influences[-1][fitted] = own.sign * own.weight * misses * levers
+        of_other_class = other.weight * ratio**other.sign
+        weights = sampling.weights_of_one * (own.weight * misses + of_other_class * (1 - misses))
+        expected += own.weight * float(sampling.times(weights * misses * (1 - misses) * levers**2).sum())
+    spread = spread_of(influences, sweep.samplings)
+    return spread._replace(variance=max(spread.variance, expected))
 
 
 def _misses(logits: Floats, sign: float, coefficients: Floats) -> Floats:

@@ -8,7 +8,7 @@ import re
 from evaldesk.errors import InputError
 from evaldesk.load.formats.content import parsing
 from evaldesk.load.formats.text.encoding import DecodedText
-from evaldesk.load.matrices.axes import CORNERS, POSITIVE_FIRST, MatrixSide
+from evaldesk.load.matrices.axes import CORNERS, OF_A_SAMPLE, POSITIVE_FIRST, SAMPLE_MARK, MatrixSide
 from evaldesk.load.tables.cell_table import SheetTable
 from evaldesk.load.tables.table import Table, TextRows
 from evaldesk.messages import msg
@@ -16,6 +16,7 @@ from evaldesk.messages import msg
 _AXIS = "(?:Actual|Predicted|実際|予測)"
 _CORNER = re.compile(rf"{_AXIS} \\ {_AXIS}")
 _JSON_REPORT = re.compile(r'\{\s*"rows":\s*\{\s*"used":[^}]*\},\s*"classes":')
+_JSON_OF_A_SAMPLE = re.compile(r'"basis":\s*\[[^\]]*"(weighted|clustered)"')
 _JSON_TABLE = re.compile(r'\{\s*"title":.*?"basis":.*?"notes":.*?"columns":', re.DOTALL)
 _MARKDOWN = re.compile(rf"^\| {_AXIS} \\\\ {_AXIS} \|.*(?:\n\|.*)*", re.MULTILINE)
 _CSV_METRICS = re.compile(r'\n[,;\t"]*\n"?(?:Metric|指標)"?([,;\t])"?(?:Value|値)')  # also as Excel saves it again
@@ -40,6 +41,8 @@ def own_export(text: DecodedText) -> Table | None:
         raise InputError(msg("“{name}” is a report for reading. Export the matrix as CSV to open it again.", name=name))
     else:
         return None
+    if grid and (OF_A_SAMPLE.search(head) or _JSON_OF_A_SAMPLE.search(head)):
+        grid[0][0] = _CORNER.sub(rf"\g<0> {SAMPLE_MARK}", grid[0][0])
     return SheetTable.of(name, grid) if grid else None
 
 
