@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from evaldesk.core.data.sampling import PLAIN
-from evaldesk.core.inference.group_tests import excess_errors_p
+from evaldesk.core.inference.group_tests import Errors, excess_errors_p, plain_p
 from evaldesk.core.inference.significance import mcnemar_p, paired_delong
 from tests.simulations.common import repeats, separation
 
@@ -33,6 +33,14 @@ def a_group_is_flagged(generator, rows, groups):
     return min(tests) < 0.05 / len(tests)
 
 
+def a_mix_is_flagged(generator, rows, groups):
+    """Groups differ in their mix of five classes, and each class has one error rate in all of them."""
+    shares = np.geomspace(1, 0.1, groups)[:, None] * generator.dirichlet(np.ones(5), groups)
+    sizes = generator.multinomial(rows, shares.ravel() / shares.sum()).reshape(groups, 5)
+    wrong = generator.binomial(sizes, np.geomspace(0.01, 0.5, 5))
+    return plain_p(Errors(wrong, sizes - wrong)).min() < 0.05 / groups
+
+
 def main():
     times, generator, rates = repeats(__doc__, 2000), np.random.default_rng(0), []
     print("  rows   AUC  correlation  DeLong  McNemar")
@@ -43,6 +51,10 @@ def main():
     print("\n     rows  groups  any flagged")
     for rows, groups in product((200, 5000, 1_000_000), (2, 5, 20)):
         rates.append(np.mean([a_group_is_flagged(generator, rows, groups) for _ in range(times)]))
+        print(f"{rows:9}{groups:8}{rates[-1]:13.1%}")
+    print("\n     rows  groups  any of five classes flagged")
+    for rows, groups in product((200, 5000, 1_000_000), (2, 5, 20)):
+        rates.append(np.mean([a_mix_is_flagged(generator, rows, groups) for _ in range(times)]))
         print(f"{rows:9}{groups:8}{rates[-1]:13.1%}")
     return 0 if max(rates) <= 0.05 + 3 * np.sqrt(0.05 * 0.95 / times) else 1
 
