@@ -17,6 +17,7 @@ _GROUPED = re.compile(
     re.ASCII,
 )
 _GROUPED_BY_POINTS = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?", re.ASCII)
+_GROUPED_BY_SPACES = re.compile(r"[+-]?[1-9]\d{0,2}( \d{3})+,\d+", re.ASCII)  # with a decimal comma
 
 
 def narrow(text: str) -> str:
@@ -31,6 +32,8 @@ def exact_number(text: str, decimal: str = ".") -> Decimal | None:
         plain = plain.replace(".", "")
     elif _GROUPED.fullmatch(plain) and not (decimal == "," and plain.count(",") == 1 and "." not in plain):
         plain = re.sub(r"[, '’_]", "", plain)
+    elif _GROUPED_BY_SPACES.fullmatch(plain):
+        plain = plain.replace(" ", "")
     plain = plain.replace(",", ".")
     return Decimal(plain) if _PLAIN.fullmatch(plain) else None
 

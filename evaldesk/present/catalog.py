@@ -48,7 +48,9 @@ class TableEntry:
     in_reports: Scope[Any] | None = ANY  # for which of the evaluations that it serves
 
 
-_FEW_CLASSES = ANY.where(lambda evaluation: len(evaluation.classes) <= 10, msg("There are too many classes."))
+_SMALL_AND_OBSERVED = ANY.where(
+    lambda evaluation: len(evaluation.classes) <= 10 and not evaluation.what_if, msg("It is left out of the report.")
+)
 _FIGURES = (
     FigureEntry("histogram", msg("Histogram"), histogram_figure),
     FigureEntry("matrix", msg("Confusion matrix"), matrix_figure),
@@ -67,7 +69,7 @@ _FIGURES = (
 _TABLES = (
     TableEntry("matrix", msg("Confusion matrix"), matrix_table),
     TableEntry("metrics", msg("Metrics"), metrics_table),
-    TableEntry("matrix_rows", msg("Rows behind the matrix"), matrix_rows_table, in_reports=_FEW_CLASSES),
+    TableEntry("matrix_rows", msg("Rows behind the matrix"), matrix_rows_table, in_reports=_SMALL_AND_OBSERVED),
     TableEntry("classes", msg("Each class"), classes_table),
     TableEntry("confusions", msg("Largest confusions"), confusions_table),
     TableEntry("picks", msg("Rules for a threshold"), picks_table, in_reports=None),  # slow, and seldom wanted

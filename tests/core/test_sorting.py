@@ -11,7 +11,8 @@ from evaldesk.core.metrics.scores import chunks, logistic_fits, losses
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.thresholds import held_out
 from evaldesk.core.thresholds.picks import Rule
-from evaldesk.core.thresholds.sweep import FARTHEST, Sweep
+from evaldesk.core.thresholds.ranked import FARTHEST
+from evaldesk.core.thresholds.sweep import Sweep
 
 RULES = ["f1", "fbeta", "mcc", "youden", "cost", "recall>=0.7", "precision>=0.5", "specificity>=0.6", "recall>=0"]
 

@@ -54,7 +54,7 @@ def test_dates_are_a_line_in_true_time_that_breaks_at_a_gap(period, days, steps)
     assert [line.y.tolist() for line in lines] == [[0.9, 0.7, 0.5], [0.3]]
     assert (band.low[2], band.high[2]) == approx((0.2366, 0.7634), abs=1e-4)  # Wilson's for 5 of 10
     assert figure.group_at(start + steps[3] - 0.4, 0) == 3
-    assert "Not drawn: (missing)" in figure.caption
+    assert "Rows with no date: 10" in figure.caption
 
 
 @pytest.mark.parametrize("sampled", [None, "weight", "cluster"])
@@ -68,3 +68,7 @@ def test_a_group_is_flagged_for_its_errors_and_not_for_its_mix_of_classes(sample
     groups = evaldesk.evaluate(truth=truth, predicted=(truth + wrong) % 3, by=site, **more).to_dict()["groups"]
     assert min(groups, key=lambda name: groups[name]["metrics"]["accuracy"]["value"]) == "hard mix"
     assert {name: group["worse_in"] for name, group in groups.items() if group["worse_in"]} == {"worse": ["accuracy"]}
+
+
+def test_more_seeds_than_there_can_be_groups_do_not_pass_for_four():
+    assert "across 4 ranges" in str(evaldesk.evaluate(truth=[1] * 50, score=[0.9, 0.1] * 25, by=np.arange(50) // 2))

@@ -132,3 +132,17 @@ def test_the_methods_say_what_was_done_and_no_more(thinned):
         assert words in plain and words not in sampled
     for words in ("weighted by its “w”", "(50 in all)", "Obuchowski", "not a published method", "Whole clusters"):
         assert words in sampled and words not in plain
+
+
+def test_a_prevalence_beside_thinned_negatives_is_not_dropped_in_silence():
+    assert "--prevalence" in warnings_of(ROWS, negatives_kept=0.1, prevalence=0.01)["option_unused"]
+
+
+def test_weights_that_are_shares_are_pointed_out():
+    assert "only 0.600" in warnings_of(ROWS | {"w": [0.1] * 6}, weight="w")["weights_small"]
+    assert "weights_small" not in warnings_of(ROWS | {"w": [0.5, 1.4] * 3}, weight="w")
+
+
+def test_a_restated_held_out_value_stands_beside_no_fraction_of_rows(thinned):
+    text = str(evaldesk.evaluate(thinned, truth="label", score="score", negatives_kept=0.05, pick="top=50"))
+    assert "from 400 rows" in text and "of 400\n" not in text

@@ -12,6 +12,11 @@ from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 
 import evaldesk
+from evaldesk.export.outputs import write_report
+from evaldesk.workspace.edits.scenarios import counts_alone
+from evaldesk.workspace.evaluation import prepared
+from evaldesk.workspace.saving import workspace_file
+from evaldesk.workspace.store import Store
 from tests.whole_way.cases import SHAPES, random_case
 from tests.whole_way.test_numbers import by_scikit_learn, judged, places_of
 from tests.whole_way.ways_in import WAYS_IN
@@ -234,6 +239,12 @@ def test_a_weight_that_is_none_is_refused_by_its_line(tmp_path, cell):
         evaldesk.evaluate(tmp_path / "a.csv", weight="w", skip_unreadable=True)
 
 
+@pytest.mark.parametrize("cell", ["1.468,5", "1 468,5", "1\N{NO-BREAK SPACE}468,5", "1468,5"])
+def test_a_weight_may_group_its_thousands(tmp_path, cell):
+    (tmp_path / "a.csv").write_text(f"label;score;w\n1;0,9;2,25\n0;0,2;{cell}\n", encoding="utf-8")
+    assert evaldesk.evaluate(tmp_path / "a.csv", weight="w").to_dict()["matrix"] == [[2.25, 0], [0, 1468.5]]
+
+
 FOUR = {"label": [1, 1, 0, 0], "score": [0.9, 0.2, 0.7, 0.1], "w": [1, 2, 3, 4], "who": list("aabb"), "none": [0] * 4}
 
 
@@ -271,10 +282,32 @@ def test_typed_counts_and_pinned_ones_claim_no_interval():
 
 
 def test_one_cluster_gives_no_interval_and_no_verdict():
-    found = evaldesk.evaluate(FOUR | {"new": [1, 1, 0, 0.1]}, score=["score", "new"], cluster="none").to_dict()
-    assert {each["low"] for each in found["metrics"].values()} == {None}
-    assert found["models"][1]["versus_first"]["mcnemar_p"] == 1
+    columns = Scored.drawn(np.random.default_rng(0)).frame.assign(one=1)
+    result = evaldesk.evaluate(columns, truth="y", score=["old", "new"], cluster="one", by="site", pick="f1")
+    found = result.to_dict()
+    assert {(each["low"], each.get("p")) for each in found["metrics"].values()} == {(None, None)}
+    assert found["models"][1]["versus_first"]["mcnemar_p"] is found["pick"]["held_out"] is None
     assert "few_clusters" in [each["code"] for each in found["warnings"]]
+    for words in ("one cluster cannot test", "Every group is too small", "too few clusters"):
+        assert words in str(result)
+
+
+def test_the_largest_weights_beside_the_smallest_leave_each_cell_its_variance():
+    shares = np.array([[0.4, 0.3, 0.3], *[[0.8, 0.1, 0.1]] * 5, [0.1, 0.8, 0.1], [0.1, 0.1, 0.8]])
+    given = {"truth": [0, 0, 0, 0, 1, 1, 1, 2], "score": shares, "threshold": 0.5}
+    light, heavy = (evaldesk.evaluate(**given, weight=[first, *[2] * 7]).to_dict() for first in (2, 1e15))
+    assert heavy["metrics"]["f1_macro"] == light["metrics"]["f1_macro"]
+    huge = evaldesk.evaluate(FOUR | {"w": [1e15] * 4}, truth="label", score="score", weight="w", by="who").to_dict()
+    assert huge["groups"]["a"]["metrics"]["recall"]["low"] == approx(0.0945, abs=1e-4)  # Wilson's for 1 of 2
+
+
+def test_a_model_with_gaps_does_not_look_cheaper_for_them(tmp_path):
+    columns = {"y": [1, 0] * 4, "old": [0.2, 0.7] * 4, "new": [0.2, 0.7, None, None] * 2, "w": [1, 3] * 4}
+    evaldesk.evaluate(
+        columns, truth="y", score=["old", "new"], weight="w", cost="fn=5,fp=1", figure={"cost": tmp_path / "c.csv"}
+    )
+    costs = pd.read_csv(tmp_path / "c.csv").groupby("series").Cost.apply(list)
+    assert costs["new"] == costs["old"] == [20, 32, 12]
 
 
 @pytest.mark.parametrize("lang", ["en", "ja"])
@@ -306,3 +339,18 @@ def test_such_a_matrix_opened_again_does_not_pass_for_plain_counts(tmp_path, suf
     again = evaldesk.evaluate(tmp_path / f"m.{suffix}").to_dict()
     assert again["matrix"] == saved.to_dict()["matrix"]
     assert "matrix_of_sample" in [each["code"] for each in again["warnings"]]
+
+
+def test_the_saved_counts_of_a_lost_file_stay_weighted_and_claim_no_interval(tmp_path):
+    pd.DataFrame(FOUR | {"w": [1.5, 20, 30, 40]}).to_csv(tmp_path / "a.csv", index=False)
+    evaldesk.evaluate(tmp_path / "a.csv", weight="w", cluster="who", scenario={"s": 0.1}, out=tmp_path / "a.evaldesk")
+    (tmp_path / "a.csv").unlink()
+    saved = workspace_file.read(tmp_path / "a.evaldesk", Store())
+    kept = prepared(counts_alone(saved.workspace, saved.counts), Store())
+    write_report(kept, tmp_path / "kept.evaldesk")
+    result = evaldesk.evaluate(tmp_path / "kept.evaldesk", out=tmp_path / "kept.html")
+    found = result.to_dict()
+    assert (found["matrix"], found["basis"]) == ([[1.5, 20], [30, 40]], ["weighted", "clustered"])
+    assert found["scenarios"][0]["matrix"] == [[21.5, 0], [70, 0]]
+    assert {each["low"] for each in found["metrics"].values()} == {None}
+    assert "Weighted by “w” · Clustered by “who”" in str(result)

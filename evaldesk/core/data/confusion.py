@@ -107,7 +107,9 @@ class Confusion:
     def of(cls, classes: Sequence[str], counts: Sequence[Sequence[float]] | Amounts) -> "Confusion":
         """A matrix from counts that come from outside, refused if their sum cannot be held."""
         given = np.asarray(counts)
-        array = given.astype(np.float64 if given.dtype.kind == "f" else np.int64)
+        if given.dtype.kind == "f":
+            return cls(tuple(classes), given.astype(np.float64))
+        array = given.astype(np.int64)
         if array.sum(dtype=np.float64) > _MAX_TOTAL:
             raise InputError(msg("The counts add up to more than the limit of {limit:,}.", limit=_MAX_TOTAL))
         return cls(tuple(classes), array)

@@ -15,6 +15,7 @@ class Grouping:
     names: tuple[str, ...]
     codes: Ints  # for every row of the source's table, its place in `names`
     period: str | None = None  # where the column holds dates
+    of_ranges: bool = False  # the column's numbers are too many to be a group each
 
 
 def period_number(name: str, period: str) -> int:

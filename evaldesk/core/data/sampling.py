@@ -93,6 +93,11 @@ def running_sums(amounts: Amounts | None) -> Amounts | None:
     return None if amounts is None else np.concatenate([[0], np.cumsum(amounts)])
 
 
+def possible_squares(squares: Amounts, totals: Floats, rows: Amounts) -> Floats:
+    """A difference of running sums can lose the squares of light rows, but each cell's must lie between these two."""
+    return np.asarray(np.clip(squares, totals**2 / np.maximum(rows, 1), totals**2))
+
+
 def exactly_addable(weights: Floats) -> Floats:
     """Each rounded to the last binary digit that their total can hold, and never to 0.
 

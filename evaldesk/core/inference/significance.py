@@ -10,7 +10,7 @@ from evaldesk.core.data.sampling import Sampling
 from evaldesk.core.inference.intervals import z_for
 from evaldesk.core.inference.sampled.spread import Spread, spread_of
 from evaldesk.core.sorting import stable_order
-from evaldesk.core.thresholds.sweep import Ranked
+from evaldesk.core.thresholds.ranked import Ranked
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,8 @@ from evaldesk.core.inference.sampled.sample import Sample
 from evaldesk.core.metrics.measure import of_cells
 from evaldesk.core.metrics.scores.chunks import counted_sum, sum_in_chunks
 from evaldesk.core.metrics.terms import Terms
-from evaldesk.core.thresholds.sweep import Ranked, Sweep, as_threshold, in_precision
+from evaldesk.core.thresholds.ranked import Ranked, as_threshold, in_precision
+from evaldesk.core.thresholds.sweep import Sweep
 
 _BINS = 10
 _FEWEST_ROWS = 10  # that a bin should have

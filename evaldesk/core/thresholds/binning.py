@@ -10,7 +10,8 @@ import numpy as np
 
 from evaldesk.core.arrays import Amounts, Floats
 from evaldesk.core.data.predictions import ScoreKind
-from evaldesk.core.thresholds.sweep import Ranked, Sweep, in_precision
+from evaldesk.core.thresholds.ranked import Ranked, in_precision
+from evaldesk.core.thresholds.sweep import Sweep
 
 _MOST_RATINGS = 101
 _MOST_UNASKED = 100  # bars

@@ -13,7 +13,8 @@ from evaldesk.core.inference.sampled.at_thresholds import weight_ratio
 from evaldesk.core.inference.sampled.sample import Sample
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.thresholds.picks import Rule, pick
-from evaldesk.core.thresholds.sweep import Ranked, Sweep
+from evaldesk.core.thresholds.ranked import Ranked
+from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
 

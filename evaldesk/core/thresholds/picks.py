@@ -16,7 +16,8 @@ from evaldesk.core.data.confusion import Cells
 from evaldesk.core.inference.intervals import exact_lower_bound
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
-from evaldesk.core.thresholds.sweep import Curve, Sweep, as_threshold
+from evaldesk.core.thresholds.ranked import as_threshold
+from evaldesk.core.thresholds.sweep import Curve, Sweep
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
 

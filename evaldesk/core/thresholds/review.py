@@ -9,7 +9,8 @@ from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.data.predictions import ClassScores, Predictions, Score, ScoreKind, row_blocks, softmax_of
 from evaldesk.core.data.sampling import Tally, running_sums
 from evaldesk.core.sorting import stable_order
-from evaldesk.core.thresholds.sweep import Sweep, in_precision, saturated
+from evaldesk.core.thresholds.ranked import in_precision, saturated
+from evaldesk.core.thresholds.sweep import Sweep
 
 
 def answers(predictions: Predictions) -> Ints:

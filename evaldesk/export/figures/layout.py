@@ -16,7 +16,9 @@ from evaldesk.messages import msg
 from evaldesk.present import catalog
 from evaldesk.present.figures.description import Canvas, Figure, Line, Mark
 from evaldesk.present.figures.matrix import MOST_WRITTEN
+from evaldesk.present.grid import has_rows_behind
 from evaldesk.present.text import numbers
+from evaldesk.present.text.names import from_rows
 from evaldesk.workspace.evaluation import Evaluation
 
 # In font sizes.
@@ -98,6 +100,8 @@ def _usual_width(figure: Figure, evaluation: Evaluation, fonts: Fonts, size: flo
     if count > MOST_WRITTEN:
         return max(140 * per_mm, names + 1.7 * digit * count)
     cell = digit * max(5.0, 1.35 * len(numbers.count(evaluation.matrix.total)))
+    if count == 2 and has_rows_behind(evaluation):
+        cell = max(cell, 1.1 * fonts.width(from_rows(evaluation.rows_used), Face(size)))
     if count <= _MOST_LEVEL:
         cell = max(cell, 0.62 * longest)
     return min(max(PRESET_WIDTHS["one-column"] * per_mm, names + cell * (count + 1)), 183 * per_mm)
@@ -107,7 +111,7 @@ def _usual_height(figure: Figure, width: float, size: float) -> float:
     """The height of the plot alone, for its width."""
     if figure.square:
         return width
-    if figure.name == "groups":
+    if figure.name == "groups" and figure.y.ticks:  # a row for each
         return size * max(6.0, 1.7 * abs(figure.y.range[1] - figure.y.range[0]))
     return max(0.56 * width, (17 if figure.name == "histogram" else 13) * size)
 

@@ -28,6 +28,7 @@ _OF_THE_RESULTS = {
     "few_cases",
     "few_clusters",
     "few_rows_in_cell",
+    "weights_small",
     "prevalence_assumed",
 }
 

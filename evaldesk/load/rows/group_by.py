@@ -11,7 +11,7 @@ from evaldesk.core.arrays import Floats, Ints
 from evaldesk.core.data.grouping import MISSING, OTHER, Grouping
 from evaldesk.core.data.labels import label_key, natural_order, tidy_label
 from evaldesk.core.data.sampling import Sampling
-from evaldesk.core.thresholds.sweep import Ranked, as_threshold, in_precision
+from evaldesk.core.thresholds.ranked import Ranked, as_threshold, in_precision
 from evaldesk.load.tables.labels import as_text
 
 MOST_GROUPS = 20
@@ -54,7 +54,7 @@ def group_by(column: pl.Series, used: Ints | None, period: str | None, counts: I
     if column.dtype == pl.Date:
         return _by_period(column, judged, period)
     if column.dtype.is_numeric() and _has_many_numbers(judged.of(column)):
-        return Grouping(*_quantiles(column, judged))
+        return Grouping(*_quantiles(column, judged), of_ranges=True)
     return Grouping(*_categories(column.cast(pl.String), judged, MOST_GROUPS))
 
 

@@ -114,8 +114,11 @@ def _over_time(evaluation: Evaluation, canvas: Canvas, key: str, dated: list[Sub
         own = dots.where(dots.standings == standing)
         marks.append(Points(standing, own.places, own.values, hollow=standing == "small", size=size - 2, color=color))
     caption = _caption(evaluation, key)
-    if others := [group_name(group.name) for group in groups.members if group.name in (OTHER, MISSING)]:
-        caption.append(tr("Not drawn: {groups}.", groups=others))
+    rows = {name: numbers.count(each.rows_used) for name, each in groups.evaluations.items()}
+    if OTHER in rows:
+        caption.append(tr("Only the fullest periods are drawn. The others hold {count} rows.", count=rows[OTHER]))
+    if MISSING in rows:
+        caption.append(tr("Rows with no date: {count}.", count=rows[MISSING]))
     return Figure(
         "groups",
         _title(evaluation, key),

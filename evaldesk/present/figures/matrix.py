@@ -79,7 +79,8 @@ def _card(grid: Grid, row: int, column: int, key: str, cell_width: float) -> lis
         Text(f"{name}count", column, row, text, bold=True, scale=min(1.3, 0.8 * cell_width / (9 * len(text)))),
     ]
     if rows := grid.rows_behind(row, column):
-        marks.append(Text(f"{name}rows", column + 0.43, row + 0.43, rows, (1, 1), color="muted", scale=0.85))
+        scale = min(0.85, 0.9 * cell_width / (7.5 * len(rows)))
+        marks.append(Text(f"{name}rows", column, row + 0.43, rows, (0.5, 1), color="muted", scale=scale))
     return marks
 
 

@@ -6,7 +6,7 @@ from evaldesk.present.scopes import RULE_IN_USE
 from evaldesk.present.serving import serves
 from evaldesk.present.tables.description import Cell, ResultTable, value_cell
 from evaldesk.present.tables.metrics import interval_note
-from evaldesk.present.text.decision import behind_text
+from evaldesk.present.text.decision import behind_text, no_held_out_text
 from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.metric_wording import metric_name
 from evaldesk.present.text.names import rule_name
@@ -27,7 +27,7 @@ def held_out_table(evaluation: TwoClassScores) -> ResultTable:
         if result:
             held = (value_cell(key, result.value(key), evaluation.view, interval=True), Cell(behind_text(result, key)))
         else:
-            held = (Cell(tr("not met"), color="muted"), Cell(""))
+            held = (Cell(no_held_out_text(evaluation), color="muted"), Cell(""))
         rows.append((Cell(metric_name(key, evaluation)), tuned, *held))
     tuned_heading = tr("Tuned (optimistic)") if rule.tunes else tr("Tuned")
     header = (tr("Metric"), tuned_heading, tr("Held out"), tr("Held-out rows"))

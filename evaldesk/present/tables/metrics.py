@@ -25,7 +25,9 @@ def basis_text(evaluation: Evaluation, value: Value) -> str:
         return ""
     if Basis.RESTATED in value.basis:
         return tr("restated")
-    return "" if evaluation.what_if else tr("observed")
+    if evaluation.what_if:
+        return ""
+    return tr("weighted") if evaluation.weighted_by else tr("observed")
 
 
 def change_from_data(evaluation: Evaluation, key: str) -> str:
@@ -76,6 +78,8 @@ def _remarks(evaluation: Evaluation, key: str, value: Value) -> str:
     remarks = [basis_text(evaluation, value), str(value.undefined or "")]
     if value.p is not None:
         remarks.append(numbers.p_text(value.p))
+    if key == "chi_square" and evaluation.is_sampled and value.value is not None:
+        remarks.append(tr("the statistic itself is no test"))
     if change := change_from_data(evaluation, key):
         remarks.append(tr("{change} from the data", change=change))
     if value.optimistic:

@@ -103,9 +103,10 @@ def _swapped(column: ModelColumn, which: str) -> Cell:
 def _mcnemar(column: ModelColumn) -> Cell:
     if column.swap is None:
         return Cell("")
-    if column.objection:
+    p = column.swap.p
+    if column.objection or p is None:
         return Cell("–", color="muted", tip=column.objection)
-    return Cell(numbers.p_text(column.swap.p), column.swap.p)
+    return Cell(numbers.p_text(p), p)
 
 
 def _of_scores(column: ModelColumn, key: str) -> Cell:

@@ -12,7 +12,7 @@ from evaldesk.present.serving import Collect, serves
 from evaldesk.present.tables.description import Cell, ResultTable, value_cell
 from evaldesk.present.tables.metrics import interval_note
 from evaldesk.present.text import numbers
-from evaldesk.present.text.decision import behind_text
+from evaldesk.present.text.decision import behind_text, no_held_out_text
 from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.metric_wording import metric_name, traded_keys
 from evaldesk.present.text.names import rule_name
@@ -84,4 +84,4 @@ def _cells_of(rule: Rule, evaluation: TwoClassScores) -> Iterator[Cell]:
         yield value_cell(rule.judged_by, result.value(rule.judged_by), evaluation.view, interval=True)
         yield Cell(behind_text(result, rule.judged_by, compact=True))
     else:
-        yield Cell(tr("not met"), color="muted")
+        yield Cell(no_held_out_text(evaluation), color="muted")

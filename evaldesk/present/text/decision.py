@@ -13,7 +13,7 @@ from evaldesk.present.text import numbers
 from evaldesk.present.text.metric_wording import metric_name
 from evaldesk.present.text.names import class_names, from_rows, rule_name, threshold_shown
 from evaldesk.workspace.evaluation import Evaluation, TwoClass, TwoClassScores
-from evaldesk.workspace.evaluation.cross_validation import HeldOut, held_out
+from evaldesk.workspace.evaluation.cross_validation import HeldOut, has_too_few_clusters, held_out
 
 
 @serves(RULE_IN_USE)
@@ -56,12 +56,18 @@ def optimism_sentence(evaluation: Evaluation) -> list[str]:
     return [tr("Values and intervals at this threshold are optimistic, since the same rows chose it.")]
 
 
+def no_held_out_text(evaluation: TwoClassScores) -> str:
+    return tr("too few clusters") if has_too_few_clusters(evaluation) else tr("not met")
+
+
 def behind_text(result: HeldOut, key: str, compact: bool = False) -> str:
     """The rows that a held-out value rests on."""
-    if share := TWO_CLASS_METRICS[key].share:
-        hits, rows = (numbers.count(cell_sum(result.rows, part)) for part in share)
-        if result.rows != result.cells:  # without their weights, the two would give another value
-            return from_rows(result.rows_behind(key))
+    metric = TWO_CLASS_METRICS[key]
+    is_restated = metric.share and metric.restates and result.terms.prevalence is not None
+    if is_restated or result.rows != result.cells:  # a fraction of the rows would be another value
+        return from_rows(result.rows_behind(key))
+    if share := metric.share:
+        hits, rows = (numbers.count(cell_sum(result.cells, part)) for part in share)
         return f"{hits}/{rows}" if compact else tr("{hits} of {rows}", hits=hits, rows=rows)
     return tr("{count} flagged", count=numbers.count(result.cells.flagged))
 
@@ -71,6 +77,8 @@ def held_out_sentences(evaluation: TwoClassScores) -> list[str]:
     rule = evaluation.workspace.rule
     assert rule
     result = held_out(evaluation, rule)
+    if has_too_few_clusters(evaluation):
+        return [tr("The rule cannot be cross-validated, since there are fewer than five clusters.")]
     if result is None:
         return [tr("The rule cannot be cross-validated, since some fold cannot meet it.")]
     key = rule.judged_by

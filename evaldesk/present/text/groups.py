@@ -9,6 +9,7 @@ from evaldesk.present.text.departures import basis_line_with_tuning
 from evaldesk.present.text.metric_wording import metric_name
 from evaldesk.present.text.names import group_name
 from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.evaluation.filters import grouping
 from evaldesk.workspace.evaluation.subgroups import Subgroup, subgroups_of, tested_rates
 
 
@@ -30,7 +31,8 @@ def groups_sentence(evaluation: Evaluation) -> str:
         for group in members
         if group.worse_in
     ]
-    sentences = [_verdict(len(members), worse)]
+    any_tested = any(len(group.too_small_for) < len(tested_rates(evaluation)) for group in members)
+    sentences = [_verdict(len(members), worse) if any_tested else tr("Every group is too small to judge.")]
     if any(group.name == OTHER for group in members):
         sentences.append(tr("The smallest are pooled as “(other)”, which may hide a worse one."))
     return paragraph(sentences)
@@ -38,11 +40,14 @@ def groups_sentence(evaluation: Evaluation) -> str:
 
 def across_sentence(evaluation: Evaluation) -> list[str]:
     key = plotted_key(evaluation)
-    across = subgroups_of(evaluation).across(methodcaller("value", key))
+    groups = subgroups_of(evaluation)
+    across = groups.across(methodcaller("value", key))
     if across.mean is None or across.sd is None:
         return []
     mean, sd = (numbers.metric_number(key, number, view=evaluation.view) for number in (across.mean, across.sd))
     facts = {"metric": metric_name(key, evaluation), "count": across.groups, "mean": mean, "sd": sd}
+    if grouping(evaluation.loaded, groups.split).of_ranges:  # 25 seeds would pass for 4
+        return [tr("{metric} across {count} ranges, each of many values: mean {mean}, SD {sd}.", **facts)]
     return [tr("{metric} across {count} groups: mean {mean}, SD {sd}.", **facts)]
 
 

@@ -12,6 +12,7 @@ from evaldesk.present.text.methods_of_inference import inference_sentences
 from evaldesk.present.text.names import class_names, comparison_sign, group_name, rule_name, threshold_shown
 from evaldesk.version import __version__
 from evaldesk.workspace.evaluation import Evaluation, ManyClass, ManyClassScores, TwoClass, TwoClassScores
+from evaldesk.workspace.evaluation.cross_validation import has_too_few_clusters
 
 
 def methods(evaluation: Evaluation) -> str:
@@ -102,7 +103,9 @@ def _threshold(evaluation: TwoClassScores) -> Iterator[str]:
             "performance on new cases was estimated by five-fold stratified cross-validation.",
             rule=rule_name(rule, evaluation),
         )
-        if evaluation.clustered_by:
+        if has_too_few_clusters(evaluation):
+            yield tr("The rule cannot be cross-validated, since there are fewer than five clusters.")
+        elif evaluation.clustered_by:
             yield tr("Whole clusters were dealt into the folds.")
         if rule.guarantee:
             yield tr("The guarantee is the exact one-sided Clopper–Pearson lower bound.")

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from evaldesk.core.data.predictions import ClassScores, ScoreKind, softmax_of
-from evaldesk.core.thresholds.sweep import as_threshold
+from evaldesk.core.thresholds.ranked import as_threshold
 from evaldesk.messages import msg, tr
 from evaldesk.present.text import numbers
 from evaldesk.present.text.names import CELL_NAMES, class_name, class_names

@@ -62,7 +62,10 @@ def _decisions(first: TwoClassScores, other: TwoClassScores) -> list[str]:
         return [reason]
     change = swap(first, other)
     terms = other.terms
-    if change.p < 1 - terms.level:
+    p = change.p
+    if p is None:
+        sentence = msg("At these thresholds it fixes {fixed} and breaks {broken}, which one cluster cannot test.")
+    elif p < 1 - terms.level:
         sentence = msg("At these thresholds it fixes {fixed} and breaks {broken}, more than chance explains.")
     else:
         sentence = msg("At these thresholds it fixes {fixed} and breaks {broken}, which could be chance.")
@@ -70,6 +73,7 @@ def _decisions(first: TwoClassScores, other: TwoClassScores) -> list[str]:
     return [
         sentence.filled(fixed=numbers.count(change.fixed), broken=numbers.count(change.broken)),
         tr("It changes the number caught by {tp}, and the false alarms by {fp}.", tp=tp, fp=fp),
+        *([tr("Those counts and that test are not restated.")] if terms.prevalence is not None else []),
         *_cost_verdict(change, terms),
     ]
 

@@ -23,6 +23,7 @@ _CHECKS = (
     results.few_cases,
     sampling.few_clusters,
     sampling.few_rows_in_cell,
+    sampling.weights_small,
     results.prevalence_assumed,
     results.predicted_differs,
     reading.unused_options,

@@ -82,6 +82,8 @@ def unused_options(evaluation: Evaluation) -> Iterator[Caution]:
         unused.append("test_sheet")
     if evaluation.workspace.lower_is_positive and not used.names_scores():
         unused.append("lower_is_positive")
+    if evaluation.workspace.terms.negatives_kept and evaluation.workspace.terms.prevalence:
+        unused.append("prevalence")
     if unused:
         options = ["--" + name.replace("_", "-") for name in unused]
         message = tr("These options do not apply to this data, and had no effect: {options}.", options=options)

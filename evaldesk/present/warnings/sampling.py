@@ -74,6 +74,18 @@ def population_remedy(evaluation: TwoClass) -> tuple[str, Edit] | None:
     return label, partial(edits.change_terms, population=population)
 
 
+@serves(ROWS)
+def weights_small(evaluation: Evaluation) -> Iterator[Caution]:
+    whole = evaluation.unfiltered
+    if evaluation.weighted_by and not evaluation.workspace.terms.population and whole.cases < whole.rows_used / 2:
+        said = tr(
+            "The weights add up to only {total}, so the counts, costs and limits are on that scale, and are no "
+            "numbers of cases. The other metrics do not depend on it.",
+            total=numbers.count(whole.cases),
+        )
+        yield Caution("weights_small", said)
+
+
 @serves(BOTH_CLASSES)
 def few_rows_in_cell(evaluation: TwoClass) -> Iterator[Caution]:
     if not has_rows_behind(evaluation):

@@ -8,6 +8,7 @@ from evaldesk.core.metrics import measure
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS, cell_sum
 from evaldesk.core.metrics.values import Value
+from evaldesk.core.thresholds.held_out import FOLDS
 from evaldesk.core.thresholds.picks import Rule
 from evaldesk.workspace.evaluation import stages
 from evaldesk.workspace.evaluation.kinds.two_class import TwoClassScores
@@ -33,8 +34,15 @@ class HeldOut:
         return int(cell_sum(self.rows, share[1]) if share else self.rows.total)
 
 
+def has_too_few_clusters(evaluation: TwoClassScores) -> bool:
+    clusters = evaluation.tuning.clusters
+    return clusters is not None and clusters < FOLDS
+
+
 def held_out(evaluation: TwoClassScores, rule: Rule) -> HeldOut | None:
-    """None if some fold cannot meet the rule."""
+    """None if some fold cannot meet the rule, or would be empty."""
+    if has_too_few_clusters(evaluation):
+        return None
     tuning = evaluation.tuning
     pooled = stages.pooled_folds(tuning.sweep, rule, tuning.terms)
     return None if pooled is None else HeldOut(*pooled, tuning.terms)

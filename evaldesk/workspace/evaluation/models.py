@@ -45,7 +45,7 @@ class Swap:
         return self.changes.broken
 
     @property
-    def p(self) -> float:
+    def p(self) -> float | None:
         return self.sample.contrast_p(_GAINS) if self.sample else mcnemar_p(int(self.fixed), int(self.broken))
 
     def cost(self, terms: Terms) -> Value:

@@ -11,7 +11,7 @@ from evaldesk.core.arrays import Floats, Ints, Mask
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.data.predictions import Predictions
 from evaldesk.core.sorting import stable_order
-from evaldesk.core.thresholds.sweep import in_precision
+from evaldesk.core.thresholds.ranked import in_precision
 from evaldesk.load.loaded import RowSource
 from evaldesk.load.rows.pictures import PictureColumn, picture_column
 from evaldesk.workspace.evaluation.caching import reads_the_file, stage

@@ -1,5 +1,6 @@
 """Each group's counts at the one threshold, and which groups do worse than chance explains."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from evaldesk.workspace.evaluation.kinds.base import Evaluation
 from evaldesk.workspace.state import Filter, Split
 
 FEW = 10  # with fewer rows than this in a class, a rate says little
+_FEW_CLUSTERS = 5  # with fewer, no group could fail its test
 
 
 class Across(NamedTuple):
@@ -33,7 +35,7 @@ class Subgroup:
     name: str
     evaluation: Evaluation
     worse_in: tuple[str, ...]  # the rates in which it is worse than the rest, beyond chance
-    too_small_for: tuple[str, ...]  # the rates that it has too few rows for
+    too_small_for: tuple[str, ...]  # the rates that it has too few rows or clusters for
 
     @property
     def too_small(self) -> bool:
@@ -55,7 +57,13 @@ class Subgroups:
     def members(self) -> list[Subgroup]:
         rates = tested_rates(self.overall)
         rows = _errors(each.observed_rows for each in self.evaluations.values())
-        enough = {key: rows.of_classes(classes).sizes.sum(axis=1) >= FEW for key, classes in rates.items()}
+        clusters = np.array(
+            [math.inf if each.clusters is None else each.clusters for each in self.evaluations.values()]
+        )
+        enough = {
+            key: (rows.of_classes(classes).sizes.sum(axis=1) >= FEW) & (clusters >= _FEW_CLUSTERS)
+            for key, classes in rates.items()
+        }
         # Bonferroni: all the tests together point out a group by chance no more often than one test would.
         limit = (1 - self.overall.terms.level) / max(1, sum(int(each.sum()) for each in enough.values()))
         worse = {key: enough[key] & (self._p_values(rows, classes) <= limit) for key, classes in rates.items()}

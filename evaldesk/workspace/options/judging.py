@@ -315,7 +315,6 @@ class JudgingOptions(TypedDict, total=False):
             msg("restate the metrics, given that only this share of the negatives was kept"),
             "terms.negatives_kept",
             check=between("--negatives-kept", 1e-9, 1),
-            also={"terms.prevalence": None},
         ),
     ]
     population: Annotated[

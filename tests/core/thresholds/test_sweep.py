@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from evaldesk.core.data.predictions import ScoreKind
-from evaldesk.core.thresholds.sweep import as_threshold
+from evaldesk.core.thresholds.ranked import as_threshold
 from tests.core.samples import LARGEST, samples, sweep_of
 
 

@@ -106,7 +106,7 @@ def test_groups_follow_the_drag_point_out_the_worse_one_and_filter_the_desk(user
     low, high = proportion_confint(tp, tp + fn, method="wilson")
     assert user.cells("groups_table")[3][2] == f"{tp / (tp + fn):.3f} ({low:.3f} – {high:.3f})"
     user.click_cell(page.table.view, 3, 0)
-    assert user.matrix() == south and len(user.cells("groups_table")) == 4
+    assert user.matrix() == south and len(user.cells("groups_table")) == 6
     user.click("Only site: south")
     assert user.matrix() == payments.matrix(user.threshold())
     user.act("undo")

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from evaldesk.core.data.predictions import Score, ScoreKind
 from evaldesk.core.data.sampling import PLAIN
-from evaldesk.core.thresholds.sweep import Sweep, as_threshold
+from evaldesk.core.thresholds.ranked import as_threshold
+from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.present.text import numbers
 
 

@@ -8,7 +8,8 @@ from evaldesk.core.arrays import Floats, Ints
 from evaldesk.core.data.sampling import Tally
 from evaldesk.core.inference.sampled.sample import ClusterSums, Sample
 from evaldesk.core.sorting import places_among, stable_order
-from evaldesk.core.thresholds.sweep import Ranked, Sweep
+from evaldesk.core.thresholds.ranked import Ranked
+from evaldesk.core.thresholds.sweep import Sweep
 
 # From a cluster's flagged positives, all its positives, its flagged negatives and all its negatives, to its four cells.
 _TO_CELLS = np.array([[1, 0, 0, 0], [-1, 1, 0, 0], [0, 0, 1, 0], [0, 0, -1, 1]], dtype=np.float64)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from evaldesk.core.arrays import Amounts, Floats, Ints
-from evaldesk.core.data.sampling import Sampling, Tally, sums_by
+from evaldesk.core.data.sampling import Sampling, Tally, possible_squares, sums_by
 from evaldesk.core.inference.intervals import DRAWS, SEED, from_draws, wilson
 from evaldesk.core.inference.sampled.spread import Spread, small_sample_factor
 from evaldesk.lazy import cached_property
@@ -49,9 +49,7 @@ class Sample:
         cls, totals: Any, rows: Any, squares: Any, weight_ratio: float, clusters: ClusterSums | None
     ) -> "Sample":
         totals, rows = np.array(totals, dtype=np.float64), np.array(rows)
-        # A difference of running sums can lose the squares of light rows, but they must lie between these two.
-        squares = np.clip(np.array(squares, dtype=np.float64), totals**2 / np.maximum(rows, 1), totals**2)
-        return cls(totals, rows, squares, weight_ratio, clusters)
+        return cls(totals, rows, possible_squares(np.array(squares), totals, rows), weight_ratio, clusters)
 
     @classmethod
     def of_rows(cls, cells: Ints, sampling: Sampling, weight_ratio: float) -> "Sample":
@@ -138,13 +136,12 @@ class Sample:
             draws = statistic(self._draws(effect))
         return from_draws(draws, value, level) if np.isfinite(draws).all() else None
 
-    def contrast_p(self, signs: Sequence[float]) -> float:
+    def contrast_p(self, signs: Sequence[float]) -> float | None:
         """Two-sided, that the cells with a plus are as large as those with a minus. It takes McNemar's place."""
         gradient = np.array(signs, dtype=np.float64)
-        spread = Spread(self._variance(gradient), self._units(np.flatnonzero(gradient).tolist()))
-        return spread.p(float(gradient @ self.totals))
+        return self._p(gradient, Spread(self._variance(gradient), self._units(np.flatnonzero(gradient).tolist())))
 
-    def independence_p(self) -> float:
+    def independence_p(self) -> float | None:
         """That the answers have nothing to do with the truth: the score test, which takes chi-square's place."""
         table = self.totals.reshape(2, 2) / self.totals.sum()
         positive, flagged = table[0].sum(), table[:, 0].sum()
@@ -152,7 +149,11 @@ class Sample:
         margins = ([0, 1], [2, 3], [0, 2], [1, 3])
         by_chance = positive * (1 - positive) * flagged * (1 - flagged) * self.squares.sum()
         spread = Spread(max(self._variance(gradient), by_chance), min(map(self._units, margins)))
-        return spread.p(float(gradient @ self.totals))
+        return self._p(gradient, spread)
+
+    def _p(self, gradient: Floats, spread: Spread) -> float | None:
+        """None where all rows are of one cluster."""
+        return None if self.clusters and self.clusters.number < 2 else spread.p(float(gradient @ self.totals))
 
 
 @cache

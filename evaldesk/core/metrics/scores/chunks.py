@@ -7,7 +7,7 @@ import numpy as np
 
 from evaldesk.core.arrays import Floats
 from evaldesk.core.parallel import side_by_side
-from evaldesk.core.thresholds.sweep import Ranked
+from evaldesk.core.thresholds.ranked import Ranked
 
 _CHUNK = 2**16
 

@@ -15,7 +15,8 @@ from evaldesk.core.metrics.scores.chunks import Summand, sum_in_chunks
 from evaldesk.core.metrics.scores.losses import SURELY_WRONG, has_sure_mistake
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.values import Value, undefined
-from evaldesk.core.thresholds.sweep import Ranked, Sweep
+from evaldesk.core.thresholds.ranked import Ranked
+from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.messages import Message, msg
 
 _SUMMARY_POINTS = 2**14

@@ -11,7 +11,8 @@ from evaldesk.core.inference.sampled.spread import spread_of, within_classes
 from evaldesk.core.metrics.scores.chunks import counted_sum, sum_in_chunks
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.values import Value, undefined
-from evaldesk.core.thresholds.sweep import Ranked, Sweep
+from evaldesk.core.thresholds.ranked import Ranked
+from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.messages import msg
 
 SURELY_WRONG = msg("A wrong answer was given with a probability of exactly 0 or 1.")

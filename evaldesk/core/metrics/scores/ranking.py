@@ -11,7 +11,8 @@ from evaldesk.core.inference.sampled.at_thresholds import weight_ratio
 from evaldesk.core.inference.sampled.spread import Spread, spread_of, within_classes
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.values import Value
-from evaldesk.core.thresholds.sweep import Ranked, Sweep
+from evaldesk.core.thresholds.ranked import Ranked
+from evaldesk.core.thresholds.sweep import Sweep
 
 
 def roc_auc(sweep: Sweep, terms: Terms) -> Value:

@@ -1,6 +1,7 @@
 """The metrics and the cost, against the threshold."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -32,7 +33,7 @@ from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.metric_wording import metric_name
 from evaldesk.workspace.evaluation import TwoClassScores
 from evaldesk.workspace.evaluation.caching import instant, stage
-from evaldesk.workspace.evaluation.models import on_scale_of_first
+from evaldesk.workspace.evaluation.models import gaps, on_scale_of_first
 
 _MOST_LINES = 6
 
@@ -67,11 +68,15 @@ def thresholds_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
 @serves(COST_CURVE)
 def cost_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     x_range, _ = ranges_in_view(evaluation, "cost", padded(_usual_range(evaluation.sweep)), UNIT)
+    keys = ("threshold", "cost")
+    models = [(model, name) for model, name in named_models(evaluation) if not model.model or on_scale_of_first(model)]
     lines = [
-        traced_line(model, f"model{index}", ("threshold", "cost"), x_range, canvas, series(index), name or None)
-        for index, (model, name) in enumerate(named_models(evaluation))
-        if index == 0 or on_scale_of_first(model)
+        traced_line(
+            _for_all_cases(model), f"model{model.model}", keys, x_range, canvas, series(model.model), name or None
+        )
+        for model, name in models
     ]
+    has_gaps = any(gaps(model) for model, _ in models)
     constant = min(cost for cost in constant_costs(evaluation.observed.cells, evaluation.terms) if cost is not None)
     low = min(float(line.y.min()) for line in lines)
     high = float(lines[0].y.max())
@@ -88,10 +93,19 @@ def cost_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
         Axis(tr("Threshold"), x_range),
         Axis(metric_name("cost", evaluation), y_range),
         (without_model, *lines, *at_threshold(evaluation, ["cost"], x_range, y_range)),
+        caption=tr("A model that lacks some scores has its cost scaled up to all the cases.") if has_gaps else "",
         basis=basis_line(evaluation),
         legend="above",
         threshold_at=ScoreAxis().threshold_at,
     )
+
+
+def _for_all_cases(model: TwoClassScores) -> TwoClassScores:
+    """Fewer rows would cost less, and pass for a better model."""
+    terms = model.workspace.terms
+    if terms.population or not gaps(model):
+        return model
+    return model.varied(terms=replace(terms, population=model.for_model(0).sweep.total))
 
 
 def at_threshold(evaluation: TwoClassScores, keys: list[str], x: Range, y: Range) -> Iterator[Mark]:

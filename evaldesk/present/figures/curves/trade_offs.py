@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from evaldesk.core.arrays import Floats
-from evaldesk.core.thresholds.sweep import as_threshold
+from evaldesk.core.thresholds.ranked import as_threshold
 from evaldesk.messages import paragraph, tr
 from evaldesk.present.figures.counts.roc_point import roc_point_figure
 from evaldesk.present.figures.curves.points import pinned_points, place_of

@@ -8,7 +8,7 @@ import numpy as np
 from evaldesk.core.arrays import Amounts
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.thresholds.binning import bins_for
-from evaldesk.core.thresholds.sweep import Ranked
+from evaldesk.core.thresholds.ranked import Ranked
 from evaldesk.messages import tr
 from evaldesk.present.figures.description import Axis, Boxes, Canvas, Figure, Mark, ThresholdLine, floats, padded
 from evaldesk.present.figures.histogram.areas import bar_for_each_class, four_areas

@@ -7,7 +7,7 @@ from typing import Any, Self
 from evaldesk.core.arrays import Floats, Ints
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.data.predictions import Predictions, Score
-from evaldesk.core.data.sampling import Tally
+from evaldesk.core.data.sampling import Tally, possible_squares
 from evaldesk.core.metrics.metric import Metric
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.two_class import TWO_CLASS_MAIN
@@ -179,7 +179,12 @@ class Evaluation:
     @cached_property
     def observed_squares(self) -> Confusion:
         """The same with the squares of the weights."""
-        return self._tallied(Tally.SQUARES) if self.loaded.reading.weight else self.observed
+        if not self.loaded.reading.weight:
+            return self.observed
+        actual, predicted, totals = self.observed.occupied
+        squares, rows = (each.counts[actual, predicted] for each in (self._tallied(Tally.SQUARES), self.observed_rows))
+        places = actual * len(self.classes) + predicted
+        return Confusion.from_occupied(self.classes, places, possible_squares(squares, totals, rows))
 
     @cached_property
     def typed(self) -> Confusion | None:
