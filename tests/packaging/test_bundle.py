@@ -166,6 +166,10 @@ def test_it_has_the_example(evaldesk, example, language):
 def test_it_has_the_parts_of_scipy_that_are_imported_late(evaldesk):
     evaldesk.report("--counts=9,0,5;0,9,0;5,0,9", "--classes=a,b,c", "--order=confusion", "--table=matrix=matrix.csv")
     assert re.search(",(a,c|c,a),", Path("matrix.csv").read_text(encoding="utf-8"))
+    Path("rows.csv").write_text(
+        "label,predicted,who\n" + "".join(f"{row % 3},{row % 2},{row % 7}\n" for row in range(30))
+    )
+    assert "7 clusters" in evaldesk.report("rows.csv", "--cluster=who")
     picked = evaldesk.report("--example=breast-cancer", "--pick=recall>=0.9", "--guarantee", "--format=json")
     assert json.loads(picked)["threshold"] != 0.5
 

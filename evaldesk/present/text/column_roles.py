@@ -18,7 +18,7 @@ ROLES = {
     "confidence": msg("Its confidence"),
     "class_scores": msg("One class's score"),
     "count": msg("Count"),
-    "weight": msg("Sampling weight"),
+    "weight": msg("Weight"),
     "cluster": msg("Cluster"),
 }
 _SEVERAL = ("scores", "class_scores")

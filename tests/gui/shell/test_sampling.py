@@ -101,3 +101,17 @@ def test_thinned_negatives_offer_their_population(start, visits):
     assert "Restated for 1 in 12.5 negatives kept" in user.says()
     user.click(f"Use the population of {round(visits.sample_weight.sum()):,}")
     assert float(user.metrics()["Cost"].replace(",", "")) == approx(weighted(visits, 0.5)[1, 0], abs=1)
+
+
+def test_the_values_of_many_classes_follow_a_drag_while_their_intervals_are_waited_for(start, monkeypatch):
+    monkeypatch.setattr(pane, "PATIENCE", 10)
+    random = np.random.default_rng(0)
+    truth, shares = np.arange(300) % 3, random.dirichlet(np.ones(3), 300)
+    user = start(truth=truth, score=shares, cluster=np.arange(300) // 5, threshold=0.4)
+
+    def check():
+        sure = shares.max(axis=1) >= user.threshold()
+        assert float(user.metrics()["Accuracy"]) == approx((shares.argmax(axis=1) == truth)[sure].mean(), abs=5e-4)
+
+    user.drag(0.4, 0.6, meanwhile=check)
+    assert user.threshold() > 0.55 and " – " in " ".join(filter(None, user.cells("metrics_table")[0]))
