@@ -109,9 +109,8 @@ def _write_card(
     elif rows and has_third_line:
         painter.setFont(fitted(small, rows, rect.width() - 12))
         write(painter, last_line, rows, "muted", CENTRE, padding=0)
-        painter.setFont(
-            fitted(scaled(font, 2.4 if _is_large(rect, font) else 1.35, bold=True), count, rect.width() - 12)
-        )
+        between_lines = _count_font(rect, font) if _is_large(rect, font) else scaled(font, 1.35, bold=True)
+        painter.setFont(fitted(between_lines, count, rect.width() - 12))
         write(painter, rect.translated(0, 1), count, "ink", CENTRE, padding=0)
     else:
         painter.setFont(fitted(_count_font(rect, font), count, rect.width() - 12))

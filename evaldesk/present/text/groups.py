@@ -33,6 +33,8 @@ def groups_sentence(evaluation: Evaluation) -> str:
     ]
     any_tested = any(len(group.too_small_for) < len(tested_rates(evaluation)) for group in members)
     sentences = [_verdict(len(members), worse) if any_tested else tr("Every group is too small to judge.")]
+    if any_tested and len(evaluation.classes) > 2:
+        sentences.append(tr("That allows for each one's mix of classes."))
     if any(group.name == OTHER for group in members):
         sentences.append(tr("The smallest are pooled as “(other)”, which may hide a worse one."))
     return paragraph(sentences)

@@ -98,15 +98,14 @@ def _threshold(evaluation: TwoClassScores) -> Iterator[str]:
     facts = {"sign": comparison_sign(evaluation), "threshold": threshold_shown(evaluation)}
     yield tr("A case was predicted positive when its score was {sign} {threshold}.", **facts)
     if rule := evaluation.workspace.rule:
-        yield tr(
-            "The threshold was chosen on these cases, among all distinct scores, by the rule “{rule}”; the rule's "
-            "performance on new cases was estimated by five-fold stratified cross-validation.",
-            rule=rule_name(rule, evaluation),
-        )
+        name = rule_name(rule, evaluation)
+        yield tr("The threshold was chosen on these cases, among all distinct scores, by the rule “{rule}”.", rule=name)
         if has_too_few_clusters(evaluation):
             yield tr("The rule cannot be cross-validated, since there are fewer than five clusters.")
-        elif evaluation.clustered_by:
-            yield tr("Whole clusters were dealt into the folds.")
+        else:
+            yield tr("The rule's performance on new cases was estimated by five-fold stratified cross-validation.")
+            if evaluation.clustered_by:
+                yield tr("Whole clusters were dealt into the folds.")
         if rule.guarantee:
             yield tr("The guarantee is the exact one-sided Clopper–Pearson lower bound.")
     elif evaluation.workspace.threshold is None:

@@ -19,7 +19,7 @@ from evaldesk.workspace.evaluation.kinds.base import Evaluation
 from evaldesk.workspace.state import Filter, Split
 
 FEW = 10  # with fewer rows than this in a class, a rate says little
-_FEW_CLUSTERS = 5  # with fewer, no group could fail its test
+_FEW_CLUSTERS = 5  # with fewer, a group could hardly fail its test, however badly it did
 
 
 class Across(NamedTuple):
