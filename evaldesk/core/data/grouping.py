@@ -17,6 +17,10 @@ class Grouping:
     period: str | None = None  # where the column holds dates
     of_ranges: bool = False  # the column's numbers are too many to be a group each
 
+    def codes_of(self, rows: Ints | None) -> Ints:
+        """None stands for all rows."""
+        return self.codes if rows is None else self.codes[rows]
+
 
 def period_number(name: str, period: str) -> int:
     """From a group's name, such as `2024-03` or `2024-W10`. Periods that follow one another differ by 1."""

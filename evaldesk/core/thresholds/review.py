@@ -52,7 +52,9 @@ class Review:
         by_score = stable_order(top.values)
         cell = predictions.truth.astype(np.int64) * len(predictions.classes) + predicted
         keys = np.sort(cell[by_score] * size + np.arange(size))
-        sampling = replace(predictions.sampling, clusters=None)[by_score[keys % size]]
+        sampling = replace(predictions.sampling, clusters=None)
+        if sampling.amounts is not None:  # plain rows have nothing to put in the keys' order
+            sampling = sampling[by_score[keys % size]]
         cells = np.flatnonzero(np.bincount(cell))
         return cls(
             classes=predictions.classes,

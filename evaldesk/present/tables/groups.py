@@ -1,8 +1,6 @@
 """The groups of a column, as a table."""
 
-from collections.abc import Callable
 from functools import cache, partial
-from operator import attrgetter
 
 from evaldesk.core.metrics.any_matrix import of_matrix
 from evaldesk.core.metrics.values import Value
@@ -10,7 +8,7 @@ from evaldesk.messages import paragraph, tr
 from evaldesk.present.scopes import GROUPS
 from evaldesk.present.serving import serves
 from evaldesk.present.tables.description import Cell, LazyRows, ResultTable, count_cell, value_cell
-from evaldesk.present.tables.metrics import interval_note
+from evaldesk.present.tables.metrics import interval_note, sample_sizes
 from evaldesk.present.text.groups import across_sentence, groups_basis, groups_sentence, plotted_key, worse_metrics
 from evaldesk.present.text.metric_wording import metric_name
 from evaldesk.present.text.names import group_name
@@ -27,7 +25,7 @@ def groups_table(evaluation: Evaluation, intervals: bool = True) -> ResultTable:
     groups = subgroups_of(evaluation)
     shares = [key for key in ("prevalence", "flagged") if key in evaluation.keys]
     keys = list(dict.fromkeys([plotted_key(evaluation), *shares, *evaluation.keys_on_show, *evaluation.count_keys]))
-    sizes = _sample_sizes(evaluation)
+    sizes = sample_sizes(evaluation)
     everyone = [groups.overall, *groups.evaluations.values()]
     slow_keys = [key for key in keys if not evaluation.metrics[key].of_counts_alone]
     for group in everyone:  # now, and not as a row comes into view, since a window may have to wait for them
@@ -60,15 +58,6 @@ def groups_table(evaluation: Evaluation, intervals: bool = True) -> ResultTable:
     header = (groups.split.column, tr("Cases"), *(metric_name(key, evaluation) for key in keys), *sizes, tr("Note"))
     rows = LazyRows(len(everyone) + 2, row)
     return ResultTable("groups", tr("Groups"), header, rows, _notes(evaluation, intervals), groups_basis(evaluation))
-
-
-def _sample_sizes(evaluation: Evaluation) -> dict[str, Callable[[Evaluation], int]]:
-    columns: dict[str, Callable[[Evaluation], int]] = {}
-    if evaluation.weighted_by:
-        columns[tr("Rows")] = attrgetter("rows_used")
-    if evaluation.clustered_by:
-        columns[tr("Clusters")] = attrgetter("clusters")
-    return columns
 
 
 def _summary_cell(key: str, across: Across, part: str, evaluation: Evaluation) -> Cell:

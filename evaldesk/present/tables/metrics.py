@@ -1,6 +1,7 @@
 """The metrics, as a table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 
 from evaldesk.core.metrics.values import Basis, Value
 from evaldesk.messages import first_few, tr
@@ -17,6 +18,16 @@ from evaldesk.workspace.evaluation import Evaluation
 def fraction_text(value: Value) -> str:
     """Sums of weights would pass for the size of the sample."""
     return "/".join(map(numbers.count, value.fraction)) if value.fraction and Basis.WEIGHTED not in value.basis else ""
+
+
+def sample_sizes(evaluation: Evaluation) -> dict[str, Callable[[Evaluation], int]]:
+    """By name, what a table adds to the number of cases where the rows have weights or clusters."""
+    sizes: dict[str, Callable[[Evaluation], int]] = {}
+    if evaluation.weighted_by:
+        sizes[tr("Rows")] = attrgetter("rows_used")
+    if evaluation.clustered_by:
+        sizes[tr("Clusters")] = attrgetter("clusters")
+    return sizes
 
 
 def basis_text(evaluation: Evaluation, value: Value) -> str:

@@ -5,7 +5,7 @@ from evaldesk.messages import tr
 from evaldesk.present.scopes import TEST_SET
 from evaldesk.present.serving import serves
 from evaldesk.present.tables.description import Cell, ResultTable, count_cell, value_cell
-from evaldesk.present.tables.metrics import interval_note
+from evaldesk.present.tables.metrics import interval_note, sample_sizes
 from evaldesk.present.text import numbers
 from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.metric_wording import metric_name
@@ -19,10 +19,8 @@ def table_of_test_set(evaluation: TwoClassScores) -> ResultTable:
     assert test
     sides = (evaluation.without_what_if, test)
     rows = [(Cell(tr("Cases")), *(count_cell(side.cases) for side in sides), Cell(""))]
-    if evaluation.weighted_by:
-        rows.append((Cell(tr("Rows")), *(count_cell(side.rows_used) for side in sides), Cell("")))
-    if evaluation.clustered_by:
-        rows.append((Cell(tr("Clusters")), *(count_cell(side.clusters or 0) for side in sides), Cell("")))
+    for name, size in sample_sizes(evaluation).items():
+        rows.append((Cell(name), *(count_cell(size(side)) for side in sides), Cell("")))
     for key in dict.fromkeys((*evaluation.keys_on_show, "roc_auc")):
         tuned, tested = (side.value(key) for side in sides)
         is_total = key == "cost"  # of other rows, so that it does not compare

@@ -23,7 +23,7 @@ def rows_by_group(loaded: Loaded, filters: tuple[Filter, ...], split: Split) -> 
     """The groups that have rows, among the rows that the filters leave."""
     groups = grouping(loaded, split)
     within = filtered(loaded, filters)
-    codes = groups.codes if within.rows is None else groups.codes[within.rows]
+    codes = groups.codes_of(within.rows)
     return {name: within.only(mask) for code, name in enumerate(groups.names) if (mask := codes == code).any()}
 
 

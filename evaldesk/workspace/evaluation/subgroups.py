@@ -121,8 +121,7 @@ def _of_clusters(
     data: Predictions, split: Split, _line: object, classes: tuple[int, ...], *, overall: Evaluation, errors: Errors
 ) -> Floats:
     """Cached on what decides each row's answer, since every edit makes a new evaluation."""
-    codes = grouping(overall.loaded, split).codes
-    codes = codes if data.rows is None else codes[data.rows]
+    codes = grouping(overall.loaded, split).codes_of(data.rows)
     groups = (np.cumsum(np.bincount(codes) > 0) - 1)[codes]  # among those that have rows
     actual, predicted = overall.classes_of_rows()
     tested = np.isin(actual, classes) & (predicted < len(overall.classes))

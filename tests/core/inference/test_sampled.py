@@ -142,7 +142,7 @@ def test_a_rows_influence_on_average_precision_is_its_derivative(rows, lower):
     weights = np.concatenate([side.sampling.weights for side in sweep.sides])
     truth = np.arange(len(scores)) < rows.y.sum()
     value = metrics.average_precision_score(truth, scores, sample_weight=weights)
-    found = np.concatenate(ranking._precision_influences(sweep, value, Terms()))
+    found = np.concatenate(ranking._precision_influences(sweep, value, ranking._Steps.of(sweep, Terms())))
     for row in range(0, len(scores), 23):
         moved = metrics.average_precision_score(truth, scores, sample_weight=weights + 1e-6 * (np.arange(200) == row))
         assert found[row] == approx((moved - value) / 1e-6, rel=1e-3, abs=1e-8)

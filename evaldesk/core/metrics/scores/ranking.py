@@ -1,6 +1,7 @@
 """How well scores order the rows, whatever the threshold: ROC AUC and average precision."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from evaldesk.core.data.sampling import Tally, running_sums
 from evaldesk.core.inference.intervals import on_logit_scale, wilson
 from evaldesk.core.inference.sampled.at_thresholds import weight_ratio
 from evaldesk.core.inference.sampled.spread import Spread, spread_of, within_classes
-from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.metrics.terms import ClassWeights, Terms
 from evaldesk.core.metrics.values import Value
 from evaldesk.core.thresholds.ranked import Ranked
 from evaldesk.core.thresholds.sweep import Sweep
@@ -57,7 +58,7 @@ def _sampled_auc(sweep: Sweep, value: float, area: float, level: float) -> Value
     se = math.sqrt(spread.variance)
     if se <= 1e-15 or not 0 < value < 1:
         return _without_error(value, se, spread.units, level)
-    unseen = _unseen_share(sweep)  # such a row could have ranked anywhere
+    unseen = _unseen_share(sweep, weight_ratio(sweep))  # such a row could have ranked anywhere
     low = _wary_ends(value, spread, -value * unseen, level)[0]
     high = _wary_ends(value, spread, (1 - value) * unseen, level)[1]
     return Value(value, low, high, se=se)
@@ -69,13 +70,12 @@ def _wary_ends(value: float, spread: Spread, pull: float, level: float) -> tuple
     return on_logit_scale(value + pull / 2, wary.error(level), level)
 
 
-def _unseen_share(sweep: Sweep) -> float:
+def _unseen_share(sweep: Sweep, ratio: float) -> float:
     """The most of a class that one more row could be, beyond a usual one, if it weighed as the other class's do."""
     positive, negative = (
         squared.total / side.total
         for squared, side in zip(sweep.tallied(Tally.SQUARES).sides, sweep.sides, strict=True)
     )
-    ratio = weight_ratio(sweep)
     excesses = (max(0.0, ratio * negative - positive), max(0.0, positive / ratio - negative))
     return float(max(excess / (side.total + excess) for excess, side in zip(excesses, sweep.sides, strict=True)))
 
@@ -106,38 +106,50 @@ def average_precision(sweep: Sweep, terms: Terms) -> Value:
     return Value(value, low, high)
 
 
+class _Steps(NamedTuple):
+    """At each positive's score, as shares of the population."""
+
+    weights: ClassWeights
+    caught: Floats
+    flagged: Floats
+
+    @classmethod
+    def of(cls, sweep: Sweep, terms: Terms) -> "_Steps":
+        weights = terms.class_weights(sweep.positives.total, sweep.negatives.total)
+        cells = sweep.cells_along(sweep.positives.values)
+        caught = cells.tp * weights.positive
+        return cls(weights, caught, caught + cells.fp * weights.negative)
+
+
 def _sampled_average_precision(sweep: Sweep, value: float, terms: Terms) -> Value:
     """The linearised error, or that of a proportion of the positives if it is larger."""
-    spread = spread_of(_precision_influences(sweep, value, terms), sweep.samplings)
+    steps = _Steps.of(sweep, terms)
+    influences = _precision_influences(sweep, value, steps)
+    spread = spread_of(within_classes(influences, sweep) if terms.fixes_prevalence else influences, sweep.samplings)
     if not spread.is_known:
         return Value(value)
     if value > 1 - 1e-12:
         return Value(value, float(wilson(spread.units, spread.units, terms.level)[0]), 1.0)
     as_proportion = value * (1 - value) * sweep.tallied(Tally.SQUARES).positives.total / sweep.positives.total**2
     spread = spread._replace(variance=max(spread.variance, as_proportion))
-    pull = min(value, value * _unseen_share(sweep) + _unseen_alarm(sweep, terms))
+    ratio = weight_ratio(sweep)
+    pull = min(value, value * _unseen_share(sweep, ratio) + _unseen_alarm(sweep.positives, steps, ratio))
     low = _wary_ends(value, spread, -pull, terms.level)[0]
     return Value(value, low, _wary_ends(value, spread, 0.0, terms.level)[1])
 
 
-def _unseen_alarm(sweep: Sweep, terms: Terms) -> float:
+def _unseen_alarm(positives: Ranked, steps: _Steps, ratio: float) -> float:
     """What one more false alarm would take from it, as far as a negative outweighs a positive with the same score."""
-    positives = sweep.positives
-    weights = terms.class_weights(positives.total, sweep.negatives.total)
-    cells = sweep.cells_along(positives.values)
-    caught = cells.tp * weights.positive
-    flagged = caught + cells.fp * weights.negative
-    excess = max(0.0, weights.negative / weight_ratio(sweep) - weights.positive) * positives.sampling.weights_of_one
+    weights, caught, flagged = steps
+    excess = max(0.0, weights.negative / ratio - weights.positive) * positives.sampling.weights_of_one
     return float(positives.sampling.times(caught / flagged - caught / (flagged + excess)).sum() / positives.total)
 
 
-def _precision_influences(sweep: Sweep, value: float, terms: Terms) -> list[Floats]:
+def _precision_influences(sweep: Sweep, value: float, steps: _Steps) -> list[Floats]:
     """A row is flagged at every positive score that it reaches, and so moves the precision there."""
     positives, negatives = sweep.sides
-    weights = terms.class_weights(positives.total, negatives.total)
-    cells = sweep.cells_along(positives.values)
-    flagged = cells.tp * weights.positive + cells.fp * weights.negative
-    precision = cells.tp * weights.positive / flagged
+    weights, caught, flagged = steps
+    precision = caught / flagged
     shares = positives.sampling.times(1 / flagged) / positives.total
 
     def over_scores_reached(side: Ranked, terms_of_positives: Floats) -> Floats:
@@ -147,5 +159,4 @@ def _precision_influences(sweep: Sweep, value: float, terms: Terms) -> list[Floa
 
     raised = weights.positive * over_scores_reached(positives, shares * (1 - precision))
     lowered = weights.negative * over_scores_reached(negatives, shares * precision)
-    influences = [(precision - value) / positives.total + raised, -lowered]
-    return within_classes(influences, sweep) if terms.fixes_prevalence else influences
+    return [(precision - value) / positives.total + raised, -lowered]
