@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from evaldesk.core.data.confusion import Cells
 from evaldesk.core.data.labels import find_class
 from evaldesk.export import outputs
 from evaldesk.export.figures.style import FigureStyle, parse_size
 from evaldesk.messages import Message
 from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.evaluation.rows import RowChoice
+from evaldesk.workspace.evaluation.rows import RowChoice, named_cell
 from evaldesk.workspace.options.forms import path_from, wrong_form
 
 
@@ -40,12 +41,13 @@ def _row_choice(evaluation: Evaluation, which: str) -> RowChoice:
     if key == "all":
         return RowChoice()
     if key in evaluation.cell_keys:
-        return RowChoice(cell=divmod(evaluation.cell_keys.index(key), 2))
+        return RowChoice(cell=named_cell(key))
     if evaluation.models and key in ("fixed", "broken"):
         return RowChoice(swap=(1, key == "fixed"))
     actual_name, _, predicted_name = which.partition(">")
     actual = find_class(evaluation.classes, actual_name)
     predicted = find_class(evaluation.classes, predicted_name)
     if actual is None or predicted is None:
-        raise wrong_form(which, "all, tp, fn, fp, tn, ACTUAL>PREDICTED, fixed, broken")
+        cells = ", ".join(evaluation.cell_keys or Cells._fields)
+        raise wrong_form(which, f"all, {cells}, ACTUAL>PREDICTED, fixed, broken")
     return RowChoice(cell=(actual, predicted))

@@ -87,12 +87,14 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
     from evaldesk.workspace.options.forms import Repeats
     from evaldesk.workspace.options.judging import JudgingOptions
     from evaldesk.workspace.options.option import flag_of, options_in
+    from evaldesk.workspace.options.policy import PolicyOptions
     from evaldesk.workspace.options.showing import ShowingOptions
 
     actions: dict[Repeats, Any] = {Repeats.LAST_WINS: "store", Repeats.LISTED: "append", Repeats.JOINED: _AddToList}
     groups = {
         tr("data"): DataOptions,
         tr("judging"): JudgingOptions,
+        tr("costs and review"): PolicyOptions,
         tr("showing"): ShowingOptions,
         tr("output"): OutputOptions,
     }

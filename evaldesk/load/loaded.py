@@ -3,13 +3,14 @@
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Protocol
 
-from evaldesk.core.arrays import Ints
+from evaldesk.core.arrays import Floats, Ints
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.data.grouping import Grouping
 from evaldesk.core.data.predictions import Predictions
+from evaldesk.errors import InputError
 from evaldesk.lazy import cached_property
 from evaldesk.load.source import Reading
-from evaldesk.messages import Message
+from evaldesk.messages import Message, msg
 
 if TYPE_CHECKING:
     import polars as pl
@@ -53,6 +54,12 @@ class RowSource(Protocol):
     def grouping(self, column: str, used: Ints | None, period: str | None, counts: Ints | None = None) -> Grouping:
         """Reads that column alone. Sizes and quantiles are those of the `used` rows, by their counts."""
 
+    def amounts(self, column: str, used: Ints | None) -> Floats:
+        """Reads that column alone, as the money of the `used` rows. A cell that is no amount is refused by line."""
+
+    def days(self, column: str, used: Ints | None) -> int:
+        """From the first date of the `used` rows to the last, with both."""
+
 
 @dataclass(frozen=True)
 class ColumnKinds:
@@ -65,6 +72,8 @@ class ColumnKinds:
     outputs: tuple[str, ...] = ()  # those of the fractions that have no role, and most look like a model's
     ids: tuple[str, ...] = ()
     weights: tuple[str, ...] = ()  # named like a sampling weight
+
+    dates: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -97,6 +106,15 @@ class Loaded:
         """Those that describe the rows: they have no role, and are no IDs."""
         taken = {*columns_in_roles(replace(self.reading, cluster=None)), *self.class_columns, *self.kinds.ids}
         return tuple(name for name in self.columns if name not in taken)
+
+
+def with_amounts(loaded: Loaded, columns: tuple[str, ...]) -> Loaded:
+    """With each row carrying its amounts in these columns."""
+    data = loaded.data
+    if loaded.rows is None or not isinstance(data, Predictions):
+        raise InputError(msg("“{column}” is no number, and a table of counts has no columns.", column=columns[0]))
+    money = {column: loaded.rows.amounts(column, data.rows) for column in columns}
+    return replace(loaded, data=replace(data, sampling=replace(data.sampling, money=money)))
 
 
 def columns_in_roles(reading: Reading) -> set[str | None]:

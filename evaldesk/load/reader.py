@@ -23,6 +23,7 @@ from evaldesk.load.roles.given import class_entries, columns_taken, resolved
 from evaldesk.load.roles.kinds import column_kinds
 from evaldesk.load.roles.remarks import reasons_for
 from evaldesk.load.roles.repeats import repeated_id
+from evaldesk.load.rows.amounts import read_amounts
 from evaldesk.load.rows.frame_rows import FrameRows, with_numbers
 from evaldesk.load.rows.group_by import are_versions
 from evaldesk.load.sheets import joined_to_sheet, sheet_to_judge
@@ -138,6 +139,7 @@ def _as_predictions(table: Table, reading: Reading, source: Source) -> Loaded:
     if given.truth is None and words.truth_rank(found.reading.truth or "") < 3:
         notices += echoed_truth(found.predictions, found.reading)
     class_columns = tuple(dict.fromkeys(name for _, name in class_entries(table, found.reading.class_scores)))
+    sources = [source] if reading.join is None else [source, reading.join]
     return Loaded(
         found.predictions,
         found.positive,
@@ -147,7 +149,7 @@ def _as_predictions(table: Table, reading: Reading, source: Source) -> Loaded:
         choice.unsupported,
         (*found.skipped, *table.skipped),
         tuple(notices),
-        FrameRows(partial(_other_columns, table), [source] if reading.join is None else [source, reading.join]),
+        FrameRows(partial(_other_columns, table), partial(read_amounts, table), sources),
         column_kinds(survey, found.reading, class_columns),
         class_columns,
         found.renamed,

@@ -24,6 +24,7 @@ from evaldesk.present.tables.matrix import matrix_rows_table, matrix_table
 from evaldesk.present.tables.metrics import metrics_table
 from evaldesk.present.tables.models import models_table
 from evaldesk.present.tables.picks import picks_table
+from evaldesk.present.tables.policy import money_table, zones_table
 from evaldesk.present.tables.scenarios import scenarios_table
 from evaldesk.present.tables.second_file import table_of_test_set
 from evaldesk.present.tables.study import study_table
@@ -70,6 +71,8 @@ _TABLES = (
     TableEntry("matrix", msg("Confusion matrix"), matrix_table),
     TableEntry("metrics", msg("Metrics"), metrics_table),
     TableEntry("matrix_rows", msg("Rows behind the matrix"), matrix_rows_table, in_reports=_SMALL_AND_OBSERVED),
+    TableEntry("zones", msg("Zones"), zones_table),
+    TableEntry("money", msg("Money"), money_table),
     TableEntry("classes", msg("Each class"), classes_table),
     TableEntry("confusions", msg("Largest confusions"), confusions_table),
     TableEntry("picks", msg("Rules for a threshold"), picks_table, in_reports=None),  # slow, and seldom wanted

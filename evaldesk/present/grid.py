@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from evaldesk.core.arrays import Floats, Ints
+from evaldesk.core.arrays import Amounts, Floats, Ints
 from evaldesk.core.data.class_order import class_order
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.lazy import cached_property
 from evaldesk.messages import counted, tr
+from evaldesk.present.scopes import TWO_CLASS
 from evaldesk.present.text import numbers
-from evaldesk.present.text.names import class_names, from_rows
+from evaldesk.present.text.names import class_names, from_rows, short
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.caching import instant, stage
 
@@ -43,6 +44,22 @@ class Grid:
         return [names[index] for index in self.order.tolist()]
 
     @property
+    def shape(self) -> tuple[int, int]:
+        """The rows and the columns, without the totals."""
+        return self.size, self.size
+
+    @property
+    def row_names(self) -> list[str]:
+        return self.names
+
+    @property
+    def column_names(self) -> list[str]:
+        return self.names
+
+    def is_total(self, row: int, column: int) -> bool:
+        return row >= self.shape[0] or column >= self.shape[1]
+
+    @property
     def axis_names(self) -> tuple[str, str]:
         """Of the rows, and of the columns."""
         return (tr("Predicted"), tr("Actual")) if self.evaluation.view.transposed else (tr("Actual"), tr("Predicted"))
@@ -57,10 +74,15 @@ class Grid:
         return (second, first) if self.evaluation.view.transposed else (first, second)
 
     def cell_key(self, row: int, column: int) -> str | None:
-        if not self.evaluation.cell_keys or max(row, column) >= self.size:
+        if not self.evaluation.cell_keys or self.is_total(row, column):
             return None
         actual, predicted = self.classes_at(row, column)
         return self.evaluation.cell_keys[2 * actual + predicted]
+
+    def counts(self, *, weighted: bool = True) -> Amounts:
+        """As they are laid out, without the totals."""
+        table = (self.evaluation.matrix if weighted else self.evaluation.observed_rows).reordered(self.order).counts
+        return table.T if self.evaluation.view.transposed else table
 
     def count(self, row: int, column: int, matrix: Confusion | None = None) -> Any:
         matrix = matrix or self.evaluation.matrix
@@ -74,10 +96,9 @@ class Grid:
     def text(self, row: int, column: int) -> str:
         shares = self.evaluation.view.shares
         count = self.count(row, column)
-        is_total = self.size in (row, column)
-        if shares == "counts" or (is_total and shares != "whole"):
+        if shares == "counts" or (self.is_total(row, column) and shares != "whole"):
             return numbers.count(count)
-        whole = self.count(row if shares == "row" else self.size, column if shares == "column" else self.size)
+        whole = self.count(row if shares == "row" else self.shape[0], column if shares == "column" else self.shape[1])
         return numbers.percent(count / whole) if whole else "–"
 
     @cached_property
@@ -95,6 +116,23 @@ class Grid:
             return ""
         return from_rows(self.count(row, column, self.evaluation.observed_rows))
 
+    def money(self, row: int, column: int) -> str:
+        """The sum of a cell's amounts, where the costs go by them."""
+        evaluation = self.evaluation
+        key = self.cell_key(row, column)
+        if not (key and TWO_CLASS.covers(evaluation) and evaluation.policy and evaluation.terms.money_column):
+            return ""
+        return numbers.money(
+            getattr(evaluation.policy.ledger.zones(evaluation.terms.money_column), key), evaluation.view
+        )
+
+    def footnote(self, row: int, column: int) -> str:
+        """What stands under a count."""
+        money = self.money(row, column)
+        if money and not self.evaluation.view.unit:  # a bare number would pass for another count
+            return f"{short(self.evaluation.terms.money_column or '', 10)} {money}"
+        return money or self.rows_behind(row, column)
+
     def describe(self, row: int, column: int) -> str:
         actual, predicted = self.classes_at(row, column)
         names = class_names(self.evaluation)
@@ -105,11 +143,13 @@ class Grid:
             "count": f"{numbers.count(count)} {self.change(row, column)}".strip(),
             "share": numbers.percent(count / (rows or 1)),
         }
-        if actual == predicted:
+        if predicted == self.size:
+            said = tr("{actual} sent to review: {count} ({share} of them)", **facts)
+        elif actual == predicted:
             said = tr("{actual} predicted rightly: {count} ({share} of them)", **facts)
         else:
             said = tr("{actual} taken for {predicted}: {count} ({share} of them)", predicted=names[predicted], **facts)
-        return " · ".join(filter(None, (said, self.rows_behind(row, column))))
+        return " · ".join(filter(None, (said, self.rows_behind(row, column), self.money(row, column))))
 
     @cached_property
     def shading(self) -> tuple[Ints, Ints, Floats]:
@@ -146,9 +186,13 @@ class Grid:
         return image
 
     def tint(self, row: int, column: int) -> float:
-        """Of one of the four cells: stronger for a larger share of its actual class."""
+        """Of a named cell: stronger for a larger share of its actual class."""
         rows = float(self.evaluation.matrix.actual_totals[self.classes_at(row, column)[0]])
         return 0.1 + 0.3 * float(self.count(row, column)) / rows if rows else 0.06
+
+
+def with_totals(counts: Amounts) -> Amounts:
+    return np.block([[counts, counts.sum(axis=1, keepdims=True)], [counts.sum(axis=0), counts.sum()]])
 
 
 def has_rows_behind(evaluation: Evaluation) -> bool:

@@ -6,19 +6,34 @@ from operator import methodcaller
 from typing import Any
 
 from evaldesk.core.data.confusion import Cells
+from evaldesk.core.data.zones import Zones
 from evaldesk.core.inference.significance import Difference
+from evaldesk.core.metrics.metric import Needs
+from evaldesk.core.metrics.policy import POLICY_METRICS
 from evaldesk.core.metrics.two_class import TWO_CLASS_MAIN
 from evaldesk.core.metrics.values import Basis, Value
 from evaldesk.present.grid import has_rows_behind
-from evaldesk.present.scopes import ANY, GROUPS, MANY_CLASS, MARGIN, MODELS, RULE_IN_USE, SCENARIOS, TEST_SET, TWO_CLASS
+from evaldesk.present.scopes import (
+    ANY,
+    BAND,
+    GROUPS,
+    MANY_CLASS,
+    MARGIN,
+    MODELS,
+    MONEY,
+    RULE_IN_USE,
+    SCENARIOS,
+    TEST_SET,
+    TWO_CLASS,
+)
 from evaldesk.present.serving import serves
 from evaldesk.present.text.column_roles import columns_by_role
 from evaldesk.present.text.explanations import explain
 from evaldesk.present.warnings.checks import warnings_for
 from evaldesk.workspace.evaluation import Evaluation, ManyClass, ManyClassScores, TwoClass, TwoClassScores, stages
-from evaldesk.workspace.evaluation.cross_validation import held_out
-from evaldesk.workspace.evaluation.models import auc_difference, each_model, first_on_rows_of, swap
-from evaldesk.workspace.evaluation.scenarios import is_of_this_data, scenario_value
+from evaldesk.workspace.evaluation.cross_validation import held_out, held_out_policy, judged_key
+from evaldesk.workspace.evaluation.models import auc_difference, change_in_cost, each_model, first_on_rows_of, swap
+from evaldesk.workspace.evaluation.scenarios import compared_keys, is_of_this_data, scenario_value
 from evaldesk.workspace.evaluation.study import study_for
 from evaldesk.workspace.evaluation.subgroups import subgroups_of
 
@@ -30,6 +45,10 @@ def json_report(evaluation: Evaluation, explained: Sequence[str] = ()) -> Json:
     for section in (_opening, _observed, _per_class, _savings, _study, _pick, _test, _models, _groups, _scenarios):
         if section.serves(evaluation):
             found |= section(evaluation)
+    if BAND.covers(evaluation) and evaluation.workspace.rules:
+        found["review"] |= _held_out_band(evaluation)
+    if evaluation.terms.per_day:
+        found["per_day"] = evaluation.workspace.terms.population
     if explained:
         found["explanations"] = {key: explain(evaluation, key).lines() for key in explained}
     if evaluation.workspace.notes:
@@ -69,7 +88,7 @@ def _rows(evaluation: Evaluation) -> Json:
 
 
 def _outcome(evaluation: Evaluation) -> Json:
-    metrics = {key: _value(evaluation.value(key)) for key in evaluation.keys}
+    metrics = {key: _value(evaluation.value(key)) for key in evaluation.keys if key not in POLICY_METRICS}
     if "roc_auc" in metrics:
         metrics["roc_auc"]["se"] = evaluation.value("roc_auc").se
     found = {"matrix": evaluation.matrix.counts.tolist(), "metrics": metrics}
@@ -77,7 +96,33 @@ def _outcome(evaluation: Evaluation) -> Json:
         found["matrix_rows"] = evaluation.observed_rows.counts.tolist()
     if evaluation.clusters is not None:
         found["clusters"] = evaluation.clusters
+    for section in (_review, _money):
+        if section.serves(evaluation):
+            found |= section(evaluation)
     return found
+
+
+def _policy_values(evaluation: Evaluation, *needs: Needs) -> Json:
+    keys = (key for key, metric in evaluation.metrics.items() if metric.needs in needs)
+    return {key: _value(evaluation.value(key)) for key in keys}
+
+
+@serves(BAND)
+def _review(evaluation: TwoClassScores) -> Json:
+    assert evaluation.policy
+    found: Json = {"threshold": evaluation.review, "matrix": evaluation.zones.rows}
+    if has_rows_behind(evaluation):
+        found["matrix_rows"] = evaluation.policy.rows.rows
+    if evaluation.terms.costs:
+        found["cost"] = _value(evaluation.value("policy_cost"))
+    found["metrics"] = _policy_values(evaluation, Needs.BAND, Needs.PRICED_POLICY)
+    return {"review": found}
+
+
+@serves(MONEY)
+def _money(evaluation: TwoClass) -> Json:
+    metrics = _policy_values(evaluation, Needs.MONEY, Needs.PRICED_POLICY)
+    return {"money": {"column": evaluation.terms.money_column, "unit": evaluation.view.unit, "metrics": metrics}}
 
 
 def _result(evaluation: Evaluation) -> Json:
@@ -137,13 +182,26 @@ def _pick(evaluation: TwoClassScores) -> Json:
     found: Json = {"rule": str(rule), "nearly_as_good": list(pick.nearly), "held_out": None, "held_out_result": None}
     if result := held_out(evaluation, rule):
         found["held_out"] = {key: result.value(key).value for key in TWO_CLASS_MAIN}
+        judged = judged_key(evaluation, rule)
         found["held_out_result"] = {
-            "metric": rule.judged_by,
-            **_value(result.value(rule.judged_by)),
-            "rows": result.rows_behind(rule.judged_by),
+            "metric": judged,
+            **_value(result.value(judged)),
+            "rows": result.rows_behind(judged),
             "matrix": _matrix(result.cells),
         }
     return {"pick": found}
+
+
+def _held_out_band(evaluation: TwoClassScores) -> Json:
+    rule = evaluation.workspace.review_rule
+    found: Json = {"rule": rule and str(rule), "held_out": None}
+    result = held_out_policy(evaluation)
+    if result and result.policy:
+        cases = result.policy.cases
+        metrics = {key: _value(result.value(key)) for key in evaluation.keys if key in POLICY_METRICS}
+        matrix = Zones.of((cases.totals if evaluation.weighted_by else cases.rows).tolist()).rows
+        found["held_out"] = {"matrix": matrix, "metrics": metrics}
+    return found
 
 
 @serves(TEST_SET)
@@ -173,7 +231,7 @@ def _versus(first: TwoClassScores, other: TwoClassScores) -> Json:
         "first": {"matrix": _matrix(change.old), "roc_auc": _value(first_auc)},
     }
     if first.terms.costs:
-        found["cost"] = _value(change.cost(first.terms))
+        found["cost"] = _value(change_in_cost(first, other))
     return found
 
 
@@ -197,7 +255,12 @@ def _scenarios(evaluation: Evaluation) -> Json:
             "what_if": Basis.WHAT_IF in each.workspace.basis,
             "of_this_data": is_of_this_data(evaluation, each),
             "matrix": each.counts.counts.tolist(),
-            "metrics": {key: _value(scenario_value(each, key, evaluation.terms)) for key in evaluation.count_keys},
+            "metrics": {key: _value(scenario_value(each, key, evaluation)) for key in compared_keys(evaluation)},
+            **(
+                {}
+                if each.review is None
+                else {"review": {"threshold": each.review, "matrix": Zones.of(each.cases).rows}}
+            ),
         }
         for each in evaluation.workspace.scenarios
     ]

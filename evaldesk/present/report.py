@@ -11,7 +11,7 @@ from evaldesk.present.tables.description import ResultTable
 from evaldesk.present.text import narrative, numbers
 from evaldesk.present.text.departures import basis_line_with_tuning
 from evaldesk.present.text.methods import methods
-from evaldesk.present.text.metric_wording import metric_name
+from evaldesk.present.text.metric_wording import value_name
 from evaldesk.present.warnings.checks import warnings_for
 from evaldesk.version import __version__
 from evaldesk.workspace.evaluation import Evaluation
@@ -70,7 +70,7 @@ def report_of(evaluation: Evaluation) -> Report:
 def _headline(evaluation: Evaluation, key: str) -> Headline:
     value = evaluation.value(key)
     text = numbers.value_text(key, value, evaluation.view)
-    return Headline(metric_name(key, evaluation), text, numbers.interval_text(key, value, evaluation.view))
+    return Headline(value_name(key, evaluation), text, numbers.interval_text(key, value, evaluation.view))
 
 
 def _provenance(evaluation: Evaluation) -> list[tuple[str, str]]:

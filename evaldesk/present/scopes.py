@@ -1,7 +1,7 @@
 """The scopes that figures, tables, tabs and sentences declare with `@serves`."""
 
+from evaldesk.core.data.simulation import Simulation
 from evaldesk.core.metrics.measure import NO_PROBABILITIES
-from evaldesk.core.metrics.values import Basis
 from evaldesk.messages import msg
 from evaldesk.present.serving import Scope
 from evaldesk.workspace.evaluation import (
@@ -21,6 +21,8 @@ _ONE_CLASS = msg("This needs cases of both classes.")
 _NOT_MANY = msg("This table needs more than two classes.")
 _ONE_MODEL = msg("There is only one model. Add another score column, or a second file, to compare them.")
 _NO_RULE = msg("No rule is in use. Choose one in the Decide tab, or with --pick.")
+_NO_BAND = msg("There is no second line. Add one under the histogram, or with --review.")
+_NO_MONEY = msg("No cost goes by a column. Name one in the Decide tab, or as in --cost fn=amount.")
 _NO_TEST_SET = msg("There is no test set. Give one with --test-set.")
 
 
@@ -40,7 +42,8 @@ MANY_CLASS_SCORES = MANY_CLASS.of_kind(ManyClassScores, _NO_SCORES)
 # By what the source has
 ROWS = ANY.where(lambda evaluation: evaluation.has_rows, NO_ROWS_IN_COUNTS)
 OF_A_FILE = ROWS.where(
-    lambda evaluation: Basis.SIMULATED not in evaluation.basis, msg("Simulated rows are a plain sample.")
+    lambda evaluation: not isinstance(evaluation.workspace.source, Simulation),
+    msg("Simulated rows are a plain sample."),
 )
 OTHER_COLUMNS = ROWS.where(
     lambda evaluation: evaluation.workspace.by or evaluation.loaded.other_columns,
@@ -62,6 +65,9 @@ PICKS = TWO_CLASS_SCORES.where(lambda evaluation: _has_both_classes(evaluation.u
 # By what the user has set
 MODELS = ANY.of_kind(TwoClassScores, _ONE_MODEL).where(lambda evaluation: evaluation.models, _ONE_MODEL)
 RULE_IN_USE = ANY.of_kind(TwoClassScores, _NO_RULE).where(lambda evaluation: evaluation.workspace.rule, _NO_RULE)
+ANY_RULE = ANY.of_kind(TwoClassScores, _NO_RULE).where(lambda evaluation: evaluation.workspace.rules, _NO_RULE)
+BAND = ANY.of_kind(TwoClassScores, _NO_BAND).where(lambda evaluation: evaluation.has_band, _NO_BAND)
+MONEY = ANY.of_kind(TwoClass, _NO_MONEY).where(lambda evaluation: evaluation.terms.cost_columns, _NO_MONEY)
 TEST_SET = ANY.of_kind(TwoClassScores, _NO_TEST_SET).where(lambda evaluation: evaluation.test, _NO_TEST_SET)
 COST_CURVE = CURVES.where(
     lambda evaluation: evaluation.terms.costs,

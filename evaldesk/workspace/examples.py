@@ -5,7 +5,7 @@ from dataclasses import replace
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.data.simulation import Simulation
 from evaldesk.load.source import Reading
-from evaldesk.workspace.state import Bundled, Split, Workspace
+from evaldesk.workspace.state import Bundled, Split, View, Workspace
 from evaldesk.workspace.typed_counts import DEFAULT_CLASSES
 
 FIRST = "cats-dogs"
@@ -25,6 +25,12 @@ _EXAMPLES = {
         by=Split("mean_radius"),
     ),
     "digits": Workspace(Bundled("digits.csv")),
+    "payments": Workspace(
+        Bundled("payments-simulated.csv"),
+        Reading(truth="outcome", scores=("old_model", "new_model"), weight="weight", settled=True),
+        positive="fraud",
+        view=View(unit="$"),
+    ),
 }
 
 EXAMPLES = {name: replace(workspace, example=name) for name, workspace in _EXAMPLES.items()}

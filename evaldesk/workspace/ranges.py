@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterable
 
-from evaldesk.core.data.confusion import MAX_COUNT, Cells
+from evaldesk.core.data.confusion import MAX_COUNT
 from evaldesk.core.data.simulation import Simulation
+from evaldesk.core.metrics.prices import OUTCOMES
+from evaldesk.core.metrics.terms import Terms
 from evaldesk.errors import InputError, one_of
 from evaldesk.messages import msg
 
 MOST_CASES = 10_000_000
+LONGEST_UNIT = 12
 SIMULATION_RANGES = {
     "separation": (-20.0, 20.0),
     "positive_spread": (0.01, 20.0),
@@ -62,6 +65,14 @@ def margin(value: float) -> float:
     return value
 
 
-def costs(each: Cells) -> None:
-    for cost in each:
-        within("cost", cost, -MAX_COUNT, MAX_COUNT)
+def prices(terms: Terms) -> None:
+    for outcome, _ in terms.cost_columns:
+        one_of("cost", outcome, OUTCOMES)
+    for price in terms.prices.values():
+        within("cost", price.factor, -MAX_COUNT, MAX_COUNT)
+
+
+def unit(text: str) -> str:
+    if len(text) > LONGEST_UNIT or not text.isprintable():
+        raise InputError(msg("A unit is a sign or a word of up to {limit} characters.", limit=LONGEST_UNIT))
+    return text

@@ -1,6 +1,6 @@
 """The workspace: a reference to the source, and what the user has set. Everything else is derived from it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.data.simulation import Simulation
@@ -21,6 +21,10 @@ class Bundled:
     """A file that comes with the application, known by name since its path differs between installations."""
 
     name: str
+
+    @property
+    def is_simulated(self) -> bool:
+        return "simulated" in self.name
 
 
 # A Confusion here is a table typed by hand, with no file behind it.
@@ -46,6 +50,7 @@ class View:
     scale: str = "auto"
     log_counts: bool = False
     logit_axis: bool = False
+    in_money: bool = False  # the histogram adds up amounts, and not rows
     bins: int | None = None
     zooms: tuple[Zoom, ...] = ()
     transposed: bool = False
@@ -56,6 +61,7 @@ class View:
     curves: tuple[str, ...] = ("roc", "pr", "thresholds")
     group_metric: str | None = None
     margin: float | None = None  # wanted on recall and specificity, for the size of a study
+    unit: str = ""  # of money
     # What the Decide tab's list of rules starts from. It bears on no number until a rule is chosen.
     offered: tuple[Rule, ...] = ()  # those whose targets the user has set; the others go by the three fields below
     floor: float = 0.9  # the least recall, precision or specificity
@@ -97,8 +103,11 @@ class Scenario:
 
     name: str
     workspace: "Workspace"
-    counts: Confusion
+    counts: Confusion  # at the first line
     threshold: float | None
+    review: float | None = None
+    cases: tuple[float, ...] = ()  # with `money`, its ledger, where it has a second line or amounts
+    money: tuple[tuple[str, tuple[float, ...]], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -111,6 +120,8 @@ class Workspace:
     threshold: float | None = None  # None: what the rule picks, or else the first threshold
     own_thresholds: tuple[tuple[str, float], ...] = ()  # by column, for compared models that do not share `threshold`
     rule: Rule | None = None
+    review: float | None = None  # a second line, unless `review_rule` places it
+    review_rule: Rule | None = None
     typed: Confusion | None = None  # counts typed over the data
     what_if: bool = False  # the typed counts are on show
     keep_totals: bool = False
@@ -132,19 +143,32 @@ class Workspace:
         return tuple(origin for origin in origins if isinstance(origin, FileSource))
 
     @property
+    def second_line(self) -> float | Rule | None:
+        """How it is set. None where there is one line."""
+        return self.review_rule or self.review
+
+    @property
+    def rules(self) -> list[Rule]:
+        return [rule for rule in (self.rule, self.review_rule) if rule]
+
+    def with_one_line(self) -> "Workspace":
+        return replace(self, review=None, review_rule=None, terms=replace(self.terms, review_budget=None))
+
+    @property
     def tuned(self) -> bool:
         """The true labels chose the threshold, and so flatter it."""
         if self.kept_counts:
             return self.kept_counts.tuned
-        return self.rule is not None and self.rule.tunes and not self.what_if
+        return any(rule.tunes for rule in self.rules) and not self.what_if
 
     @property
     def basis(self) -> Basis:
         """What all its numbers have in common. Whether one is restated is that value's own to say."""
         kept = self.kept_counts or KeptCounts("")
+        is_simulated_file = isinstance(self.source, Bundled) and self.source.is_simulated
         marks = {
             Basis.WHAT_IF: (self.what_if and self.typed is not None) or kept.what_if,
-            Basis.SIMULATED: isinstance(self.source, Simulation) or kept.simulated,
+            Basis.SIMULATED: isinstance(self.source, Simulation) or is_simulated_file or kept.simulated,
             Basis.FILTERED: bool(self.all_filters),
             Basis.WEIGHTED: bool(self.reading.weight or kept.weight),
             Basis.CLUSTERED: bool(self.reading.cluster or kept.cluster),

@@ -1,6 +1,7 @@
 """Holds the rows that have been read, so that a workspace need not."""
 
 from collections import deque
+from collections.abc import Hashable
 from typing import Any, cast
 from weakref import WeakValueDictionary
 
@@ -11,7 +12,7 @@ from evaldesk.core.data.predictions import Predictions
 from evaldesk.core.data.simulation import Simulation
 from evaldesk.errors import InputError
 from evaldesk.lazy import cached_property
-from evaldesk.load.loaded import Loaded, RowSource
+from evaldesk.load.loaded import Loaded, RowSource, with_amounts
 from evaldesk.load.source import FileSource, Reading, Source
 from evaldesk.messages import msg
 from evaldesk.workspace.fingerprints import Fingerprints
@@ -26,7 +27,7 @@ class Store:
 
     def __init__(self) -> None:
         self.fingerprints = Fingerprints()
-        self._in_use: WeakValueDictionary[tuple[Origin, Reading], Loaded] = WeakValueDictionary()
+        self._in_use: WeakValueDictionary[Hashable, Loaded] = WeakValueDictionary()
         self._recent: deque[Loaded] = deque(maxlen=2)
 
     def loaded(self, origin: Origin, reading: Reading, sheet_option: str = "sheet") -> Loaded:
@@ -45,6 +46,23 @@ class Store:
             return loaded
 
         defer_if_slow(origin.cases if isinstance(origin, Simulation) else ROWS_OF_A_FILE, key, read)
+        return read()
+
+    def priced(self, origin: Origin, reading: Reading, columns: tuple[str, ...], sheet_option: str = "sheet") -> Loaded:
+        """As `loaded`, with the amounts in these columns. They are read apart, and so have no say in the roles."""
+        key = (origin, reading, columns)
+        if found := self._in_use.get(key):
+            return found
+        loaded = self.loaded(origin, reading, sheet_option)
+        if not columns:
+            return loaded
+
+        def read() -> Loaded:
+            priced = self._in_use[key] = self._in_use[origin, loaded.reading, columns] = with_amounts(loaded, columns)
+            self._recent.append(priced)
+            return priced
+
+        defer_if_slow(ROWS_OF_A_FILE, key, read)
         return read()
 
 

@@ -1,10 +1,10 @@
-"""How rows were gathered: how many each stands for, and which of them belong together."""
+"""What each row carries: how many it stands for, which others it belongs with, and its amounts of money."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 
@@ -31,14 +31,20 @@ class Sampling:
     weights: Floats | None = None  # of a row with all of its count
     clusters: Ints | None = None  # codes from 0; rows that share one are not independent
 
+    money: Mapping[str, Floats] = field(default_factory=dict)  # by column, of each of a row's observations
+
     @classmethod
     def joined(cls, parts: Sequence["Sampling"]) -> "Sampling":
         """Of the parts' rows, one after another. All must have the same arrays."""
         arrays = zip(*((part.counts, part.weights, part.clusters) for part in parts), strict=True)
-        return cls(*(None if each[0] is None else np.concatenate(each) for each in arrays))
+        counts, weights, clusters = (None if each[0] is None else np.concatenate(each) for each in arrays)
+        money = {column: np.concatenate([part.money[column] for part in parts]) for column in parts[0].money}
+        return cls(counts, weights, clusters, money)
 
     def __getitem__(self, rows: Any) -> "Sampling":
-        return Sampling(*(None if each is None else each[rows] for each in (self.counts, self.weights, self.clusters)))
+        arrays = (self.counts, self.weights, self.clusters)
+        counts, weights, clusters = (None if each is None else each[rows] for each in arrays)
+        return Sampling(counts, weights, clusters, {column: each[rows] for column, each in self.money.items()})
 
     @property
     def is_plain(self) -> bool:
@@ -88,6 +94,10 @@ def sums_by(codes: Ints, amounts: Amounts | None, size: int) -> Amounts:
     return sums
 
 
+@overload
+def running_sums(amounts: Amounts) -> Amounts: ...
+@overload
+def running_sums(amounts: None) -> None: ...
 def running_sums(amounts: Amounts | None) -> Amounts | None:
     """Entry i is the sum of the first i."""
     return None if amounts is None else np.concatenate([[0], np.cumsum(amounts)])

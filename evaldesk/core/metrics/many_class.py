@@ -16,7 +16,7 @@ from evaldesk.core.metrics.measure import NO_ROWS, of_cells
 from evaldesk.core.metrics.metric import SIGNED, Metric, Needs
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.values import Value, undefined
-from evaldesk.core.thresholds.review import among_top
+from evaldesk.core.thresholds.top_scores import among_top
 
 
 @dataclass(frozen=True)

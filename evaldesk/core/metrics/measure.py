@@ -16,9 +16,11 @@ from evaldesk.errors import InputError, one_of
 from evaldesk.messages import Message, msg
 
 NO_ROWS = msg("There are no rows.")
+NO_AMOUNTS = msg("It comes from each row's amount, and counts alone have none.")
+ONE_CLASS_RESTATED = msg("Restating it at another prevalence needs rows of both classes.")
 NO_PROBABILITIES = msg("It needs the probability of the positive class, and these scores are not that.")
 
-_EMPTY = {
+WHY_EMPTY = {
     "total": NO_ROWS,
     "positives": msg("No row is actually positive."),
     "negatives": msg("No row is actually negative."),
@@ -34,8 +36,10 @@ def _obstacle(metric: TwoClassMetric, cells: Cells, terms: Terms) -> Message | N
     if not cells.total:
         return NO_ROWS
     if metric.restates and terms.prevalence is not None and not (cells.positives and cells.negatives):
-        return msg("Restating it at another prevalence needs rows of both classes.")
-    return next((_EMPTY[name] for name in metric.nonzero if not getattr(cells, name)), None)
+        return ONE_CLASS_RESTATED
+    if metric.needs is Needs.COSTS and terms.cost_columns:
+        return NO_AMOUNTS
+    return next((WHY_EMPTY[name] for name in metric.nonzero if not getattr(cells, name)), None)
 
 
 def _basis(metric: TwoClassMetric, terms: Terms) -> Basis:

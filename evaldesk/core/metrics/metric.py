@@ -12,6 +12,11 @@ class Needs(Enum):
     SCORES = "scores"
     PROBABILITIES = "probabilities"
 
+    BAND = "band"  # a second line
+    BAND_AND_COSTS = "band and costs"
+    MONEY = "money"  # a cost that is a multiple of a column
+    PRICED_POLICY = "priced policy"  # either of the last two
+
 
 @dataclass(frozen=True)
 class Metric:
@@ -25,6 +30,11 @@ class Metric:
     def of_counts_alone(self) -> bool:
         """Whether any matrix has it, also one that was typed."""
         return self.needs in (Needs.COUNTS, Needs.COSTS)
+
+    @property
+    def of_decisions(self) -> bool:
+        """Whether it follows from what the rows were decided as, and so needs no pass over the scores."""
+        return self.needs not in (Needs.SCORES, Needs.PROBABILITIES)
 
 
 SIGNED = (-1.0, 1.0)

@@ -87,7 +87,7 @@ def _kappa(cells: Cells, *_: Any) -> Any:
 
 
 def _cost(cells: Cells, terms: Terms, _: Any) -> Any:
-    assert terms.costs
+    assert terms.costs and not terms.cost_columns
     return sum(count * cost for count, cost in zip(cells, terms.costs, strict=True))
 
 

@@ -1,18 +1,23 @@
 """What a rule achieves on rows that it was not tuned on."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from evaldesk import progress
-from evaldesk.core.arrays import Floats, Ints
+from evaldesk.core.arrays import Ints
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.data.sampling import Sampling
-from evaldesk.core.inference.sampled.at_thresholds import weight_ratio
+from evaldesk.core.data.zones import Lines
+from evaldesk.core.inference.money.at_lines import LedgerSamples
+from evaldesk.core.inference.money.ledger_sample import LedgerSample
 from evaldesk.core.inference.sampled.sample import Sample
 from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.thresholds.cheapest_band import cheapest_band
 from evaldesk.core.thresholds.picks import Rule, pick
+from evaldesk.core.thresholds.placing import Settings, place_lines
 from evaldesk.core.thresholds.ranked import Ranked
 from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.errors import InputError
@@ -27,8 +32,9 @@ _EXACT_DEAL_LIMIT = 10**9  # of numpy's hypergeometric sampler
 class Pooled(NamedTuple):
     """The held-out rows of all folds together."""
 
-    cells: Cells
+    cells: Cells  # at the first line
     sample: Sample | None  # None for plain rows
+    policy: LedgerSample | None  # None without a second line or money
 
 
 def deal(sweep: Sweep) -> list[Ints]:
@@ -40,8 +46,8 @@ def deal(sweep: Sweep) -> list[Ints]:
     return [_deal(_as_single_rows(side), generator) for side in sweep.sides]
 
 
-def held_out(sweep: Sweep, rule: Rule, terms: Terms, dealt: list[Ints] | None = None) -> Pooled | None:
-    """Pick on four stratified folds, count on the fifth, and add up the five. None if a fold cannot meet the rule."""
+def held_out(sweep: Sweep, settings: Settings, terms: Terms, dealt: list[Ints] | None = None) -> Pooled | None:
+    """Pick on four stratified folds, count on the fifth, and add up the five. None if a fold cannot meet a rule."""
     if min(side.total for side in sweep.unweighted.sides) < 2:
         return None
     positives, negatives = map(_as_single_rows, sweep.sides)
@@ -55,27 +61,32 @@ def held_out(sweep: Sweep, rule: Rule, terms: Terms, dealt: list[Ints] | None = 
         tuning_negatives, held_negatives = _split(negatives, negative_folds, fold)
         tuning = replace(sweep, positives=tuning_positives, negatives=tuning_negatives)
         try:
-            picked = pick(tuning.curve() if _may_want_alarms(rule, terms) else tuning.corners(), rule, terms)
+            lines = _lines_for(tuning, settings, terms)
         except InputError:
             return None
-        judged.append((replace(sweep, positives=held_positives, negatives=held_negatives), picked.threshold))
-    cells = Cells(*map(sum, zip(*(held.cells(threshold) for held, threshold in judged), strict=True)))
-    return Pooled(cells, None if sweep.is_plain else _sample(judged, weight_ratio(sweep)))
+        judged.append((replace(sweep, positives=held_positives, negatives=held_negatives), lines))
+    at_first_lines = [(held, Lines(lines.first)) for held, lines in judged]
+    cells = Cells(*map(sum, zip(*(held.cells(lines.first) for held, lines in judged), strict=True)))
+    has_policy = settings.second is not None or bool(sweep.positives.money_before)
+    if sweep.is_plain and not has_policy:
+        return Pooled(cells, None, None)
+    samples = LedgerSamples.of(sweep)
+    sample = None if sweep.is_plain else samples.of_parts(at_first_lines).cases
+    return Pooled(cells, sample, samples.of_parts(judged) if has_policy else None)
 
 
-def _sample(judged: list[tuple[Sweep, float]], ratio: float) -> Sample:
-    places = [
-        first_cell + ~held.flags(side.values, threshold)
-        for held, threshold in judged
-        for first_cell, side in zip((0, 2), held.sides, strict=True)
-    ]
-    sampling = Sampling.joined([sampling for held, _ in judged for sampling in held.samplings])
-    return Sample.of_rows(np.concatenate(places), sampling, ratio)
+def _lines_for(tuning: Sweep, settings: Settings, terms: Terms) -> Lines:
+    every_point = settings.second is not None or any(_may_want_alarms(rule, terms) for rule in settings.rules)
+    curve = tuning.curve() if every_point else tuning.corners()
+    picking = partial(pick, curve, terms=terms)
+    return place_lines(settings, tuning.lower_is_positive, picking, partial(cheapest_band, tuning, curve, terms)).lines
 
 
 def _may_want_alarms(rule: Rule, terms: Terms) -> bool:
     """Whether one more false alarm, with nothing gained, could make a threshold the better one."""
-    return rule.key == "top" or (rule.key == "cost" and terms.costs is not None and terms.costs.fp < terms.costs.tn)
+    if rule.key == "cost" and terms.costs is not None:
+        return terms.costs.fp < terms.costs.tn or bool(terms.cost_columns)
+    return rule.key == "top"
 
 
 def _as_single_rows(side: Ranked) -> Ranked:
@@ -84,12 +95,16 @@ def _as_single_rows(side: Ranked) -> Ranked:
     if counts is None or counts.sum() > _MOST_REPEATED or side.sampling.clusters is not None:
         return side
     rows = np.repeat(np.arange(len(counts)), counts)
-    return Ranked.in_order(side.values[rows], Sampling(weights=_weights_for(side.sampling, 1))[rows])
+    return Ranked.in_order(side.values[rows], _recounted(side.sampling, None)[rows])
 
 
-def _weights_for(sampling: Sampling, counts: Ints | int) -> Floats | None:
-    """Those of the rows, if they had these counts."""
-    return None if sampling.weights is None else np.asarray(sampling.weights_of_one * counts)
+def _recounted(sampling: Sampling, counts: Ints | None) -> Sampling:
+    """Of the same rows, if they had these counts."""
+    if sampling.weights is None:
+        return replace(sampling, counts=counts)
+    return replace(
+        sampling, counts=counts, weights=np.asarray(sampling.weights_of_one * (1 if counts is None else counts))
+    )
 
 
 def _deal_clusters(of_positives: Ints, of_negatives: Ints, generator: np.random.Generator) -> list[Ints]:
@@ -128,5 +143,5 @@ def _split(side: Ranked, dealt: Ints, fold: int) -> tuple[Ranked, Ranked]:
         )
     else:
         parts = (sampling.counts - dealt[fold], dealt[fold])
-        outside, inside = (Ranked.in_order(side.values, Sampling(each, _weights_for(sampling, each))) for each in parts)
+        outside, inside = (Ranked.in_order(side.values, _recounted(sampling, each)) for each in parts)
     return outside, inside

@@ -14,6 +14,8 @@ import numpy as np
 from evaldesk.core.arrays import Floats, Ints
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.inference.intervals import exact_lower_bound
+from evaldesk.core.metrics.policy import COST
+from evaldesk.core.metrics.prices import factors_by_column
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
 from evaldesk.core.thresholds.ranked import as_threshold
@@ -28,6 +30,7 @@ NEARLY = 0.01  # how much worse a threshold may be and still be called nearly as
 
 _ROUNDING = 2e-15  # values this close, relative to their scale, are equal but for floating point
 _ROUNDING_OF_WEIGHTS = 1e-12  # since 0.1 + 0.2 is not 0.3
+_ROUNDING_OF_SUMS = 1e-14
 _CHUNK = 2**16
 
 
@@ -87,45 +90,57 @@ class _Merits(NamedTuple):
     slack: float  # how much less than the best is nearly as good
 
 
-def along(curve: Curve, formula: Callable[[Cells, Floats], Floats]) -> Floats:
-    """A formula of the cells and the threshold, at every threshold. Chunks keep its temporary arrays small."""
+def along(curve: Curve, formula: Callable[[slice], Floats]) -> Floats:
+    """A formula of a part of the curve, at every threshold. Chunks keep its temporary arrays small."""
     result = np.empty(len(curve))
     for start in range(0, len(curve), _CHUNK):
         part = slice(start, start + _CHUNK)
-        result[part] = formula(curve.cells(part), curve.thresholds[part])
+        result[part] = formula(part)
     return result
 
 
+def metric_at(curve: Curve, part: slice, key: str, terms: Terms) -> Floats:
+    if key == "cost" and terms.cost_columns:
+        return np.asarray(COST.of(curve.ledger(part), terms))
+    return TWO_CLASS_METRICS[key].of(curve.cells(part), terms, curve.thresholds[part])
+
+
 def metric_along(curve: Curve, key: str, terms: Terms) -> Floats:
-    return along(curve, lambda cells, thresholds: TWO_CLASS_METRICS[key].of(cells, terms, thresholds))
+    return along(curve, lambda part: metric_at(curve, part, key, terms))
 
 
-def pick(curve: Curve, rule: Rule, terms: Terms) -> Pick:
-    """Among equally good thresholds the one that flags fewest rows wins, which is the earliest on the curve."""
+def refuse_unweighable(curve: Curve, rule: Rule, terms: Terms) -> None:
     if not curve.cells(-1).total:
         raise InputError(msg("No threshold can be picked, since there are no rows."))
     if terms.prevalence is not None and not (curve.tp[-1] and curve.fp[-1]):
         raise InputError(msg("Picking a threshold at another prevalence needs rows of both classes."))
+    if rule.key == "cost" and terms.costs is None:
+        raise InputError(msg("Picking by cost needs costs, such as --cost fn=20,fp=1."))
+
+
+def pick(curve: Curve, rule: Rule, terms: Terms) -> Pick:
+    """Among equally good thresholds the one that flags fewest rows wins, which is the earliest on the curve."""
+    refuse_unweighable(curve, rule, terms)
     merits = _merits(curve, rule, terms)
     best = merits.values.max()
-    rounding = _rounding(curve) * merits.scale
+    rounding = rounding_of(curve) * merits.scale
     if rule.key == "recall":  # the first that meets the floor, since any later one only flags more
         index = int(np.argmax(merits.values > -np.inf))
     else:
         index = int(np.argmax(merits.values >= best - rounding))
     worse = np.flatnonzero(merits.values < best - merits.slack - rounding)
-    return Pick(as_threshold(curve.thresholds[index]), _range_around(curve, index, worse))
+    return Pick(as_threshold(curve.thresholds[index]), range_around(curve, index, worse))
 
 
 def _is_weighted(curve: Curve) -> bool:
     return curve.tp.dtype.kind == "f"
 
 
-def _rounding(curve: Curve) -> float:
+def rounding_of(curve: Curve) -> float:
     return _ROUNDING_OF_WEIGHTS if _is_weighted(curve) else _ROUNDING
 
 
-def _range_around(curve: Curve, index: int, worse: Ints) -> tuple[float, float]:
+def range_around(curve: Curve, index: int, worse: Ints) -> tuple[float, float]:
     """The lowest and highest threshold that can be reached from a point without meeting a worse one."""
     place = int(worse.searchsorted(index))
     first = worse[place - 1] + 1 if place else 0
@@ -154,16 +169,36 @@ def _defined(curve: Curve, key: str, terms: Terms) -> Floats:
 
 
 def _cost_merits(curve: Curve, terms: Terms) -> _Merits:
-    costs = terms.costs
-    if costs is None:
-        raise InputError(msg("Picking by cost needs costs, such as --cost fn=20,fp=1."))
     values = -metric_along(curve, "cost", terms)
-    everyone = terms.restated(curve.cells(-1))
-    ideal = everyone.positives * min(costs.tp, costs.fn) + everyone.negatives * min(costs.fp, costs.tn)
-    avoidable = max(0.0, float(-values.max() - ideal))  # what the best threshold costs beyond a perfect model
-    best = terms.restated(curve.cells(int(values.argmax())))
-    scale = float(sum(abs(count * cost) for count, cost in zip(best, costs, strict=True)))
-    return _Merits(values, scale, slack=2 * NEARLY * avoidable)
+    if terms.cost_columns:
+        scale = cost_rounding(curve, terms) / rounding_of(curve)
+    else:
+        assert terms.costs
+        best = terms.restated(curve.cells(int(values.argmax())))
+        scale = float(sum(abs(count * cost) for count, cost in zip(best, terms.costs, strict=True)))
+    return _Merits(values, scale, cost_slack(curve, terms, -float(values.max())))
+
+
+def cost_rounding(curve: Curve, terms: Terms) -> float:
+    """Costs that come from running sums are equal if they are this close: those sums are rounded as their totals."""
+    everyone = terms.restated_ledger(curve.ledger(-1))
+    scale = 0.0
+    for column, factors in factors_by_column(terms.prices).items():
+        totals = everyone.zones(column)
+        scale += abs(totals.positives) * max(map(abs, factors[:3])) + abs(totals.negatives) * max(map(abs, factors[3:]))
+    return _ROUNDING_OF_SUMS * float(scale)
+
+
+def cost_slack(curve: Curve, terms: Terms, lowest: float) -> float:
+    """How much more is nearly as good: a share of what the lowest cost is beyond a perfect model's."""
+    everyone = terms.restated_ledger(curve.ledger(-1))
+    positives_alone = everyone.mapped(lambda cells: Cells(cells[0], cells[1], 0, 0))
+    negatives_alone = everyone.mapped(lambda cells: Cells(0, 0, cells[2], cells[3]))
+    ideal = sum(
+        min(terms.cost_of(alone.constant_answer(flagged=flagged)) for flagged in (True, False))
+        for alone in (positives_alone, negatives_alone)
+    )
+    return 2 * NEARLY * max(0.0, float(lowest - ideal))
 
 
 def _floor(curve: Curve, rule: Rule, terms: Terms) -> Floats:
@@ -174,7 +209,7 @@ def _floor(curve: Curve, rule: Rule, terms: Terms) -> Floats:
         trials = int(curve.tp[-1] if rule.key == "recall" else curve.fp[-1])
         target = _hits_needed(rule, trials, terms.level) / trials
     is_exact = target == 1 or (rule.key != "precision" and not _is_weighted(curve))
-    met = values >= target - (0 if is_exact else _rounding(curve))
+    met = values >= target - (0 if is_exact else rounding_of(curve))
     if not met.any():
         best = _rounded_down(float(np.nanmax(values)), 6)
         raise InputError(msg("No threshold meets {rule}. The best that can be had is {best}.", rule=rule, best=best))
@@ -189,8 +224,8 @@ def _rounded_down(value: float, digits: int) -> str:
 
 def _top(curve: Curve, rule: Rule, terms: Terms) -> Floats:
     """The number of rows flagged, where that is within the limit."""
-    flagged = along(curve, lambda cells, _: terms.restated(cells).flagged)
-    met = flagged <= rule.target * (1 + _rounding(curve))
+    flagged = along(curve, lambda part: terms.restated(curve.cells(part)).flagged)
+    met = flagged <= rule.target * (1 + rounding_of(curve))
     if not met.any():
         raise InputError(
             msg("No threshold meets {rule}. The best that can be had is {best}.", rule=rule, best=f"{flagged[0]:.0f}")
@@ -231,8 +266,8 @@ def nearest_threshold(curve: Curve, wanted: Cells) -> float:
 
     wanted_recall, wanted_alarms = rates(wanted)
 
-    def distance(cells: Cells, _: Floats) -> Floats:
-        recall, alarms = rates(cells)
+    def distance(part: slice) -> Floats:
+        recall, alarms = rates(curve.cells(part))
         return np.hypot(recall - wanted_recall, alarms - wanted_alarms)
 
     return as_threshold(curve.thresholds[int(along(curve, distance).argmin())])

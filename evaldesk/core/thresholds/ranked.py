@@ -1,7 +1,8 @@
 """One class's scores in order, and how a threshold is compared with them."""
 
 import sys
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -24,11 +25,13 @@ class Ranked:
     sampling: Sampling = PLAIN  # in the order of the scores
     weightless: int = 0  # rows that were left out for a weight of 0
 
+    money_before: Mapping[str, Floats] = field(default_factory=dict)  # as `before`, for each column of amounts
+
     @classmethod
     def of(cls, values: Floats, keep: Mask, sampling: Sampling) -> "Ranked":
         """The scores of the rows to keep, less those that are NaN."""
         kept = values[keep]
-        if sampling.is_plain and sampling.counts is None:
+        if sampling.is_plain and sampling.counts is None and not sampling.money:
             sort_in_place(kept)
             return cls(_scored(kept))
         order = stable_order(kept)
@@ -38,11 +41,13 @@ class Ranked:
     @classmethod
     def in_order(cls, ascending: Floats, sampling: Sampling) -> "Ranked":
         amounts = sampling.amounts
-        if amounts is None or amounts.all():
-            return cls(ascending, running_sums(amounts), sampling)
-        present = amounts > 0
-        weightless = (~present).sum() if sampling.counts is None else sampling.counts[~present].sum()
-        return cls(ascending[present], running_sums(amounts[present]), sampling[present], int(weightless))
+        weightless = 0
+        if amounts is not None and not amounts.all():
+            present = amounts > 0
+            weightless = int((~present).sum() if sampling.counts is None else sampling.counts[~present].sum())
+            ascending, sampling = ascending[present], sampling[present]
+        money = {column: running_sums(sampling.times(each)) for column, each in sampling.money.items()}
+        return cls(ascending, running_sums(sampling.amounts), sampling, weightless, money)
 
     @cached_property
     def total(self) -> Any:

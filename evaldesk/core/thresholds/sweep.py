@@ -1,7 +1,9 @@
 """Each class's scores in order, from which the counts at any threshold follow exactly and at once."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,7 +11,8 @@ import numpy as np
 from evaldesk.core.arrays import Amounts, Floats, Ints, Mask
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.data.predictions import Score, ScoreKind
-from evaldesk.core.data.sampling import PLAIN, Sampling, Tally, running_sums
+from evaldesk.core.data.sampling import PLAIN, Sampling, Tally, exactly_addable, running_sums
+from evaldesk.core.data.zones import Ledger, Lines
 from evaldesk.core.sorting import places_among
 from evaldesk.core.thresholds.ranked import Ranked, as_threshold, first_of_each, in_precision, saturated
 from evaldesk.lazy import cached_property
@@ -23,6 +26,8 @@ class Curve:
     tp: Amounts
     fp: Amounts
 
+    money: Mapping[str, "Curve"] = field(default_factory=dict)  # the same, adding up each column of amounts
+
     def __len__(self) -> int:
         return len(self.thresholds)
 
@@ -30,6 +35,13 @@ class Curve:
         tp = self.tp[where]
         fp = self.fp[where]
         return Cells(tp, self.tp[-1] - tp, fp, self.fp[-1] - fp)
+
+    def ledger(self, where: Any = slice(None)) -> Ledger:
+        return Ledger(self.cells(where), {column: curve.cells(where) for column, curve in self.money.items()})
+
+    def place_of(self, cells: Cells) -> int:
+        """Of the cells that some threshold gives."""
+        return int(max(self.tp.searchsorted(cells.tp), self.fp.searchsorted(cells.fp)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +136,41 @@ class Sweep:
     def cells(self, threshold: float) -> Cells:
         return Cells(*(cell.item() for cell in self.cells_at(np.asarray(threshold))))
 
+    def stretches(self, lines: Lines) -> list[tuple[int, int, int]]:
+        """For each cell, its class and where its scores start and stop. The most flagged of each class are first."""
+        found = []
+        for number, side in enumerate(self.sides):
+            cuts = [int(Ranked(side.values).below(line, self.lower_is_positive)) for line in lines.thresholds]
+            bounds = [0, *cuts, len(side.values)] if self.lower_is_positive else [len(side.values), *cuts, 0]
+            found += [(number, min(ends), max(ends)) for ends in pairwise(bounds)]
+        return found
+
+    def ledger(self, lines: Lines) -> Ledger:
+        stretches = self.stretches(lines)
+        cases = [
+            np.asarray(self.sides[side].rows_before(stop) - self.sides[side].rows_before(start)).item()
+            for side, start, stop in stretches
+        ]
+
+        def sums(column: str) -> list[float]:
+            before = [side.money_before[column] for side in self.sides]
+            return [float(before[side][stop] - before[side][start]) for side, start, stop in stretches]
+
+        return Ledger(cases, {column: sums(column) for column in self.positives.money_before})
+
+    def in_money(self, column: str) -> "Sweep":
+        """The same scores, each weighted by its amount. No amount may be negative."""
+        weights = exactly_addable(np.concatenate([each.times(each.money[column]) for each in self.samplings]))
+        positives, negatives = (
+            Ranked.in_order(side.values, Sampling(side.sampling.counts, own))
+            for side, own in zip(self.sides, np.split(weights, [len(self.positives.values)]), strict=True)
+        )
+        return replace(self, positives=positives, negatives=negatives)
+
+    def zones_of(self, scores: Floats, lines: Lines) -> Ints:
+        """For each of these scores, how many of the lines do not flag it."""
+        return np.asarray(sum((~self.flags(scores, line)).astype(np.int8) for line in lines.thresholds))
+
     def flags(self, scores: Floats, threshold: float) -> Mask:
         """Which of these scores are predicted positive."""
         limit = in_precision(threshold, scores)
@@ -145,6 +192,14 @@ class Sweep:
 
         places = ((side.values, bisect_right(side.values, rank, key=rows_through)) for side in self.sides)
         return as_threshold(min(values[place] for values, place in places if place < len(values)))
+
+    def flagging(self, share: float) -> float:
+        """A threshold that flags this share of the rows, or as few more as ties allow."""
+        rows = self.unweighted
+        count = round(share * rows.total)
+        if not count:
+            return self.step(self.extent[not self.lower_is_positive], upward=not self.lower_is_positive)
+        return rows.at_rank(count - 1 if self.lower_is_positive else rows.total - count)
 
     @cached_property
     def first_threshold(self) -> float:
@@ -207,7 +262,17 @@ class Sweep:
         np.not_equal(scores[1:-1], scores[2:], out=last_of_tie[1:-1])
         if not last_of_tie.all():
             scores, tp, fp = scores[last_of_tie], tp[last_of_tie], fp[last_of_tie]
-        return self._as_curve(scores, self._rows_flagged(self.positives, tp), self._rows_flagged(self.negatives, fp))
+        cases = self._as_curve(scores, self._summed(self.positives.before, tp), self._summed(self.negatives.before, fp))
+        kept = slice(-len(cases), None)
+        money = {
+            column: Curve(
+                cases.thresholds,
+                self._summed(self.positives.money_before[column], tp[kept]),
+                self._summed(self.negatives.money_before[column], fp[kept]),
+            )
+            for column in self.positives.money_before
+        }
+        return replace(cases, money=money)
 
     def corners(self) -> Curve:
         """The curve's ends, and the points where a positive is gained. At all others, only false alarms were added."""
@@ -223,13 +288,13 @@ class Sweep:
 
         return self._as_curve(after_nothing(scores), after_nothing(cells.tp), after_nothing(cells.fp))
 
-    def _rows_flagged(self, side: Ranked, scores_flagged: Ints) -> Amounts:
-        """Turns numbers of a class's flagged scores into the numbers of rows that those stand for."""
-        if side.before is None:
+    def _summed(self, before: Amounts | None, scores_flagged: Ints) -> Amounts:
+        """Turns numbers of a class's flagged scores into what those add up to, by the class's running sums."""
+        if before is None:
             return scores_flagged
         if self.lower_is_positive:
-            return side.before[scores_flagged]
-        return np.asarray(side.total - side.before[::-1][scores_flagged])
+            return before[scores_flagged]
+        return np.asarray(before[-1] - before[::-1][scores_flagged])
 
     def _as_curve(self, scores: Floats, tp: Amounts, fp: Amounts) -> Curve:
         """The first point flags nothing, and gets its threshold here."""

@@ -226,7 +226,8 @@ class Desk(QObject):
     def _show(self, evaluation: Evaluation) -> None:
         before = self.evaluation
         self.evaluation = evaluation
-        if evaluation.classes != before.classes or evaluation.loaded.columns != before.loaded.columns:
+        has_other_cells = (evaluation.classes, evaluation.cell_keys) != (before.classes, before.cell_keys)
+        if has_other_cells or evaluation.loaded.columns != before.loaded.columns:
             self.rows = RowChoice()
         if self.row and not have_same_listings(evaluation, before):
             self.row = None

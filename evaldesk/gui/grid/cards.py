@@ -1,4 +1,4 @@
-"""The grid of two classes: four cards, each in its cell's colour."""
+"""The grid of two classes: four cards, or six with a second line, each in its cell's colour."""
 
 from itertools import product
 from typing import ClassVar
@@ -6,7 +6,7 @@ from typing import ClassVar
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen
 
-from evaldesk.gui.grid.look import GridLayout, Room, fitted, ring_current_cell
+from evaldesk.gui.grid.look import GridLayout, Room, fitted, names_along, ring_current_cell
 from evaldesk.gui.widgets.copying_table import CENTRE, LEFT, RIGHT
 from evaldesk.gui.widgets.painted_table import PaintedTable, write
 from evaldesk.gui.widgets.theme import color, scaled
@@ -16,7 +16,6 @@ from evaldesk.present.text.explanations import emphasis
 from evaldesk.present.text.names import CELL_NICKNAMES
 from evaldesk.workspace.edits.counts import is_blank
 
-_TOTALS = 2  # their row, and their column
 _THREE_LINES = 3.4  # the height that they take, in small lines
 
 
@@ -31,14 +30,20 @@ class CardsLook:
     def heading(self, grid: Grid, place: int, orientation: Qt.Orientation) -> str:
         of_actual = Qt.Orientation.Horizontal if grid.evaluation.view.transposed else Qt.Orientation.Vertical
         actual, predicted = _axis_words(grid.evaluation.view.clinical)
-        return f"{actual if orientation == of_actual else predicted}\n{grid.names[place]}"
+        names = names_along(grid, orientation)
+        if len(names) == 3 and place == 1 and not grid.evaluation.view.clinical:
+            return tr("Sent to\nreview")
+        return f"{actual if orientation == of_actual else predicted}\n{names[place]}"
 
     def layout(self, room: Room) -> GridLayout:
         side_width = room.side_width(*_axis_words(room.clinical))
         top_height = 2 * room.line_height + 4
         totals = QSize(room.totals_width, room.line_height + 6)
         for_cards = room.size - totals - QSize(side_width, top_height)
-        return GridLayout(QSize(for_cards.width() // 2, for_cards.height() // 2), totals, side_width, top_height)
+        rows, columns = room.shape
+        return GridLayout(
+            QSize(for_cards.width() // columns, for_cards.height() // rows), totals, side_width, top_height
+        )
 
     def editing_place(self, cell: QRect, font: QFont) -> tuple[QRect, QFont]:
         card = cell.adjusted(2, 2, -2, -2)
@@ -47,7 +52,7 @@ class CardsLook:
     def paint(self, painter: QPainter, view: PaintedTable, grid: Grid, focus: str | None) -> None:
         strengths = emphasis(focus) or {}
         blank = is_blank(grid.evaluation)
-        for row, column in product(range(_TOTALS + 1), repeat=2):
+        for row, column in product(range(grid.shape[0] + 1), range(grid.shape[1] + 1)):
             rect = view.cell_rect(row, column).adjusted(2, 2, -2, -2)
             if key := grid.cell_key(row, column):
                 faded = strengths.get(key, 1.0) < 0.5
@@ -59,7 +64,7 @@ class CardsLook:
                 painter.drawRoundedRect(QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
                 count = None if blank else grid.text(row, column)
                 _write_card(
-                    painter, rect, view.font(), key, count, grid.change(row, column), grid.rows_behind(row, column)
+                    painter, rect, view.font(), key, count, grid.change(row, column), grid.footnote(row, column)
                 )
                 painter.setOpacity(1.0)
             else:
@@ -89,14 +94,14 @@ def _count_place(card: QRect, font: QFont) -> QRect:
 
 
 def _write_card(
-    painter: QPainter, rect: QRect, font: QFont, key: str, count: str | None, change: str, rows: str
+    painter: QPainter, rect: QRect, font: QFont, key: str, count: str | None, change: str, note: str
 ) -> None:
-    """With no count, it asks for one. The `rows` behind an estimate stand under it, or else in the heading."""
+    """With no count, it asks for one. The `note`, its money or its rows, stands under it or in the heading."""
     small = font if _is_large(rect, font) else scaled(font, 0.85)
     metrics = QFontMetrics(small)
     line = metrics.height()
     has_third_line = rect.height() >= _THREE_LINES * line
-    heading = f"{key.upper()} · {rows if rows and not has_third_line else CELL_NICKNAMES[key]}"
+    heading = f"{key.upper()} · {note if note and not has_third_line else CELL_NICKNAMES[key]}"
     if metrics.horizontalAdvance(heading) > rect.width() - 14:
         heading = key.upper()
     first_line = QRect(rect.left(), rect.top() + 3, rect.width(), line)
@@ -106,9 +111,9 @@ def _write_card(
     write(painter, last_line, change, "what_if", RIGHT, padding=7)
     if count is None:
         write(painter, _count_place(rect, font), tr("Type a count"), "muted", CENTRE)
-    elif rows and has_third_line:
-        painter.setFont(fitted(small, rows, rect.width() - 12))
-        write(painter, last_line, rows, "muted", CENTRE, padding=0)
+    elif note and has_third_line:
+        painter.setFont(fitted(small, note, rect.width() - 12))
+        write(painter, last_line, note, "muted", CENTRE, padding=0)
         between_lines = _count_font(rect, font) if _is_large(rect, font) else scaled(font, 1.35, bold=True)
         painter.setFont(fitted(between_lines, count, rect.width() - 12))
         write(painter, rect.translated(0, 1), count, "ink", CENTRE, padding=0)
@@ -121,10 +126,10 @@ def _write_total(painter: QPainter, rect: QRect, font: QFont, grid: Grid, row: i
     """In a what-if, a column's total has its change beside it, and a row's has it underneath."""
     text = grid.text(row, column)
     change = grid.change(row, column)
-    if change and column != _TOTALS:
+    if change and column != grid.shape[1]:
         text = f"{text} ({change})"
     painter.setFont(fitted(font, text, rect.width()))
     write(painter, rect, text, "muted", CENTRE, padding=0)
-    if change and row != _TOTALS:
+    if change and row != grid.shape[0]:
         painter.setFont(scaled(font, 0.85))
         write(painter, rect.translated(0, QFontMetrics(font).height()), change, "what_if", CENTRE, padding=0)

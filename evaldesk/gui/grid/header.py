@@ -4,6 +4,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHeaderView, QWidget
 
+from evaldesk.gui.grid.look import names_along
 from evaldesk.gui.grid.model import GridModel
 from evaldesk.gui.widgets.copying_table import CENTRE, LEFT
 from evaldesk.gui.widgets.painted_table import write
@@ -21,8 +22,13 @@ class GridHeader(QHeaderView):
         self.setSectionsClickable(True)
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
+    @property
+    def _named(self) -> int:
+        """The sections before the totals."""
+        return len(names_along(self._model.grid, self.orientation()))
+
     def resize_sections(self, of_class: int, of_totals: int) -> None:
-        classes = self._model.grid.size
+        classes = self._named
         self.setDefaultSectionSize(max(1, of_class))
         for section in range(classes):  # one that has held the totals would keep their size
             self.resizeSection(section, max(1, of_class))
@@ -42,6 +48,6 @@ class GridHeader(QHeaderView):
         height = painter.fontMetrics().height()
         top = rect.center().y() - height * len(lines) // 2
         for index, line in enumerate(lines):
-            is_name = index == len(lines) - 1 and section < self._model.grid.size
+            is_name = index == len(lines) - 1 and section < self._named
             line_rect = QRect(rect.left(), top + index * height, rect.width(), height)
             write(painter, line_rect, line, "ink" if is_name else "muted", alignment, padding=2)

@@ -1,4 +1,4 @@
-"""What differs between the grid of two classes, which is four cards, and that of many, which is a heat map."""
+"""What differs between the grid of two classes, which is cards, and that of many, which is a heat map."""
 
 from dataclasses import dataclass
 from typing import ClassVar, Protocol
@@ -22,7 +22,8 @@ class Room:
 
     size: QSize
     font: QFont
-    names: list[str]
+    names: list[str]  # of the rows
+    shape: tuple[int, int]
     transposed: bool
     clinical: bool
     total_length: int  # characters in the largest total
@@ -36,7 +37,8 @@ class Room:
         return cls(
             view.contentsRect().size(),
             view.font(),
-            grid.names,
+            grid.row_names,
+            grid.shape,
             evaluation.view.transposed,
             evaluation.view.clinical,
             len(total),
@@ -77,6 +79,10 @@ class GridLayout:
     @property
     def has_headings(self) -> bool:
         return has_room_for_name(self.cell)
+
+
+def names_along(grid: Grid, orientation: Qt.Orientation) -> list[str]:
+    return grid.column_names if orientation == Qt.Orientation.Horizontal else grid.row_names
 
 
 def has_room_for_name(cell: QSize) -> bool:

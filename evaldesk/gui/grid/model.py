@@ -9,7 +9,7 @@ from evaldesk.errors import InputError
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.grid.cards import CardsLook
 from evaldesk.gui.grid.heat_map import HeatMapLook
-from evaldesk.gui.grid.look import Look
+from evaldesk.gui.grid.look import Look, names_along
 from evaldesk.gui.widgets.copying_table import CENTRE, Index, Role
 from evaldesk.gui.widgets.painted_table import ShapedModel
 from evaldesk.gui.widgets.text import tip
@@ -17,6 +17,7 @@ from evaldesk.load.counts import parse_count
 from evaldesk.messages import tr
 from evaldesk.present.grid import Grid
 from evaldesk.present.scopes import TWO_CLASS
+from evaldesk.present.zone_grid import grid_of
 from evaldesk.workspace import edits
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.state import Workspace
@@ -30,19 +31,20 @@ class GridModel(ShapedModel):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self.desk = desk
-        self.present(Grid(desk.evaluation))
+        self.present(grid_of(desk.evaluation))
 
     def present(self, grid: Grid) -> None:
-        with self.changing(grid.size + 1, grid.size + 1):
+        with self.changing(grid.shape[0] + 1, grid.shape[1] + 1):
             self.grid = grid
             self.look: Look = CardsLook() if TWO_CLASS.covers(grid.evaluation) else HeatMapLook()
 
     def is_count(self, index: Index) -> bool:
-        return index.isValid() and max(index.row(), index.column()) < self.grid.size
+        return index.isValid() and not self.grid.is_total(index.row(), index.column())
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         usual = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return usual | Qt.ItemFlag.ItemIsEditable if self.is_count(index) else usual
+        is_editable = self.is_count(index) and self.grid.evaluation.review is None  # a what-if is of one line
+        return usual | Qt.ItemFlag.ItemIsEditable if is_editable else usual
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if not index.isValid():
@@ -59,7 +61,8 @@ class GridModel(ShapedModel):
         return None
 
     def heading(self, section: int, orientation: Qt.Orientation) -> str:
-        return self.look.heading(self.grid, section, orientation) if section < self.grid.size else tr("Total")
+        is_total = section >= len(names_along(self.grid, orientation))
+        return tr("Total") if is_total else self.look.heading(self.grid, section, orientation)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if role == Role.DisplayRole:

@@ -163,7 +163,7 @@ class GridView(PaintedTable):
     def _step(self, index: QModelIndex, steps: int, held: Qt.KeyboardModifier) -> None:
         if held & Qt.KeyboardModifier.ShiftModifier:
             steps *= 10
-        if steps and self.counts.is_count(index):
+        if steps and self.counts.flags(index) & Qt.ItemFlag.ItemIsEditable:
             cell = self.grid.classes_at(index.row(), index.column())
             self.desk.apply(edits.step_count, *cell, steps, gesture=("step", cell))
 
@@ -207,9 +207,9 @@ class GridView(PaintedTable):
         current = self.currentIndex()
         if steps is None or not self.counts.is_count(current):
             return super().moveCursor(action, held)
-        size = self.grid.size
-        position = current.row() * size + current.column()
-        row, column = divmod((position + steps) % size**2, size)
+        rows, columns = self.grid.shape
+        position = current.row() * columns + current.column()
+        row, column = divmod((position + steps) % (rows * columns), columns)
         return self.counts.index(row, column)
 
     def _current_place(self) -> tuple[int, int]:

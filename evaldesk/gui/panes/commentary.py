@@ -55,6 +55,8 @@ def _as_html(explanation: Explanation) -> str:
 def _invitation(evaluation: Evaluation) -> str:
     if not evaluation.cell_keys:
         return tr("Select a metric to see what it means.")
+    if evaluation.review is not None:
+        return tr("Select a metric or a cell to see what it means.")
     return tr("Select a metric or a cell to see what it means. Type over either to try a what-if.")
 
 

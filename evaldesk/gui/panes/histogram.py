@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLayout, QMenu, QWidget
 
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.panes.plot import PlotPane
+from evaldesk.gui.panes.second_line import SecondLineBox, offer_review_rules
 from evaldesk.gui.panes.services import Services
 from evaldesk.gui.widgets.controls import TextField, button, entry, menu_button
 from evaldesk.gui.widgets.layouts import across, down, framed
@@ -15,13 +16,14 @@ from evaldesk.gui.widgets.text import ShortLabel, tip
 from evaldesk.load.counts import parse_number
 from evaldesk.messages import tr
 from evaldesk.present.figures.score_axis import can_use_logit
-from evaldesk.present.scopes import SCORED, TWO_CLASS, TWO_CLASS_COUNTS, TWO_CLASS_SCORES
+from evaldesk.present.scopes import BAND, MONEY, SCORED, TWO_CLASS, TWO_CLASS_COUNTS, TWO_CLASS_SCORES
 from evaldesk.present.tables.picks import usual_rules
-from evaldesk.present.text.names import class_names, comparison_sign, rule_name, short, threshold_shown
+from evaldesk.present.text.names import class_names, comparison_sign, review_shown, rule_name, short, threshold_shown
 from evaldesk.workspace import edits
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.state import Workspace
 
+_BOX_WIDTH = 110
 _NEAR_AN_END = 0.04
 _BIN_COUNTS = (10, 20, 50, 100, 200)
 
@@ -35,6 +37,8 @@ def offer_histogram_options(desk: Desk, menu: QMenu) -> None:
     evaluation = desk.evaluation
     view = evaluation.view
     change = partial(desk.apply, edits.change_view)
+    if MONEY.covers(evaluation):
+        entry(menu, tr("In money instead of rows"), partial(change, in_money=not view.in_money), checked=view.in_money)
     entry(menu, tr("Overlaid instead of mirrored"), partial(change, overlaid=not view.overlaid), checked=view.overlaid)
     entry(menu, tr("Log counts"), partial(change, log_counts=not view.log_counts), checked=view.log_counts)
     entry(
@@ -77,10 +81,14 @@ def _threshold_caption(evaluation: Evaluation) -> str:
     if not TWO_CLASS.covers(evaluation):
         return tr("Set aside for review below")
     positive = short(class_names(evaluation)[0], 24)
+    if evaluation.review is not None:
+        return f"{tr('“{name}”', name=short(positive, 12))} {comparison_sign(evaluation)}"
     return tr("“{label}” when score {sign}", label=positive, sign=comparison_sign(evaluation))
 
 
 def _hint(evaluation: Evaluation) -> str:
+    if evaluation.review is not None:  # its controls need the room
+        return ""
     if evaluation.what_if:
         return tr("Drag the line to return to the data")
     if evaluation.against_rest:  # which is why its precision and recall are not those of the Classes tab
@@ -99,7 +107,7 @@ def _line_is_in_a_pile(evaluation: Evaluation) -> bool:
 
 class _ThresholdBox(TextField):
     def __init__(self, desk: Desk) -> None:
-        super().__init__(tr("Threshold"), partial(desk.apply, _with_typed_threshold), width=110)
+        super().__init__(tr("Threshold"), partial(desk.apply, _with_typed_threshold), width=_BOX_WIDTH)
         self._desk = desk
         self.setObjectName("threshold_box")
         self.setToolTip(tip(tr("Type a threshold, or step through the scores with the up and down keys.")))
@@ -134,7 +142,17 @@ class HistogramPane(PlotPane):
             tr("Spread the scores"), partial(self.desk.apply, edits.change_view, logit_axis=True, zooms=()), "link"
         )
         self.show_when(_line_is_in_a_pile, spread)
-        controls = framed(across(self._caption, self._box, self._pick, None, self._hint, spread))
+        self._review_caption = ShortLabel()
+        self._review_box = SecondLineBox(self.desk)
+        self._review_pick = menu_button(tr("Rule…"), partial(offer_review_rules, self.desk))
+        self._add = button(tr("Add a second line"), partial(self.desk.apply, edits.add_review), "link")
+        self._add.setToolTip(tip(tr("The rows between the two lines go to review.")))
+        self._remove = button(tr("Remove the second line"), partial(self.desk.apply, edits.remove_review), icon="close")
+        second = (self._review_caption, self._review_box, self._review_pick, self._remove)
+        self.show_when(BAND.covers, *second)
+        self.show_when(lambda evaluation: TWO_CLASS_SCORES.covers(evaluation) and not evaluation.has_band, self._add)
+        row = across(self._caption, self._box, self._pick, self._add, *second, None, self._hint, spread, spacing=6)
+        controls = framed(row)
         self.show_when(SCORED.covers, controls)
         self.show_when(TWO_CLASS.covers, self._pick)
         self.as_card(down(top, body, controls, grow=body))
@@ -145,8 +163,16 @@ class HistogramPane(PlotPane):
         locked = evaluation.workspace.test_set is not None
         self._caption.setText(_threshold_caption(evaluation))
         self._box.present(threshold_shown(evaluation))
-        self._box.setEnabled(not locked)
-        self._pick.setText(rule_name(rule, evaluation) if rule else tr("Pick a threshold…"))
-        self._pick.setEnabled(not locked)
+        has_band = evaluation.review is not None
+        unruled = tr("Rule…") if has_band else tr("Pick a threshold…")
+        self._pick.setText(rule_name(rule, evaluation) if rule else unruled)
+        if has_band:
+            review_rule = evaluation.workspace.review_rule
+            self._review_caption.setText(tr("else review {sign}", sign=comparison_sign(evaluation)))
+            self._review_box.present(review_shown(evaluation))
+            self._review_pick.setText(rule_name(review_rule, evaluation) if review_rule else unruled)
+        self._box.setFixedWidth(self._review_box.width() if has_band else _BOX_WIDTH)
+        for control in (self._box, self._pick, self._add, self._review_box, self._review_pick, self._remove):
+            control.setEnabled(not locked)
         self._hint.setText(_hint(evaluation))
         super().draw(evaluation)

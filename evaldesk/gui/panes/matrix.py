@@ -15,8 +15,9 @@ from evaldesk.gui.widgets.controls import button, checkbox, entry, menu_button
 from evaldesk.gui.widgets.layouts import across, down
 from evaldesk.gui.widgets.text import ShortLabel, label, literal
 from evaldesk.messages import tr
-from evaldesk.present.grid import Grid, estimate_caption, shares_caption
+from evaldesk.present.grid import estimate_caption, shares_caption
 from evaldesk.present.scopes import MANY_CLASS, TWO_CLASS, TWO_CLASS_SCORES
+from evaldesk.present.zone_grid import grid_of
 from evaldesk.workspace import edits
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.rows import RowChoice
@@ -55,11 +56,11 @@ def offer_grid_options(desk: Desk, menu: QMenu) -> None:
 
 
 def _has_typed_counts(evaluation: Evaluation) -> bool:
-    return evaluation.workspace.typed is not None
+    return evaluation.workspace.typed is not None and evaluation.review is None
 
 
 class GridPane(Pane):
-    rows_chosen = Signal()  # among many classes, by a cell
+    rows_chosen = Signal()  # by a cell, among many classes or with a second line
     room_wanted = Signal()
 
     def __init__(self, services: Services) -> None:
@@ -115,11 +116,15 @@ class GridPane(Pane):
         return self.desk.rows.cell is not None and evaluation.has_rows and TWO_CLASS.covers(evaluation)
 
     def draw(self, evaluation: Evaluation) -> None:
-        self.view.present(Grid(evaluation))
+        self.view.present(grid_of(evaluation))
         captions = (self.view.counts.look.caption(self.view.grid), shares_caption(evaluation))
         self._caption.setText(" · ".join(filter(None, captions)))
         if edits.is_typed_table(evaluation):
             self._hint.setText(tr("Type over any count."))
+        elif evaluation.review is not None:
+            self._hint.setText(
+                " · ".join(filter(None, (estimate_caption(evaluation), tr("Click a cell for its rows."))))
+            )
         elif estimated := estimate_caption(evaluation):
             self._hint.setText(tr("{estimated}. Type over any count for a what-if.", estimated=estimated))
         else:
@@ -146,12 +151,12 @@ class GridPane(Pane):
         grid = self.view.grid
         self.desk.focus = grid.cell_key(row, column)
         self.desk.choose_rows(RowChoice(cell=grid.classes_at(row, column)))
-        if MANY_CLASS.covers(evaluation) and evaluation.has_rows:
+        if (MANY_CLASS.covers(evaluation) and evaluation.has_rows) or evaluation.review is not None:
             self.rows_chosen.emit()
 
     def _header_opened(self, section: int) -> None:
         grid = self.view.grid
-        if section == grid.size:  # the totals
+        if section >= grid.size:  # the totals
             return
         index = int(grid.order[section])
         if edits.is_typed_table(self.desk.evaluation):

@@ -20,7 +20,7 @@ _NARROWEST = 76  # pixels
 
 
 def can_type_over(key: str, evaluation: Evaluation) -> bool:
-    return key in MISTAKES_MOVED and BOTH_CLASSES.covers(evaluation)
+    return key in MISTAKES_MOVED and BOTH_CLASSES.covers(evaluation) and not evaluation.has_band
 
 
 def _with_metric(evaluation: Evaluation, key: str, text: str) -> Workspace:

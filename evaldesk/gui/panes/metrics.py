@@ -5,7 +5,6 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from evaldesk.core.metrics.any_matrix import of_matrix
 from evaldesk.core.metrics.values import Basis, Value
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.panes.commentary import Commentary
@@ -113,10 +112,10 @@ class MetricsPane(Pane):
             aside, aside_color = _aside(evaluation, key, value)
         except Pending as pending:
             self.wait_for(pending)
-            if not evaluation.metrics[key].of_counts_alone:
+            if not evaluation.metrics[key].of_decisions:
                 return MetricRow(key, name, value=None, text="…", kept=kept)
             # Only its interval is still being worked out.
-            value = of_matrix(key, evaluation.matrix, evaluation.terms).without_interval()
+            value = evaluation.quick_value(key).without_interval()
             aside, aside_color = "", "muted"
         text = numbers.value_text(key, value, evaluation.view)
         interval = numbers.interval_text(key, value, evaluation.view)

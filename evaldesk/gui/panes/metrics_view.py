@@ -43,6 +43,10 @@ class MetricRow:
         return self.value is not None and self.value.value is not None
 
     @property
+    def has_bar(self) -> bool:
+        return not math.isinf(self.range[1] - self.range[0])
+
+    @property
     def indent(self) -> int:
         """The room that its box takes before its name."""
         return 0 if self.kept is None else _BOX
@@ -109,11 +113,20 @@ class MetricsView(PaintedTable):
         plain = self.fontMetrics().horizontalAdvance
         bold = QFontMetrics(self._bold).horizontalAdvance
         small = QFontMetrics(self._small).horizontalAdvance
+
+        def of_value(row: MetricRow) -> int:
+            return bold(row.text if row.defined else "−0.000")
+
+        # A metric with no bar, such as a sum of money, may take the bars' room for its long numbers.
+        with_bars = [row for row in rows if row.has_bar] or rows
+        value = max(map(of_value, with_bars))
+        interval = max(small(row.interval) for row in with_bars)
+        longest = max(of_value(row) + small(row.interval) for row in rows)
         return [
             max(row.indent + plain(row.name) for row in rows),
-            max(bold(row.text if row.defined else "−0.000") for row in rows),
-            0,  # the bars take what is left
-            max(small(row.interval) for row in rows),
+            value,
+            max(0, longest - value - interval),  # and whatever is left
+            interval,
             max(small(row.aside) for row in rows),
         ]
 
@@ -122,7 +135,7 @@ class MetricsView(PaintedTable):
         widths = [width + 2 * PADDING + 1 if width else 0 for width in self._text_widths]
         beside_name = sum(widths) - widths[_NAME]
         widths[_NAME] = min(widths[_NAME], max(80, room - beside_name))
-        widths[_BAR] = max(0, room - sum(widths))
+        widths[_BAR] = max(0, room - sum(widths) + widths[_BAR])
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)
 
@@ -148,11 +161,12 @@ class MetricsView(PaintedTable):
         write(painter, cells[_NAME].adjusted(row.indent, 0, 0, 0), row.name, "ink")
         painter.setFont(self._small)
         if row.value and row.defined:
-            write(painter, cells[_INTERVAL], row.interval, "muted", RIGHT)
+            write(painter, cells[_INTERVAL].united(cells[_VALUE]), row.interval, "muted", RIGHT)
             write(painter, cells[_ASIDE], row.aside, row.aside_color, RIGHT)
             painter.setFont(self._bold)
-            write(painter, cells[_VALUE], row.text, "ink", LEFT)
-            _paint_bar(painter, QRectF(cells[_BAR]).adjusted(4, 0, -4, 0), row.range, row.value)
+            write(painter, cells[_VALUE].united(cells[_INTERVAL]), row.text, "ink", LEFT)
+            if row.has_bar:
+                _paint_bar(painter, QRectF(cells[_BAR]).adjusted(4, 0, -4, 0), row.range, row.value)
         else:
             text = f"{row.text}: {row.value.undefined}" if row.value else row.text
             write(painter, whole.adjusted(cells[_VALUE].left(), 0, 0, 0), text, "muted")
@@ -211,9 +225,9 @@ def _paint_box(painter: QPainter, cell: QRect, kept: bool) -> None:
 
 
 def _paint_bar(painter: QPainter, room: QRectF, limits: tuple[float, float], value: Value) -> None:
-    """From zero, which is in the middle for a metric that can be negative. An unbounded metric has none."""
+    """From zero, which is in the middle for a metric that can be negative."""
     low, high = limits
-    if room.width() < 24 or math.isinf(high - low) or value.value is None:
+    if room.width() < 24 or value.value is None:
         return
 
     def x(number: float) -> float:

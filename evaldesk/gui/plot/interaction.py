@@ -63,9 +63,22 @@ class Plot(PlotView):
     def _draggable(self) -> bool:
         return bool(self.figure and (self.figure.threshold_at or self.figure.edit_at))
 
+    def _is_nearer_to_second(self, point: QPointF) -> bool:
+        """A line that is off the axis counts as at its edge. Where both lie together, the second's side is its own."""
+        if self.second_line is None:
+            return False
+        rect = self.frame.rect
+        first, second = (
+            min(max(float(self.frame.across(x)), rect.left()), rect.right())
+            for x in (self.line.value(), self.second_line.x)
+        )
+        is_left = point.x() < (first + second) / 2
+        return is_left != self.desk.evaluation.workspace.lower_is_positive
+
     def _gap_to_line(self, point: QPointF) -> float | None:
-        """In pixels, if the point is near enough to take hold of the line."""
-        gap = float(self.frame.across(self.line.value())) - point.x()
+        """In pixels to the nearer line, if the point is near enough to take hold of it."""
+        x = self.second_line.x if self.second_line and self._is_nearer_to_second(point) else self.line.value()
+        gap = float(self.frame.across(x)) - point.x()
         return gap if self.line.isVisible() and abs(gap) <= _GRIP else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -89,8 +102,8 @@ class Plot(PlotView):
             self._follow = partial(self._select, point)
         else:
             gap = self._gap_to_line(point)
-            self._follow = partial(self._drag, gap or 0.0)
-            if gap is None:  # the line jumps to the pointer
+            self._follow = partial(self._drag, gap or 0.0, self._is_nearer_to_second(point))
+            if gap is None:  # the nearer line jumps to the pointer
                 self._follow(point)
 
     mouseDoubleClickEvent = mousePressEvent
@@ -109,10 +122,13 @@ class Plot(PlotView):
         if self._selecting and self.desk.rows.scores:
             self.desk.rows_wanted.emit()
 
-    def _drag(self, gap: float, point: QPointF) -> None:
+    def _drag(self, gap: float, is_second: bool, point: QPointF) -> None:
         frame = self.frame
         x, y = frame.place(point + QPointF(gap, 0))
-        self._move_to(x, y, frame.pixel, self._gesture)
+        if is_second and self.figure and self.figure.threshold_at:
+            self.desk.apply(edits.set_review, self.figure.threshold_at(x, y, frame.pixel), gesture=self._gesture)
+        else:
+            self._move_to(x, y, frame.pixel, self._gesture)
 
     def _move_to(self, x: float, y: float, pixel: Range, gesture: object) -> None:
         if self.figure and self.figure.threshold_at:
@@ -188,7 +204,10 @@ class Plot(PlotView):
         if key in _STEPS and self._draggable:
             if not event.isAutoRepeat():
                 self._gesture = object()
-            self._step(_STEPS[key])
+            if self.second_line and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+                self.desk.apply(edits.step_review, _STEPS[key], gesture=self._gesture)
+            else:
+                self._step(_STEPS[key])
         elif not (self.figure and self.figure.threshold_at):
             event.ignore()
         elif key in _ZOOMS:

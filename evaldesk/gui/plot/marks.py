@@ -137,6 +137,13 @@ def _points(painter: QPainter, frame: PlotFrame, mark: Points) -> None:
         painter.drawEllipse(frame.point(x, y), mark.size / 2, mark.size / 2)
 
 
+def paint_second_line(painter: QPainter, frame: PlotFrame, mark: ThresholdLine) -> None:
+    """As wide as pyqtgraph draws the first."""
+    width = 2 if mark.alpha == 1 else 1
+    left = round(float(frame.across(mark.x)) - width / 2)
+    painter.fillRect(QRectF(left, frame.rect.top(), width, frame.rect.height()), color(mark.color, mark.alpha))
+
+
 def _grip(painter: QPainter, frame: PlotFrame, mark: ThresholdLine) -> None:
     painter.setPen(QPen(color("card"), 1))
     painter.setBrush(color(mark.color))

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QPainter, QPen, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem
 
-from evaldesk.gui.plot.marks import PlotFrame, legend_places, paint_legend, paint_marks
+from evaldesk.gui.plot.marks import PlotFrame, legend_places, paint_legend, paint_marks, paint_second_line
 from evaldesk.gui.widgets import theme
 from evaldesk.present.figures.description import Axis, Boxes, Figure, Line, Mark, Text, ThresholdLine
 
@@ -45,6 +45,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(background=theme.color("card"), enableMenu=False)
         self.figure: Figure | None = None
+        self.second_line: ThresholdLine | None = None
         self._small = theme.scaled(self.font(), 0.88)
         self._axes: dict[str, Axis] = {}
         self._laid_out: object = None
@@ -95,7 +96,9 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             above = self._legend().rect.height() if figure.legend == "above" else 0
             self.getPlotItem().layout.setContentsMargins(1, int(above) + 9, 10, 1)
             self.getPlotItem().layout.activate()
-        self._place_line(next((mark for mark in figure.marks if isinstance(mark, ThresholdLine)), None))
+        lines = {mark.id: mark for mark in figure.marks if isinstance(mark, ThresholdLine)}
+        self.second_line = lines.pop("review", None)
+        self._place_line(next(iter(lines.values()), None))
         self.viewport().update()
 
     def _place_line(self, mark: ThresholdLine | None) -> None:
@@ -184,6 +187,8 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             painter.save()
             painter.setClipRect(frame.rect)
             paint_marks(painter, frame, (mark for mark in marks if isinstance(mark, Boxes)), self.font())
+            if self.second_line:
+                paint_second_line(painter, frame, self.second_line)
             painter.restore()
             if any(_holds_still(mark) or mark.label for mark in marks):
                 painter.drawPixmap(0, 0, self._still_image(frame, list(filter(_holds_still, marks))))

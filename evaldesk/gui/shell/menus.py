@@ -18,6 +18,7 @@ from evaldesk.gui.files.saving import Saver
 from evaldesk.gui.panes.histogram import offer_histogram_options, offer_rules, picture_for
 from evaldesk.gui.panes.matrix import offer_grid_options
 from evaldesk.gui.panes.metrics import offer_metric_options
+from evaldesk.gui.panes.second_line import offer_review_rules
 from evaldesk.gui.shell import clipboard
 from evaldesk.gui.shell.actions import Action, LiveMenu, Menu, MenuItem, Separator
 from evaldesk.gui.shell.arrangement import PaneArrangement
@@ -28,7 +29,7 @@ from evaldesk.load.source import FileSource, Source
 from evaldesk.messages import LANGUAGES, tr
 from evaldesk.present.catalog import TABLES
 from evaldesk.present.command import command_line, python_line
-from evaldesk.present.scopes import OF_A_FILE, SCORED, TWO_CLASS_SCORES
+from evaldesk.present.scopes import BAND, OF_A_FILE, SCORED, TWO_CLASS_SCORES
 from evaldesk.present.serving import Scope
 from evaldesk.present.text.lessons import LESSONS
 from evaldesk.present.text.methods import methods
@@ -129,6 +130,10 @@ def edit_menu(desk: Desk, opener: Opener, exporter: Exporter, panes: PaneArrange
     def can_go_to_nearest() -> bool:
         return has_typed_counts() and has_sweep()
 
+    def switch_band() -> None:
+        desk.apply(edits.remove_review if has_band() else edits.add_review)
+
+    has_band = _within(BAND, desk)
     has_scores = _within(SCORED, desk)
     has_sweep = _within(TWO_CLASS_SCORES, desk)
     items: list[MenuItem] = [
@@ -143,6 +148,15 @@ def edit_menu(desk: Desk, opener: Opener, exporter: Exporter, panes: PaneArrange
         Separator(),
         Action("type_threshold", tr("Type a threshold"), panes.focus_threshold, keys=["Ctrl+T"], enabled=has_scores),
         LiveMenu(tr("Pick a threshold"), partial(offer_rules, desk), shown=has_sweep),
+        Action(
+            "second_line",
+            tr("Second line, for review"),
+            switch_band,
+            keys=["Ctrl+R"],
+            enabled=has_sweep,
+            checked=has_band,
+        ),
+        LiveMenu(tr("Pick the second line"), partial(offer_review_rules, desk), shown=has_band),
         Action("reverse", tr("Reverse the direction"), partial(desk.apply, edits.reverse_direction), enabled=has_sweep),
         LiveMenu(tr("Classes"), panes.grid.offer_classes),
         LiveMenu(tr("Weight the rows by"), partial(offer_weights, desk), shown=_within(OF_A_FILE, desk)),

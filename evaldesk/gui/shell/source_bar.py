@@ -15,7 +15,7 @@ from evaldesk.gui.widgets.layouts import across, framed
 from evaldesk.gui.widgets.text import ShortLabel, label, set_role, tip
 from evaldesk.load.source import Source
 from evaldesk.messages import tr
-from evaldesk.present.scopes import TWO_CLASS, TWO_CLASS_SCORES
+from evaldesk.present.scopes import OF_A_FILE, TWO_CLASS, TWO_CLASS_SCORES
 from evaldesk.present.text.names import comparison_sign
 from evaldesk.present.text.narrative import heading
 from evaldesk.workspace import edits
@@ -72,7 +72,7 @@ class SourceBar(Pane):
             self._draw_controls(evaluation)
 
     def _draw_controls(self, evaluation: Evaluation) -> None:
-        self._columns.setVisible(evaluation.has_rows and Basis.SIMULATED not in evaluation.basis)
+        self._columns.setVisible(OF_A_FILE.covers(evaluation))
         self._import_options.setVisible(isinstance(evaluation.workspace.source, Source))
         self.direction.setVisible(TWO_CLASS_SCORES.covers(evaluation))
         self.direction.setText(comparison_sign(evaluation))

@@ -17,7 +17,7 @@ from evaldesk.present.scopes import GROUPS
 from evaldesk.present.tables.description import ResultTable
 from evaldesk.present.tables.groups import groups_table
 from evaldesk.present.text.groups import plotted_key
-from evaldesk.present.text.metric_wording import metric_name
+from evaldesk.present.text.metric_wording import value_name
 from evaldesk.workspace import edits
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.filters import grouping
@@ -84,7 +84,7 @@ class GroupsTab(Pane):
         plotted = plotted_key(evaluation)
         others = [key for key in _ALSO_PLOTTED if key in evaluation.keys]
         keys = dict.fromkeys([*evaluation.keys_on_show, *evaluation.count_keys, *others, plotted])
-        self.plotted.offer([(metric_name(key, evaluation), key) for key in keys], plotted)
+        self.plotted.offer([(value_name(key, evaluation), key) for key in keys], plotted)
 
     def draw(self, evaluation: Evaluation) -> None:
         if not self.desk.dragging:

@@ -6,6 +6,7 @@ from evaldesk.load import words
 from evaldesk.load.loaded import ColumnKinds, columns_in_roles
 from evaldesk.load.roles.columns.agreement import shares_classes
 from evaldesk.load.roles.columns.survey import Column, Survey
+from evaldesk.load.rows.group_by import are_dates
 from evaldesk.load.source import Reading
 
 _MOST_OFFERED = 200  # columns that are looked at; any of the rest may be tried as a score
@@ -42,4 +43,5 @@ def column_kinds(survey: Survey, reading: Reading, class_columns: Sequence[str])
         outputs=named_as_outputs or those(lambda column: is_spare_fraction(column) and column.probability),
         ids=those(lambda column: column.serial),
         weights=tuple(name for name in survey.table.columns if is_weight(survey[name])),
+        dates=those(lambda column: not column.numeric and are_dates(survey.table.sample[column.name])),
     )

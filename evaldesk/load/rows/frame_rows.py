@@ -9,12 +9,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from evaldesk import progress
-from evaldesk.core.arrays import Ints
+from evaldesk.core.arrays import Floats, Ints
 from evaldesk.core.data.grouping import Grouping
 from evaldesk.errors import InputError
 from evaldesk.load.formats.python_data import frame_of
 from evaldesk.load.loaded import RowSource
-from evaldesk.load.rows.group_by import CODE, are_versions, group_by
+from evaldesk.load.rows.group_by import CODE, are_versions, days_spanned, group_by
 from evaldesk.load.source import FileSource, Source
 from evaldesk.load.tables.labels import as_text
 from evaldesk.load.tables.numbers import to_numbers
@@ -28,8 +28,14 @@ class FrameRows:
     `read` is given the name of one column to read, or None for all.
     """
 
-    def __init__(self, read: Callable[[str | None], pl.DataFrame], sources: Sequence[Source] = ()) -> None:
+    def __init__(
+        self,
+        read: Callable[[str | None], pl.DataFrame],
+        read_amounts: Callable[[str, Ints | None], Floats],
+        sources: Sequence[Source] = (),
+    ) -> None:
         self._read = read
+        self._read_amounts = read_amounts
         self._files = [source for source in sources if isinstance(source, FileSource)]
         self._kept: pl.DataFrame | None = None
         self._lock = threading.Lock()
@@ -68,6 +74,14 @@ class FrameRows:
         self._refuse_if_changed()
         return group_by(self._read(column).to_series(), used, period, counts)
 
+    def amounts(self, column: str, used: Ints | None) -> Floats:
+        self._refuse_if_changed()
+        return self._read_amounts(column, used)
+
+    def days(self, column: str, used: Ints | None) -> int:
+        self._refuse_if_changed()
+        return days_spanned(self._read(column).to_series(), used)
+
     def _refuse_if_changed(self) -> None:
         for file in self._files:
             if file.changed():
@@ -85,7 +99,10 @@ def memory_rows(columns: Mapping[str, NDArray[Any]]) -> RowSource:
             )
         return frame if only is None else frame[[only]]
 
-    return FrameRows(read)
+    def read_amounts(column: str, _: Ints | None) -> Floats:
+        raise InputError(msg("“{column}” is no number, and simulated rows have no amounts.", column=column))
+
+    return FrameRows(read, read_amounts)
 
 
 def with_numbers(frame: pl.DataFrame, decimal_of: Callable[[str], str]) -> pl.DataFrame:

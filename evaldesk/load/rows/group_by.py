@@ -12,7 +12,9 @@ from evaldesk.core.data.grouping import MISSING, OTHER, Grouping
 from evaldesk.core.data.labels import label_key, natural_order, tidy_label
 from evaldesk.core.data.sampling import Sampling
 from evaldesk.core.thresholds.ranked import Ranked, as_threshold, in_precision
+from evaldesk.errors import InputError
 from evaldesk.load.tables.labels import as_text
+from evaldesk.messages import msg
 
 MOST_GROUPS = 20
 CODE = r"^\s*(0\d|\d{16})"  # such as `007`, or a long ID: digits that are no quantity
@@ -56,6 +58,19 @@ def group_by(column: pl.Series, used: Ints | None, period: str | None, counts: I
     if column.dtype.is_numeric() and _has_many_numbers(judged.of(column)):
         return Grouping(*_quantiles(column, judged), of_ranges=True)
     return Grouping(*_categories(column.cast(pl.String), judged, MOST_GROUPS))
+
+
+def are_dates(cells: pl.Series) -> bool:
+    """By the cells at the top."""
+    return _typed(cells.head(_GLANCE)).dtype == pl.Date
+
+
+def days_spanned(column: pl.Series, used: Ints | None) -> int:
+    dates = _Judged(used, None).of(_typed(column))
+    if dates.dtype != pl.Date or not dates.count():
+        raise InputError(msg("“{column}” holds no dates that have the year first.", column=column.name))
+    days = dates.drop_nulls().to_physical().to_numpy()
+    return int(days.max() - days.min()) + 1
 
 
 def _typed(column: pl.Series) -> pl.Series:

@@ -118,7 +118,7 @@ class Text(Mark):
 
 @dataclass(frozen=True, eq=False)
 class ThresholdLine(Mark):
-    """The threshold, as a vertical line."""
+    """The threshold, or with the id `review` the second line."""
 
     x: float
     grip: bool = False  # on screen, a knob invites the hand

@@ -21,11 +21,12 @@ from evaldesk.present.figures.description import (
     floats,
     padded,
 )
+from evaldesk.present.figures.totals_axis import metric_axis
 from evaldesk.present.scopes import GROUPS
 from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
 from evaldesk.present.text.groups import groups_basis, plotted_key
-from evaldesk.present.text.metric_wording import metric_name
+from evaldesk.present.text.metric_wording import value_name
 from evaldesk.present.text.names import group_name, short
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.filters import grouping
@@ -83,7 +84,7 @@ def groups_figure(evaluation: Evaluation, canvas: Canvas) -> Figure:
     return Figure(
         "groups",
         _title(evaluation, key),
-        Axis(metric_name(key, evaluation), padded(dots.limits)),
+        metric_axis(key, evaluation, padded(dots.limits), canvas.width // 110),
         Axis("", (bottom, top), ticks),
         tuple(marks),
         caption=paragraph(_caption(evaluation, key)),
@@ -123,7 +124,7 @@ def _over_time(evaluation: Evaluation, canvas: Canvas, key: str, dated: list[Sub
         "groups",
         _title(evaluation, key),
         Axis("", x_range, _time_ticks(dated, times, x_range, canvas)),
-        Axis(metric_name(key, evaluation), padded(dots.limits)),
+        metric_axis(key, evaluation, padded(dots.limits), 6),
         tuple(marks),
         caption=paragraph(caption),
         basis=groups_basis(evaluation),
@@ -142,7 +143,7 @@ def _time_ticks(dated: list[Subgroup], times: Ints, x_range: Range, canvas: Canv
 
 
 def _title(evaluation: Evaluation, key: str) -> str:
-    return tr("{metric} by {column}", metric=metric_name(key, evaluation), column=subgroups_of(evaluation).split.column)
+    return tr("{metric} by {column}", metric=value_name(key, evaluation), column=subgroups_of(evaluation).split.column)
 
 
 def _caption(evaluation: Evaluation, key: str) -> list[str]:

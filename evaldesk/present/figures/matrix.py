@@ -13,6 +13,7 @@ from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
 from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.names import short, threshold_sentence
+from evaldesk.present.zone_grid import grid_of
 from evaldesk.workspace.evaluation import Evaluation
 
 MOST_WRITTEN = 20  # past this many classes a figure has no room for numbers
@@ -21,30 +22,31 @@ _MOST_SHADES = 250  # each way; past this, neighbouring cells share one
 
 @serves(ANY)
 def matrix_figure(evaluation: Evaluation, canvas: Canvas) -> Figure:
-    grid = Grid(evaluation)
+    grid = grid_of(evaluation)
     size = grid.size
     written = size <= MOST_WRITTEN and canvas.width >= 26 * size
-    extent = size + 1 if written else size  # with the totals
-
+    height, width = (count + written for count in grid.shape)  # with the totals
     marks: list[Mark] = []
     if size > 2:
         block = math.ceil(size / _MOST_SHADES)
         shades = grid.shades(range(size), range(size), block)
         marks.append(HeatMap("heat", shades, span=len(shades) * block))
     if written:
-        marks += _numbers(grid, canvas.width / extent)
+        marks += _numbers(grid, canvas.width / width)
 
     named_every = math.ceil(size * 13 / canvas.width)
     longest = 40 if size <= 5 else 24
-    ticks = [(float(place), short(grid.names[place], longest)) for place in range(0, size, named_every)]
-    if written:
-        ticks.append((float(size), tr("Total")))
+
+    def ticks(names: list[str]) -> tuple[tuple[float, str], ...]:
+        named = [(float(place), short(names[place], longest)) for place in range(0, len(names), named_every)]
+        return (*named, (float(len(names)), tr("Total"))) if written else tuple(named)
+
     rows_name, columns_name = grid.axis_names
     return Figure(
         "matrix",
         tr("Confusion matrix"),
-        Axis(columns_name, (-0.5, extent - 0.5), tuple(ticks), categories=True),
-        Axis(rows_name, (extent - 0.5, -0.5), tuple(ticks), categories=True),
+        Axis(columns_name, (-0.5, width - 0.5), ticks(grid.column_names), categories=True),
+        Axis(rows_name, (height - 0.5, -0.5), ticks(grid.row_names), categories=True),
         tuple(marks),
         caption=_caption(evaluation, written, named_every),
         basis=basis_line(evaluation, leaving_out=("restated", "population")),
@@ -54,11 +56,11 @@ def matrix_figure(evaluation: Evaluation, canvas: Canvas) -> Figure:
 
 def _numbers(grid: Grid, cell_width: float) -> Iterator[Mark]:
     shades = grid.shades(range(grid.size), range(grid.size))
-    for row, column in np.ndindex(grid.size + 1, grid.size + 1):
+    for row, column in np.ndindex(grid.shape[0] + 1, grid.shape[1] + 1):
         if key := grid.cell_key(row, column):
             yield from _card(grid, row, column, key, cell_width)
             continue
-        if grid.size in (row, column):
+        if grid.is_total(row, column):
             color = "muted"
         elif abs(shades[row, column]) > 0.72:
             color = "card"
@@ -78,7 +80,7 @@ def _card(grid: Grid, row: int, column: int, key: str, cell_width: float) -> lis
         Text(f"{name}key", column - 0.43, row - 0.43, key.upper(), (0, 0), color="muted", scale=0.85),
         Text(f"{name}count", column, row, text, bold=True, scale=min(1.3, 0.8 * cell_width / (9 * len(text)))),
     ]
-    if rows := grid.rows_behind(row, column):
+    if rows := grid.footnote(row, column):
         scale = min(0.85, 0.9 * cell_width / (7.5 * len(rows)))
         marks.append(Text(f"{name}rows", column, row + 0.43, rows, (0.5, 1), color="muted", scale=scale))
     return marks

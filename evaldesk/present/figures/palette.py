@@ -1,4 +1,4 @@
-"""Colours by role. The four cells keep theirs everywhere; they are told apart with any kind of colour blindness."""
+"""Colours by role. The cells keep theirs everywhere; the four are told apart with any kind of colour blindness."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +14,14 @@ LIGHT: Palette = {
     "fn": "#e69f00",
     "fp": "#d1495b",
     "tn": "#9fb0c0",
+    "rp": "#0d7a70",
+    "rn": "#7fcfc0",
     "tp_text": "#0a62a3",
     "fn_text": "#8f6200",
     "fp_text": "#b8324a",
     "tn_text": "#566879",
+    "rp_text": "#0b6b62",
+    "rn_text": "#2c7d70",
     "ink": "#1b2027",
     "muted": "#59636f",
     "faint": "#aab3bd",
@@ -41,10 +45,14 @@ DARK: Palette = {
     "fn": "#f0b429",
     "fp": "#ee6f80",
     "tn": "#71849a",
+    "rp": "#5fdcc6",
+    "rn": "#2f8578",
     "tp_text": "#74baf2",
     "fn_text": "#f0b429",
     "fp_text": "#f58d9b",
     "tn_text": "#a5b5c7",
+    "rp_text": "#5fdcc6",
+    "rn_text": "#7cc4b7",
     "ink": "#e8ecf1",
     "muted": "#a0abb8",
     "faint": "#5d6875",
@@ -70,6 +78,8 @@ GREY: Palette = {
     "fn": "#a0a0a0",
     "fp": "#707070",
     "tn": "#cfcfcf",
+    "rp": "#6a6a6a",
+    "rn": "#a8a8a8",
     "muted": "#444444",
     "faint": "#999999",
     "rule": "#dddddd",

@@ -2,7 +2,6 @@
 
 from functools import cache, partial
 
-from evaldesk.core.metrics.any_matrix import of_matrix
 from evaldesk.core.metrics.values import Value
 from evaldesk.messages import paragraph, tr
 from evaldesk.present.scopes import GROUPS
@@ -10,7 +9,7 @@ from evaldesk.present.serving import serves
 from evaldesk.present.tables.description import Cell, LazyRows, ResultTable, count_cell, value_cell
 from evaldesk.present.tables.metrics import interval_note, sample_sizes
 from evaldesk.present.text.groups import across_sentence, groups_basis, groups_sentence, plotted_key, worse_metrics
-from evaldesk.present.text.metric_wording import metric_name
+from evaldesk.present.text.metric_wording import value_name
 from evaldesk.present.text.names import group_name
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.subgroups import Across, Subgroup, subgroups_of
@@ -27,7 +26,7 @@ def groups_table(evaluation: Evaluation, intervals: bool = True) -> ResultTable:
     keys = list(dict.fromkeys([plotted_key(evaluation), *shares, *evaluation.keys_on_show, *evaluation.count_keys]))
     sizes = sample_sizes(evaluation)
     everyone = [groups.overall, *groups.evaluations.values()]
-    slow_keys = [key for key in keys if not evaluation.metrics[key].of_counts_alone]
+    slow_keys = [key for key in keys if not evaluation.metrics[key].of_decisions]
     for group in everyone:  # now, and not as a row comes into view, since a window may have to wait for them
         _ = group.clusters, [group.value(key) for key in (keys[0], *slow_keys)]
 
@@ -35,7 +34,7 @@ def groups_table(evaluation: Evaluation, intervals: bool = True) -> ResultTable:
     def value_of(key: str, group: Evaluation) -> Value:
         if intervals or key == keys[0] or key in slow_keys:
             return group.value(key)
-        return of_matrix(key, group.matrix, group.terms)
+        return group.quick_value(key)
 
     def line(name: str, group: Evaluation, remark: Cell) -> tuple[Cell, ...]:
         values = (value_cell(key, value_of(key, group), evaluation.view, intervals or key == keys[0]) for key in keys)
@@ -55,7 +54,7 @@ def groups_table(evaluation: Evaluation, intervals: bool = True) -> ResultTable:
         group = groups.members[place - 1]
         return line(group_name(group.name), group.evaluation, _remark(evaluation, group))
 
-    header = (groups.split.column, tr("Cases"), *(metric_name(key, evaluation) for key in keys), *sizes, tr("Note"))
+    header = (groups.split.column, tr("Cases"), *(value_name(key, evaluation) for key in keys), *sizes, tr("Note"))
     rows = LazyRows(len(everyone) + 2, row)
     return ResultTable("groups", tr("Groups"), header, rows, _notes(evaluation, intervals), groups_basis(evaluation))
 

@@ -2,24 +2,27 @@
 
 import numpy as np
 
-from evaldesk.core.data.confusion import Confusion
+from evaldesk.core.arrays import Amounts
 from evaldesk.messages import tr
-from evaldesk.present.grid import Grid
+from evaldesk.present.grid import Grid, with_totals
 from evaldesk.present.scopes import ANY, WEIGHTED
 from evaldesk.present.serving import serves
 from evaldesk.present.tables.description import Cell, ResultTable, count_cell
 from evaldesk.present.text.departures import basis_line
+from evaldesk.present.zone_grid import grid_of
 from evaldesk.workspace.evaluation import Evaluation
 
 
 @serves(ANY)
 def matrix_table(evaluation: Evaluation) -> ResultTable:
     """Always counts, with a corner that lets the file be opened again as the same matrix."""
-    grid = Grid(evaluation)
-    names = [*grid.names, tr("Total")]
-    rows = _with_totals(grid, evaluation.matrix)
+    grid = grid_of(evaluation)
+    names = [*grid.column_names, tr("Total")]
+    rows = _rows(grid, grid.counts())
     basis = basis_line(evaluation, leaving_out=("restated", "population"))
     corner = " \\ ".join(grid.axis_names)
+    if evaluation.review is not None:  # no matrix of three answers can be opened again
+        return ResultTable("matrix", tr("Confusion matrix"), (corner.replace("\\", "/"), *names), rows, basis=basis)
     saved_corner = f"{corner} ({basis})" if basis else corner
     if evaluation.positive_label is not None:
         saved_corner += "; " + tr("positive first")
@@ -28,18 +31,15 @@ def matrix_table(evaluation: Evaluation) -> ResultTable:
 
 @serves(WEIGHTED)
 def matrix_rows_table(evaluation: Evaluation) -> ResultTable:
-    grid = Grid(evaluation)
-    header = (" / ".join(grid.axis_names), *grid.names, tr("Total"))
+    grid = grid_of(evaluation)
+    header = (" / ".join(grid.axis_names), *grid.column_names, tr("Total"))
     basis = basis_line(evaluation, leaving_out=("what_if", "restated", "population", "weighted"))
-    rows = _with_totals(grid, evaluation.observed_rows)
+    rows = _rows(grid, grid.counts(weighted=False))
     return ResultTable("matrix_rows", tr("Rows behind the matrix"), header, rows, basis=basis)
 
 
-def _with_totals(grid: Grid, matrix: Confusion) -> list[tuple[Cell, ...]]:
-    counts = matrix.reordered(grid.order).counts
-    if grid.evaluation.view.transposed:
-        counts = counts.T
-    totalled = np.block([[counts, counts.sum(axis=1, keepdims=True)], [counts.sum(axis=0), counts.sum()]])
+def _rows(grid: Grid, counts: Amounts) -> list[tuple[Cell, ...]]:
+    totalled = with_totals(counts)
     cells = {count: count_cell(count) for count in np.unique(totalled).tolist()}  # a million cells hold few numbers
-    names = [*grid.names, tr("Total")]
+    names = [*grid.row_names, tr("Total")]
     return [(Cell(name), *map(cells.__getitem__, line)) for name, line in zip(names, totalled.tolist(), strict=True)]

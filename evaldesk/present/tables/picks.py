@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from evaldesk.core.metrics import measure
 from evaldesk.core.thresholds.picks import FLOORS, GUARANTEED, OPTIMA, Rule
 from evaldesk.errors import InputError
 from evaldesk.messages import tr
@@ -16,10 +15,11 @@ from evaldesk.present.text.decision import behind_text, no_held_out_text
 from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.metric_wording import metric_name, traded_keys
 from evaldesk.present.text.names import rule_name
-from evaldesk.workspace.evaluation import Evaluation, TwoClassScores, stages
-from evaldesk.workspace.evaluation.cross_validation import held_out
+from evaldesk.workspace.evaluation import Evaluation, TwoClassScores
+from evaldesk.workspace.evaluation.cross_validation import held_out, judged_key
 
 _COLUMNS = 8
+_RULING_OUT = (0.9, 0.95, 0.99)
 _CLINICAL_RULES = ("youden", "cost", *FLOORS)
 
 
@@ -36,6 +36,14 @@ def usual_rules(evaluation: Evaluation) -> list[Rule]:
         rules = [rule for rule in rules if rule.key in _CLINICAL_RULES or (used and used.key == rule.key)]
     rules = [own.get(rule.key, rule) for rule in rules]
     return [replace(rule, guarantee=False) for rule in rules] if evaluation.is_sampled else rules
+
+
+def review_rules(evaluation: Evaluation) -> list[Rule]:
+    """Those that are offered for the second line, which rules out: it must keep the positives, or cost least."""
+    rules = [Rule("recall", target) for target in _RULING_OUT]
+    if evaluation.terms.costs:
+        rules.append(Rule("cost"))
+    return list(dict.fromkeys([*rules, *filter(None, [evaluation.workspace.review_rule])]))
 
 
 @serves(PICKS)
@@ -65,23 +73,25 @@ def picks_table(evaluation: TwoClassScores, collect: Collect[Cell] = list) -> Re
 def _cells_of(rule: Rule, evaluation: TwoClassScores) -> Iterator[Cell]:
     """From the quickest to the slowest. A rule that cannot be met ends early."""
     yield Cell(rule_name(rule, evaluation))
-    sweep, terms = evaluation.tuning.sweep, evaluation.tuning.terms
+    tuning = evaluation.tuning
+    # Only the cheapest first line depends on the second.
+    ruled = tuning.varied(rule=rule) if rule.key == "cost" else tuning.varied(rule=rule, review=None, review_rule=None)
     try:
-        threshold = stages.pick(sweep, rule, terms).threshold
+        threshold = ruled.threshold
     except InputError as error:
         yield Cell(tr("not met"), color="muted", tip=str(error.message))
         return
-    yield Cell(numbers.threshold_text(threshold, sweep), threshold)
-    counts = sweep.cells(threshold)
+    yield Cell(numbers.threshold_text(threshold, tuning.sweep), threshold)
 
     def at_threshold(key: str) -> Cell:
-        return value_cell(key, measure.of_cells(key, counts, terms, draws=0), evaluation.view)
+        return value_cell(key, ruled.quick_value(key), evaluation.view)
 
     yield from map(at_threshold, traded_keys(evaluation))
-    yield Cell(metric_name(rule.judged_by, evaluation))
-    yield at_threshold(rule.judged_by)
+    key = judged_key(evaluation, rule)
+    yield Cell(metric_name(key, evaluation))
+    yield at_threshold(key)
     if result := held_out(evaluation, rule):
-        yield value_cell(rule.judged_by, result.value(rule.judged_by), evaluation.view, interval=True)
-        yield Cell(behind_text(result, rule.judged_by, compact=True))
+        yield value_cell(key, result.value(key), evaluation.view, interval=True)
+        yield Cell(behind_text(result, key, compact=True))
     else:
         yield Cell(no_held_out_text(evaluation), color="muted")

@@ -5,16 +5,18 @@ from collections.abc import Callable
 from functools import partial
 
 from evaldesk.core.data.confusion import Cells
+from evaldesk.core.data.zones import Zones
+from evaldesk.core.metrics.policy import POLICY_METRICS
 from evaldesk.messages import tr
 from evaldesk.present.scopes import SCENARIOS
 from evaldesk.present.serving import serves
 from evaldesk.present.tables.description import Cell, ResultTable, count_cell, value_cell
 from evaldesk.present.text import numbers
 from evaldesk.present.text.departures import basis_line
-from evaldesk.present.text.metric_wording import metric_name
+from evaldesk.present.text.metric_wording import value_name
 from evaldesk.present.text.names import scenario_origin
 from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.evaluation.scenarios import baseline_of, scenario_value, threshold_of_counts
+from evaldesk.workspace.evaluation.scenarios import baseline_of, compared_keys, on_show, scenario_value
 from evaldesk.workspace.state import Scenario
 
 FIRST_PINNED_COLUMN = 2  # after the rows' names, and what is on show
@@ -23,18 +25,25 @@ FIRST_PINNED_COLUMN = 2  # after the rows' names, and what is on show
 @serves(SCENARIOS)
 def scenarios_table(evaluation: Evaluation) -> ResultTable:
     """What is on show, then a column for each. All are measured under the present costs and prevalence."""
-    now = Scenario(tr("Now"), evaluation.workspace, evaluation.matrix, threshold_of_counts(evaluation))
+    now = on_show(evaluation, tr("Now"))
     scenarios = (now, *evaluation.workspace.scenarios)
     baseline = baseline_of(evaluation.workspace)
 
     def row(name: str, cell: Callable[[Scenario], Cell]) -> tuple[Cell, ...]:
         return Cell(name), *map(cell, scenarios)
 
-    rows = [row(tr("Threshold"), _threshold)] if any(each.threshold is not None for each in scenarios) else []
-    for key in evaluation.count_keys:
-        rows.append(row(metric_name(key, evaluation), partial(_metric, evaluation, key, baseline)))
+    rows = (
+        [row(tr("Threshold"), lambda scenario: _line(scenario.threshold))]
+        if any(each.threshold is not None for each in scenarios)
+        else []
+    )
+    has_band = any(each.review is not None for each in scenarios)
+    if has_band:
+        rows.append(row(tr("Second line"), lambda scenario: _line(scenario.review)))
+    for key in compared_keys(evaluation):
+        rows.append(row(value_name(key, evaluation), partial(_metric, evaluation, key, baseline)))
     if any(each.counts.binary for each in scenarios):
-        rows += [row(key.upper(), partial(_count, key, baseline)) for key in Cells._fields]
+        rows += [row(key.upper(), partial(_count, key, baseline)) for key in (Zones if has_band else Cells)._fields]
     rows.append(row(tr("Cases"), lambda scenario: count_cell(scenario.counts.total)))
     rows.append(row(tr("From"), lambda scenario: Cell(scenario_origin(scenario), color="muted")))
     header = ("", *(each.name for each in scenarios))
@@ -43,20 +52,20 @@ def scenarios_table(evaluation: Evaluation) -> ResultTable:
     return ResultTable("scenarios", tr("Scenarios"), header, rows, (note,), basis)
 
 
-def _threshold(scenario: Scenario) -> Cell:
-    return Cell("–") if scenario.threshold is None else Cell(f"{scenario.threshold:.6g}", scenario.threshold)
+def _line(threshold: float | None) -> Cell:
+    return Cell("–") if threshold is None else Cell(f"{threshold:.6g}", threshold)
 
 
 def _metric(evaluation: Evaluation, key: str, baseline: Scenario, scenario: Scenario) -> Cell:
     """Coloured by whether it is better or worse than the baseline's. Nothing else in the table has a colour."""
-    value = scenario_value(scenario, key, evaluation.terms)
+    value = scenario_value(scenario, key, evaluation)
     cell = value_cell(key, value, evaluation.view)
     if scenario is baseline:
         return cell
-    base = scenario_value(baseline, key, evaluation.terms)
+    base = scenario_value(baseline, key, evaluation)
     if value.value is None or base.value is None or math.isclose(value.value, base.value, rel_tol=1e-14):
         return cell
-    if gain := evaluation.metrics[key].better * (value.value - base.value):
+    if gain := (POLICY_METRICS.get(key) or evaluation.metrics[key]).better * (value.value - base.value):
         cell = cell._replace(color="better" if gain > 0 else "worse")
     return cell.with_aside(numbers.change_text(key, value, base, evaluation.view))
 
@@ -64,7 +73,11 @@ def _metric(evaluation: Evaluation, key: str, baseline: Scenario, scenario: Scen
 def _count(key: str, baseline: Scenario, scenario: Scenario) -> Cell:
     if not scenario.counts.binary:
         return Cell("")
-    count = getattr(scenario.counts.cells, key)
+    count = getattr(_zones(scenario), key)
     cell = count_cell(count)
-    gap = count - getattr(baseline.counts.cells, key) if baseline.counts.binary else 0
+    gap = count - getattr(_zones(baseline), key) if baseline.counts.binary else 0
     return cell.with_aside(numbers.signed(numbers.count(gap))) if gap else cell
+
+
+def _zones(scenario: Scenario) -> Zones:
+    return Zones.of(scenario.cases or scenario.counts.cells)

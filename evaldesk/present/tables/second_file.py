@@ -1,6 +1,5 @@
 """The test set beside the data that the threshold was chosen on."""
 
-from evaldesk.core.data.confusion import Cells
 from evaldesk.messages import tr
 from evaldesk.present.scopes import TEST_SET
 from evaldesk.present.serving import serves
@@ -8,8 +7,8 @@ from evaldesk.present.tables.description import Cell, ResultTable, count_cell, v
 from evaldesk.present.tables.metrics import interval_note, sample_sizes
 from evaldesk.present.text import numbers
 from evaldesk.present.text.departures import basis_line
-from evaldesk.present.text.metric_wording import metric_name
-from evaldesk.present.text.names import CELL_NAMES, source_name, threshold_shown
+from evaldesk.present.text.metric_wording import value_name
+from evaldesk.present.text.names import CELL_NAMES, review_shown, source_name, threshold_shown
 from evaldesk.workspace.evaluation import TwoClassScores
 
 
@@ -23,21 +22,25 @@ def table_of_test_set(evaluation: TwoClassScores) -> ResultTable:
         rows.append((Cell(name), *(count_cell(size(side)) for side in sides), Cell("")))
     for key in dict.fromkeys((*evaluation.keys_on_show, "roc_auc")):
         tuned, tested = (side.value(key) for side in sides)
-        is_total = key == "cost"  # of other rows, so that it does not compare
+        is_total = (
+            key in numbers.TOTAL_KEYS and not evaluation.terms.population
+        )  # of other rows, so that it does not compare
         change = "" if is_total else numbers.change_text(key, tested, tuned, evaluation.view)
         values = (value_cell(key, value, evaluation.view, interval=True) for value in (tuned, tested))
-        rows.append((Cell(metric_name(key, evaluation)), *values, Cell(change)))
-    for key in Cells._fields:
-        counts = (count_cell(getattr(side.observed.cells, key), f"{key}_text") for side in sides)
+        rows.append((Cell(value_name(key, evaluation)), *values, Cell(change)))
+    for key in evaluation.cell_keys:
+        counts = (count_cell(getattr(side.zones, key), f"{key}_text") for side in sides)
         rows.append((Cell(str(CELL_NAMES[key])), *counts, Cell("")))
     chosen_on, tested_on = (source_name(side.workspace) for side in sides)
     if evaluation.without_what_if.workspace.tuned:
         chosen_on = tr("{name} (optimistic)", name=chosen_on)
     header = (tr("Metric"), chosen_on, tested_on, tr("Change"))
-    notes = [
-        tr("Both files are judged at the threshold {threshold}.", threshold=threshold_shown(evaluation)),
-        interval_note(evaluation),
-    ]
+    lines = {"threshold": threshold_shown(evaluation), "review": review_shown(evaluation)}
+    if evaluation.has_band:
+        judged = tr("Both files are judged at the lines {threshold} and {review}.", **lines)
+    else:
+        judged = tr("Both files are judged at the threshold {threshold}.", **lines)
+    notes = [judged, interval_note(evaluation)]
     if test.rows_skipped:
         notes.append(tr("Rows of the test set that were left out: {count}.", count=numbers.count(test.rows_skipped)))
     basis = basis_line(evaluation, leaving_out=("what_if",))

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Any
 
-from evaldesk.core.metrics.values import Basis
 from evaldesk.load.loaded import Reasons
 from evaldesk.load.source import Reading
 from evaldesk.messages import clauses, counted, first_few, msg, tr
+from evaldesk.present.scopes import OF_A_FILE
 from evaldesk.present.text import numbers
 from evaldesk.present.text.names import as_role, class_names, short
 from evaldesk.workspace.evaluation import Evaluation
@@ -59,7 +59,7 @@ def _without(reading: Reading, role: str, column: str) -> tuple[str, ...] | str 
 
 def columns_by_role(evaluation: Evaluation) -> dict[str, list[str]]:
     """Empty for counts and for simulated rows, which come from no columns."""
-    if not evaluation.has_rows or Basis.SIMULATED in evaluation.basis:
+    if not OF_A_FILE.covers(evaluation):
         return {}
     read = evaluation.loaded.reading
     held: dict[str, Any] = {role: getattr(read, role) for role in ROLES} | {

@@ -3,6 +3,8 @@
 from evaldesk.core.data.confusion import MAX_COUNT
 from evaldesk.core.inference.intervals import exact_lower_bound
 from evaldesk.core.metrics import measure
+from evaldesk.core.metrics.policy import POLICY_METRICS, SAVINGS
+from evaldesk.core.metrics.prices import Price
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS, cell_sum
 from evaldesk.core.metrics.values import Value
 from evaldesk.core.thresholds.picks import FLOORS, Rule
@@ -13,7 +15,7 @@ from evaldesk.present.text import numbers
 from evaldesk.present.text.metric_wording import metric_name
 from evaldesk.present.text.names import class_names, from_rows, rule_name, threshold_shown
 from evaldesk.workspace.evaluation import Evaluation, TwoClass, TwoClassScores
-from evaldesk.workspace.evaluation.cross_validation import HeldOut, has_too_few_clusters, held_out
+from evaldesk.workspace.evaluation.cross_validation import HeldOut, has_too_few_clusters, held_out, judged_key
 
 
 @serves(RULE_IN_USE)
@@ -62,6 +64,8 @@ def no_held_out_text(evaluation: TwoClassScores) -> str:
 
 def behind_text(result: HeldOut, key: str, compact: bool = False) -> str:
     """The rows that a held-out value rests on."""
+    if key in POLICY_METRICS:
+        return from_rows(result.rows_behind(key))
     metric = TWO_CLASS_METRICS[key]
     is_restated = metric.share and metric.restates and result.terms.prevalence is not None
     if is_restated or result.rows != result.cells:  # a fraction of the rows would be another value
@@ -81,7 +85,7 @@ def held_out_sentences(evaluation: TwoClassScores) -> list[str]:
         return [tr("The rule cannot be cross-validated, since there are fewer than five clusters.")]
     if result is None:
         return [tr("The rule cannot be cross-validated, since some fold cannot meet it.")]
-    key = rule.judged_by
+    key = judged_key(evaluation, rule)
     value = result.value(key)
     metric = metric_name(key, evaluation)
     if value.value is None:
@@ -96,10 +100,10 @@ def held_out_sentences(evaluation: TwoClassScores) -> list[str]:
         count=behind_text(result, key),
     )
     whole = [tr("That is for all rows, and not for this group alone.")] if evaluation.workspace.filters else []
-    return [said, *whole, *_against_target(rule, value)]
+    return [said, *whole, *against_target(rule, value)]
 
 
-def _against_target(rule: Rule, value: Value) -> list[str]:
+def against_target(rule: Rule, value: Value) -> list[str]:
     if rule.key not in FLOORS or rule.guarantee or value.low is None or value.high is None or value.low >= rule.target:
         return []
     if value.high < rule.target:
@@ -109,30 +113,45 @@ def _against_target(rule: Rule, value: Value) -> list[str]:
 
 @serves(TWO_CLASS)
 def prices_sentence(evaluation: TwoClass) -> list[str]:
-    costs = evaluation.terms.costs
-    if costs is None:
+    if evaluation.terms.costs is None:
         return []
-    each = [f"{cell.upper()} {numbers.shortest(cost)}" for cell, cost in costs._asdict().items() if cost]
+
+    def written(price: Price) -> str:
+        if price.column is None:
+            return numbers.with_unit(numbers.shortest(price.factor).replace("-", "−"), evaluation.view)
+        column = tr("“{name}”", name=price.column)
+        return column if price.factor == 1 else f"{numbers.shortest(price.factor)} × {column}"
+
+    each = [
+        f"{tr('review') if outcome == 'review' else outcome.upper()} {written(price)}"
+        for outcome, price in evaluation.terms.prices.items()
+        if price.factor and (outcome != "review" or evaluation.has_band)
+    ]
     return [tr("The cost of each outcome is: {costs}.", costs=each or ["0"])]
 
 
 @serves(TWO_CLASS)
 def cost_sentences(evaluation: TwoClass) -> list[str]:
-    cost = evaluation.value("cost").value if evaluation.terms.costs else None
+    cost = evaluation.value(evaluation.cost_key).value if evaluation.terms.costs else None
     if cost is None:
         return []
+    view = evaluation.view
     rows = evaluation.terms.population or evaluation.matrix.total
-    facts = {"cost": numbers.amount(cost), "rows": numbers.count(rows), "each": numbers.decimal(cost / rows)}
-    over_everything, over_nothing = evaluation.savings()
-    if evaluation.weighted_by:
+    each = numbers.with_unit(numbers.decimal(cost / rows), view)
+    facts = {"cost": numbers.money(cost, view), "rows": numbers.count(rows), "each": each}
+    if evaluation.terms.per_day:
+        total = tr("The total cost is {cost} a day, for {rows} cases: {each} a case.", **facts)
+    elif evaluation.weighted_by:
         total = tr("The total cost is {cost} for {rows} cases of the population: {each} a case.", **facts)
     else:
         total = tr("The total cost is {cost} for {rows} rows: {each} a row.", **facts)
+    policy = evaluation.policy
+    over_everything, over_nothing = map(policy.measured, SAVINGS) if policy else evaluation.savings()
     return [
         total,
         *thinning_sentence(evaluation),
-        _saving(over_everything, tr("flagging everything"), evaluation.terms.level),
-        _saving(over_nothing, tr("flagging nothing"), evaluation.terms.level),
+        _saving(over_everything, tr("flagging everything"), evaluation),
+        _saving(over_nothing, tr("flagging nothing"), evaluation),
     ]
 
 
@@ -158,7 +177,7 @@ def thinning_sentence(evaluation: TwoClass) -> list[str]:
     return [said]
 
 
-def _saving(saving: Value, other: str, level: float) -> str:
+def _saving(saving: Value, other: str, evaluation: Evaluation) -> str:
     assert saving.value is not None
     if saving.value >= 0:
         said = msg("It saves {amount} over {other} ({interval}).")
@@ -167,15 +186,15 @@ def _saving(saving: Value, other: str, level: float) -> str:
         said = msg("It costs {amount} more than {other} ({interval}).")
         low, high = (None if end is None else -end for end in (saving.high, saving.low))
         gap = Value(-saving.value, low, high)
-    interval = numbers.named_interval("cost", gap, level)
-    return said.filled(amount=numbers.value_text("cost", gap), other=other, interval=interval)
+    interval = numbers.named_interval("cost", gap, evaluation.terms.level, evaluation.view)
+    return said.filled(amount=numbers.value_text("cost", gap, evaluation.view), other=other, interval=interval)
 
 
 @serves(TWO_CLASS)
 def restated_sentence(evaluation: TwoClass) -> list[str]:
     share = evaluation.terms.prevalence
     observed = evaluation.matrix.cells
-    if share is None or not (observed.positives and observed.negatives):
+    if share is None or evaluation.has_band or not (observed.positives and observed.negatives):
         return []
     people = evaluation.terms.population or _enough_people(share)
     expected = evaluation.terms.restated(observed)

@@ -8,19 +8,25 @@ from string import Formatter
 import numpy as np
 
 from evaldesk.core.data.confusion import Cells, Confusion
+from evaldesk.core.data.zones import Zones
 from evaldesk.core.inference.intervals import z_for
 from evaldesk.core.metrics import measure
 from evaldesk.core.metrics.metric import Needs
+from evaldesk.core.metrics.policy import COST, POLICY_METRICS
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
 from evaldesk.core.metrics.values import Basis, Value
 from evaldesk.messages import first_few, msg, paragraph, tr
-from evaldesk.present.grid import has_rows_behind
 from evaldesk.present.scopes import MANY_CLASS, TWO_CLASS
 from evaldesk.present.serving import serves, variant_for
 from evaldesk.present.text import numbers
 from evaldesk.present.text.metric_wording import glossed_name, metric_name, wording_of
-from evaldesk.present.text.names import CELL_NAMES, class_names, from_rows, threshold_shown
+from evaldesk.present.text.names import CELL_NAMES, class_names, threshold_shown
+from evaldesk.present.text.policy_facts import cost_parts, policy_facts
+from evaldesk.present.zone_grid import grid_of
 from evaldesk.workspace.evaluation import Evaluation, ManyClass, TwoClass
+from evaldesk.workspace.evaluation.policy import goes_by_ledger
+from evaldesk.workspace.evaluation.rows import named_cell
+from evaldesk.workspace.state import View
 
 Run = tuple[str, str | None]  # text, and the cell whose colour it has
 
@@ -40,16 +46,18 @@ class Explanation:
 
 def emphasis(key: str | None) -> dict[str, float] | None:
     """How strongly each cell lights up: fully in the numerator, partly in the denominator alone, else faintly."""
-    if key in Cells._fields:  # a cell is also selected just to type in it, so the others stay easy to read
-        return {cell: 1.0 if cell == key else 0.6 for cell in Cells._fields}
-    metric = TWO_CLASS_METRICS.get(key or "")
+    if key in Zones._fields:  # a cell is also selected just to type in it, so the others stay easy to read
+        return {cell: 1.0 if cell == key else 0.6 for cell in Zones._fields}
+    metric = TWO_CLASS_METRICS.get(key or "") or POLICY_METRICS.get(key or "")
     if key in ("f1", "fbeta"):
         numerator, denominator = ["tp"], ["fn", "fp"]
     elif metric and metric.share:
         numerator, denominator = map(list, metric.share)
     else:
         return None
-    return dict.fromkeys(Cells._fields, 0.3) | dict.fromkeys(denominator, 0.7) | dict.fromkeys(numerator, 1.0)
+    strengths = dict.fromkeys(Zones._fields, 0.3) | dict.fromkeys(denominator, 0.7) | dict.fromkeys(numerator, 1.0)
+    # To a metric of one line, the reviewed rows are not flagged.
+    return strengths if key in POLICY_METRICS else strengths | {"rp": strengths["fn"], "rn": strengths["tn"]}
 
 
 def explain(evaluation: Evaluation, key: str) -> Explanation:
@@ -58,8 +66,13 @@ def explain(evaluation: Evaluation, key: str) -> Explanation:
     return variant_for(evaluation, _of_two_classes, _of_many_classes)(evaluation, key)
 
 
-def _value_facts(key: str, value: Value) -> dict[str, str]:
-    return {"value": numbers.value_text(key, value), "percent": numbers.percent(value.value or 0.0)}
+def _value_text(evaluation: Evaluation, key: str, value: Value) -> str:
+    """A formula comes to a decimal, also in clinical use."""
+    return numbers.value_text(key, value, View(unit=evaluation.view.unit))
+
+
+def _value_facts(evaluation: Evaluation, key: str, value: Value) -> dict[str, str]:
+    return {"value": _value_text(evaluation, key, value), "percent": numbers.percent(value.value or 0.0)}
 
 
 def _worded(evaluation: Evaluation, key: str, facts: dict[str, str], remarks: Sequence[str] = ()) -> Explanation:
@@ -108,7 +121,7 @@ def _of_many_classes(evaluation: ManyClass, key: str) -> Explanation:
     matrix = evaluation.matrix
     hits, trials = value.fraction or (0, 0)
     counts = {"total": matrix.total, "right": matrix.right, "hits": hits, "trials": trials}
-    facts = _value_facts(key, value) | {name: numbers.count(number) for name, number in counts.items()}
+    facts = _value_facts(evaluation, key, value) | {name: numbers.count(number) for name, number in counts.items()}
     if part := wording_of(key, evaluation).part:
         facts["part"] = metric_name(part, evaluation)
     found = _worded(evaluation, key, facts)
@@ -133,11 +146,33 @@ def _always_the_largest(evaluation: ManyClass, key: str) -> list[str]:
 @serves(TWO_CLASS)
 def _of_two_classes(evaluation: TwoClass, key: str) -> Explanation:
     value = evaluation.value(key)
-    facts = _value_facts(key, value) | _two_class_facts(evaluation, key, value)
-    found = _worded(evaluation, key, facts, _cross_checks(evaluation, key, value))
+    facts = _value_facts(evaluation, key, value) | _two_class_facts(evaluation, key, value)
+    if goes_by_ledger(key, evaluation.terms):
+        return _of_policy(evaluation, key, facts | policy_facts(evaluation, key, value))
+    remarks = _cross_checks(evaluation, key, value)
+    if evaluation.has_band and TWO_CLASS_METRICS[key].formula:
+        remarks.append(tr("It is of the first line alone, so that FN and TN here hold the reviewed rows too."))
+    found = _worded(evaluation, key, facts, remarks)
     formula = wording_of(key, evaluation).formula
     formulas = _formulas(evaluation, formula, facts, value) if formula else ()
     return replace(found, formulas=formulas, notes=(*found.notes, *_constant_answers(evaluation, key)))
+
+
+def _of_policy(evaluation: TwoClass, key: str, facts: dict[str, str]) -> Explanation:
+    value = evaluation.value(key)
+    remarks = []
+    if (
+        evaluation.terms.cost_columns
+        and POLICY_METRICS.get(key, COST).needs is not Needs.BAND
+        and value.low is not None
+    ):
+        remarks.append(tr("Its interval allows for a few large amounts, also for one that these rows lack."))
+    found = _worded(evaluation, key, facts, remarks)
+    if key in ("cost", "policy_cost"):
+        parts = () if value.value is None else (*cost_parts(evaluation, key), (f" = {facts['value']}", None))
+        return replace(found, formulas=(parts,) if parts else ())
+    formula = wording_of(key, evaluation).formula
+    return replace(found, formulas=_formulas(evaluation, formula, facts, value) if formula else ())
 
 
 def _two_class_facts(evaluation: TwoClass, key: str, value: Value) -> dict[str, str]:
@@ -165,14 +200,14 @@ def _two_class_facts(evaluation: TwoClass, key: str, value: Value) -> dict[str, 
 
 
 def _formulas(evaluation: Evaluation, formula: str, facts: dict[str, str], value: Value) -> tuple[tuple[Run, ...], ...]:
-    symbols = facts | {cell: cell.upper() for cell in Cells._fields} | {"beta2": "β²", "t": "t"}
+    symbols = facts | {cell: cell.upper() for cell in Zones._fields} | {"beta2": "β²", "t": "t"}
 
     def runs(template: str, values: dict[str, str]) -> list[Run]:
         found: list[Run] = []
         for literal, name, _, _ in Formatter().parse(template):
             found.append((literal, None))
             if name:
-                found.append((values[name], name if name in Cells._fields else None))
+                found.append((values[name], name if name in Zones._fields else None))
         return found
 
     if "{t}" in formula and (evaluation.what_if or not facts["t"]):
@@ -229,7 +264,7 @@ def _constant_answers(evaluation: TwoClass, key: str) -> list[str]:
     if metric.needs is Needs.PROBABILITIES and evaluation.value(key).value is None:
         return []
     up, down = (
-        numbers.value_text(key, measure.of_cells(key, each, evaluation.terms, evaluation.threshold, draws=0))
+        _value_text(evaluation, key, measure.of_cells(key, each, evaluation.terms, evaluation.threshold, draws=0))
         for each in cells.constant_answers()
     )
     positive, negative = class_names(evaluation)
@@ -242,28 +277,38 @@ _CELL_SENTENCES = {
     "fn": msg("{count} were predicted “{negative}”, but really are “{positive}”."),
     "fp": msg("{count} were predicted “{positive}”, but really are “{negative}”."),
     "tn": msg("{count} were predicted “{negative}”, and really are."),
+    "rp": msg("{count} were sent to review, and really are “{positive}”."),
+    "rn": msg("{count} were sent to review, and really are “{negative}”."),
 }
 
 
 def _explain_cell(evaluation: Evaluation, key: str) -> Explanation:
     positive, negative = class_names(evaluation)
-    count = numbers.count(getattr(evaluation.matrix.cells, key))
-    right = key in ("tp", "tn")
-    flagged = key in ("tp", "fp")
+    grid = grid_of(evaluation)
+    place = grid.place_of(*named_cell(key))
+    notes = []
+    if rows := grid.rows_behind(*place):
+        notes.append(tr("That is an estimate for the population, {rows}.", rows=rows))
+    if money := grid.money(*place):
+        notes.append(tr("Their “{column}” adds up to {money}.", column=evaluation.terms.money_column, money=money))
+    if key in Cells._fields:
+        verdict = tr("A right answer") if key in ("tp", "tn") else tr("A mistake")
+        notes += _about_name(key)
+    else:
+        verdict = tr("Left to a person")
+        notes.append(tr("A reviewed row counts as rightly decided, at the price of its review."))
+    sentence = _CELL_SENTENCES[key].filled(
+        count=numbers.count(grid.count(*place)), positive=positive, negative=negative
+    )
+    return Explanation(f"{CELL_NAMES[key]} ({key.upper()})", verdict, sentence, notes=tuple(notes))
+
+
+def _about_name(key: str) -> list[str]:
     reading = tr(
         "Read the name backwards. The second word, “{second}”, is the prediction. "
         "The first, “{first}”, says whether that prediction was right.",
-        second=tr("positive") if flagged else tr("negative"),
-        first=tr("true") if right else tr("false"),
+        second=tr("positive") if key in ("tp", "fp") else tr("negative"),
+        first=tr("true") if key in ("tp", "tn") else tr("false"),
     )
     also = {"fn": tr("Also called: a miss, a type II error."), "fp": tr("Also called: a false alarm, a type I error.")}
-    notes = [reading, *([also[key]] if key in also else [])]
-    if has_rows_behind(evaluation):
-        rows = from_rows(getattr(evaluation.observed_rows.cells, key))
-        notes.insert(0, tr("That is an estimate for the population, {rows}.", rows=rows))
-    return Explanation(
-        f"{CELL_NAMES[key]} ({key.upper()})",
-        tr("A right answer") if right else tr("A mistake"),
-        _CELL_SENTENCES[key].filled(count=count, positive=positive, negative=negative),
-        notes=tuple(notes),
-    )
+    return [reading, *([also[key]] if key in also else [])]

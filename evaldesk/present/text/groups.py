@@ -6,7 +6,7 @@ from evaldesk.core.data.grouping import OTHER
 from evaldesk.messages import first_few, paragraph, tr
 from evaldesk.present.text import numbers
 from evaldesk.present.text.departures import basis_line_with_tuning
-from evaldesk.present.text.metric_wording import metric_name
+from evaldesk.present.text.metric_wording import metric_name, value_name
 from evaldesk.present.text.names import group_name
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.filters import grouping
@@ -47,7 +47,7 @@ def across_sentence(evaluation: Evaluation) -> list[str]:
     if across.mean is None or across.sd is None:
         return []
     mean, sd = (numbers.metric_number(key, number, view=evaluation.view) for number in (across.mean, across.sd))
-    facts = {"metric": metric_name(key, evaluation), "count": across.groups, "mean": mean, "sd": sd}
+    facts = {"metric": value_name(key, evaluation), "count": across.groups, "mean": mean, "sd": sd}
     if grouping(evaluation.loaded, groups.split).of_ranges:  # 25 seeds would pass for 4
         return [tr("{metric} across {count} ranges, each of many values: mean {mean}, SD {sd}.", **facts)]
     return [tr("{metric} across {count} groups: mean {mean}, SD {sd}.", **facts)]

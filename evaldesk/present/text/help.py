@@ -1,8 +1,9 @@
 """What the Help menu says: a quick start, the gestures, and plain definitions."""
 
 from evaldesk.messages import tr
-from evaldesk.present.text.metric_wording import TWO_CLASSES, Wording
+from evaldesk.present.text.metric_wording import TWO_CLASSES
 from evaldesk.present.text.names import CELL_NAMES
+from evaldesk.present.text.wording import Wording
 
 Entry = tuple[str, str]  # a heading, and its text
 
@@ -43,6 +44,7 @@ def gestures() -> list[Entry]:
     """The keys that no menu shows."""
     return [
         ("← →", tr("On a plot: step the line")),
+        ("Shift+← →", tr("On the histogram: step the second line")),
         ("+ −", tr("On a plot: zoom, as the wheel does")),
         (tr("Shift and drag"), tr("On the histogram: list the rows in that range")),
         ("Page Up, Page Down", tr("On a count: one more, or one fewer")),
@@ -80,6 +82,7 @@ def definitions() -> list[Entry]:
         (tr("Interval"), tr("The range in which the true value plausibly lies, given how few cases were seen.")),
         (tr("Sampling weight"), tr("How many of the population a row stands for. It is still only one observation.")),
         (tr("Cluster"), tr("Rows that belong together, such as one patient's. They tell less than as many strangers.")),
+        (tr("Second line"), tr("The rows between it and the threshold go to review, and count as rightly decided.")),
         (tr("Tuned"), tr("Measured on the same rows that chose the threshold, which flatters.")),
         (tr("Held out"), tr("Measured on rows that had no say in the threshold: what to expect on new ones.")),
     ]

@@ -4,12 +4,20 @@ from collections.abc import Iterator
 
 from evaldesk.core.metrics.values import Basis
 from evaldesk.messages import paragraph, tr
-from evaldesk.present.scopes import ANY, MANY_CLASS, MANY_CLASS_SCORES, TWO_CLASS, TWO_CLASS_SCORES
+from evaldesk.present.scopes import ANY, BAND, MANY_CLASS, MANY_CLASS_SCORES, TWO_CLASS, TWO_CLASS_SCORES
 from evaldesk.present.serving import gathered, serves
 from evaldesk.present.text import decision, numbers
 from evaldesk.present.text.column_roles import columns_used, skipped_causes
 from evaldesk.present.text.methods_of_inference import inference_sentences
-from evaldesk.present.text.names import class_names, comparison_sign, group_name, rule_name, threshold_shown
+from evaldesk.present.text.names import (
+    class_names,
+    comparison_sign,
+    group_name,
+    review_shown,
+    rule_name,
+    threshold_shown,
+)
+from evaldesk.present.text.policy import second_line_sentences
 from evaldesk.version import __version__
 from evaldesk.workspace.evaluation import Evaluation, ManyClass, ManyClassScores, TwoClass, TwoClassScores
 from evaldesk.workspace.evaluation.cross_validation import has_too_few_clusters
@@ -24,6 +32,8 @@ def methods(evaluation: Evaluation) -> str:
         _many_classes,
         _what_if,
         _threshold,
+        _band,
+        second_line_sentences,
         _set_aside,
         decision.prices_sentence,
     )
@@ -115,6 +125,14 @@ def _threshold(evaluation: TwoClassScores) -> Iterator[str]:
     if evaluation.test:
         rows = numbers.count(evaluation.test.rows_used)
         yield tr("It was then applied, unchanged, to a test set of {rows} cases.", rows=rows)
+
+
+@serves(BAND)
+def _band(evaluation: TwoClassScores) -> Iterator[str]:
+    facts = {"sign": comparison_sign(evaluation), "review": review_shown(evaluation)}
+    yield tr(
+        "Of the other cases, those with a score {sign} {review} were sent to review, and the rest cleared.", **facts
+    )
 
 
 @serves(MANY_CLASS_SCORES)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from evaldesk.core.inference.intervals import DRAWS
 from evaldesk.messages import tr
-from evaldesk.present.scopes import GROUPS, MANY_CLASS, MODELS, TWO_CLASS, TWO_CLASS_SCORES
+from evaldesk.present.scopes import GROUPS, MANY_CLASS, MODELS, MONEY, TWO_CLASS, TWO_CLASS_SCORES
 from evaldesk.present.serving import gathered, serves
 from evaldesk.present.text import numbers
 from evaldesk.workspace.evaluation import Evaluation, ManyClass, TwoClass, TwoClassScores
@@ -12,7 +12,14 @@ from evaldesk.workspace.evaluation import Evaluation, ManyClass, TwoClass, TwoCl
 
 def inference_sentences(evaluation: Evaluation) -> list[str]:
     return gathered(
-        evaluation, _two_class_intervals, _many_class_intervals, _score_intervals, _restating, _models, _groups
+        evaluation,
+        _two_class_intervals,
+        _money_intervals,
+        _many_class_intervals,
+        _score_intervals,
+        _restating,
+        _models,
+        _groups,
     )
 
 
@@ -43,6 +50,15 @@ def _two_class_intervals(evaluation: TwoClass) -> Iterator[str]:
         yield tr("The p-value beside chi-square is from a score test with a sandwich variance.")
     elif all(evaluation.matrix.cells):
         yield tr("The odds ratio's is Woolf's.")
+
+
+@serves(MONEY)
+def _money_intervals(evaluation: TwoClass) -> Iterator[str]:
+    if evaluation.policy:
+        yield tr(
+            "For sums of money, each cell's draws were multiplied by log-normal draws of its mean amount, and the "
+            "interval was widened for an unseen large amount; that method is evaldesk's own, checked by simulation."
+        )
 
 
 @serves(MANY_CLASS)

@@ -4,24 +4,12 @@ A sentence may use {positive} and {negative} for the class names; {tp}, {fn}, {f
 {flagged}, {passed}, {right} and {total} for the counts; and {value} or {percent} for the metric itself.
 """
 
-from dataclasses import dataclass
-
-from evaldesk.messages import Message, msg, speaking
+from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
+from evaldesk.messages import Message, msg, speaking, tr
+from evaldesk.present.text.numbers import TOTAL_KEYS
+from evaldesk.present.text.policy_wording import OF_POLICY
+from evaldesk.present.text.wording import Wording
 from evaldesk.workspace.evaluation import Evaluation, ManyClass
-
-
-@dataclass(frozen=True)
-class Wording:
-    name: Message
-    question: Message
-    sentence: Message
-    ignores: Message
-    formula: str | None = None  # {tp} and the like stand for a cell's symbol or its count
-    also: Message | None = None
-    clinical: Message | None = None
-    remark: Message | None = None  # beside it in a table
-    part: str | None = None  # the metric of each class that it averages, which a sentence names as {part}
-
 
 _NO_TN = msg("It ignores the {tn} true negatives, so it changes when the classes are swapped.")
 _NO_PREVALENCE = msg("It ignores how rare “{positive}” is, so it does not say whether an alarm can be trusted.")
@@ -301,17 +289,34 @@ MANY_CLASSES = {
 }
 
 
+_ALIKE_WITH_BAND = ("precision", "specificity", "lr_positive", "prevalence", "flagged")
+
+
 def wording_of(key: str, evaluation: Evaluation) -> Wording:
     """Among many classes, each one's own precision, recall and F1 are worded as for two."""
     if isinstance(evaluation, ManyClass) and key in MANY_CLASSES:
         return MANY_CLASSES[key]
-    return TWO_CLASSES[key]
+    return OF_POLICY.get(key) or TWO_CLASSES[key]
 
 
 def metric_name(key: str, evaluation: Evaluation) -> str:
     wording = wording_of(key, evaluation)
     name = wording.clinical if evaluation.view.clinical and wording.clinical else wording.name
+    if evaluation.terms.per_day and key in TOTAL_KEYS:
+        return tr("{metric} a day", metric=name)
     return name.filled(beta=f"{evaluation.terms.beta:g}")
+
+
+def ignores_band(key: str, evaluation: Evaluation) -> bool:
+    """Whether it is of the first line alone, and would differ if the reviews counted."""
+    metric = TWO_CLASS_METRICS.get(key)
+    return evaluation.review is not None and metric is not None and not metric.measure and key not in _ALIKE_WITH_BAND
+
+
+def value_name(key: str, evaluation: Evaluation) -> str:
+    """For where its value is given."""
+    name = metric_name(key, evaluation)
+    return tr("{metric} without review", metric=name) if ignores_band(key, evaluation) else name
 
 
 def traded_keys(evaluation: Evaluation) -> tuple[str, str]:
@@ -321,8 +326,8 @@ def traded_keys(evaluation: Evaluation) -> tuple[str, str]:
 
 def glossed_name(key: str, evaluation: Evaluation) -> str:
     """With the English beside a main term, since translations of these are so often mixed up."""
-    name = metric_name(key, evaluation)
-    if key not in ("precision", "recall", "f1", "accuracy", "specificity", "npv"):
+    name = value_name(key, evaluation)
+    if key not in ("precision", "recall", "f1", "accuracy", "specificity", "npv") or ignores_band(key, evaluation):
         return name
     with speaking("en"):
         english = metric_name(key, evaluation)

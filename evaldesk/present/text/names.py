@@ -27,6 +27,8 @@ _OWN_CLASSES = {
     "clean": msg("clean"),
     "malignant": msg("malignant"),
     "benign": msg("benign"),
+    "fraud": msg("fraud"),
+    "genuine": msg("genuine"),
 }
 
 _ROLES_IN_A_SENTENCE = {
@@ -48,6 +50,7 @@ EXAMPLE_TITLES = {
     "always-positive": msg("Always positive"),
     "breast-cancer": msg("Breast cancer (real data)"),
     "digits": msg("Handwritten digits (real data)"),
+    "payments": msg("Card payments"),
 }
 
 CELL_NAMES = {
@@ -55,8 +58,17 @@ CELL_NAMES = {
     "fn": msg("False negative"),
     "fp": msg("False positive"),
     "tn": msg("True negative"),
+    "rp": msg("Reviewed positive"),
+    "rn": msg("Reviewed negative"),
 }
-CELL_NICKNAMES = {"tp": msg("caught"), "fn": msg("missed"), "fp": msg("false alarm"), "tn": msg("rightly passed")}
+CELL_NICKNAMES = {
+    "tp": msg("caught"),
+    "fn": msg("missed"),
+    "fp": msg("false alarm"),
+    "tn": msg("rightly passed"),
+    "rp": msg("found"),
+    "rn": msg("released"),
+}
 
 
 def class_name(evaluation: Evaluation, label: str) -> str:
@@ -103,12 +115,19 @@ def source_name(workspace: Workspace) -> str:
 
 
 def threshold_shown(evaluation: Evaluation) -> str:
-    if not isinstance(evaluation, Scored) or evaluation.threshold is None:
+    return _line_shown(evaluation, evaluation.threshold, by_rule=bool(evaluation.workspace.rule))
+
+
+def review_shown(evaluation: Evaluation) -> str:
+    return _line_shown(evaluation, evaluation.review, by_rule=bool(evaluation.workspace.review_rule))
+
+
+def _line_shown(evaluation: Evaluation, line: float | None, *, by_rule: bool) -> str:
+    if not isinstance(evaluation, Scored) or line is None:
         return ""
-    workspace = evaluation.workspace
     # With other rows or other scores judged at it too, a shorter one might not give their counts.
-    judges_others = workspace.test_set or (evaluation.models and not workspace.rule)
-    return numbers.threshold_text(evaluation.threshold, None if judges_others else evaluation.unfiltered.sorted_scores)
+    judges_others = evaluation.workspace.test_set or (evaluation.models and not by_rule)
+    return numbers.threshold_text(line, None if judges_others else evaluation.unfiltered.sorted_scores)
 
 
 def threshold_sentence(evaluation: Evaluation) -> str:
@@ -117,7 +136,17 @@ def threshold_sentence(evaluation: Evaluation) -> str:
     facts = {"sign": comparison_sign(evaluation), "threshold": threshold_shown(evaluation)}
     if evaluation.positive_label is None:
         return tr("Answered when the top score {sign} {threshold}", **facts)
-    return tr("Predicted “{label}” when score {sign} {threshold}", label=class_names(evaluation)[0], **facts)
+    facts["label"] = class_names(evaluation)[0]
+    if evaluation.review is None:
+        return tr("Predicted “{label}” when score {sign} {threshold}", **facts)
+    facts["review"] = review_shown(evaluation)
+    return tr("Predicted “{label}” when score {sign} {threshold}, else reviewed when {sign} {review}", **facts)
+
+
+def zone_names(evaluation: Evaluation) -> tuple[str, str, str]:
+    if evaluation.view.clinical:
+        return tr("Ruled in"), tr("Grey zone"), tr("Ruled out")
+    return tr("Acted on"), tr("Reviewed"), tr("Cleared")
 
 
 def comparison_sign(evaluation: Evaluation) -> str:
@@ -135,6 +164,8 @@ def scenario_name(evaluation: Evaluation) -> str:
 def _setting_name(evaluation: Evaluation) -> str:
     if evaluation.what_if:
         return tr("What-if")
+    if evaluation.review is not None:
+        return f"{comparison_sign(evaluation)} {threshold_shown(evaluation)} / {review_shown(evaluation)}"
     if evaluation.workspace.rule:
         return rule_name(evaluation.workspace.rule, evaluation)
     if evaluation.threshold is None:
@@ -143,6 +174,8 @@ def _setting_name(evaluation: Evaluation) -> str:
 
 
 def rows_heading(evaluation: Evaluation, choice: RowChoice) -> str:
+    if choice.cell and choice.cell[1] == len(evaluation.classes):
+        return tr("Actually {actual}, sent to review", actual=class_names(evaluation)[choice.cell[0]])
     if choice.cell:
         actual, predicted = (class_names(evaluation)[index] for index in choice.cell)
         return tr("Actually {actual}, predicted {predicted}", actual=actual, predicted=predicted)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from evaldesk.core.data.class_order import largest_confusions
 from evaldesk.messages import counted, paragraph, tr
 from evaldesk.present.grid import has_rows_behind
-from evaldesk.present.scopes import GROUPS, MANY_CLASS, MODELS, TWO_CLASS
+from evaldesk.present.scopes import GROUPS, MANY_CLASS, MODELS, MONEY, TWO_CLASS
 from evaldesk.present.serving import gathered, serves
-from evaldesk.present.text import decision, numbers
+from evaldesk.present.text import decision, numbers, policy
 from evaldesk.present.text.explanations import explain
 from evaldesk.present.text.groups import across_sentence, groups_sentence
 from evaldesk.present.text.names import confusion_name, source_name
@@ -33,8 +33,10 @@ def decision_sentences(evaluation: Evaluation) -> list[str]:
         decision.pick_sentence,
         decision.nearly_sentence,
         decision.guarantee_sentence,
+        policy.second_line_sentences,
         decision.optimism_sentence,
         decision.held_out_sentences,
+        policy.held_out_band_sentences,
         decision.prices_sentence,
         decision.cost_sentences,
         decision.restated_sentence,
@@ -45,7 +47,7 @@ def summary(evaluation: Evaluation) -> list[str]:
     """Paragraphs."""
     paragraphs = [
         paragraph(_sampling(evaluation)),
-        *gathered(evaluation, _of_two_classes, _of_many_classes),
+        *gathered(evaluation, _of_two_classes, _of_many_classes, _of_money),
         paragraph(decision_sentences(evaluation)),
         paragraph(gathered(evaluation, verdicts)),
         paragraph(gathered(evaluation, _groups)),
@@ -71,9 +73,16 @@ def _metrics_told(evaluation: Evaluation, keys: Sequence[str]) -> str:
 
 @serves(TWO_CLASS)
 def _of_two_classes(evaluation: TwoClass) -> list[str]:
+    if evaluation.has_band:
+        return [_metrics_told(evaluation, ("reviewed", "recall_reviewed", "pv_acted", "errors_left"))]
     if evaluation.terms.prevalence is None:
         return [_metrics_told(evaluation, ("recall", "precision", "accuracy"))]
     return [_metrics_told(evaluation, ("recall", "specificity"))]  # the others would be told in fractions of a row
+
+
+@serves(MONEY)
+def _of_money(evaluation: TwoClass) -> list[str]:
+    return [_metrics_told(evaluation, ("money_share", "money_missed", "money_blocked"))]
 
 
 @serves(MANY_CLASS)

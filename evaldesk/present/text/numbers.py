@@ -1,10 +1,12 @@
 """Numbers as text. Rounding never makes a value look perfect, or nil, when it is not."""
 
 import math
+import unicodedata
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal
 
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.decimals import shortest as shortest
+from evaldesk.core.metrics.policy import POLICY_METRICS
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.two_class import SHARES
 from evaldesk.core.metrics.values import Value
@@ -12,7 +14,15 @@ from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.messages import tr
 from evaldesk.workspace.state import View
 
-_PROPORTIONS = {*SHARES, "balanced_accuracy"}
+_PROPORTIONS = {
+    *SHARES,
+    "balanced_accuracy",
+    "money_share",
+    *(key for key, each in POLICY_METRICS.items() if each.share),
+}
+MONEY_KEYS = {"cost", *(key for key, each in POLICY_METRICS.items() if each.is_money)}
+_OFTEN_SMALL = ("reviewed", "errors_left")
+TOTAL_KEYS = {*MONEY_KEYS, "reviews"}  # they grow with the number of rows
 
 
 def _minus(text: str) -> str:
@@ -45,6 +55,20 @@ def decimal(number: float, places: int = 3, bounds: tuple[float, ...] = (0, 1, -
 def amount(number: float) -> str:
     """A cost or an expected count."""
     return count(number) if _is_whole(number) else decimal(number, 2)
+
+
+def money(number: float, view: View | None) -> str:
+    return with_unit(amount(number), view)
+
+
+def with_unit(text: str, view: View | None) -> str:
+    """A currency's sign stands before the number, and a word after it."""
+    unit = view.unit if view else ""
+    if not unit:
+        return text
+    if unicodedata.category(unit[-1]) == "Sc":
+        return f"−{unit}{text[1:]}" if text.startswith("−") else unit + text
+    return text + unit if unicodedata.east_asian_width(unit[0]) == "W" else f"{text}\N{NO-BREAK SPACE}{unit}"
 
 
 def cells_text(cells: Cells) -> str:
@@ -83,12 +107,16 @@ def signed(text: str) -> str:
 def metric_number(key: str, number: float, within: Value | None = None, view: View | None = None) -> str:
     """A value that is known `within` a narrow interval gets the digits that tell the interval's ends apart."""
     places = 2 if abs(number) >= 10 else 3
+    if key in _OFTEN_SMALL and 0 < abs((within and within.value) or number) < 0.01:
+        places = 4
     if within and within.low is not None and within.high is not None and 0 < within.high - within.low < 0.002:
         places = min(6, math.ceil(-math.log10((within.high - within.low) / 2)))
         places = next((fewer for fewer in range(3, places) if round(number, fewer) == number), places)
     if in_percent(key, view):
         return decimal(_hundredths(number), places - 2, bounds=(0, 100, -100)) + "%"
-    return amount(number) if key == "cost" else decimal(number, places)
+    if key in MONEY_KEYS:
+        return money(number, view)
+    return count(number) if key == "reviews" else decimal(number, places)
 
 
 def in_percent(key: str, view: View | None) -> bool:
@@ -106,13 +134,12 @@ def interval_text(key: str, value: Value, view: View | None = None) -> str:
         return p_text(value.p)
     if value.low is None or value.high is None:
         return ""
-    ends = (
-        count(round(end)) if key == "cost" and value.high - value.low >= 20 else metric_number(key, end, value, view)
-        for end in (value.low, value.high)
-    )
-    low, high = ends
+    is_wide_total = key in TOTAL_KEYS and value.high - value.low >= 20
+    ends = (float(round(end)) if is_wide_total else end for end in (value.low, value.high))
+    low, high = (metric_number(key, end, value, view) for end in ends)
     # A dash beside a minus sign cannot be read.
-    return tr("{low} to {high}", low=low, high=high) if high.startswith("−") else f"{low} – {high}"
+    is_negative = high.startswith("−") or (key in MONEY_KEYS and low.startswith("−"))
+    return tr("{low} to {high}", low=low, high=high) if is_negative else f"{low} – {high}"
 
 
 def named_interval(key: str, value: Value, level: float, view: View | None = None) -> str:

@@ -61,7 +61,7 @@ class ListedRow:
 
     @property
     def predicted(self) -> str:
-        """Empty for a row that is set aside."""
+        """Empty for a row that is set aside, or reviewed."""
         return (*class_names(self.evaluation), "")[int(self.listing.predicted[self.place])]
 
     @property

@@ -1,7 +1,5 @@
 """For each model against the first: which ranks the rows better, and what a swap would come to."""
 
-from evaldesk.core.metrics import measure
-from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.values import Value
 from evaldesk.messages import msg, paragraph, tr
 from evaldesk.present.scopes import MODELS
@@ -9,7 +7,16 @@ from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
 from evaldesk.present.text.names import threshold_shown
 from evaldesk.workspace.evaluation import TwoClassScores
-from evaldesk.workspace.evaluation.models import Swap, auc_difference, each_model, gaps, missed_range, swap
+from evaldesk.workspace.evaluation.models import (
+    auc_difference,
+    change_in_cost,
+    each_model,
+    first_policy_on_rows_of,
+    gaps,
+    missed_range,
+    swap,
+)
+from evaldesk.workspace.evaluation.policy import Policy
 
 
 @serves(MODELS)
@@ -21,7 +28,7 @@ def verdicts(evaluation: TwoClassScores) -> list[str]:
 def objection(first: TwoClassScores, other: TwoClassScores) -> str | None:
     """A model whose threshold misses all its scores gives one answer to every row, which says nothing of the model."""
     for model in (other, first):
-        if missed_range(model):
+        if missed_range(model) and not model.has_band:  # a band may well act on nothing
             return tr(
                 "Their decisions cannot be compared, since the threshold {threshold} is outside the scores "
                 "of “{model}”.",
@@ -60,6 +67,9 @@ def _ranking(other: TwoClassScores) -> str:
 def _decisions(first: TwoClassScores, other: TwoClassScores) -> list[str]:
     if reason := objection(first, other):
         return [reason]
+    if other.has_band:
+        tuned = [tr("These rows chose the lines of both.")] if other.workspace.tuned else []
+        return [_band_verdict(other), *_cost_verdict(first, other), *tuned]
     change = swap(first, other)
     terms = other.terms
     p = change.p
@@ -74,24 +84,43 @@ def _decisions(first: TwoClassScores, other: TwoClassScores) -> list[str]:
         sentence.filled(fixed=numbers.count(change.fixed), broken=numbers.count(change.broken)),
         tr("It changes the number caught by {tp}, and the false alarms by {fp}.", tp=tp, fp=fp),
         *([tr("Those counts and that test are not restated.")] if terms.prevalence is not None else []),
-        *_cost_verdict(change, terms),
+        *_cost_verdict(first, other),
     ]
 
 
-def _cost_verdict(change: Swap, terms: Terms) -> list[str]:
-    if terms.costs is None or (gap := change.cost(terms)).value is None:
+def _policies(other: TwoClassScores) -> tuple[Policy, Policy]:
+    """The first model's and this one's, on the rows that both scored."""
+    return first_policy_on_rows_of(other), Policy(other.sweep, other.lines, other.terms)
+
+
+def _band_verdict(other: TwoClassScores) -> str:
+    old, new = (other.terms.restated_ledger(policy.ledger).zones() for policy in _policies(other))
+    changes = {
+        name: numbers.signed(numbers.count(float(getattr(new, name) - getattr(old, name))))
+        for name in ("reviewed", "fn", "fp")
+    }
+    if other.terms.per_day:
+        return tr(
+            "Each day it changes the reviews by {reviewed}, the misses by {fn} and the false alarms by {fp}.", **changes
+        )
+    return tr("It changes the reviews by {reviewed}, the misses by {fn} and the false alarms by {fp}.", **changes)
+
+
+def _cost_verdict(first: TwoClassScores, other: TwoClassScores) -> list[str]:
+    if other.terms.costs is None or (gap := change_in_cost(first, other)).value is None:
         return []
-    before, after = (
-        numbers.value_text("cost", measure.of_cells("cost", cells, terms, draws=0))
-        for cells in (change.old, change.new)
-    )
-    said = tr(
-        "It takes the cost from {before} to {after}, a change of {gap} ({interval}).",
-        before=before,
-        after=after,
-        gap=numbers.signed(numbers.amount(gap.value)),
-        interval=numbers.named_interval("cost", gap, terms.level),
-    )
+    key, view = other.cost_key, other.view
+    before, after = (numbers.value_text(key, policy.value(key, interval=False), view) for policy in _policies(other))
+    facts = {
+        "before": before,
+        "after": after,
+        "gap": numbers.signed(numbers.money(gap.value, view)),
+        "interval": numbers.named_interval(key, gap, other.terms.level, view),
+    }
+    if other.terms.per_day:
+        said = tr("It takes a day's cost from {before} to {after}, a change of {gap} ({interval}).", **facts)
+    else:
+        said = tr("It takes the cost from {before} to {after}, a change of {gap} ({interval}).", **facts)
     if gap.low is not None and gap.high is not None and gap.low <= 0 <= gap.high:
         return [said, tr("So these rows cannot tell which costs less.")]
     return [said]

@@ -1,7 +1,7 @@
 """Every check, the gravest first: what makes the numbers wrong, what makes them mislead, and then the rest."""
 
 from evaldesk.present.serving import Collect
-from evaldesk.present.warnings import reading, results, sampling
+from evaldesk.present.warnings import policy, reading, results, sampling
 from evaldesk.present.warnings.caution import Caution
 from evaldesk.workspace.evaluation import Evaluation
 
@@ -12,6 +12,7 @@ _CHECKS = (
     sampling.weights_unused,
     results.no_better_than_constant,
     results.one_class,
+    policy.band_unfit,
     reading.skipped_rows,
     reading.skipped_test_rows,
     reading.columns_guessed,

@@ -84,6 +84,9 @@ def unused_options(evaluation: Evaluation) -> Iterator[Caution]:
         unused.append("lower_is_positive")
     if evaluation.workspace.terms.negatives_kept and evaluation.workspace.terms.prevalence:
         unused.append("prevalence")
+    if evaluation.view.in_money and not (TWO_CLASS_SCORES.covers(evaluation) and evaluation.sweep_in_money):
+        said = tr("The histogram is in rows: drawing it in money needs a cost by a column that has no negative amount.")
+        yield Caution("option_unused", said, [(tr("Keep it in rows"), partial(edits.change_view, in_money=False))])
     if unused:
         options = ["--" + name.replace("_", "-") for name in unused]
         message = tr("These options do not apply to this data, and had no effect: {options}.", options=options)

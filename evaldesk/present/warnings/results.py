@@ -5,10 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from evaldesk.core.metrics.costs import constant_costs
 from evaldesk.core.thresholds.picks import Rule, reproducing_threshold
 from evaldesk.messages import counted, first_few, paragraph, tr
-from evaldesk.present.scopes import ANY, BOTH_CLASSES, MODELS, PICKS, TWO_CLASS, TWO_CLASS_SCORES
+from evaldesk.present.scopes import ANY, BAND, BOTH_CLASSES, MODELS, PICKS, TWO_CLASS, TWO_CLASS_SCORES
 from evaldesk.present.serving import gathered, serves
 from evaldesk.present.text import numbers
 from evaldesk.present.text.metric_wording import metric_name
@@ -40,7 +39,7 @@ def one_class(evaluation: Evaluation) -> Iterator[Caution]:
             ),
             [(tr("Show all rows"), partial(edits.change, filters=()))] if evaluation.workspace.filters else [],
         )
-    if np.count_nonzero(matrix.predicted_totals) == 1:
+    if np.count_nonzero(matrix.predicted_totals) == 1 and not (BAND.covers(evaluation) and evaluation.zones.reviewed):
         yield Caution(
             "one_class_predicted",
             tr(
@@ -99,10 +98,10 @@ def no_better_than_constant(evaluation: Evaluation) -> Iterator[Caution]:
         largest = 1 if prevalence < 0.5 else 0
         constant = max(prevalence, 1 - prevalence)
         beaten = accuracy > constant + 1e-15
-    if evaluation.terms.costs and (cost := evaluation.value("cost").value) is not None:
-        beaten = beaten or all(
-            other is not None and cost < other for other in constant_costs(matrix.cells, evaluation.terms)
-        )
+    if TWO_CLASS.covers(evaluation) and evaluation.terms.costs:
+        cost = evaluation.quick_value(evaluation.cost_key).value
+        others = evaluation.constant_costs()
+        beaten = beaten or all(cost is not None and other is not None and cost < other for other in others)
     if not beaten:
         said = tr(
             "Accuracy misleads here: it is {accuracy}, and always answering “{label}” scores {constant}.",
@@ -139,7 +138,7 @@ def scores_reversed(evaluation: TwoClassScores) -> Iterator[Caution]:
 def compared_models(evaluation: TwoClassScores) -> Iterator[Caution]:
     for model in each_model(evaluation):
         name = model.model_name
-        if missed := missed_range(model):
+        if not model.has_band and (missed := missed_range(model)):
             said = tr(
                 "The threshold {threshold} is outside the scores of “{model}”, which run from {low} to {high}, "
                 "so that model gives every row the same answer.",

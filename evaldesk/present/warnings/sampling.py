@@ -59,8 +59,8 @@ def rows_repeat(evaluation: Evaluation) -> Iterator[Caution]:
 
 @serves(TWO_CLASS)
 def totals_of_thinned(evaluation: TwoClass) -> Iterator[Caution]:
-    rule = evaluation.workspace.rule
-    has_totals = evaluation.terms.costs or (rule and rule.key == "top")
+    has_limit = any(rule.key == "top" for rule in evaluation.workspace.rules)
+    has_totals = evaluation.terms.costs or has_limit or evaluation.has_band
     if has_totals and (remedy := population_remedy(evaluation)):
         said = paragraph([*thinning_sentence(evaluation), tr("Say how many they should be for (--population).")])
         yield Caution("totals_of_thinned", said, [remedy])
@@ -90,10 +90,11 @@ def weights_small(evaluation: Evaluation) -> Iterator[Caution]:
 def few_rows_in_cell(evaluation: TwoClass) -> Iterator[Caution]:
     if not has_rows_behind(evaluation):
         return
+    in_cells = evaluation.policy.rows if evaluation.policy else evaluation.observed_rows.cells
     thin = [
         f"{cell.upper()} ({from_rows(rows)})"
-        for cell, rows in evaluation.observed_rows.cells._asdict().items()
-        if rows < FEW
+        for cell in evaluation.cell_keys
+        if (rows := getattr(in_cells, cell)) < FEW
     ]
     if thin:
         said = tr(

@@ -1,5 +1,15 @@
 """Every change that a user can make, as a function from an evaluation to the next workspace."""
 
+from evaldesk.workspace.edits.band import (
+    add_review,
+    remove_review,
+    set_review,
+    set_review_budget,
+    set_review_rule,
+    step_review,
+    type_review,
+    use_cheapest_band,
+)
 from evaldesk.workspace.edits.clinical import set_clinical
 from evaldesk.workspace.edits.counts import (
     add_class,
@@ -21,6 +31,7 @@ from evaldesk.workspace.edits.general import (
     filter_to,
     open_other,
     remove_filter,
+    set_price,
     set_zoom,
     show_metric,
     simulate,
@@ -49,6 +60,7 @@ from evaldesk.workspace.edits.truth import set_truth
 __all__ = [
     "Edit",
     "add_class",
+    "add_review",
     "change",
     "change_terms",
     "change_view",
@@ -61,6 +73,7 @@ __all__ = [
     "reload",
     "remove_class",
     "remove_filter",
+    "remove_review",
     "rename_class",
     "reverse_direction",
     "set_all_counts",
@@ -74,7 +87,11 @@ __all__ = [
     "set_other_study",
     "set_own_threshold",
     "set_positive",
+    "set_price",
     "set_reading",
+    "set_review",
+    "set_review_budget",
+    "set_review_rule",
     "set_rule",
     "set_target",
     "set_threshold",
@@ -84,5 +101,8 @@ __all__ = [
     "show_metric",
     "simulate",
     "step_count",
+    "step_review",
     "step_threshold",
+    "type_review",
+    "use_cheapest_band",
 ]

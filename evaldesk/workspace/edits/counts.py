@@ -10,6 +10,7 @@ from evaldesk.core.arrays import Ints
 from evaldesk.core.data.confusion import MAX_CLASSES, MAX_COUNT, Cells, Confusion
 from evaldesk.core.data.labels import find_class
 from evaldesk.core.metrics.aiming import cells_aimed_at
+from evaldesk.core.metrics.terms import Terms
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
 from evaldesk.workspace.evaluation import Evaluation
@@ -142,7 +143,7 @@ def _has_totals(values: Ints) -> bool:
 
 def _enlarged(evaluation: Evaluation, matrix: Confusion) -> Workspace:
     """Shows a matrix with more classes. The costs, prevalence and population go, since they are for two classes."""
-    terms = replace(evaluation.terms, costs=None, prevalence=None, population=None, negatives_kept=None)
+    terms = Terms(beta=evaluation.terms.beta, level=evaluation.terms.level)
     return replace(_showing(evaluation, matrix), terms=terms)
 
 

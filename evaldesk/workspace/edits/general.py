@@ -5,6 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from evaldesk.core.data.simulation import Simulation
+from evaldesk.core.metrics.prices import Price
+from evaldesk.core.metrics.terms import Terms
 from evaldesk.workspace.edits.model_thresholds import keeping_own_thresholds
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.state import Filter, Split, View, Workspace, Zoom
@@ -21,15 +23,28 @@ def change_view(evaluation: Evaluation, **fields: Any) -> Workspace:
 
 
 def change_terms(evaluation: Evaluation, **fields: Any) -> Workspace:
-    """A rule gives way to the threshold that it had picked if its costs go, or if a test set has been applied."""
     if fields.keys() & {"prevalence", "negatives_kept"}:  # either takes the other's place
         fields = {"prevalence": None, "negatives_kept": None} | fields
-    terms = replace(evaluation.workspace.terms, **fields)
-    workspace = replace(evaluation.workspace, terms=terms)
-    rule = workspace.rule
-    if rule and (workspace.test_set or (rule.key == "cost" and terms.costs is None)):
-        return keeping_own_thresholds(evaluation, replace(workspace, rule=None, threshold=evaluation.threshold))
-    return workspace
+    if "population" in fields:
+        fields = {"per_day": False} | fields
+    return _with_terms(evaluation, replace(evaluation.workspace.terms, **fields))
+
+
+def set_price(evaluation: Evaluation, outcome: str, price: Price) -> Workspace:
+    terms = evaluation.workspace.terms
+    prices = terms.prices | {outcome: price}
+    return _with_terms(
+        evaluation, terms.with_prices(prices if any(each != Price() for each in prices.values()) else None)
+    )
+
+
+def _with_terms(evaluation: Evaluation, terms: Terms) -> Workspace:
+    """Rules give way to the lines that they had picked if their costs go, or if a test set has been applied."""
+    workspace = evaluation.workspace
+    lacks_costs = terms.costs is None and any(rule.key == "cost" for rule in workspace.rules)
+    if workspace.rules and (workspace.test_set or lacks_costs):
+        return keeping_own_thresholds(evaluation, evaluation.at_fixed_lines(terms=terms).workspace)
+    return replace(workspace, terms=terms)
 
 
 def open_other(evaluation: Evaluation, other: Workspace) -> Workspace:

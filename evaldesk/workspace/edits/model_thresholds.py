@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from evaldesk.errors import InputError
 from evaldesk.workspace.evaluation import Evaluation, TwoClassScores, evaluation_of
-from evaldesk.workspace.evaluation.models import each_model, on_scale_of_first
+from evaldesk.workspace.evaluation.models import each_model
 from evaldesk.workspace.state import Workspace
 
 
@@ -16,7 +16,7 @@ def keeping_own_thresholds(before: Evaluation, workspace: Workspace) -> Workspac
     own = {name: threshold for name, threshold in workspace.own_thresholds if name in compared}
     if workspace.threshold is not None:
         for name, model in compared.items():
-            if name not in own and not on_scale_of_first(model):
+            if name not in own and not model.is_on_scale_of_first:
                 had = _threshold_of(before, name)
                 own[name] = model.unfiltered.first_threshold if had is None else had
     return replace(workspace, own_thresholds=tuple(own.items()))
@@ -33,7 +33,7 @@ def set_own_threshold(evaluation: Evaluation, name: str, threshold: float | None
         workspace = replace(workspace, rule=None, threshold=evaluation.threshold)
     if threshold is not None:
         own[name] = threshold
-    elif on_scale_of_first(compared[name]):
+    elif compared[name].is_on_scale_of_first:
         own.pop(name, None)
     else:
         own[name] = compared[name].unfiltered.first_threshold

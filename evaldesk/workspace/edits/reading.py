@@ -72,7 +72,7 @@ def _table_of(reading: Reading) -> Reading:
 def _for_other_scores(workspace: Workspace) -> Workspace:
     """Without what only made sense for the scores that were on show."""
     return replace(
-        workspace,
+        workspace.with_one_line(),
         threshold=None,
         own_thresholds=(),
         rule=None,

@@ -37,10 +37,11 @@ def counts_alone(workspace: Workspace, counts: Confusion) -> Workspace:
         weight=workspace.reading.weight,
         cluster=workspace.reading.cluster,
     )
+    terms = workspace.with_one_line().terms
     return Workspace(
         counts,
         kept_counts=kept_counts,
-        terms=workspace.terms,
+        terms=terms.with_prices(None) if terms.cost_columns else terms,
         scenarios=workspace.scenarios,
         baseline=workspace.baseline,
         notes=workspace.notes,

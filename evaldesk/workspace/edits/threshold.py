@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from evaldesk.core.thresholds.cheapest_band import CHEAPEST
 from evaldesk.core.thresholds.picks import Rule
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
@@ -11,7 +12,7 @@ from evaldesk.workspace.evaluation import Evaluation, Scored, TwoClassScores, st
 from evaldesk.workspace.state import Workspace
 
 
-def _refuse_if_locked(evaluation: Evaluation) -> None:
+def refuse_if_locked(evaluation: Evaluation) -> None:
     if evaluation.workspace.test_set:
         raise InputError(
             msg("The threshold is locked while it is judged on a test set. Remove the test set to move it.")
@@ -19,20 +20,25 @@ def _refuse_if_locked(evaluation: Evaluation) -> None:
 
 
 def set_threshold(evaluation: Evaluation, threshold: float | None) -> Workspace:
-    _refuse_if_locked(evaluation)
+    refuse_if_locked(evaluation)
     own = () if threshold is None else evaluation.workspace.own_thresholds
     moved = replace(evaluation.workspace, threshold=threshold, own_thresholds=own, rule=None, what_if=False)
+    if moved.review_rule == CHEAPEST:  # or it would move too, under the hand
+        moved = replace(moved, review=evaluation.review, review_rule=None)
     return keeping_own_thresholds(evaluation, moved)
 
 
 def set_rule(evaluation: Evaluation, rule: Rule) -> Workspace:
-    _refuse_if_locked(evaluation)
+    refuse_if_locked(evaluation)
     return replace(evaluation.workspace, threshold=None, own_thresholds=(), rule=rule, what_if=False)
 
 
 def set_lower_is_positive(evaluation: Evaluation, lower: bool) -> Workspace:
-    _refuse_if_locked(evaluation)
-    return replace(evaluation.workspace, lower_is_positive=lower)
+    refuse_if_locked(evaluation)
+    workspace = replace(evaluation.workspace, lower_is_positive=lower)
+    if lower == evaluation.workspace.lower_is_positive or workspace.review is None or workspace.rule:
+        return workspace
+    return replace(workspace, threshold=evaluation.review, review=evaluation.threshold)  # the band stays between them
 
 
 def reverse_direction(evaluation: Evaluation) -> Workspace:
@@ -63,5 +69,5 @@ def set_target(evaluation: Evaluation, rule: Rule) -> Workspace:
     workspace = change_view(evaluation, offered=(*others, rule))
     if workspace.rule is None or workspace.rule.key != rule.key:
         return workspace
-    _refuse_if_locked(evaluation)
+    refuse_if_locked(evaluation)
     return replace(workspace, rule=rule)

@@ -8,7 +8,8 @@
 from evaldesk.workspace.evaluation.kinds.base import Evaluation, Scored
 from evaldesk.workspace.evaluation.kinds.many_class import ManyClass, ManyClassCounts, ManyClassScores
 from evaldesk.workspace.evaluation.kinds.resolving import evaluation_of, prepared
-from evaldesk.workspace.evaluation.kinds.two_class import TwoClass, TwoClassCounts, TwoClassScores
+from evaldesk.workspace.evaluation.kinds.two_class import TwoClass, TwoClassCounts
+from evaldesk.workspace.evaluation.kinds.two_class_scores import TwoClassScores
 
 __all__ = [
     "Evaluation",

@@ -6,20 +6,22 @@ import numpy as np
 
 from evaldesk.core.arrays import Mask
 from evaldesk.core.data.confusion import Cells, Changes
-from evaldesk.core.data.predictions import Predictions, ScoreKind
+from evaldesk.core.data.predictions import Predictions
 from evaldesk.core.data.sampling import Tally
+from evaldesk.core.data.zones import Lines
+from evaldesk.core.inference.money.ledger_sample import LedgerSample
 from evaldesk.core.inference.sampled.sample import ClusterSums, Sample
 from evaldesk.core.inference.significance import Difference, mcnemar_p, paired_delong
 from evaldesk.core.metrics.costs import cost_change
-from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.metrics.policy import policy_cost_change
 from evaldesk.core.metrics.values import Value
 from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.workspace.evaluation import stages
 from evaldesk.workspace.evaluation.caching import instant, stage
-from evaldesk.workspace.evaluation.kinds.two_class import TwoClassScores
-from evaldesk.workspace.evaluation.samples import samples_of
+from evaldesk.workspace.evaluation.kinds.two_class_scores import TwoClassScores
+from evaldesk.workspace.evaluation.policy import Policy
+from evaldesk.workspace.evaluation.samples import ledger_samples_of, samples_of
 
-_LEAST_OVERLAP = 0.8  # of the range that two scores of unknown kind cover together
 _GAINS = Changes(caught=1, lost=-1, same_positives=0, new_alarms=-1, ended_alarms=1, same_negatives=0)
 
 
@@ -47,9 +49,6 @@ class Swap:
     @property
     def p(self) -> float | None:
         return self.sample.contrast_p(_GAINS) if self.sample else mcnemar_p(int(self.fixed), int(self.broken))
-
-    def cost(self, terms: Terms) -> Value:
-        return cost_change(self.changes, terms, self.sample)
 
 
 @stage(keep=1, work=instant)
@@ -90,6 +89,14 @@ def swap(first: TwoClassScores, other: TwoClassScores) -> Swap:
     return Swap(old.cells(first.threshold), other.sweep.cells(other.threshold), changes(Tally.AMOUNTS), sample)
 
 
+def change_in_cost(first: TwoClassScores, other: TwoClassScores) -> Value:
+    """Of the other model's whole policy, on the rows that both scored."""
+    if other.policy:
+        return policy_cost_change(_crossed(*_stage_arguments(other), first.lines, other.lines), other.terms)
+    change = swap(first, other)
+    return cost_change(change.changes, other.terms, change.sample)
+
+
 def gaps(model: TwoClassScores) -> int:
     """The rows that the first model scored and this one did not."""
     return model.for_model(0).rows_used - model.rows_used
@@ -98,6 +105,10 @@ def gaps(model: TwoClassScores) -> int:
 def first_on_rows_of(model: TwoClassScores) -> Sweep:
     """The first model's scores, on the rows that this one scored too."""
     return _first_where_scored(*_stage_arguments(model)) if gaps(model) else model.for_model(0).sweep
+
+
+def first_policy_on_rows_of(model: TwoClassScores) -> Policy:
+    return Policy(first_on_rows_of(model), model.for_model(0).lines, model.terms)
 
 
 def swapped_rows(first: TwoClassScores, other: TwoClassScores, fixed: bool) -> Mask:
@@ -117,20 +128,6 @@ def missed_range(model: TwoClassScores) -> tuple[float, float] | None:
         return None
     low, high = sweep.extent
     return None if low <= given <= high else (low, high)
-
-
-def on_scale_of_first(model: TwoClassScores) -> bool:
-    """Whether a number means the same for this model as for the first, as it does for two probabilities."""
-    kind = model.models[model.model].kind
-    if kind is not model.models[0].kind:
-        return False
-    if kind is not ScoreKind.OTHER:
-        return True
-    first_low, first_high = model.for_model(0).unfiltered.sweep.extent
-    low, high = model.unfiltered.sweep.extent
-    shared = min(first_high, high) - max(first_low, low)
-    covered = max(first_high, high) - min(first_low, low)
-    return shared >= _LEAST_OVERLAP * covered
 
 
 def _stage_arguments(model: TwoClassScores) -> tuple[Predictions, int, int, bool]:
@@ -181,3 +178,15 @@ def _changes_of_clusters(
     places = np.where(old == new, 2, old) + 3 * (data.truth != positive)  # among the fields of `Changes`
     scored = ~np.isnan(data.scores[model].values)
     return ClusterSums.of(places[scored], len(Changes._fields), data.sampling[scored])
+
+
+@stage(keep=stages.MOST_MODELS)
+def _crossed(data: Predictions, positive: int, model: int, lower: bool, old: Lines, new: Lines) -> LedgerSample:
+    """A cell for each class, old zone and new zone. It too passes over the rows."""
+    sweep = stages.sweep(data, positive, 0, lower)
+    zones = 1 + len(old.thresholds)
+    old_zones, new_zones = sweep.zones_of(data.scores[0].values, old), sweep.zones_of(data.scores[model].values, new)
+    cells = ((data.truth != positive) * zones + old_zones) * zones + new_zones
+    scored = ~np.isnan(data.scores[model].values)
+    samples = ledger_samples_of(sweep)
+    return LedgerSample.of_rows(cells[scored], 2 * zones**2, data.sampling[scored], samples.weight_ratio, samples.tails)

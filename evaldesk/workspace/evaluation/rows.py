@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from evaldesk.core.arrays import Floats, Ints, Mask
-from evaldesk.core.data.confusion import Cells
 from evaldesk.core.data.predictions import Predictions
 from evaldesk.core.sorting import stable_order
 from evaldesk.core.thresholds.ranked import in_precision
@@ -16,9 +15,11 @@ from evaldesk.load.loaded import RowSource
 from evaldesk.load.rows.pictures import PictureColumn, picture_column
 from evaldesk.workspace.evaluation.caching import reads_the_file, stage
 from evaldesk.workspace.evaluation.kinds.base import Evaluation, Scored
-from evaldesk.workspace.evaluation.kinds.two_class import TwoClassScores
+from evaldesk.workspace.evaluation.kinds.two_class_scores import TwoClassScores
 from evaldesk.workspace.evaluation.models import swapped_rows
 from evaldesk.workspace.state import View, Workspace
+
+_OUTCOMES = ("TP", "FN", "RP", "FP", "TN", "RN")  # by actual and predicted class, with review as the third
 
 
 class Verdict(Enum):
@@ -49,7 +50,7 @@ class Listing:
     classes: tuple[str, ...]
     rows: Ints  # positions in the source's table
     actual: Ints
-    predicted: Ints  # one past the last class for a row that is set aside
+    predicted: Ints  # one past the last class for a row that is set aside, or reviewed
     places: Ints  # positions among the evaluation's own rows
     pictures: PictureColumn | None
 
@@ -58,9 +59,14 @@ class Listing:
         actual = self.actual[part]
         predicted = self.predicted[part]
         if len(self.classes) == 2:
-            return tuple(key.upper() for key in Cells._fields), 2 * actual + predicted
+            return _OUTCOMES, 3 * actual + predicted
         set_aside = predicted == len(self.classes)
         return ("right", "wrong", "set aside"), np.where(set_aside, 2, actual != predicted)
+
+
+def named_cell(key: str) -> tuple[int, int]:
+    """The actual and the predicted class of a cell such as `fp`."""
+    return divmod(_OUTCOMES.index(key.upper()), 3)
 
 
 def listing(evaluation: Evaluation, choice: RowChoice, in_file_order: bool = False) -> Listing:
@@ -99,8 +105,10 @@ def _listing(
         else:
             chosen = chosen[source.sorted_by(column, table_rows[chosen], descending)]
     elif not in_file_order:
-        wrong = actual[chosen] != predicted[chosen]
-        chosen = np.concatenate([_surest_first(evaluation, chosen[wrong]), _surest_first(evaluation, chosen[~wrong])])
+        right = actual[chosen] == predicted[chosen]
+        undecided = predicted[chosen] == len(evaluation.classes)
+        parts = (~right & ~undecided, undecided, right)
+        chosen = np.concatenate([_surest_first(evaluation, chosen[part]) for part in parts])
     return Listing(
         source=source,
         columns=evaluation.loaded.columns,

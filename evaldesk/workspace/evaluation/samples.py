@@ -4,6 +4,9 @@ import numpy as np
 
 from evaldesk import progress
 from evaldesk.core.data.predictions import Predictions, Score, ScoreKind
+from evaldesk.core.data.zones import Lines
+from evaldesk.core.inference.money.at_lines import LedgerSamples
+from evaldesk.core.inference.money.ledger_sample import LedgerSample
 from evaldesk.core.inference.sampled.at_thresholds import Samples
 from evaldesk.core.inference.sampled.class_sample import ClassesOfClusters
 from evaldesk.core.inference.sampled.sample import Sample
@@ -24,12 +27,29 @@ def sample_at(sweep: Sweep, threshold: float) -> Sample | None:
     return None if sweep.is_plain else samples_of(sweep).at(sweep, threshold)
 
 
+@stage(keep=1, work=lambda sweep: 3 * stages.sweep_rows(sweep))
+def ledger_samples_of(sweep: Sweep) -> LedgerSamples:
+    progress.report(msg("Adding up the amounts…"))
+    return LedgerSamples.of(sweep)
+
+
+def ledger_sample_at(sweep: Sweep, lines: Lines) -> LedgerSample:
+    if sweep.positives.sampling.clusters is None:
+        return ledger_samples_of(sweep).at(sweep, lines)
+    return _clustered_ledger_sample(sweep, lines)
+
+
+@stage(keep=2, work=stages.sweep_rows)
+def _clustered_ledger_sample(sweep: Sweep, lines: Lines) -> LedgerSample:
+    """No running sums can give it for two lines, so it passes over the rows."""
+    return ledger_samples_of(sweep).of_parts([(sweep, lines)])
+
+
 @stage(keep=2, work=lambda predictions: 3 * len(predictions))
-def sample_of_labels(predictions: Predictions, positive: int) -> Sample:
+def sweep_of_labels(predictions: Predictions, positive: int) -> Sweep:
     """A predicted label is a score of 0 or 1."""
     flags = Score("", (stages.given_answers(predictions) == positive).astype(np.float32), ScoreKind.OTHER)
-    sweep = Sweep.of(flags, predictions.truth == positive, predictions.sampling)
-    return Samples.of(sweep).at(sweep, 0.5)
+    return Sweep.of(flags, predictions.truth == positive, predictions.sampling)
 
 
 @stage(keep=2)
@@ -37,8 +57,8 @@ def classes_of_clusters(predictions: Predictions, threshold: float | None) -> Cl
     """Of the rows that are not set aside. No running sums can give these, so each threshold passes over the rows."""
     rows: slice | np.ndarray = slice(None)
     if threshold is not None:
-        review = stages.review(predictions)
-        rows = review.right_and_wrong.flags(review.top.values, threshold)
+        tops = stages.top_scores(predictions)
+        rows = tops.right_and_wrong.flags(tops.top.values, threshold)
     answers = stages.given_answers(predictions)[rows]
     return ClassesOfClusters.of(predictions.truth[rows], answers, len(predictions.classes), predictions.sampling[rows])
 

@@ -14,9 +14,11 @@ from evaldesk.core.metrics.many_class import MANY_CLASS_METRICS
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.values import Value
 from evaldesk.core.thresholds import held_out, picks
+from evaldesk.core.thresholds.cheapest_band import Placed, cheapest_band
 from evaldesk.core.thresholds.picks import Pick, Rule
-from evaldesk.core.thresholds.review import Review, answers
+from evaldesk.core.thresholds.placing import Settings
 from evaldesk.core.thresholds.sweep import Curve, Sweep
+from evaldesk.core.thresholds.top_scores import TopScores, answers
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
 from evaldesk.workspace.evaluation.caching import stage
@@ -74,8 +76,8 @@ def answered_matrix(predictions: Predictions, tally: Tally) -> Confusion:
 
 
 @stage(keep=1, work=_score_count)
-def review(predictions: Predictions) -> Review:
-    return Review.of(predictions, given_answers(predictions))
+def top_scores(predictions: Predictions) -> TopScores:
+    return TopScores.of(predictions, given_answers(predictions))
 
 
 @stage(keep=4, work=_score_count)
@@ -105,14 +107,14 @@ def calibration_curve(sweep: Sweep, terms: Terms) -> calibration.CalibrationCurv
     return calibration.calibration_curve(sweep, terms)
 
 
-def _bearing_on(rule: Rule, terms: Terms) -> Terms:
-    """Only the terms that this rule depends on, so that changing another discards no work."""
+def _bearing_on(rules: list[Rule], terms: Terms) -> Terms:
+    """Only the terms that these rules depend on, so that changing another discards no work."""
     plain = Terms()
+    keys = {rule.key for rule in rules}
     return replace(
-        terms,
-        beta=terms.beta if rule.key == "fbeta" else plain.beta,
-        costs=terms.costs if rule.key == "cost" else None,
-        level=terms.level if rule.guarantee else plain.level,
+        terms if "cost" in keys else replace(terms.with_prices(None), review_budget=None),
+        beta=terms.beta if "fbeta" in keys else plain.beta,
+        level=terms.level if any(rule.guarantee for rule in rules) else plain.level,
     )
 
 
@@ -130,7 +132,13 @@ def _pick(sweep: Sweep, rule: Rule, terms: Terms) -> Pick:
 
 
 def pick(sweep: Sweep, rule: Rule, terms: Terms) -> Pick:
-    return _pick(sweep, rule, _bearing_on(rule, terms))
+    return _pick(sweep, rule, _bearing_on([rule], terms))
+
+
+@stage(keep=16, work=sweep_rows)
+def cheapest(sweep: Sweep, terms: Terms, first: float | None, second: float | None) -> Placed:
+    progress.report(msg("Weighing every threshold…"))
+    return cheapest_band(sweep, curve(sweep), terms, first, second)
 
 
 @stage(keep=1, work=sweep_rows)
@@ -139,14 +147,23 @@ def _dealt(sweep: Sweep) -> list[Ints]:
 
 
 @stage(keep=64, work=lambda sweep: 50 * sweep_rows(sweep))  # five sorts and picks, for each rule on show
-def _held_out(sweep: Sweep, rule: Rule, terms: Terms) -> held_out.Pooled | None:
-    return held_out.held_out(sweep, rule, terms, _dealt(sweep))
+def _held_out(sweep: Sweep, settings: Settings, terms: Terms) -> held_out.Pooled | None:
+    return held_out.held_out(sweep, settings, terms, _dealt(sweep))
 
 
-def pooled_folds(sweep: Sweep, rule: Rule, terms: Terms) -> held_out.Pooled | None:
-    return _held_out(sweep, rule, _bearing_on(rule, terms))
+def pooled_folds(sweep: Sweep, settings: Settings, terms: Terms) -> held_out.Pooled | None:
+    return _held_out(sweep, settings, _bearing_on(settings.rules, terms))
 
 
 @stage(keep=2, work=sweep_rows)
 def nearest_threshold(sweep: Sweep, wanted: Cells) -> float:
     return picks.nearest_threshold(curve(sweep), wanted)
+
+
+@stage(keep=1, work=sweep_rows)
+def sweep_in_money(sweep: Sweep, column: str) -> Sweep | None:
+    """None where amounts cannot be drawn as bars: if one is negative, or all are 0."""
+    amounts = [sampling.money[column] for sampling in sweep.samplings]
+    if any((each < 0).any() for each in amounts) or not any(each.any() for each in amounts):
+        return None
+    return sweep.in_money(column)

@@ -66,7 +66,9 @@ class Subgroups:
         }
         # Bonferroni: all the tests together point out a group by chance no more often than one test would.
         limit = (1 - self.overall.terms.level) / max(1, sum(int(each.sum()) for each in enough.values()))
-        worse = {key: enough[key] & (self._p_values(rows, classes) <= limit) for key, classes in rates.items()}
+        worse = {
+            key: enough[key] & (self._judging(classes)._p_values(classes) <= limit) for key, classes in rates.items()
+        }
         return [
             Subgroup(
                 name,
@@ -77,10 +79,18 @@ class Subgroups:
             for place, (name, evaluation) in enumerate(self.evaluations.items())
         ]
 
-    def _p_values(self, rows: Errors, classes: tuple[int, ...]) -> Floats:
+    def _judging(self, classes: tuple[int, ...]) -> "Subgroups":
+        """At the one line whose mistakes are theirs: a positive is missed only past the second."""
+        overall = self.overall
+        if overall.review is None:
+            return self
+        line = overall.review if classes == (0,) else overall.threshold
+        return Subgroups(self.split, overall.varied(threshold=line, review=None))
+
+    def _p_values(self, classes: tuple[int, ...]) -> Floats:
         overall = self.overall
         if not overall.is_sampled:
-            return plain_p(rows.of_classes(classes))
+            return plain_p(_errors(each.observed_rows for each in self.evaluations.values()).of_classes(classes))
         errors = _errors(each.observed for each in self.evaluations.values()).of_classes(classes)
         squares = _errors(each.observed_squares for each in self.evaluations.values()).of_classes(classes)
         of_clusters = None
@@ -101,14 +111,16 @@ def subgroups_of(evaluation: Evaluation) -> Subgroups:
     assert split
     # While the desk is filtered to one of these groups, the others stay beside it.
     others = tuple(kept for kept in evaluation.workspace.filters if kept.split.column != split.column)
-    overall = evaluation.varied(filters=others, threshold=evaluation.threshold, rule=None, what_if=False, test_set=None)
+    overall = evaluation.at_fixed_lines(filters=others, what_if=False, test_set=None)
     return Subgroups(split, overall)
 
 
 def tested_rates(evaluation: Evaluation) -> dict[str, tuple[int, ...]]:
     """Each with the classes that it is about. Unlike precision, these are not moved by a group's mix of classes."""
     size = len(evaluation.classes)
-    return {"recall": (0,), "specificity": (1,)} if size == 2 else {"accuracy": tuple(range(size))}
+    if size > 2:
+        return {"accuracy": tuple(range(size))}
+    return {"recall_reviewed" if "recall_reviewed" in evaluation.keys else "recall": (0,), "specificity": (1,)}
 
 
 def _errors(matrices: Iterable[Confusion]) -> Errors:

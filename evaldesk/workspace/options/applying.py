@@ -10,10 +10,12 @@ from evaldesk.core.metrics.rates import Facts, cells_from
 from evaldesk.errors import InputError, one_of
 from evaldesk.load.source import FileSource, Reading
 from evaldesk.messages import msg
+from evaldesk.workspace.edits.band import refuse_wrong_side
+from evaldesk.workspace.evaluation import prepared
 from evaldesk.workspace.examples import EXAMPLES, FIRST
 from evaldesk.workspace.options.catalog import OPTIONS
 from evaldesk.workspace.options.option import Request, flag_of, given_among, parsed, value_at
-from evaldesk.workspace.options.python_values import columns_as_source, labelled_matrix, source_for
+from evaldesk.workspace.options.python_values import amounts_among, columns_as_source, labelled_matrix, source_for
 from evaldesk.workspace.saving import workspace_file
 from evaldesk.workspace.state import Workspace
 from evaldesk.workspace.store import SIMULATED_READING, Store
@@ -35,7 +37,10 @@ def workspace_for(source: Any, options: Mapping[str, Any], store: Store) -> Work
     request = Request(parsed(given, OPTIONS), store)
     workspace = _apply(_start(source, request), request, needing_data=False)
     _refuse_unread(workspace)
-    return _apply(workspace, request, needing_data=True)
+    workspace = _apply(workspace, request, needing_data=True)
+    if workspace.review is not None and request.given.keys() & {"review", "threshold"}:
+        refuse_wrong_side(prepared(workspace, store), workspace.review)
+    return workspace
 
 
 def _apply(workspace: Workspace, request: Request, needing_data: bool) -> Workspace:
@@ -49,7 +54,12 @@ def _values_as_source(given: Mapping[str, Any]) -> dict[str, Any]:
     """Where Python passes the data itself: a source that holds it, and the options as they then are."""
     if given["source"] is None and (matrix := labelled_matrix(given.get("counts"), given.get("positive"))):
         return {"source": matrix, "counts": None}
-    return columns_as_source({role: given.get(role) for role in (*_ROLES, "by")}, given["source"])
+    amounts = amounts_among(given.get("cost"))
+    columns = {f"{outcome}_amount": values for outcome, values in amounts.items()}
+    found = columns_as_source({role: given.get(role) for role in (*_ROLES, "by")} | columns, given["source"])
+    if amounts:
+        found["cost"] = {**given["cost"], **{outcome: found.pop(f"{outcome}_amount") for outcome in amounts}}
+    return found
 
 
 def _start(source: Any, request: Request) -> Workspace:

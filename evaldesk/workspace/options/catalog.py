@@ -9,11 +9,12 @@ from evaldesk.workspace.options.data import DataOptions
 from evaldesk.workspace.options.judging import JudgingOptions
 from evaldesk.workspace.options.on_show import OnShow
 from evaldesk.workspace.options.option import options_in, value_at
+from evaldesk.workspace.options.policy import PolicyOptions
 from evaldesk.workspace.options.showing import ShowingOptions
 from evaldesk.workspace.state import Bundled, Workspace, file_of
 
 
-class WorkspaceOptions(DataOptions, JudgingOptions, ShowingOptions, total=False):
+class WorkspaceOptions(DataOptions, PolicyOptions, JudgingOptions, ShowingOptions, total=False):
     pass
 
 

@@ -97,7 +97,7 @@ class DataOptions(TypedDict, total=False):
         Option(
             "NAME",
             TEXT,
-            msg("cats-dogs, weather, virus, means, always-positive, breast-cancer or digits"),
+            msg("cats-dogs, weather, virus, means, always-positive, breast-cancer, digits or payments"),
             in_use=lambda shown: shown.example,
         ),
     ]

@@ -10,7 +10,7 @@ from enum import Enum, auto
 from functools import partial
 from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from evaldesk.core.decimals import shortest
 from evaldesk.errors import InputError, one_of
 from evaldesk.load.counts import counts_from_python, parse_count, parse_counts, parse_number
 from evaldesk.messages import Message, msg
+
+Parsed = TypeVar("Parsed")
 
 
 def number(value: object) -> float:
@@ -54,12 +56,18 @@ def named(
 def named_numbers(flag: str, allowed: Iterable[str], given: str | Mapping[str, object]) -> dict[str, float]:
     """From a mapping, or from text such as `fn=20,fp=1`."""
     items = [part.partition("=")[::2] for part in given.split(",")] if isinstance(given, str) else given.items()
-    found: dict[str, float] = {}
+    return named_values(flag, allowed, items, number)
+
+
+def named_values(
+    flag: str, allowed: Iterable[str], items: Iterable[tuple[Any, Any]], parse: Callable[[Any], Parsed]
+) -> dict[str, Parsed]:
+    found: dict[str, Parsed] = {}
     for key, value in items:
         key = one_of(flag, str(key).strip().lower().replace("-", "_"), allowed)
         if key in found:
             raise InputError(msg("“{key}” is given twice in {name}.", key=key, name=flag))
-        found[key] = number(value)
+        found[key] = parse(value)
     return found
 
 

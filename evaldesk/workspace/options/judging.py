@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated, Any, Literal, TypedDict
 
-from evaldesk.core.data.confusion import MAX_COUNT, Cells
+from evaldesk.core.data.confusion import MAX_COUNT
+from evaldesk.core.data.zones import Lines
 from evaldesk.core.decimals import shortest
 from evaldesk.core.metrics.aiming import MISTAKES_MOVED
 from evaldesk.core.metrics.rates import FACTS, Facts
@@ -12,6 +13,7 @@ from evaldesk.core.thresholds.picks import Rule
 from evaldesk.errors import InputError, one_of
 from evaldesk.messages import msg
 from evaldesk.workspace import ranges
+from evaldesk.workspace.edits.band import refuse_wrong_side
 from evaldesk.workspace.evaluation import Scored, evaluation_of, prepared
 from evaldesk.workspace.evaluation.filters import grouping
 from evaldesk.workspace.evaluation.scenarios import as_scenario, is_of_this_data
@@ -22,21 +24,19 @@ from evaldesk.workspace.options.forms import (
     COUNT,
     LABEL,
     MORE_NAMES,
-    NAMED_NUMBERS,
     NUMBER,
     SWITCH,
     TEXT,
     TEXT_OR_NUMBER,
     joined,
     matrix_from,
-    named_numbers,
     number,
-    numbers_text,
     pairs,
 )
 from evaldesk.workspace.options.metric_presets import preset, preset_words
 from evaldesk.workspace.options.on_show import OnShow
 from evaldesk.workspace.options.option import Option, Request
+from evaldesk.workspace.options.policy import line_setting, with_second_line
 from evaldesk.workspace.ranges import between
 from evaldesk.workspace.state import PERIODS, Filter, Split, Workspace
 from evaldesk.workspace.typed_counts import table_of
@@ -99,11 +99,6 @@ def _what_if_in_use(shown: OnShow) -> str | None:
 
 def _show_metrics(workspace: Workspace, words: tuple[str, ...], _: Request) -> Workspace:
     return replace(workspace, view=replace(workspace.view, **preset(words)))
-
-
-def _costs(given: Any) -> Cells:
-    named = named_numbers("--cost", Cells._fields, given)
-    return Cells(*(named.get(key, 0.0) for key in Cells._fields))
 
 
 def _split_by(workspace: Workspace, column: str, request: Request) -> Workspace:
@@ -169,29 +164,33 @@ def _filter_periods_in_use(shown: OnShow) -> list[str] | None:
 
 
 def _scenario(workspace: Workspace, setting: Any) -> Workspace:
-    """The workspace with typed counts, under a rule, or at a threshold."""
+    """The workspace with typed counts, or with a first line and maybe, after a slash, a second."""
     if isinstance(setting, list | tuple) or (isinstance(setting, str) and ";" in setting):
-        return _with_typed(workspace, matrix_from(setting), workspace.view.transposed)
-    if isinstance(setting, str) and setting[:1].isalpha():
-        return replace(workspace, rule=Rule.parse(setting), threshold=None, what_if=False)
-    return replace(workspace, rule=None, threshold=number(setting), what_if=False)
+        return _with_typed(workspace.with_one_line(), matrix_from(setting), workspace.view.transposed)
+    first, *second = map(line_setting, setting.split("/", 1) if isinstance(setting, str) else [setting])
+    workspace = replace(with_second_line(workspace, second[0] if second else None), what_if=False)
+    if isinstance(first, Rule):
+        return replace(workspace, rule=first, threshold=None)
+    return replace(workspace, rule=None, threshold=first)
 
 
 def _pin_scenarios(workspace: Workspace, settings: list[tuple[str, Any]], request: Request) -> Workspace:
     for name, setting in settings:
-        scenario = as_scenario(prepared(_scenario(workspace, setting), request.store), name)
-        workspace = replace(workspace, scenarios=(*workspace.scenarios, scenario))
+        pinned = prepared(_scenario(workspace, setting), request.store)
+        if pinned.workspace.review is not None:
+            refuse_wrong_side(pinned, pinned.workspace.review)
+        workspace = replace(workspace, scenarios=(*workspace.scenarios, as_scenario(pinned, name)))
     return workspace
 
 
 def _scenarios_in_use(shown: OnShow) -> dict[str, str] | None:
-    """Each one's threshold, where that gives its counts on the data on show; else its counts."""
+    """Each one's lines, where those give its counts on the data on show; else its counts, if it has one line."""
     evaluation = shown.evaluation
     found = {}
     for each in shown.workspace.scenarios:
         if each.threshold is not None and isinstance(evaluation, Scored) and is_of_this_data(evaluation, each):
-            found[each.name] = shortest(each.threshold)
-        elif len(each.counts.classes) == len(evaluation.classes) <= _MOST_CLASSES_OF_A_SCENARIO:
+            found[each.name] = "/".join(map(shortest, Lines(each.threshold, each.review).thresholds))
+        elif each.review is None and len(each.counts.classes) == len(evaluation.classes) <= _MOST_CLASSES_OF_A_SCENARIO:
             found[each.name] = shown.counts(each.counts)
     return found or None
 
@@ -286,16 +285,6 @@ class JudgingOptions(TypedDict, total=False):
         Number | None,
         Option("B", NUMBER, msg("for fbeta; 2 by default"), "terms.beta", check=between("beta", 0.001, 1000)),
     ]
-    cost: Annotated[
-        str | Mapping[str, Number] | None,
-        Option(
-            "fn=20,fp=1",
-            replace(NAMED_NUMBERS, parse=_costs, write=lambda costs: numbers_text(costs._asdict())),
-            msg("the cost of each outcome; a gain is negative"),
-            "terms.costs",
-            check=ranges.costs,
-        ),
-    ]
     prevalence: Annotated[
         Number | None,
         Option(
@@ -325,6 +314,8 @@ class JudgingOptions(TypedDict, total=False):
             msg("top=N and the cost are for this many rows"),
             "terms.population",
             check=between("population", 1, MAX_COUNT),
+            also={"terms.per_day": False},
+            in_use=lambda shown: None if shown.workspace.terms.per_day else shown.workspace.terms.population,
         ),
     ]
     level: Annotated[
@@ -380,7 +371,7 @@ class JudgingOptions(TypedDict, total=False):
         Option(
             "NAME=X",
             pairs("--scenario NAME=THRESHOLD"),
-            msg("pin a threshold, a rule or counts under a name"),
+            msg("pin a threshold, a rule, two of them as X/Y, or counts under a name"),
             apply=_pin_scenarios,
             needs_data=True,
             in_use=_scenarios_in_use,

@@ -39,7 +39,10 @@ class OnShow:
         if workspace.example is None or not isinstance(workspace.source, Bundled):
             return None
         example = EXAMPLES[workspace.example]
-        settings = ((each.by, each.positive, each.reading.scores) for each in (example, self.workspace))
+        settings = (
+            (each.by, each.positive, each.reading.scores, each.reading.weight, each.view.unit)
+            for each in (example, self.workspace)
+        )
         taken_away = any(before and not after for before, after in zip(*settings, strict=True))
         return None if taken_away else workspace.example
 

@@ -43,6 +43,12 @@ def _are_values(given: Any, truth_is_named: bool) -> bool:
     return not (truth_is_named and are_names)
 
 
+def amounts_among(costs: Any) -> dict[Any, Any]:
+    """The costs that are passed as a value for each row, by their outcomes."""
+    items = costs.items() if isinstance(costs, Mapping) else ()
+    return {outcome: cost for outcome, cost in items if not isinstance(cost, str) and np.ndim(cost) > 0}
+
+
 def columns_as_source(roles: Mapping[str, Any], source: Any) -> dict[str, Any]:
     """Where columns are passed as values: a `source` that holds them, and each role's names in it."""
     passed = {role: given for role, given in roles.items() if _are_values(given, _is_name(roles["truth"]))}

@@ -15,7 +15,7 @@ from evaldesk.workspace.options.option import Option, Request, with_value
 from evaldesk.workspace.ranges import among, between
 from evaldesk.workspace.state import MOST_BINS, SCALES, SHARES, Workspace, Zoom
 
-_HISTOGRAM_SWITCHES = {"overlaid": "overlaid", "log": "log_counts", "logit": "logit_axis"}
+_HISTOGRAM_SWITCHES = {"overlaid": "overlaid", "log": "log_counts", "logit": "logit_axis", "money": "in_money"}
 
 
 def _style_histogram(workspace: Workspace, words: tuple[str, ...], _: Request) -> Workspace:
@@ -75,7 +75,7 @@ class ShowingOptions(TypedDict, total=False):
         Option(
             "A,B",
             MORE_NAMES,
-            msg("any of overlaid, log, logit, shared, magnified and per-class"),
+            msg("any of overlaid, log, logit, money, shared, magnified and per-class"),
             apply=_style_histogram,
             in_use=_histogram_in_use,
         ),

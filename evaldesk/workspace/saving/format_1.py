@@ -127,6 +127,8 @@ KEYS: dict[type, dict[str, str]] = {
         "threshold": "threshold",
         "own_thresholds": "own_thresholds",
         "rule": "rule",
+        "review": "review",
+        "review_rule": "review_rule",
         "typed": "typed",
         "what_if": "what_if",
         "keep_totals": "keep_totals",
@@ -173,16 +175,29 @@ KEYS: dict[type, dict[str, str]] = {
         "prevalence": "prevalence",
         "population": "population",
         "negatives_kept": "negatives_kept",
+        "review_cost": "review_cost",
+        "cost_columns": "cost_columns",
+        "review_budget": "review_budget",
+        "per_day": "per_day",
     },
     Cells: {"tp": "tp", "fn": "fn", "fp": "fp", "tn": "tn"},
     Split: {"column": "column", "period": "period"},
     Filter: {"split": "split", "group": "group"},
-    Scenario: {"name": "name", "workspace": "workspace", "counts": "counts", "threshold": "threshold"},
+    Scenario: {
+        "name": "name",
+        "workspace": "workspace",
+        "counts": "counts",
+        "threshold": "threshold",
+        "review": "review",
+        "cases": "cases",
+        "money": "money",
+    },
     View: {
         "overlaid": "overlaid",
         "scale": "scale",
         "log_counts": "log_counts",
         "logit_axis": "logit_axis",
+        "in_money": "in_money",
         "bins": "bins",
         "zooms": "zooms",
         "transposed": "transposed",
@@ -193,6 +208,7 @@ KEYS: dict[type, dict[str, str]] = {
         "curves": "curves",
         "group_metric": "group_metric",
         "margin": "margin",
+        "unit": "unit",
         "offered": "offered",
         "floor": "floor",
         "guarantee": "guarantee",
@@ -242,6 +258,11 @@ def check(record: object) -> None:
             checked(record)
             if record.example is not None:
                 one_of("example", record.example, EXAMPLES)
+        case Scenario():
+            cells = 4 if record.review is None else 6
+            ledger = (record.cases, *(sums for _, sums in record.money))
+            if (record.review is not None or any(ledger)) and any(len(sums) != cells for sums in ledger):
+                raise InputError(msg("This scenario does not have a sum for each of its cells."))
         case Zoom():
             left, right = record.x
             no_height = record.y is not None and min(record.y) == max(record.y)

@@ -15,7 +15,7 @@ from evaldesk.core.data.predictions import ClassScores, Predictions, ScoreKind
 from evaldesk.core.data.sampling import Sampling
 from evaldesk.core.metrics.many_class import MANY_CLASS_METRICS
 from evaldesk.core.metrics.per_class import PER_CLASS, per_class
-from evaldesk.core.thresholds.review import Review, among_top, answers
+from evaldesk.core.thresholds.top_scores import TopScores, among_top, answers
 from evaldesk.errors import InputError
 from tests.core.samples import LARGEST, MANY, overall
 
@@ -155,7 +155,7 @@ def test_setting_unsure_rows_aside_equals_filtering_them(kind, dtype, counted):
     truth = generator.integers(0, 20, 300).astype(np.int8)  # 20 × 20 cells overflow this type
     counts = generator.integers(0, 4, 300) if counted else None
     data = scored(values, truth, kind, counts)
-    review = Review.of(data, answers(data))
+    review = TopScores.of(data, answers(data))
     top = (softmax(values.astype(float), axis=1) if kind is ScoreKind.LOGIT else values).max(axis=1)
     for threshold in (0.0, 0.3, 0.7, 0.85, 2.0):
         weights = (top >= threshold) * (counts if counted else 1)

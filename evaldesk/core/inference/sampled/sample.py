@@ -36,7 +36,7 @@ class ClusterSums(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Each array has the positives' cells, and then the negatives' that got the same answers: TP, FN, FP, TN."""
+    """Each array has the positives' cells, and then the negatives' that got the same answers, as TP, FN, FP, TN."""
 
     totals: Floats
     rows: Amounts
@@ -52,10 +52,10 @@ class Sample:
         return cls(totals, rows, possible_squares(np.array(squares), totals, rows), weight_ratio, clusters)
 
     @classmethod
-    def of_rows(cls, cells: Ints, sampling: Sampling, weight_ratio: float) -> "Sample":
-        """From each row's place among the four cells."""
-        totals, rows, squares = (sums_by(cells, sampling.tallied(tally), 4) for tally in Tally)
-        return cls.of_sums(totals, rows, squares, weight_ratio, ClusterSums.of(cells, 4, sampling))
+    def of_rows(cls, cells: Ints, sampling: Sampling, weight_ratio: float, size: int = 4) -> "Sample":
+        """From each row's place among so many cells."""
+        totals, rows, squares = (sums_by(cells, sampling.tallied(tally), size) for tally in Tally)
+        return cls.of_sums(totals, rows, squares, weight_ratio, ClusterSums.of(cells, size, sampling))
 
     @property
     def _classes(self) -> list[list[int]]:
@@ -63,14 +63,14 @@ class Sample:
         return [cells for cells in np.arange(len(self.totals)).reshape(2, -1).tolist() if self.totals[cells].any()]
 
     @cached_property
-    def _typical_weights(self) -> Floats:
+    def typical_weights(self) -> Floats:
         """0 for an empty cell."""
         return np.asarray(self.squares / np.where(self.totals > 0, self.totals, 1))
 
     @cached_property
-    def _unseen_weights(self) -> Floats:
+    def unseen_weights(self) -> Floats:
         """What one more row in each cell might weigh. Its neighbours of the other class tell of heavy rows nearby."""
-        own = self._typical_weights.reshape(2, -1)
+        own = self.typical_weights.reshape(2, -1)
         nearby = np.maximum(own, own[::-1] * [[self.weight_ratio], [1 / self.weight_ratio]])
         return np.asarray(np.where(nearby > 0, nearby, nearby.max(axis=1, keepdims=True)).ravel())
 
@@ -78,6 +78,11 @@ class Sample:
         places = list(cells)
         squares = self.clusters.products[places][:, places] if self.clusters else self.squares[places]
         return float(self.totals[places].sum() ** 2 / squares.sum()) if squares.sum() > 0 else 0.0
+
+    @property
+    def units(self) -> float:
+        """The independent rows or clusters of the class that has fewer, as if all were of one size."""
+        return min(map(self._units, self._classes))
 
     def _variance(self, gradient: Floats) -> float:
         independent = float(np.square(gradient) @ self.squares)
@@ -102,19 +107,25 @@ class Sample:
         if self.clusters is None:
             return 1.0
         gradient = self._gradient(statistic)
-        spread = Spread(self._variance(gradient), min(map(self._units, [among] if among else self._classes)))
+        spread = Spread(self._variance(gradient), self._units(among) if among else self.units)
         if not spread.is_known:
             return None
         independent = float(np.square(gradient) @ self.squares)
         return (spread.variance / independent if independent else 1.0) * float(spread.widening(level)) ** 2
 
-    def _draws(self, design_effect: float) -> Floats:
+    @cached_property
+    def _draws(self) -> dict[float, Floats]:
+        return {}
+
+    def draws(self, design_effect: float) -> Floats:
         """With equal weights and no clusters, they are from Dirichlet(counts + ½)."""
-        generator = np.random.default_rng(SEED)
-        worth = self.totals / np.where(self.totals > 0, self._typical_weights, 1) / design_effect
-        seen = np.array([generator.standard_gamma(rows, DRAWS) for rows in worth.tolist()])
-        unseen = _half_rows(len(worth))
-        return self._rescaled(self._typical_weights[:, None] * seen + self._unseen_weights[:, None] * unseen)
+        if design_effect not in self._draws:
+            generator = np.random.default_rng(SEED)
+            worth = self.totals / np.where(self.totals > 0, self.typical_weights, 1) / design_effect
+            seen = np.array([generator.standard_gamma(rows, DRAWS) for rows in worth.tolist()])
+            tables = self.typical_weights[:, None] * seen + self.unseen_weights[:, None] * half_rows(len(worth))
+            self._draws[design_effect] = self._rescaled(tables)
+        return self._draws[design_effect]
 
     def interval(self, statistic: Statistic, value: float, level: float) -> Ends | None:
         return self._drawn(statistic, value, level, self._design_effect(statistic, level, among=None))
@@ -133,7 +144,7 @@ class Sample:
         if effect is None:
             return None
         with np.errstate(divide="ignore", invalid="ignore"):
-            draws = statistic(self._draws(effect))
+            draws = statistic(self.draws(effect))
         return from_draws(draws, value, level) if np.isfinite(draws).all() else None
 
     def contrast_p(self, signs: Sequence[float]) -> float | None:
@@ -157,5 +168,6 @@ class Sample:
 
 
 @cache
-def _half_rows(cells: int) -> Floats:
+def half_rows(cells: int) -> Floats:
+    """Draws of how much of an unseen row each cell has."""
     return np.random.default_rng(SEED + 1).standard_gamma(0.5, (cells, DRAWS))

@@ -66,7 +66,7 @@ class ModelsPage(TablePane):
         if row == THRESHOLD_ROW:
             title = tr("Threshold of the compared model")
             ask_text(self, title, threshold_shown(model), partial(self.desk.apply, _with_threshold, model.model_name))
-        elif row in (FIXED_ROW, BROKEN_ROW):
+        elif row in (FIXED_ROW, BROKEN_ROW) and not model.has_band:
             self.desk.choose_rows(RowChoice(swap=(model.model, row == FIXED_ROW)), show=True)
 
     def table(self, evaluation: Evaluation) -> ResultTable:

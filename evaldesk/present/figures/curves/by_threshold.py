@@ -6,10 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from evaldesk.core.arrays import Floats
-from evaldesk.core.data.confusion import Cells
-from evaldesk.core.metrics.costs import constant_costs
 from evaldesk.core.metrics.metric import Needs
-from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
 from evaldesk.core.thresholds.binning import usual_range
 from evaldesk.messages import tr
 from evaldesk.present.figures.curves.traces import UNIT, named_models, ranges_in_view, traced_line
@@ -22,18 +19,20 @@ from evaldesk.present.figures.description import (
     Points,
     Range,
     ThresholdLine,
+    Whiskers,
     floats,
     padded,
 )
 from evaldesk.present.figures.palette import series
 from evaldesk.present.figures.score_axis import ScoreAxis
+from evaldesk.present.figures.totals_axis import metric_axis
 from evaldesk.present.scopes import COST_CURVE, CURVES
 from evaldesk.present.serving import serves
 from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.metric_wording import metric_name
 from evaldesk.workspace.evaluation import TwoClassScores
 from evaldesk.workspace.evaluation.caching import instant, stage
-from evaldesk.workspace.evaluation.models import gaps, on_scale_of_first
+from evaldesk.workspace.evaluation.models import gaps
 
 _MOST_LINES = 6
 
@@ -69,7 +68,7 @@ def thresholds_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
 def cost_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     x_range, _ = ranges_in_view(evaluation, "cost", padded(_usual_range(evaluation.sweep)), UNIT)
     keys = ("threshold", "cost")
-    models = [(model, name) for model, name in named_models(evaluation) if not model.model or on_scale_of_first(model)]
+    models = [(model, name) for model, name in named_models(evaluation) if model.is_on_scale_of_first]
     lines = [
         traced_line(
             _for_all_cases(model), f"model{model.model}", keys, x_range, canvas, series(model.model), name or None
@@ -77,9 +76,15 @@ def cost_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
         for model, name in models
     ]
     has_gaps = any(gaps(model) for model, _ in models)
-    constant = min(cost for cost in constant_costs(evaluation.observed.cells, evaluation.terms) if cost is not None)
+    constant = min(cost for cost in evaluation.without_what_if.constant_costs() if cost is not None)
     low = min(float(line.y.min()) for line in lines)
     high = float(lines[0].y.max())
+    with_review = evaluation.quick_value("policy_cost").value if evaluation.has_band else None
+    levels: list[Mark] = []
+    if with_review is not None:
+        low = min(low, 0.0, with_review)  # from 0, so that the axis holds still in a drag
+        level = (floats(x_range[0]), floats(with_review), floats(x_range[1]), floats(with_review))
+        levels.append(Whiskers("with_review", *level, color="rp", label=tr("With review")))
     if constant > low:
         # With a rare class, flagging everything costs so much that the part worth seeing would be flat.
         high = min(high, constant + 2 * (constant - low))
@@ -89,10 +94,10 @@ def cost_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     )
     return Figure(
         "cost",
-        tr("Cost by threshold"),
+        tr("Cost of one line, by threshold") if evaluation.has_band else tr("Cost by threshold"),
         Axis(tr("Threshold"), x_range),
-        Axis(metric_name("cost", evaluation), y_range),
-        (without_model, *lines, *at_threshold(evaluation, ["cost"], x_range, y_range)),
+        metric_axis("cost", evaluation, y_range, (canvas.height or 240) // 36),
+        (without_model, *lines, *levels, *at_threshold(evaluation, ["cost"], x_range, y_range)),
         caption=tr("A model that lacks some scores has its cost scaled up to all the cases.") if has_gaps else "",
         basis=basis_line(evaluation),
         legend="above",
@@ -113,14 +118,17 @@ def at_threshold(evaluation: TwoClassScores, keys: list[str], x: Range, y: Range
     threshold = float(ScoreAxis().place(evaluation.threshold))
     size = 11 if len(keys) == 1 else 7
 
-    def places(cells: Cells) -> tuple[Floats, Floats]:
-        heights = floats(*(float(TWO_CLASS_METRICS[key].of(cells, evaluation.terms, threshold)) for key in keys))
-        defined = heights[np.isfinite(heights)]
-        return np.full(len(defined), threshold), defined
+    def places(of: TwoClassScores) -> tuple[Floats, Floats]:
+        heights = floats(*(value for key in keys if (value := of.quick_value(key).value) is not None))
+        return np.full(len(heights), threshold), heights
 
-    if evaluation.pick:
+    if evaluation.review is not None:
+        band = (min(evaluation.lines.thresholds), max(evaluation.lines.thresholds))
+        yield ScoreAxis().region("band", band, x, y, "rn", 0.22)
+        yield ThresholdLine("review", float(ScoreAxis().place(evaluation.review)), color="rp", alpha=0.5)
+    elif evaluation.pick:
         yield ScoreAxis().region("nearly", evaluation.pick.nearly, x, y, "near", 0.12)
     yield ThresholdLine("threshold", threshold, alpha=0.5)
-    yield Points("point", *places(evaluation.observed.cells), size=size)
+    yield Points("point", *places(evaluation.without_what_if), size=size)
     if evaluation.what_if:
-        yield Points("what_if", *places(evaluation.matrix.cells), hollow=True, size=size + 1, color="what_if")
+        yield Points("what_if", *places(evaluation), hollow=True, size=size + 1, color="what_if")

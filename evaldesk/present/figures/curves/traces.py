@@ -11,6 +11,7 @@ from evaldesk.core.data.confusion import Cells
 from evaldesk.core.metrics import measure
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
+from evaldesk.core.thresholds.picks import metric_at
 from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.core.thresholds.thinning import thin
 from evaldesk.messages import msg, tr
@@ -75,10 +76,9 @@ def _trace(sweep: Sweep, x_key: str, y_key: str, terms: Terms, window: Range, co
     def stretch(start: int) -> tuple[Floats, ...]:
         progress.report(msg("Weighing every threshold…"), start / len(curve))
         part = slice(start, start + _STRETCH)
-        cells = curve.cells(part)
         thresholds = curve.thresholds[part]
-        x, y = (thresholds if key == "threshold" else coordinate(key, cells, terms) for key in (x_key, y_key))
-        return thinned(x, y, thresholds)
+        x = thresholds if x_key == "threshold" else coordinate(x_key, curve.cells(part), terms)
+        return thinned(x, metric_at(curve, part, y_key, terms), thresholds)
 
     # Thinning each stretch, and then what is left of them all, never holds the whole curve's values at once.
     stretches = zip(*map(stretch, range(0, len(curve), _STRETCH)), strict=True)
@@ -109,7 +109,9 @@ def traced_line(
     # Widths are rounded up, so that resizing the window seldom starts the work again.
     columns = None if canvas.every_point else 512 * int(canvas.width * canvas.density // 512 + 1)
     # Without the terms that do not bear on it, for the same reason.
-    terms = replace(model.terms, level=Terms().level, costs=model.terms.costs if "cost" in keys else None)
+    terms = replace(
+        model.terms if "cost" in keys else model.terms.with_prices(None), level=Terms().level, review_budget=None
+    )
     trace = _trace(model.sweep, *keys, terms, window, columns)
     return Line(name, trace.x, trace.y, thresholds=trace.thresholds, color=color, label=label)
 

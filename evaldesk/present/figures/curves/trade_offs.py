@@ -36,7 +36,7 @@ from evaldesk.present.serving import serves, variant_for
 from evaldesk.present.tables.description import value_cell
 from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.metric_wording import metric_name
-from evaldesk.present.text.names import threshold_shown
+from evaldesk.present.text.names import review_shown, threshold_shown
 from evaldesk.workspace.evaluation import TwoClass, TwoClassScores
 
 _SUMMARY_NAMES = {"roc_auc": "AUC", "average_precision": "AP"}
@@ -101,6 +101,13 @@ def _trade_off(
         points.append(Points("what_if", *place, hollow=True, size=12, color="what_if"))
 
     caption = [tr("The large dot is at the threshold {threshold}.", threshold=threshold_shown(evaluation))]
+    if evaluation.review is not None:
+        points.append(
+            Points("review", *place_of(evaluation.sweep.cells(evaluation.review), keys, terms), size=9, color="rp")
+        )
+        caption.append(
+            tr("The smaller one further along is at the second line, {review}.", review=review_shown(evaluation))
+        )
     x_key, y_key = keys
     x_label = tr("False positive rate") if x_key == FALSE_POSITIVE_RATE else metric_name(x_key, evaluation)
     return Figure(

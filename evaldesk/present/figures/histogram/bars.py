@@ -1,4 +1,4 @@
-"""A histogram's bars: cut by the threshold, and fading where they run off the scale."""
+"""A histogram's bars: cut by the lines, and fading where they run off the scale."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,10 +14,10 @@ _FADING_SHARE = 0.2  # of the height of a bar that runs off
 
 
 class BarPart(NamedTuple):
-    """The flagged rows of each bar, or the others."""
+    """One cell's rows in each bar."""
 
     counts: Amounts
-    left: Floats  # where it stands if the two parts are side by side
+    left: Floats  # where it stands if the parts are side by side
     right: Floats
 
 
@@ -26,32 +26,30 @@ class Bars:
     """Those of one class."""
 
     side: int  # 0 for the positives, 1 for the negatives
-    flagged: BarPart
-    passed: BarPart
+    parts: dict[str, BarPart]  # by cell, the flagged first
     scale: BarScale
     downward: bool
 
     def boxes(self, alphas: dict[str, float], *, side_by_side: bool) -> Iterator[Boxes]:
-        """The bar under the line is a stack of its two parts, each as high as its own count.
+        """A bar under a line is a stack of its parts, each as high as its own count.
 
-        The flagged part is at the foot, unless it would push the other out of sight. Where both are too tall to be
-        seen whole, they stand on their own sides of the line.
+        The flagged part is at the foot, or the smallest if the bar runs off. Where even so one would be out of sight,
+        they stand on their own sides of the line.
         """
-        flagged, passed = self.flagged.counts, self.passed.counts
-        flagged_at_foot = (flagged + passed <= self.scale.ceiling) | (flagged <= passed)
-        stacked = (np.minimum(flagged, passed) < self.scale.ceiling) & (not side_by_side)
-        beneath = (np.where(stacked & ~flagged_at_foot, passed, 0), np.where(stacked & flagged_at_foot, flagged, 0))
-        starts = np.minimum(self.flagged.left, self.passed.left)
-        ends = np.maximum(self.flagged.right, self.passed.right)
-        cells = ("fp", "tn") if self.side else ("tp", "fn")
-        for cell, part, under in zip(cells, (self.flagged, self.passed), beneath, strict=True):
-            shown = part.counts > 0
-            left = np.where(stacked, starts, part.left)[shown]
-            right = np.where(stacked, ends, part.right)[shown]
-            foot = self._level(under[shown])
-            head = self._level((under + part.counts)[shown])
-            bottom, top = (head, foot) if self.downward else (foot, head)
-            yield Boxes(cell, left, right, bottom, top, part.counts[shown], color=cell, alpha=alphas[cell])
+        counts, lefts, rights = map(np.array, zip(*self.parts.values(), strict=True))
+        totals = counts.sum(axis=0)
+        order = np.argsort(np.where(totals <= self.scale.ceiling, 0, counts), axis=0, kind="stable")
+        stacked = (totals - counts.max(axis=0) < self.scale.ceiling) & (not side_by_side)
+        in_order = np.take_along_axis(counts, order, axis=0)
+        beneath = np.empty_like(counts)
+        np.put_along_axis(beneath, order, (np.cumsum(in_order, axis=0) - in_order) * stacked, axis=0)
+        lefts, rights = np.where(stacked, lefts.min(axis=0), lefts), np.where(stacked, rights.max(axis=0), rights)
+        feet, heads = self._level(beneath), self._level(beneath + counts)
+        bottoms, tops = (heads, feet) if self.downward else (feet, heads)
+        for place, cell in enumerate(self.parts):
+            shown = counts[place] > 0
+            left, right, bottom, top, own = (each[place][shown] for each in (lefts, rights, bottoms, tops, counts))
+            yield Boxes(cell, left, right, bottom, top, own, color=cell, alpha=alphas[cell])
 
     def _level(self, counts: Amounts) -> Floats:
         height = np.minimum(self.scale.height(self.side, counts), self.scale.ceiling).astype(np.float64)
@@ -59,7 +57,7 @@ class Bars:
 
     def fading(self, edges: Floats) -> Iterator[Boxes]:
         """Over the ends of the bars that run off."""
-        too_tall = self.flagged.counts + self.passed.counts > self.scale.ceiling
+        too_tall = np.sum([part.counts for part in self.parts.values()], axis=0) > self.scale.ceiling
         turns = np.flatnonzero(np.diff(too_tall, prepend=False, append=False))
         if not len(turns):
             return

@@ -1,14 +1,17 @@
-"""The histogram of scores, which the threshold cuts into the four cells."""
+"""The histogram of scores, which the threshold cuts into the four cells, or two lines into six."""
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from evaldesk.core.arrays import Amounts
 from evaldesk.core.data.confusion import Cells
+from evaldesk.core.data.zones import Lines, Zones
 from evaldesk.core.thresholds.binning import bins_for
-from evaldesk.core.thresholds.ranked import Ranked
 from evaldesk.messages import tr
 from evaldesk.present.figures.description import Axis, Boxes, Canvas, Figure, Mark, ThresholdLine, floats, padded
 from evaldesk.present.figures.histogram.areas import bar_for_each_class, four_areas
@@ -16,11 +19,12 @@ from evaldesk.present.figures.histogram.bars import BarPart, Bars
 from evaldesk.present.figures.histogram.labels import HistogramLabels, histogram_words
 from evaldesk.present.figures.histogram.scale import BarScale, headroom, scale_for
 from evaldesk.present.figures.score_axis import ScoreAxis, can_use_logit
-from evaldesk.present.scopes import ANY, RULE_IN_USE, SCORED
+from evaldesk.present.scopes import ANY, RULE_IN_USE, SCORED, TWO_CLASS_SCORES
 from evaldesk.present.serving import serves, variant_for
+from evaldesk.present.text import numbers
 from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.explanations import emphasis
-from evaldesk.present.text.names import threshold_sentence, threshold_shown
+from evaldesk.present.text.names import review_shown, short, threshold_sentence, threshold_shown
 from evaldesk.workspace.evaluation import Evaluation, Scored
 from evaldesk.workspace.evaluation.caching import instant, stage
 
@@ -38,7 +42,7 @@ def _of_scores(evaluation: Scored, canvas: Canvas) -> Figure:
     words = histogram_words(evaluation, canvas)
     left, right = histogram.x_range
     labels = HistogramLabels(
-        words, canvas, histogram.x_range, histogram.y_range, histogram.line, evaluation.view.overlaid
+        words, canvas, histogram.x_range, histogram.y_range, histogram.places, evaluation.view.overlaid
     )
     beyond = 0 if histogram.zoom else sum(histogram.bins.beyond)
     bars = {bar.id: bar for bar in histogram.bars()}
@@ -49,11 +53,14 @@ def _of_scores(evaluation: Scored, canvas: Canvas) -> Figure:
         *bars.values(),
         Boxes("zero", floats(left), floats(right), floats(0), floats(0), color="faint", alpha=0.5),
         *labels.of_sides(histogram.scale, histogram.bins, beyond),
-        *labels.of_counts(histogram.sweep.cells(histogram.threshold), histogram.sweep.lower_is_positive, out_of_sight),
-        ThresholdLine("threshold", histogram.line, alpha=0.4 if evaluation.what_if else 1.0, grip=True),
+        *labels.of_counts(histogram.counts(), histogram.scale, histogram.sweep.lower_is_positive, out_of_sight),
+        ThresholdLine("threshold", histogram.places[0], alpha=0.4 if evaluation.what_if else 1.0, grip=True),
+        *(ThresholdLine("review", place, color="rp", grip=True) for place in histogram.places[1:]),
     ]
-    if not left <= histogram.line <= right:
-        marks += labels.of_line_beyond_edge(threshold_shown(evaluation))
+    if not left <= histogram.places[0] <= right:
+        marks += labels.of_line_beyond_edge(0, f"{tr('Threshold')} {threshold_shown(evaluation)}")
+    if not left <= histogram.places[-1] <= right and evaluation.review is not None:
+        marks += labels.of_line_beyond_edge(1, f"{tr('Second line')} {review_shown(evaluation)}")
     return Figure(
         "histogram",
         words.title,
@@ -91,7 +98,8 @@ class _Histogram:
         self._evaluation = evaluation
         self._canvas = canvas
         view = evaluation.view
-        self.sweep = evaluation.sorted_scores
+        in_money = evaluation.sweep_in_money if TWO_CLASS_SCORES.covers(evaluation) else None
+        self.sweep = in_money or evaluation.sorted_scores
         self.axis = ScoreAxis(view.logit_axis and can_use_logit(evaluation))
         self.zoom = view.zoom("histogram")
         self.bins = _bins(self.sweep, view.bins, self.axis.on_logit, self.zoom.x if self.zoom else None)
@@ -99,14 +107,18 @@ class _Histogram:
         first_edge, last_edge = float(self._edges[0]), float(self._edges[-1])
         self.x_range = padded((first_edge, last_edge), 0.0 if self.zoom else 0.012)
         if evaluation.threshold is None:
-            self.threshold = -math.inf
-            self.line = first_edge
+            self._lines = Lines(-math.inf)
+            self.places = [first_edge]
         else:
-            self.threshold = evaluation.threshold
-            self.line = float(self.axis.place(evaluation.threshold))
+            self._lines = Lines(evaluation.threshold, evaluation.review)
+            self.places = [float(self.axis.place(line)) for line in self._lines.thresholds]  # where they are drawn
+        self._cells = Cells._fields if evaluation.review is None else Zones._fields
 
         self._emphasis = emphasis(canvas.focus) if evaluation.cell_keys else None
         self.scale = scale_for(view, self.sweep, self.bins)
+        if in_money:
+            column = short(evaluation.terms.money_column or "", 20)
+            self.scale = replace(self.scale, column=column, written=partial(numbers.money, view=view))
         heights = (self.scale.height(0, self.bins.positives), self.scale.height(1, self.bins.negatives))
         peaks = [min(float(each.max()), self.scale.ceiling) for each in heights]
         tallest = max(peaks) or 1.0
@@ -121,36 +133,49 @@ class _Histogram:
 
     def regions(self) -> Iterator[Mark]:
         evaluation = self._evaluation
-        if RULE_IN_USE.covers(evaluation) and evaluation.pick and not evaluation.what_if:
+        if self._lines.second is not None:
+            band = (min(self._lines.thresholds), max(self._lines.thresholds))
+            yield self.axis.region("band", band, self.x_range, (-self._down, self._up), "rn", 0.25)
+        elif RULE_IN_USE.covers(evaluation) and evaluation.pick and not evaluation.what_if:
             yield self.axis.region("nearly", evaluation.pick.nearly, self.x_range, self.y_range, "near", 0.12)
         if self._canvas.selected:
             yield self.axis.region("selected", self._canvas.selected, self.x_range, self.y_range, "accent", 0.12)
+
+    def counts(self) -> dict[str, float]:
+        return dict(zip(self._cells, self.sweep.ledger(self._lines).cases, strict=True))
 
     def bars(self) -> Iterator[Boxes]:
         """The negatives first, so that overlaid positives lie on top."""
         overlaid = self._evaluation.view.overlaid
         opacity = (0.6 if overlaid else 1.0) * (0.5 if self._evaluation.what_if else 1.0)
-        alphas = {cell: opacity * (self._emphasis[cell] if self._emphasis else 1) for cell in Cells._fields}
-        negatives = Bars(1, *self._parts(self.sweep.negatives, self.bins.negatives), self.scale, downward=not overlaid)
-        positives = Bars(0, *self._parts(self.sweep.positives, self.bins.positives), self.scale, downward=False)
+        alphas = {cell: opacity * (self._emphasis[cell] if self._emphasis else 1) for cell in self._cells}
+        negatives = Bars(1, self._parts(1, self.bins.negatives), self.scale, downward=not overlaid)
+        positives = Bars(0, self._parts(0, self.bins.positives), self.scale, downward=False)
         for bars in (negatives, positives):
             # As data, each part has its own range of scores.
             yield from bars.boxes(alphas, side_by_side=self._canvas.every_point)
             yield from bars.fading(self._edges)
 
-    def _parts(self, side: Ranked, counts: Amounts) -> tuple[BarPart, BarPart]:
-        """The flagged part of each bar, and its other part."""
+    def _parts(self, number: int, counts: Amounts) -> dict[str, BarPart]:
+        """Of one class's bars."""
+        side = self.sweep.sides[number]
         flagged_on_left = self.sweep.lower_is_positive
+        from_left = slice(None) if flagged_on_left else slice(None, None, -1)
         off_left = 0 if counts.sum() == side.total else side.below(self.bins.edges[0])
-        on_left = side.below(self.threshold, inclusive=flagged_on_left) - off_left
-        left_counts = np.clip(on_left - (np.cumsum(counts) - counts), 0, counts)
+        before_bar = off_left + np.cumsum(counts) - counts
         starts = self._edges[:-1] + self._gap()
         ends = self._edges[1:] - self._gap()
-        # A rating is all on one side of the line, though the line may run through its bar.
-        cut = np.where(left_counts > 0, ends, starts) if self.bins.ratings else np.clip(self.line, starts, ends)
-        left = BarPart(left_counts, starts, cut)
-        right = BarPart(counts - left_counts, cut, ends)
-        return (left, right) if flagged_on_left else (right, left)
+        cuts = [(np.zeros_like(counts), starts)]  # each bar's rows to the left of a cut, and where that is
+        for line, place in list(zip(self._lines.thresholds, self.places, strict=True))[from_left]:
+            on_left = np.clip(side.below(line, inclusive=flagged_on_left) - before_bar, 0, counts)
+            # A rating is all on one side of a line, though the line may run through its bar.
+            cuts.append(
+                (on_left, np.where(on_left > 0, ends, starts) if self.bins.ratings else np.clip(place, starts, ends))
+            )
+        cuts.append((counts, ends))
+        parts = [BarPart(through - under, left, right) for (under, left), (through, right) in pairwise(cuts)]
+        cells = self._cells[number * len(parts) : (number + 1) * len(parts)]
+        return dict(zip(cells, parts[from_left], strict=True))
 
     def _gap(self) -> float:
         """Left free on each side of a bar."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from evaldesk.core.arrays import Amounts
 from evaldesk.core.data.confusion import Cells
+from evaldesk.core.data.zones import Zones
 from evaldesk.core.thresholds.binning import Bins
 from evaldesk.messages import tr
 from evaldesk.present.figures.description import Canvas, Line, Mark, Points, Range, Text, floats
@@ -17,6 +18,7 @@ from evaldesk.present.text.names import class_names, short
 from evaldesk.workspace.evaluation import ManyClassScores, Scored, TwoClassScores
 
 _OVERFLOW_WIDTH = 130  # pixels
+_CELLS_OF_CLASSES = (Zones._fields[:3], Zones._fields[3:])
 _WORTH_TELLING = 0.1  # of a cell's mistakes
 
 
@@ -28,7 +30,7 @@ class HistogramWords:
     score: str
     sides: tuple[str, ...]
     short_sides: tuple[str, ...]  # before a cell's name, where the sides are overlaid
-    cells: Cells
+    cells: dict[str, str]  # what each is called
 
 
 def histogram_words(evaluation: Scored, canvas: Canvas) -> HistogramWords:
@@ -44,7 +46,7 @@ def _of_two_classes(evaluation: TwoClassScores, canvas: Canvas) -> HistogramWord
         score=tr("Score") if column.lower() in ("", "score") else tr("Score ({column})", column=short(column, 40)),
         sides=tuple(tr("Actually {label}", label=short(name, canvas.width // 24)) for name in names),
         short_sides=tuple(short(name, 14) for name in names),
-        cells=Cells("TP", "FN", "FP", "TN"),
+        cells={cell: cell.upper() for cell in Zones._fields},
     )
 
 
@@ -55,7 +57,7 @@ def _of_many_classes(_: ManyClassScores, canvas: Canvas) -> HistogramWords:
         score=tr("Top score"),
         sides=(tr("Right answers"), tr("Wrong answers")),
         short_sides=(tr("right"), tr("wrong")),
-        cells=Cells(tr("answered"), tr("set aside"), tr("answered"), tr("set aside")),
+        cells=Cells(tr("answered"), tr("set aside"), tr("answered"), tr("set aside"))._asdict(),
     )
 
 
@@ -65,7 +67,7 @@ class HistogramLabels:
     canvas: Canvas
     x: Range
     y: Range
-    line: float  # where the threshold is drawn
+    lines: list[float]  # where the threshold is drawn, and the second line if there is one
     overlaid: bool
 
     @property
@@ -83,7 +85,7 @@ class HistogramLabels:
             for side, factor in zip(self.words.sides, scale.factors, strict=True)
         )
         if beyond:
-            below += " · " + tr("The end bars hold {count} beyond the axis", count=numbers.count(beyond))
+            below += " · " + tr("The end bars hold {count} beyond the axis", count=scale.written(beyond))
         upper = top - 0.74 * room
         lower = bottom + 0.74 * room
         return [
@@ -94,74 +96,84 @@ class HistogramLabels:
         ]
 
     def _name(self, name: str, text: str, counts: Amounts, y: float) -> Text:
-        """At the end that is away from the tallest bar. If the line would run through it there, just past the line."""
+        """At the end that is away from the tallest bar. If a line would run through it there, just past that line."""
         left, right = self.x
         margin = 8 * self._pixel
         length = (_width(text) * 7.5 + 16) * self._pixel
         for_overflow = _OVERFLOW_WIDTH * self._pixel
         if _peaks_on_left(counts):
-            gives_way = max(right - length, left + for_overflow + length) < self.line <= right
-            return Text(name, (self.line if gives_way else right) - margin, y, text, (1.0, 0.5), color="muted")
-        gives_way = left <= self.line < min(left + length, right - for_overflow - length)
-        return Text(name, (self.line if gives_way else left) + margin, y, text, (0.0, 0.5), color="muted")
+            end = right
+            for line in sorted(self.lines, reverse=True):
+                end = line if max(end - length, left + for_overflow + length) < line <= end else end
+            return Text(name, end - margin, y, text, (1.0, 0.5), color="muted")
+        start = left
+        for line in sorted(self.lines):
+            start = line if start <= line < min(start + length, right - for_overflow - length) else start
+        return Text(name, start + margin, y, text, (0.0, 0.5), color="muted")
 
     def _overflow(self, side: str, arrow: str, counts: Amounts, scale: BarScale, y: float) -> list[Mark]:
         """How tall the tallest bar is, beside it."""
         if counts.max() <= scale.ceiling:
             return []
-        text = tr("{arrow} up to {count}", arrow=arrow, count=numbers.count(counts.max().item()))
+        text = tr("{arrow} up to {count}", arrow=arrow, count=scale.written(counts.max().item()))
         left, right = self.x
         margin = 8 * self._pixel
         x, anchor = (left + margin, 0.0) if _peaks_on_left(counts) else (right - margin, 1.0)
         return [Text(f"tallest_{side}", x, y, text, (anchor, 0.5), color="muted")]
 
-    def of_counts(self, cells: Cells, flagged_on_left: bool, out_of_sight: dict[str, float]) -> list[Mark]:
-        """The four counts, beside the line. One that has no room on its own side points to it from the other."""
-        texts = {cell: self._count_text(cell, count) for cell, count in cells._asdict().items()}
+    def of_counts(
+        self, counts: dict[str, float], scale: BarScale, flagged_on_left: bool, out_of_sight: dict[str, float]
+    ) -> list[Mark]:
+        """Each cell's count, beside the lines. One that has no room on its own side points to it from the other."""
+        texts = {cell: self._count_text(cell, scale.written(count)) for cell, count in counts.items()}
         for cell, share in out_of_sight.items():
             if share >= _WORTH_TELLING:  # or the area of the mistakes would flatter
                 texts[cell] = tr("{count} ({share} not drawn)", count=texts[cell], share=numbers.percent(share, 0))
-        flagged, passed = ("tp", "fp"), ("fn", "tn")
-        left, right = (flagged, passed) if flagged_on_left else (passed, flagged)
         found: list[Mark] = []
-        for left_cell, right_cell, y in zip(left, right, self._count_levels(), strict=True):
-            at, left_text, right_text = self._placed(texts[left_cell], texts[right_cell])
-            for cell, text, offset, anchor in ((left_cell, left_text, -8, 1.0), (right_cell, right_text, 8, 0.0)):
-                x = at + offset * self._pixel
+        for (flagged, reviewed, passed), y in zip(_CELLS_OF_CLASSES, self._count_levels(), strict=True):
+            left, right = (flagged, passed) if flagged_on_left else (passed, flagged)
+            start, end, left_text, right_text = self._placed(texts[left], texts.get(reviewed, ""), texts[right])
+            places = [(left, left_text, start - 8 * self._pixel, 1.0), (right, right_text, end + 8 * self._pixel, 0.0)]
+            if reviewed in texts:
+                places.append((reviewed, texts[reviewed], (start + end) / 2, 0.5))
+            for cell, text, x, anchor in places:
                 found.append(Text(f"count_{cell}", x, y, text, (anchor, 0.5), bold=True, color=f"{cell}_text"))
         return found
 
-    def _placed(self, left_text: str, right_text: str) -> tuple[float, str, str]:
-        """Where two counts meet, and what they then say."""
+    def _placed(self, left_text: str, between: str, right_text: str) -> tuple[float, float, str, str]:
+        """Where the left count ends and the right one starts, and what they then say."""
 
         def room(text: str) -> float:
-            return (_width(text) * 8.2 + 14) * self._pixel
+            return (_width(text) * 8.2 + 14) * self._pixel if text else 0.0
 
-        start, end = self.x
-        line = min(max(self.line, start), end)
-        if line - start < room(left_text):
+        first, last = self.x
+        start, end = (min(max(line, first), last) for line in (min(self.lines), max(self.lines)))
+        lacking = max(0.0, room(between) - (end - start))
+        start, end = start - lacking / 2, end + lacking / 2
+        if start - first < room(left_text):
             left_text = f"← {left_text}"
-            return min(line + room(left_text), end - room(right_text)), left_text, right_text
-        if end - line < room(right_text):
+            start = min(max(start, first) + room(left_text), last - room(right_text) - room(between))
+            end = max(start + room(between), min(end, last - room(right_text)))
+        elif last - end < room(right_text):
             right_text = f"{right_text} →"
-            return max(line - room(right_text), start + room(left_text)), left_text, right_text
-        return line, left_text, right_text
+            end = max(min(end, last) - room(right_text), first + room(left_text) + room(between))
+            start = min(start, end - room(between))
+        return start, end, left_text, right_text
 
-    def _count_text(self, cell: str, count: float) -> str:
-        text = f"{getattr(self.words.cells, cell)} {numbers.count(count)}"
+    def _count_text(self, cell: str, count: str) -> str:
+        text = f"{self.words.cells[cell]} {count}"
         above, below = self.words.short_sides
-        return f"{above if cell in ('tp', 'fn') else below}: {text}" if self.overlaid else text
+        return f"{above if cell in _CELLS_OF_CLASSES[0] else below}: {text}" if self.overlaid else text
 
     def _count_levels(self) -> tuple[float, float]:
         bottom, top = self.y
         room = headroom(self.canvas) * (top - bottom)
         return (top - 0.26 * room, top - 0.78 * room if self.overlaid else bottom + 0.26 * room)
 
-    def of_line_beyond_edge(self, threshold: str) -> list[Mark]:
+    def of_line_beyond_edge(self, number: int, text: str) -> list[Mark]:
         """Stands in for a line that is off the axis, so that there is still something to take hold of."""
-        text = f"{tr('Threshold')} {threshold}"
         left, right = self.x
-        if self.line > right:
+        if self.lines[number] > right:
             edge = right
             inward = -self._pixel
             text = f"{text} →"
@@ -173,10 +185,12 @@ class HistogramLabels:
             anchor = (0.0, 0.0)
         bottom, top = self.y
         at = edge + 6 * inward
+        name, color = ("review_edge", "rp") if number else ("edge", "ink")
+        level = (bottom + top) / 2 + number * headroom(self.canvas) * (top - bottom) / 2
         return [
-            Line("edge", floats(at, at), floats(bottom, top), guide=True),
-            Points("edge_grip", floats(at), floats(top - (top - bottom) * 0.02), size=12),
-            Text("edge_note", at + 10 * inward, (bottom + top) / 2, text, anchor, bold=True),
+            Line(name, floats(at, at), floats(bottom, top), guide=True, color=color),
+            Points(f"{name}_grip", floats(at), floats(top - (top - bottom) * 0.02), size=12, color=color),
+            Text(f"{name}_note", at + 10 * inward, level, text, anchor, bold=True, color=color),
         ]
 
 

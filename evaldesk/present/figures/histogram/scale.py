@@ -11,6 +11,7 @@ from evaldesk.core.thresholds.binning import Bins
 from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.messages import tr
 from evaldesk.present.figures.description import Canvas
+from evaldesk.present.figures.totals_axis import round_up
 from evaldesk.present.text import numbers
 from evaldesk.workspace.state import View
 
@@ -32,10 +33,16 @@ class BarScale:
     unit: float = 1.0  # the least count that is worth a tick: less than 1 only for small weights
     weighted: bool = False
 
+    column: str | None = None  # where the bars add up its amounts
+    written: Callable[[float], str] = numbers.count
+
     @property
     def label(self) -> str:
         if self.shares:
             return tr("Share of its class")
+        if self.column:
+            total = tr("Sum of “{column}”", column=self.column)
+            return tr("{label} (log scale)", label=total) if self.log else total
         if self.weighted:
             return tr("Weighted cases (log scale)") if self.log else tr("Weighted cases")
         return tr("Cases (log scale)") if self.log else tr("Cases")
@@ -47,17 +54,12 @@ class BarScale:
         """At round counts, at least `apart` from one another."""
         if self.log:
             powers = range(0, int(reach) + 1, math.ceil(apart))
-            return [(math.log10(1 + 10**power), numbers.count(self.unit * 10**power)) for power in powers]
+            return [(math.log10(1 + 10**power), self.written(self.unit * 10**power)) for power in powers]
         unit = 1.0 if self.shares else self.factors[side]
-        step = _round_up(apart / unit)
+        step = round_up(apart / unit)
         step = step if self.shares else max(self.unit, step)
-        text: Callable[[float], str] = numbers.exact_percent if self.shares else numbers.count
+        text: Callable[[float], str] = numbers.exact_percent if self.shares else self.written
         return [(index * step * unit, text(index * step)) for index in range(1, int(reach / unit / step) + 1)]
-
-
-def _round_up(number: float) -> float:
-    power = 10.0 ** math.floor(math.log10(number))
-    return next(power * lead for lead in (1, 2, 5, 10) if power * lead >= number)
 
 
 def scale_for(view: View, sweep: Sweep, bins: Bins) -> BarScale:
@@ -79,7 +81,7 @@ def _scale(view: View, sweep: Sweep, bins: Bins, row_weight: float) -> BarScale:
     lopsided = min(peaks) > 0 and max(peaks) >= _TOO_SMALL * min(peaks)
     if view.scale == "per-class" or (lopsided and view.overlaid):
         return BarScale((1 / (sweep.positives.total or 1), 1 / (sweep.negatives.total or 1)), shares=True)
-    factor = _round_up(max(peaks) / min(peaks) / 2.5) if lopsided else 1
+    factor = round_up(max(peaks) / min(peaks) / 2.5) if lopsided else 1
     return BarScale((factor, 1) if peaks[0] < peaks[1] else (1, factor))
 
 

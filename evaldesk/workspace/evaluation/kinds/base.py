@@ -8,6 +8,7 @@ from evaldesk.core.arrays import Floats, Ints
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.data.predictions import Predictions, Score
 from evaldesk.core.data.sampling import Tally, possible_squares
+from evaldesk.core.metrics.any_matrix import of_matrix
 from evaldesk.core.metrics.metric import Metric
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.two_class import TWO_CLASS_MAIN
@@ -69,6 +70,12 @@ class Evaluation:
         """Raises InputError for what the workspace has set and this kind cannot honour."""
         if self.workspace.by and not self.has_rows:
             raise InputError(NEEDS_ROWS_FOR_GROUPS)
+        if self.workspace.second_line is not None:
+            raise InputError(
+                msg(
+                    "A second line (--review) needs scores, and two classes or one class against the rest (--positive)."
+                )
+            )
 
     # The data
 
@@ -154,6 +161,15 @@ class Evaluation:
     def threshold(self) -> float | None:
         """None where no line is drawn."""
         return None
+
+    @property
+    def review(self) -> float | None:
+        """The second line, if there is one."""
+        return None
+
+    def at_fixed_lines(self, **changes: Any) -> Self:
+        """With the lines where they now stand, and no rule that could move them."""
+        return self.varied(threshold=self.threshold, rule=None, review=self.review, review_rule=None, **changes)
 
     @property
     def answered_matrix(self) -> Confusion:
@@ -244,8 +260,8 @@ class Evaluation:
 
     @property
     def count_keys(self) -> tuple[str, ...]:
-        """Of the metrics on show, those that any matrix has, by which matrices are compared."""
-        return tuple(key for key in self.keys_on_show if self.metrics[key].of_counts_alone) or self.main_keys
+        """Of the metrics on show, those that follow from the decisions, by which these are compared."""
+        return tuple(key for key in self.keys_on_show if self.metrics[key].of_decisions) or self.main_keys
 
     @cached_property
     def _values(self) -> dict[str, Value]:
@@ -258,6 +274,10 @@ class Evaluation:
                 value = value.without_interval()
             self._values[key] = replace(value, basis=value.basis | self.basis) if self.basis else value
         return self._values[key]
+
+    def quick_value(self, key: str) -> Value:
+        """Of a metric of the decisions, without an interval that would take draws or a pass over the rows."""
+        return of_matrix(key, self.matrix, self.terms)
 
     def _measure(self, key: str) -> Value:
         raise NotImplementedError

@@ -13,8 +13,8 @@ from evaldesk.core.inference.sampled.class_sample import ClassSample
 from evaldesk.core.metrics.many_class import MANY_CLASS_MAIN, MANY_CLASS_METRICS, ManyClassMetric
 from evaldesk.core.metrics.per_class import PER_CLASS, ClassValues, per_class
 from evaldesk.core.metrics.values import Value, undefined
-from evaldesk.core.thresholds.review import Review
 from evaldesk.core.thresholds.sweep import Sweep
+from evaldesk.core.thresholds.top_scores import TopScores
 from evaldesk.errors import InputError
 from evaldesk.lazy import cached_property
 from evaldesk.messages import msg
@@ -97,23 +97,23 @@ class ManyClassScores(ManyClass, Scored):
     """Each answer comes with its score. A threshold sets the rows aside whose top score is below it."""
 
     @cached_property
-    def review(self) -> Review:
-        return stages.review(self.predictions)
+    def top_scores(self) -> TopScores:
+        return stages.top_scores(self.predictions)
 
     @property
     def score(self) -> Score:
-        return self.review.top
+        return self.top_scores.top
 
     @property
     def sorted_scores(self) -> Sweep:
-        return self.review.right_and_wrong
+        return self.top_scores.right_and_wrong
 
     @property
     def threshold(self) -> float | None:
         return self.workspace.threshold
 
     def _tallied(self, tally: Tally) -> Confusion:
-        return self._answered(tally) if self.threshold is None else self.review.confusion(self.threshold, tally)
+        return self._answered(tally) if self.threshold is None else self.top_scores.confusion(self.threshold, tally)
 
     @property
     def set_aside(self) -> int:

@@ -5,14 +5,15 @@ from evaldesk.load.loaded import Loaded
 from evaldesk.workspace.evaluation.kinds.base import Evaluation
 from evaldesk.workspace.evaluation.kinds.many_class import ManyClassCounts, ManyClassScores
 from evaldesk.workspace.evaluation.kinds.positive import has_score_for, positive_class
-from evaldesk.workspace.evaluation.kinds.two_class import TwoClassCounts, TwoClassScores
+from evaldesk.workspace.evaluation.kinds.two_class import TwoClassCounts
+from evaldesk.workspace.evaluation.kinds.two_class_scores import TwoClassScores
 from evaldesk.workspace.state import Workspace
 from evaldesk.workspace.store import Store
 
 
 def evaluation_of(workspace: Workspace, store: Store) -> Evaluation:
     """Reads the source, unless the store has it, and works out nothing more."""
-    loaded = store.loaded(workspace.source, workspace.reading)
+    loaded = store.priced(workspace.source, workspace.reading, workspace.terms.amount_columns)
     positive = positive_class(loaded, workspace.positive)
     if positive is None:
         if _has_top_score(loaded):

@@ -31,7 +31,7 @@ def _top_score(table: ClassScores) -> Score:
 
 
 @dataclass(frozen=True, eq=False)
-class Review:
+class TopScores:
     """Rows sorted by cell and then by top score, so that a matrix at any threshold takes one search a cell."""
 
     classes: tuple[str, ...]
@@ -46,7 +46,7 @@ class Review:
     _latest: dict[Tally, tuple[int, Confusion]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, predictions: Predictions, predicted: Ints) -> "Review":
+    def of(cls, predictions: Predictions, predicted: Ints) -> "TopScores":
         size = len(predictions)
         top = _top_score(predictions.class_scores) if predictions.class_scores else predictions.scores[0]
         by_score = stable_order(top.values)

@@ -1,0 +1,1 @@
+"""Intervals for sums of amounts, of which a few may be far larger than the rest."""

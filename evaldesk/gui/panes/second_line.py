@@ -1,0 +1,60 @@
+"""The box in which the second line is typed, and the rules that can place it."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QMenu
+
+from evaldesk.core.thresholds.picks import Rule
+from evaldesk.gui.desk.desk import Desk
+from evaldesk.gui.widgets.asking import ask_text
+from evaldesk.gui.widgets.controls import TextField, entry
+from evaldesk.gui.widgets.text import tip
+from evaldesk.messages import tr
+from evaldesk.present.tables.picks import review_rules
+from evaldesk.present.text.names import rule_name
+from evaldesk.workspace import edits
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.options.policy import line_setting
+from evaldesk.workspace.state import Workspace
+
+
+def _with_typed_line(evaluation: Evaluation, text: str) -> Workspace:
+    if not text.strip():
+        return edits.remove_review(evaluation)
+    setting = line_setting(text)
+    if isinstance(setting, Rule):
+        return edits.set_review_rule(evaluation, setting)
+    return edits.type_review(evaluation, setting)
+
+
+def offer_review_rules(desk: Desk, menu: QMenu) -> None:
+    evaluation = desk.evaluation
+    used = evaluation.workspace.review_rule
+    for rule in review_rules(evaluation):
+        entry(menu, rule_name(rule, evaluation), partial(desk.apply, edits.set_review_rule, rule), checked=rule == used)
+    if evaluation.terms.costs:
+        entry(menu, tr("The cheapest pair of lines"), partial(desk.apply, edits.use_cheapest_band))
+    parent = menu.parentWidget()
+    assert parent
+    title, start = tr("Rule for the second line"), str(used or Rule("recall", 0.98))
+    entry(
+        menu,
+        tr("Another rule…"),
+        partial(ask_text, parent.window(), title, start, partial(desk.apply, _with_typed_line)),
+    )
+
+
+class SecondLineBox(TextField):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(tr("Second line"), partial(desk.apply, _with_typed_line), width=84)
+        self._desk = desk
+        self.setObjectName("review_box")
+        self.setToolTip(tip(tr("Type the second line, or step through the scores with the up and down keys.")))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self._desk.apply(edits.step_review, 1 if event.key() == Qt.Key.Key_Up else -1)
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,52 @@
+"""Sentences about a band: how it was placed, and what it gives on new rows."""
+
+from evaldesk.messages import tr
+from evaldesk.present.scopes import BAND
+from evaldesk.present.serving import serves
+from evaldesk.present.text import numbers
+from evaldesk.present.text.decision import against_target
+from evaldesk.present.text.metric_wording import metric_name
+from evaldesk.present.text.names import review_shown, rule_name
+from evaldesk.workspace.evaluation import TwoClassScores
+from evaldesk.workspace.evaluation.cross_validation import held_out_policy
+
+
+@serves(BAND)
+def second_line_sentences(evaluation: TwoClassScores) -> list[str]:
+    said = []
+    if rule := evaluation.workspace.review_rule:
+        facts = {"review": review_shown(evaluation), "rule": rule_name(rule, evaluation)}
+        said.append(tr("The second line, {review}, was picked by the rule “{rule}”.", **facts))
+    budget = evaluation.terms.review_budget
+    if budget is not None and any(rule.key == "cost" for rule in evaluation.workspace.rules):
+        said.append(tr("The band was held to a budget of {budget}.", budget=reviews_text(budget, evaluation)))
+    return [*said, tr("A reviewed row counts as rightly decided.")]
+
+
+def reviews_text(count: float, evaluation: TwoClassScores) -> str:
+    if evaluation.terms.per_day:
+        return tr("{count} reviews a day", count=numbers.count(count))
+    cases = evaluation.workspace.terms.population or evaluation.unfiltered.cases
+    return tr("{count} reviews in {cases} cases", count=numbers.count(count), cases=numbers.count(cases))
+
+
+@serves(BAND)
+def held_out_band_sentences(evaluation: TwoClassScores) -> list[str]:
+    """Of a rule for the second line. With the cheapest pair, the first line's sentence says it all."""
+    rule = evaluation.workspace.review_rule
+    if rule is None or (rule.key == "cost" and rule == evaluation.workspace.rule):
+        return []
+    result = held_out_policy(evaluation)
+    if result is None:
+        return [tr("The rule of the second line cannot be cross-validated on these rows.")]
+    key = "policy_cost" if rule.key == "cost" else "recall_reviewed"
+    value = result.value(key)
+    if value.value is None:
+        return []
+    said = tr(
+        "On rows that it was not tuned on, the band gives {metric} {value} ({interval}).",
+        metric=metric_name(key, evaluation),
+        value=numbers.value_text(key, value, evaluation.view),
+        interval=numbers.named_interval(key, value, evaluation.terms.level, evaluation.view),
+    )
+    return [said, *(against_target(rule, value) if rule.key == "recall" else [])]
