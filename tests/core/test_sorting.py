@@ -11,6 +11,7 @@ from evaldesk.core.metrics.scores import chunks, logistic_fits, losses
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.thresholds import held_out
 from evaldesk.core.thresholds.picks import Rule
+from evaldesk.core.thresholds.placing import Settings
 from evaldesk.core.thresholds.ranked import FARTHEST
 from evaldesk.core.thresholds.sweep import Sweep
 
@@ -62,7 +63,7 @@ def test_cross_validation_at_the_corners_is_that_on_the_whole_curve(seed, monkey
     terms = Terms(costs=Cells(*random.integers(-1, 4, 4).tolist()), prevalence=None if seed % 4 else 0.02)
 
     def each_rule():
-        return [held_out.held_out(sweep, Rule.parse(rule), terms) for rule in RULES]
+        return [held_out.held_out(sweep, Settings(Rule.parse(rule)), terms) for rule in RULES]
 
     quick = each_rule()
     monkeypatch.setattr(Sweep, "corners", Sweep.curve)

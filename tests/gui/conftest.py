@@ -34,8 +34,8 @@ class User:
 
     def matrix(self):
         model = self.grid.model()
-        classes = range(model.rowCount() - 1)
-        return [[model.index(row, column).data(Qt.ItemDataRole.EditRole) for column in classes] for row in classes]
+        rows, columns = range(model.rowCount() - 1), range(model.columnCount() - 1)
+        return [[model.index(row, column).data(Qt.ItemDataRole.EditRole) for column in columns] for row in rows]
 
     def cells(self, name):
         model = self.find(name).model()

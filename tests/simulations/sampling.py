@@ -45,7 +45,7 @@ class Given:
         self._loaded = Loaded(predictions, positive, reading=reading, rows=self)
         self._groups = groups
 
-    def loaded(self, *_):
+    def priced(self, *_):
         return self._loaded
 
     def grouping(self, *_):

@@ -14,15 +14,18 @@ import pytest
 import evaldesk
 from evaldesk.cli import arguments
 from evaldesk.core.data.confusion import Cells
+from evaldesk.core.metrics.prices import OUTCOMES, Price
 from evaldesk.core.thresholds.picks import Rule
 from evaldesk.errors import InputError
 from evaldesk.export.outputs import write_report
 from evaldesk.load.source import FileSource, Reading
 from evaldesk.present.command import command_line, python_line
 from evaldesk.present.json_report import json_report
+from evaldesk.present.scopes import TWO_CLASS_SCORES
 from evaldesk.present.text.column_roles import ROLES, with_role
 from evaldesk.workspace import edits
 from evaldesk.workspace.edits import scenarios
+from evaldesk.workspace.edits.volume import set_per_day
 from evaldesk.workspace.evaluation import prepared
 from evaldesk.workspace.evaluation.filters import rows_by_group
 from evaldesk.workspace.examples import EXAMPLES
@@ -230,6 +233,17 @@ def random_edit(pick, evaluation, folder):
             lambda: edits.set_weight(evaluation, pick.choice(["count", "score"])),
             lambda: edits.set_cluster(evaluation, "born"),
             lambda: edits.change(evaluation, test_set=FileSource.at(folder / "later.csv")),
+        ]
+    if TWO_CLASS_SCORES.covers(evaluation):
+        choices += [
+            lambda: edits.add_review(evaluation),
+            lambda: edits.set_review(evaluation, pick.random()),
+            lambda: edits.set_review_rule(evaluation, pick.choice([Rule("cost"), Rule("recall", 0.9)])),
+            lambda: edits.set_review_budget(evaluation, pick.randrange(60)),
+            lambda: set_per_day(evaluation, pick.choice(["500", "seen"])),
+            lambda: edits.set_price(evaluation, pick.choice(OUTCOMES), Price(0.3, pick.choice([None, "marker"]))),
+            lambda: edits.set_price(evaluation, "fn", Price(1.0, "marker")),
+            lambda: edits.change_view(evaluation, unit="'$", in_money=True),
         ]
     if evaluation.models:
         choices.append(lambda: edits.set_own_threshold(evaluation, evaluation.models[1].name, pick.random() * 20))

@@ -28,7 +28,7 @@ Place = TypeVar("Place", float, Floats)
 _DASHES: dict[str, tuple[float, ...]] = dict(
     zip(SERIES, ((), (4, 1.5), (1, 1.2), (5, 1.3, 1, 1.3), (9, 2), (3, 1, 1, 1, 1, 1)), strict=True)
 )
-_HATCHES = {"fn": "//////", "fp": "\\\\\\\\\\\\", "rp": "....", "rn": "...."}  # the errors and the reviews
+_HATCHES = {"fn": "//////", "fp": "\\\\\\\\\\\\"}  # the errors
 _MOST_VECTOR_CELLS = 2500
 _HEAT_PIXELS = 1500  # viewers blur an image that they enlarge
 _LAYERS = 8  # of a veil

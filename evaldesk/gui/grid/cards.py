@@ -101,9 +101,11 @@ def _write_card(
     metrics = QFontMetrics(small)
     line = metrics.height()
     has_third_line = rect.height() >= _THREE_LINES * line
-    heading = f"{key.upper()} · {note if note and not has_third_line else CELL_NICKNAMES[key]}"
-    if metrics.horizontalAdvance(heading) > rect.width() - 14:
-        heading = key.upper()
+    if note and not has_third_line:
+        headings = [f"{key.upper()} · {note}", note]
+    else:
+        headings = [f"{key.upper()} · {CELL_NICKNAMES[key]}"]
+    heading = next((each for each in headings if metrics.horizontalAdvance(each) <= rect.width() - 14), key.upper())
     first_line = QRect(rect.left(), rect.top() + 3, rect.width(), line)
     last_line = QRect(rect.left(), rect.bottom() - line - 1, rect.width(), line)
     painter.setFont(small)

@@ -24,6 +24,7 @@ from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.state import Workspace
 
 _BOX_WIDTH = 110
+_LEAST_RULE_WIDTH = 64
 _NEAR_AN_END = 0.04
 _BIN_COUNTS = (10, 20, 50, 100, 200)
 
@@ -150,6 +151,8 @@ class HistogramPane(PlotPane):
         self._remove = button(tr("Remove the second line"), partial(self.desk.apply, edits.remove_review), icon="close")
         second = (self._review_caption, self._review_box, self._review_pick, self._remove)
         self.show_when(BAND.covers, *second)
+        for control in second:
+            control.hide()  # or the window would open wide enough for the controls of one line and of two
         self.show_when(lambda evaluation: TWO_CLASS_SCORES.covers(evaluation) and not evaluation.has_band, self._add)
         row = across(self._caption, self._box, self._pick, self._add, *second, None, self._hint, spread, spacing=6)
         controls = framed(row)
@@ -172,6 +175,8 @@ class HistogramPane(PlotPane):
             self._review_box.present(review_shown(evaluation))
             self._review_pick.setText(rule_name(review_rule, evaluation) if review_rule else unruled)
         self._box.setFixedWidth(self._review_box.width() if has_band else _BOX_WIDTH)
+        for rules in (self._pick, self._review_pick):  # two long rules must not widen the window
+            rules.setMinimumWidth(_LEAST_RULE_WIDTH if has_band else 0)
         for control in (self._box, self._pick, self._add, self._review_box, self._review_pick, self._remove):
             control.setEnabled(not locked)
         self._hint.setText(_hint(evaluation))

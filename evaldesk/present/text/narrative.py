@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from evaldesk.core.data.class_order import largest_confusions
 from evaldesk.messages import counted, paragraph, tr
 from evaldesk.present.grid import has_rows_behind
-from evaldesk.present.scopes import GROUPS, MANY_CLASS, MODELS, MONEY, TWO_CLASS
+from evaldesk.present.scopes import GROUPS, MANY_CLASS, MODELS, TWO_CLASS
 from evaldesk.present.serving import gathered, serves
 from evaldesk.present.text import decision, numbers, policy
 from evaldesk.present.text.explanations import explain
@@ -47,7 +47,7 @@ def summary(evaluation: Evaluation) -> list[str]:
     """Paragraphs."""
     paragraphs = [
         paragraph(_sampling(evaluation)),
-        *gathered(evaluation, _of_two_classes, _of_many_classes, _of_money),
+        *gathered(evaluation, _of_two_classes, _of_many_classes, policy.money_sentence),
         paragraph(decision_sentences(evaluation)),
         paragraph(gathered(evaluation, verdicts)),
         paragraph(gathered(evaluation, _groups)),
@@ -78,11 +78,6 @@ def _of_two_classes(evaluation: TwoClass) -> list[str]:
     if evaluation.terms.prevalence is None:
         return [_metrics_told(evaluation, ("recall", "precision", "accuracy"))]
     return [_metrics_told(evaluation, ("recall", "specificity"))]  # the others would be told in fractions of a row
-
-
-@serves(MONEY)
-def _of_money(evaluation: TwoClass) -> list[str]:
-    return [_metrics_told(evaluation, ("money_share", "money_missed", "money_blocked"))]
 
 
 @serves(MANY_CLASS)

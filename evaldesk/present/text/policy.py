@@ -1,13 +1,13 @@
-"""Sentences about a band: how it was placed, and what it gives on new rows."""
+"""Sentences about a policy: how its band was placed, what that gives on new rows, and the money."""
 
-from evaldesk.messages import tr
-from evaldesk.present.scopes import BAND
+from evaldesk.messages import msg, tr
+from evaldesk.present.scopes import BAND, MONEY
 from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
 from evaldesk.present.text.decision import against_target
 from evaldesk.present.text.metric_wording import metric_name
-from evaldesk.present.text.names import review_shown, rule_name
-from evaldesk.workspace.evaluation import TwoClassScores
+from evaldesk.present.text.names import class_names, review_shown, rule_name
+from evaldesk.workspace.evaluation import TwoClass, TwoClassScores
 from evaldesk.workspace.evaluation.cross_validation import held_out_policy
 
 
@@ -50,3 +50,24 @@ def held_out_band_sentences(evaluation: TwoClassScores) -> list[str]:
         interval=numbers.named_interval(key, value, evaluation.terms.level, evaluation.view),
     )
     return [said, *(against_target(rule, value) if rule.key == "recall" else [])]
+
+
+@serves(MONEY)
+def money_sentence(evaluation: TwoClass) -> list[str]:
+    values = {name: evaluation.quick_value(f"money_{name}").value for name in ("caught", "missed", "blocked")}
+    sums = {name: numbers.money(value, evaluation.view) for name, value in values.items() if value is not None}
+    if len(sums) < len(values):
+        return []
+    terms = evaluation.terms
+    if terms.per_day:
+        said = msg(
+            "By “{column}”, each day it catches {caught} of “{positive}”, misses {missed}, "
+            "and wrongly blocks {blocked}."
+        )
+    else:
+        said = msg(
+            "By “{column}”, in {cases} cases it catches {caught} of “{positive}”, misses {missed}, "
+            "and wrongly blocks {blocked}."
+        )
+    cases = numbers.count(terms.population or evaluation.cases)
+    return [said.filled(column=terms.money_column, positive=class_names(evaluation)[0], cases=cases, **sums)]

@@ -9,6 +9,7 @@ from evaldesk.core.data.confusion import Cells
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.thresholds.held_out import held_out as cross_validated
 from evaldesk.core.thresholds.picks import Rule, cases_needed, nearest_threshold, pick
+from evaldesk.core.thresholds.placing import Settings
 from evaldesk.errors import InputError
 from tests.core.samples import samples, sweep_of
 
@@ -18,7 +19,7 @@ COSTS = Cells(-0.1, 0.7, 0.2, 0.0)  # tenths, whose sums tie exactly but not in 
 
 
 def held_out_cells(sweep, rule, terms):
-    pooled = cross_validated(sweep, rule, terms)
+    pooled = cross_validated(sweep, Settings(rule), terms)
     return pooled and pooled.cells
 
 

@@ -21,12 +21,14 @@ from PySide6.QtWidgets import (
 
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.metrics.aiming import MISTAKES_MOVED
+from evaldesk.core.metrics.prices import Price
+from evaldesk.core.thresholds.picks import Rule
 from evaldesk.gui.tabs.tab_strip import TABS
 from evaldesk.gui.widgets.text import ShortLabel
 from evaldesk.load.source import FileSource
-from evaldesk.present.grid import Grid
 from evaldesk.present.scopes import SCORED, TWO_CLASS, TWO_CLASS_SCORES
 from evaldesk.present.text import numbers
+from evaldesk.present.zone_grid import grid_of
 from evaldesk.workspace import edits
 from evaldesk.workspace.edits.counts import is_blank
 from evaldesk.workspace.evaluation import stages
@@ -71,6 +73,7 @@ def every_page(user):
     [
         {"example": "breast-cancer", "cost": "fn=20,fp=1", "what_if": "9,1;2,8"},
         {"example": "digits"},
+        {"example": "payments", "cost": "fn=amount,fp=0.3*amount", "pick": "precision>=0.8", "review": "recall>=0.9"},
         {"counts": "90,10;5,95", "clinical": True},
         {"counts": "0,0;0,0"},
     ],
@@ -103,7 +106,7 @@ def test_no_stray_window_flashes_up_while_the_panes_are_built(start, qapp):
     watcher = Watcher()
     qapp.installEventFilter(watcher)
     try:
-        assert len(list(every_page(start(example="breast-cancer")))) == 11
+        assert len(list(every_page(start(example="breast-cancer")))) == 12
     finally:
         qapp.removeEventFilter(watcher)
     assert shown == ["MainWindow"]
@@ -186,6 +189,20 @@ def walk(user, generator, files, folder):
             **generator.choice([{"costs": Cells(0.0, 5.0, 1.0, 0.0)}, {"prevalence": 0.01}, {"population": 1000}]),
         )
 
+    def policy():
+        if TWO_CLASS_SCORES.covers(desk.evaluation):
+            desk.apply(
+                *generator.choice(
+                    [
+                        (edits.add_review,),
+                        (edits.set_review_rule, Rule("recall", 0.9)),
+                        (edits.set_review_budget, 40),
+                        (edits.set_price, "fn", Price(0.1, "id")),
+                        (edits.set_price, "review", Price(0.5)),
+                    ]
+                )
+            )
+
     def turn():
         """What changes the sweep and leaves the rows as they are."""
         if TWO_CLASS_SCORES.covers(desk.evaluation):
@@ -217,6 +234,7 @@ def walk(user, generator, files, folder):
             press,
             export,
             terms,
+            policy,
             turn,
             turn,
             load,
@@ -230,8 +248,9 @@ def assert_shows_a_fresh_evaluation(user):
     """Every cache hangs on the rows that were loaded, so reading them again into another store shares none."""
     fresh = judged(user.window.desk.history.present)
     assert fresh.loaded is not user.window.desk.evaluation.loaded
-    grid, classes = Grid(fresh), range(len(fresh.classes))
-    assert user.matrix() == [[grid.count(row, column) for column in classes] for row in classes]
+    grid = grid_of(fresh)
+    rows, columns = map(range, grid.shape)
+    assert user.matrix() == [[grid.count(row, column) for column in columns] for row in rows]
     keys = fresh.keys if user.window.panes.metrics.more.isChecked() else fresh.keys_on_show
     wanted = [numbers.value_text(key, fresh.value(key), fresh.view) for key in keys]
     if is_blank(fresh):

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from evaldesk.core.data.confusion import Cells
+from evaldesk.core.data.zones import Ledger, Zones
 from evaldesk.messages import tr
 from evaldesk.present.figures.description import Axis, Canvas, Figure, Mark, Points
 from evaldesk.present.scopes import BOTH_CLASSES
@@ -22,7 +22,7 @@ _USUAL_SHAPE = 0.56  # the height for each unit of width, where the canvas does 
 
 @serves(BOTH_CLASSES)
 def people_figure(evaluation: TwoClass, canvas: Canvas) -> Figure:
-    expected = Cells(*map(float, evaluation.terms.restated(evaluation.matrix.cells)))
+    expected = evaluation.terms.restated_ledger(Ledger([float(cell) for cell in evaluation.zones])).zones()
     people = _whole_people(expected)
     height = canvas.height or _USUAL_SHAPE * canvas.width
 
@@ -32,7 +32,9 @@ def people_figure(evaluation: TwoClass, canvas: Canvas) -> Figure:
     columns = max(_COLUMNS, key=pitch)
     lit = emphasis(canvas.focus)
     marks: list[Mark] = []
-    for cell, count, share, end in zip(Cells._fields, people, expected, np.cumsum(people), strict=True):
+    for cell, count, share, end in zip(Zones._fields, people, expected, np.cumsum(people), strict=True):
+        if cell not in evaluation.cell_keys:
+            continue
         down, across = np.divmod(np.arange(end - count, end, dtype=np.float64), columns)
         told = "<1" if share and not count else numbers.count(count)
         label = f"{cell.upper()} {told} · {CELL_NICKNAMES[cell]}"
@@ -55,13 +57,15 @@ def people_figure(evaluation: TwoClass, canvas: Canvas) -> Figure:
     )
 
 
-def _whole_people(expected: Cells) -> Cells:
+def _whole_people(expected: Zones) -> Zones:
     """The classes are rounded first, so that their sizes hold still as a threshold moves."""
     positives = _rounded(PEOPLE * expected.positives / expected.total)
     negatives = PEOPLE - positives
     fn = _rounded(positives * expected.fn / expected.positives)
     fp = _rounded(negatives * expected.fp / expected.negatives)
-    return Cells(tp=positives - fn, fn=fn, fp=fp, tn=negatives - fp)
+    rp = _rounded(positives * (expected.fn + expected.rp) / expected.positives) - fn
+    rn = _rounded(negatives * (expected.fp + expected.rn) / expected.negatives) - fp
+    return Zones(tp=positives - fn - rp, rp=rp, fn=fn, fp=fp, rn=rn, tn=negatives - fp - rn)
 
 
 def _rounded(number: float) -> int:

@@ -45,9 +45,10 @@ def prevalence_figure(evaluation: TwoClass, canvas: Canvas) -> Figure:
     x_range = _range_around(observed, in_use)
     plot = _Plot(evaluation, canvas, x_range, in_use)
     line = float(logit(in_use))
+    of_alarm, of_all_clear = ("pv_acted", "pv_cleared") if evaluation.has_band else ("precision", "npv")
     marks = [
-        *plot.curve("precision", series(0)),
-        *plot.curve("npv", series(1)),
+        *plot.curve(of_alarm, series(0)),
+        *plot.curve(of_all_clear, series(1)),
         ThresholdLine("prevalence", line, alpha=0.5, grip=True),
     ]
     if evaluation.terms.prevalence is None:
@@ -88,9 +89,9 @@ class _Plot:
     def curve(self, key: str, color: str) -> Iterator[Mark]:
         """With even odds before, a predictive value's odds are its likelihood ratio. So that one value gives all."""
         terms = replace(self.evaluation.terms, prevalence=0.5, negatives_kept=None)
-        even = self.evaluation.varied(terms=terms).value(key)
+        even = self.evaluation.at_fixed_lines(terms=terms).value(key)
         prevalence = expit(np.linspace(*self.x_range, _POINTS))
-        before = prevalence if key == "precision" else 1 - prevalence
+        before = prevalence if key in ("precision", "pv_acted") else 1 - prevalence
         for name, value in ((f"{key} low", even.low), (f"{key} high", even.high), (key, even.value)):
             if value is None:
                 continue

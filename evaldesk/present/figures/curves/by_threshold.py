@@ -83,8 +83,9 @@ def cost_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     levels: list[Mark] = []
     if with_review is not None:
         low = min(low, 0.0, with_review)  # from 0, so that the axis holds still in a drag
-        level = (floats(x_range[0]), floats(with_review), floats(x_range[1]), floats(with_review))
-        levels.append(Whiskers("with_review", *level, color="rp", label=tr("With review")))
+        ends, height = floats(*map(ScoreAxis().place, evaluation.lines.thresholds)), floats(with_review)
+        levels.append(Whiskers("with_review", ends[:1], height, ends[1:], height, color="rp"))
+        levels.append(Points("band_ends", ends, height.repeat(2), size=8, color="rp", label=tr("With review")))
     if constant > low:
         # With a rare class, flagging everything costs so much that the part worth seeing would be flat.
         high = min(high, constant + 2 * (constant - low))

@@ -102,9 +102,9 @@ def _trade_off(
 
     caption = [tr("The large dot is at the threshold {threshold}.", threshold=threshold_shown(evaluation))]
     if evaluation.review is not None:
-        points.append(
-            Points("review", *place_of(evaluation.sweep.cells(evaluation.review), keys, terms), size=9, color="rp")
-        )
+        place = place_of(evaluation.sweep.cells(evaluation.review), keys, terms)
+        color = "ink" if evaluation.models else "rp"  # which is too like the second model's
+        points.append(Points("review", *place, size=8, color=color))
         caption.append(
             tr("The smaller one further along is at the second line, {review}.", review=review_shown(evaluation))
         )
