@@ -9,7 +9,7 @@ from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
-from tests.benchmarks import frames, processes, stalls
+from tests.benchmarks import frames, picking, processes, stalls
 from tests.benchmarks.lines import HEADING, Line, row
 
 PARTS = {
@@ -25,6 +25,8 @@ PARTS = {
         frames.groups,
         frames.models,
         frames.sampling,
+        frames.policy,
+        picking.cheapest,
         processes.features,
         processes.quoting,
         processes.json,
@@ -40,6 +42,8 @@ PAGE_LINES = {
     "start": ("Start, until the example is painted",),
     "drag": ("Drag frame, Curves tab",),
     "sampling": ("Drag frame, weights and 100,000 clusters",),
+    "policy": ("Drag frame, two lines and money: first line", "Drag frame, two lines and money: second line"),
+    "cheapest": ("Cheapest pair of lines", "Cheapest pair within a review budget"),
     "stalls": ("Longest stall",),
     "wide": ("Open 1,000 classes",),
     "thousand_classes": ("Drag frame, 1,000 classes", "Cell edit frame, 1,000 classes"),
@@ -85,7 +89,9 @@ def refill_page(sizes: Sequence[int]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser("python -m tests.benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--rows", type=int, nargs="+", help="sizes for report, drag and stalls")
+    parser.add_argument(
+        "--rows", type=int, nargs="+", help="sizes for report, drag and stalls; policy and cheapest take the largest"
+    )
     parser.add_argument("--write", action="store_true", help="measure what docs/performance.md shows, and refill it")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):

@@ -10,6 +10,7 @@ import polars as pl
 FOLDER = Path(tempfile.gettempdir()) / "evaldesk-benchmarks"
 MILLION = 1_000_000
 POSITIVE_SHARE = 0.05
+PRICES = "fn=amount,fp=0.1*amount,review=2"
 
 
 def _kept(name: str, make: Callable[[np.random.Generator], pl.DataFrame]) -> Path:
@@ -51,6 +52,13 @@ def with_sampling(rows: int, clusters: int) -> Path:
         return _plain(random, rows).with_columns(weight=weights, customer=random.integers(clusters, size=rows))
 
     return _kept(f"{clusters}-clusters-{rows}.csv", make)
+
+
+def with_amounts(rows: int) -> Path:
+    def make(random: np.random.Generator) -> pl.DataFrame:
+        return _plain(random, rows).with_columns(amount=random.lognormal(4, 1.5, size=rows).round(2))
+
+    return _kept(f"amounts-{rows}.csv", make)
 
 
 def with_notes(rows: int, name: str, note: str, every: int) -> Path:

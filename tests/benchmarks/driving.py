@@ -69,7 +69,7 @@ def opened(source=None, tab: str = "curves", **options) -> Iterator:
 
 @contextmanager
 def dragging(window) -> Iterator[Step]:
-    """Holds the histogram's line, and swings it over the middle of the axis without ever repeating a place."""
+    """Holds the line nearest to the histogram's middle, and swings it without ever repeating a place."""
     plot = window.panes.histogram.plot
     area = plot.frame.rect
 
@@ -79,10 +79,10 @@ def dragging(window) -> Iterator[Step]:
         QApplication.sendEvent(plot.viewport(), event)
 
     send(QEvent.Type.MouseButtonPress, _LEFT, _LEFT, 0)
-    before = window.desk.evaluation.threshold
+    before = window.desk.evaluation.threshold, window.desk.evaluation.review
     yield lambda frame: send(QEvent.Type.MouseMove, _NO_BUTTON, _LEFT, frame)
     send(QEvent.Type.MouseButtonRelease, _LEFT, _NO_BUTTON, 0)
-    assert window.desk.evaluation.threshold != before, "the drag moved nothing"
+    assert (window.desk.evaluation.threshold, window.desk.evaluation.review) != before, "the drag moved nothing"
     settle(window)
 
 

@@ -78,3 +78,17 @@ def sampling(_: Sequence[int]) -> Iterator[Line]:
         opened(data.with_sampling(MILLION, 100_000), weight="weight", cluster="customer") as window,
     ):
         yield _against_plain("Drag frame, weights and 100,000 clusters", MILLION, plain, window, dragging, 1.5)
+
+
+def policy(sizes: Sequence[int]) -> Iterator[Line]:
+    """The other line stands beyond the swing, so that every frame moves one."""
+    rows = max(sizes)
+    settings = {
+        "first line": {"threshold": 0.5, "review": 0.03},
+        "second line": {"threshold": 0.97, "review": 0.5},
+        "first line, histogram in money": {"threshold": 0.5, "review": 0.03, "histogram": "money"},
+    }
+    with opened(data.two_classes(rows)) as plain:
+        for name, options in settings.items():
+            with opened(data.with_amounts(rows), cost=data.PRICES, **options) as window:
+                yield _against_plain(f"Drag frame, two lines and money: {name}", rows, plain, window, dragging, 1.5)

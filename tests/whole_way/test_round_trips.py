@@ -90,10 +90,11 @@ def folder(tmp_path_factory):
 
 
 def numbers_of(report):
-    """Warnings are words. A scenario may come back as its counts, and is left out if they are of another size."""
+    """Warnings are words. A scenario of other data comes back as its counts, unless they are of another shape."""
     kept = {name: part for name, part in report.items() if name not in ("warnings", "scenarios")}
     alike = (each for each in report.get("scenarios", ()) if len(each["matrix"]) == len(report["matrix"]))
-    return kept | {"scenarios": [(each["name"], each["matrix"]) for each in alike]}
+    said = (each for each in alike if each["of_this_data"] or "review" not in each)
+    return kept | {"scenarios": [(each["name"], each["matrix"], each.get("review")) for each in said]}
 
 
 def assert_comes_back(evaluation, tmp_path):

@@ -93,7 +93,7 @@ def test_a_pinned_band_comes_back(banded, payments):
     banded.act("pin")
     banded.click("Remove the second line")
     banded.tab("compare")
-    banded.click_cell(banded.find("scenarios_table"), 0, 1)
+    banded.click_cell(banded.find("scenarios_table"), 0, 2)
     assert banded.matrix() == counted(payments, 0.6, 0.4)
 
 
