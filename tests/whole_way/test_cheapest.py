@@ -91,6 +91,24 @@ def test_the_cheapest_single_line_in_money(randoms):
     assert any(ties)
 
 
+def test_the_cheapest_pair_among_many_scores(randoms):
+    """Too many for the oracle's fractions, and enough for whole runs of them to be ruled out unseen."""
+    for random in randoms(5):
+        truth, amounts = random.random(600) < 0.3, random.integers(1, 40, 600)
+        scores = np.argsort(np.argsort(random.normal(size=600) + 1.5 * truth))
+        budget = int(random.choice([5, 60, 600]))
+        order = np.argsort(-scores)
+        alarms, caught = (np.append(0, np.cumsum(each[order])) for each in (~truth * 20, truth * amounts))
+        acted, flagged = np.indices((601, 601))
+        costs = alarms[acted] + 2 * (flagged - acted) + caught[-1] - caught[flagged]
+        costs[(flagged < acted) | (flagged - acted > budget)] = costs.max()
+        wanted = min(np.argwhere(costs == costs.min()).tolist(), key=_preference)
+        options = {"cost": {"fn": amounts, "fp": 20, "review": 2}, "pick": "cost", "review": "cost"}
+        found = evaldesk.evaluate(truth=truth, score=scores, review_budget=budget, **options).to_dict()["review"]
+        assert np.cumsum(np.sum(found["matrix"], axis=0))[:2].tolist() == wanted
+        assert found["cost"]["value"] == costs.min()
+
+
 def test_one_large_miss_moves_the_line_where_many_small_ones_would_not():
     table = [(1, 0.9, 10), (0, 0.6, 10), (0, 0.5, 10), (1, 0.4, 10), (0, 0.3, 10), (1, 0.2, 10_000), (0, 0.1, 10)]
     rows = Rows([dict(zip(("label", "score", "amount"), row, strict=True)) for row in table], {})

@@ -4,6 +4,7 @@ Acting on the first i points of the curve and reviewing up to point j costs `act
 clearing everything. So each j needs only the least `acting` among the i that may go with it.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -87,8 +88,23 @@ class _Search:
         # Any other end would do no worse a point earlier, unless its band is empty.
         ends = 1 + np.flatnonzero(self._reviewing[1:] < self._reviewing[:-1])
         costs = self._acting + self._reviewing
-        costs[ends] = self._reviewing[ends] + _least_within(self._acting, self._earliest_start(ends), ends + 1)
+        if len(ends):
+            ends = self._promising(ends)
+            costs[ends] = self._reviewing[ends] + self._least_acting(ends, ends)
         return self._first_least(costs)
+
+    def _least_acting(self, first_ends: Ints, last_ends: Ints) -> Floats:
+        """Among the starts that may go with any end from each first to each last."""
+        return _least_within(self._acting, self._earliest_start(first_ends), last_ends + 1)
+
+    def _promising(self, ends: Ints) -> Ints:
+        """Leaves out whole runs of ends whose least possible cost is above what another end is known to reach."""
+        run = math.isqrt(len(ends))
+        places = np.arange(0, len(ends), run)
+        firsts, lasts = ends[places], ends[np.minimum(places + run, len(ends)) - 1]
+        reached = np.min(self._reviewing[firsts] + self._least_acting(firsts, firsts))
+        possible = np.minimum.reduceat(self._reviewing[ends], places) + self._least_acting(firsts, lasts)
+        return np.asarray(ends[np.repeat(possible <= reached + self._rounding, run)[: len(ends)]])
 
     def nearly_as_good(self, start: int, end: int, slack: float) -> tuple[float, float]:
         """The range of first lines, with the second where it is."""
@@ -110,13 +126,9 @@ def _reviewing(factors: Zones) -> tuple[float, float]:
 
 def _least_within(values: Floats, starts: Ints, stops: Ints) -> Floats:
     """The least of each of many ranges, whose starts and stops ascend. Each is covered by two spans of 2ᵏ pieces."""
-    if not len(starts):
-        return np.zeros(0)
     bounds = np.union1d(starts, stops)
     least = np.minimum.reduceat(values[: bounds[-1]], bounds[:-1])  # of each piece between two bounds
     firsts, lasts = bounds.searchsorted(starts), bounds.searchsorted(stops)
-    if not firsts[-1]:  # all start together
-        return np.asarray(np.minimum.accumulate(least)[lasts - 1])
     _, doublings = np.frexp(lasts - firsts)
     found = np.empty(len(starts))
     for doubling in range(int(doublings.max())):
