@@ -13,12 +13,15 @@ FOLDER = Path(__file__).parent.parent / "docs" / "images"
 
 RARE = {"simulate": "prevalence=0.05,cases=40000,separation=2.6", "threshold": 0.62}
 DECISION = {"example": "breast-cancer", "cost": "fn=20,fp=1", "pick": "cost", "histogram": "logit"}
+POLICY = {"example": "payments", "cost": "fn=amount,fp=0.3*amount,review=1", "per_day": "date"}
+CHEAPEST_BAND = {"pick": "cost", "review": "cost", "review_budget": 500}
 # The options, the tab, and the metric that is explained.
 PICTURES: dict[str, tuple[dict[str, Any], str, str | None]] = {
     "desk": (RARE, "curves", "fp"),
     "desk-ja": (RARE | {"lang": "ja"}, "curves", "fp"),
     "counts": ({"counts": "sensitivity=90%,specificity=85%,prevalence=5%,cases=2000"}, "curves", None),
     "decide": (DECISION, "decide", None),
+    "policy": (POLICY | CHEAPEST_BAND, "compare", "policy_cost"),
     "classes": ({"example": "digits", "threshold": 0.4}, "classes", "f1_macro"),
 }
 
