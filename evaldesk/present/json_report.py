@@ -194,7 +194,7 @@ def _pick(evaluation: TwoClassScores) -> Json:
 
 def _held_out_band(evaluation: TwoClassScores) -> Json:
     rule = evaluation.workspace.review_rule
-    found: Json = {"rule": rule and str(rule), "held_out": None}
+    found: Json = {"rule": rule and rule.in_full, "held_out": None}
     result = held_out_policy(evaluation)
     if result and result.policy:
         cases = result.policy.cases

@@ -158,6 +158,16 @@ def test_each_line_may_have_its_rule():
     assert metrics["pv_acted"]["value"] >= 0.8 and metrics["recall_reviewed"]["value"] >= 0.97
 
 
+def test_the_second_line_may_be_guaranteed():
+    rows = plain_rows()
+    result = evaldesk.evaluate(rows.columns, **rows.options, threshold=0.9, review="recall>=0.9 guaranteed")
+    alone = evaldesk.evaluate(rows.columns, **rows.options, pick="recall>=0.9", guarantee=True).to_dict()
+    assert result.to_dict()["review"]["threshold"] == alone["threshold"]
+    found, missed = alone["matrix"][0]
+    bound, _ = proportion_confint(found, found + missed, alpha=0.1, method="beta")
+    assert bound >= 0.9 and f"{found} of {found + missed} gives a lower bound of {bound:.3f}" in str(result)
+
+
 def test_rules_that_would_cross_review_nothing_and_say_so():
     rows = plain_rows()
     found = evaldesk.evaluate(rows.columns, **rows.options, pick="recall>=0.99", review="recall>=0.2").to_dict()

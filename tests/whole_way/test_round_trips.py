@@ -239,7 +239,7 @@ def random_edit(pick, evaluation, folder):
         choices += [
             lambda: edits.add_review(evaluation),
             lambda: edits.set_review(evaluation, pick.random()),
-            lambda: edits.set_review_rule(evaluation, pick.choice([Rule("cost"), Rule("recall", 0.9)])),
+            lambda: edits.set_review_rule(evaluation, pick.choice([Rule("recall", 0.9), *rules[1:3]])),
             lambda: edits.set_review_budget(evaluation, pick.randrange(60)),
             lambda: set_per_day(evaluation, pick.choice(["500", "seen"])),
             lambda: edits.set_price(evaluation, pick.choice(OUTCOMES), Price(0.3, pick.choice([None, "marker"]))),

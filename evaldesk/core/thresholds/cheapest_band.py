@@ -86,7 +86,7 @@ class _Search:
 
     def best_end(self) -> int:
         # Any other end would do no worse a point earlier, unless its band is empty.
-        ends = 1 + np.flatnonzero(self._reviewing[1:] < self._reviewing[:-1])
+        ends: Ints = 1 + np.flatnonzero(self._reviewing[1:] < self._reviewing[:-1])
         costs = self._acting + self._reviewing
         if len(ends):
             ends = self._promising(ends)

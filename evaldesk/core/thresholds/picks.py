@@ -28,6 +28,7 @@ FLOORS = ("recall", "precision", "specificity")
 GUARANTEED = ("recall", "specificity")
 NEARLY = 0.01  # how much worse a threshold may be and still be called nearly as good
 
+_GUARANTEE_WORD = "guaranteed"
 _ROUNDING = 2e-15  # values this close, relative to their scale, are equal but for floating point
 _ROUNDING_OF_WEIGHTS = 1e-12  # since 0.1 + 0.2 is not 0.3
 _ROUNDING_OF_SUMS = 1e-14
@@ -44,6 +45,8 @@ class Rule:
     def parse(cls, text: str, guarantee: bool = False) -> "Rule":
         plain = re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", text).lower())
         plain = re.sub("[≥≧]", ">=", plain).replace("sensitivity", "recall")
+        if plain.endswith(_GUARANTEE_WORD):
+            plain, guarantee = plain.removesuffix(_GUARANTEE_WORD).rstrip(","), True
         if plain in OPTIMA:
             return cls(plain, guarantee=guarantee)
         if found := re.fullmatch(r"top=(\d[\d,]{0,20})", plain):
@@ -69,6 +72,11 @@ class Rule:
     def tunes(self) -> bool:
         """Whether it looks at the true labels. A limit on the flagged does not."""
         return self.key != "top"
+
+    @property
+    def in_full(self) -> str:
+        """As it could be typed, with its guarantee."""
+        return f"{self} {_GUARANTEE_WORD}" if self.guarantee else str(self)
 
     def __str__(self) -> str:
         if self.key == "top":

@@ -38,7 +38,7 @@ def offer_review_rules(desk: Desk, menu: QMenu) -> None:
         entry(menu, tr("The cheapest pair of lines"), partial(desk.apply, edits.use_cheapest_band))
     parent = menu.parentWidget()
     assert parent
-    title, start = tr("Rule for the second line"), str(used or Rule("recall", 0.98))
+    title, start = tr("Rule for the second line"), (used or Rule("recall", 0.98)).in_full
     entry(
         menu,
         tr("Another rule…"),

@@ -41,6 +41,8 @@ def usual_rules(evaluation: Evaluation) -> list[Rule]:
 def review_rules(evaluation: Evaluation) -> list[Rule]:
     """Those that are offered for the second line, which rules out: it must keep the positives, or cost least."""
     rules = [Rule("recall", target) for target in _RULING_OUT]
+    if not evaluation.is_sampled:
+        rules += [replace(rule, guarantee=True) for rule in rules[:2]]  # the last would take 299 positives
     if evaluation.terms.costs:
         rules.append(Rule("cost"))
     return list(dict.fromkeys([*rules, *filter(None, [evaluation.workspace.review_rule])]))

@@ -37,18 +37,22 @@ def guarantee_sentence(evaluation: TwoClassScores) -> list[str]:
     rule = evaluation.workspace.rule
     if not (rule and rule.guarantee):
         return []
+    return [guarantee_text(evaluation, rule, evaluation.threshold, metric_name(rule.key, evaluation))]
+
+
+def guarantee_text(evaluation: TwoClassScores, rule: Rule, line: float, name: str) -> str:
     level = evaluation.terms.level
-    hits, trials = measure.of_cells(rule.key, evaluation.unfiltered.observed.cells, evaluation.terms).fraction or (0, 0)
-    said = tr(
+    cells = evaluation.unfiltered.sweep.cells(line)
+    hits, trials = measure.of_cells(rule.key, cells, evaluation.terms).fraction or (0, 0)
+    return tr(
         "{metric} is at least {target}, with {level} confidence: {hits} of {trials} gives a lower bound of {bound}.",
-        metric=metric_name(rule.key, evaluation),
+        metric=name,
         target=f"{rule.target:g}",
         level=numbers.exact_percent(level),
         hits=numbers.count(hits),
         trials=numbers.count(trials),
         bound=numbers.decimal(exact_lower_bound(int(hits), int(trials), level)),
     )
-    return [said]
 
 
 @serves(ANY)

@@ -116,12 +116,12 @@ def _threshold(evaluation: TwoClassScores) -> Iterator[str]:
             yield tr("The rule's performance on new cases was estimated by five-fold stratified cross-validation.")
             if evaluation.clustered_by:
                 yield tr("Whole clusters were dealt into the folds.")
-        if rule.guarantee:
-            yield tr("The guarantee is the exact one-sided Clopper–Pearson lower bound.")
     elif evaluation.workspace.threshold is None:
         yield tr("The threshold was the default for these scores and was not tuned.")
     else:
         yield tr("The threshold was set by the analyst.")
+    if any(each.guarantee for each in evaluation.workspace.rules):
+        yield tr("The guarantee is the exact one-sided Clopper–Pearson lower bound.")
     if evaluation.test:
         rows = numbers.count(evaluation.test.rows_used)
         yield tr("It was then applied, unchanged, to a test set of {rows} cases.", rows=rows)

@@ -4,7 +4,7 @@ from evaldesk.messages import msg, tr
 from evaldesk.present.scopes import BAND, MONEY
 from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
-from evaldesk.present.text.decision import against_target
+from evaldesk.present.text.decision import against_target, guarantee_text
 from evaldesk.present.text.metric_wording import metric_name
 from evaldesk.present.text.names import class_names, review_shown, rule_name
 from evaldesk.workspace.evaluation import TwoClass, TwoClassScores
@@ -17,6 +17,9 @@ def second_line_sentences(evaluation: TwoClassScores) -> list[str]:
     if rule := evaluation.workspace.review_rule:
         facts = {"review": review_shown(evaluation), "rule": rule_name(rule, evaluation)}
         said.append(tr("The second line, {review}, was picked by the rule “{rule}”.", **facts))
+        if rule.guarantee and evaluation.review is not None and evaluation.unfiltered.zones.reviewed:
+            name = tr("{metric} at the second line", metric=metric_name(rule.key, evaluation))
+            said.append(guarantee_text(evaluation, rule, evaluation.review, name))
     budget = evaluation.terms.review_budget
     if budget is not None and any(rule.key == "cost" for rule in evaluation.workspace.rules):
         said.append(tr("The band was held to a budget of {budget}.", budget=reviews_text(budget, evaluation)))

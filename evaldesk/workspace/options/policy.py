@@ -43,7 +43,7 @@ def _set_review(workspace: Workspace, given: Any, _: Request) -> Workspace:
 
 def _review_in_use(shown: OnShow) -> float | str | None:
     rule = shown.workspace.review_rule
-    return str(rule) if rule else shown.evaluation.review
+    return rule.in_full if rule else shown.evaluation.review
 
 
 def _set_budget(workspace: Workspace, budget: int, _: Request) -> Workspace:

@@ -83,7 +83,7 @@ def cost_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     levels: list[Mark] = []
     if with_review is not None:
         low = min(low, 0.0, with_review)  # from 0, so that the axis holds still in a drag
-        ends, height = floats(*map(ScoreAxis().place, evaluation.lines.thresholds)), floats(with_review)
+        ends, height = ScoreAxis().place(floats(*evaluation.lines.thresholds)), floats(with_review)
         levels.append(Whiskers("with_review", ends[:1], height, ends[1:], height, color="rp"))
         levels.append(Points("band_ends", ends, height.repeat(2), size=8, color="rp", label=tr("With review")))
     if constant > low:
