@@ -57,8 +57,8 @@ class RowSource(Protocol):
     def amounts(self, column: str, used: Ints | None) -> Floats:
         """Reads that column alone, as the money of the `used` rows. A cell that is no amount is refused by line."""
 
-    def days(self, column: str, used: Ints | None) -> int:
-        """From the first date of the `used` rows to the last, with both."""
+    def days(self, column: str) -> Floats:
+        """Reads that column alone, as the number of each row's day. It is NaN for a row with no date."""
 
 
 @dataclass(frozen=True)

@@ -213,3 +213,13 @@ def estimate_caption(evaluation: Evaluation) -> str:
     if not has_rows_behind(evaluation):
         return ""
     return str(counted("Estimated from {n:,} row", "Estimated from {n:,} rows", int(evaluation.observed_rows.total)))
+
+
+def money_caption(evaluation: Evaluation) -> str:
+    """The sums under the counts are no costs, and are of all the rows."""
+    column = evaluation.terms.money_column
+    if column is None or evaluation.what_if:
+        return ""
+    if evaluation.terms.per_day:
+        return tr("Sums of “{column}”, all days", column=short(column, 20))
+    return tr("Sums of “{column}”", column=short(column, 20))

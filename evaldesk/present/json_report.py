@@ -48,7 +48,7 @@ def json_report(evaluation: Evaluation, explained: Sequence[str] = ()) -> Json:
     if BAND.covers(evaluation) and evaluation.workspace.rules:
         found["review"] |= _held_out_band(evaluation)
     if evaluation.terms.per_day:
-        found["per_day"] = evaluation.workspace.terms.population
+        found["per_day"] = evaluation.population
     if explained:
         found["explanations"] = {key: explain(evaluation, key).lines() for key in explained}
     if evaluation.workspace.notes:

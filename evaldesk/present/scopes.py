@@ -67,7 +67,7 @@ MODELS = ANY.of_kind(TwoClassScores, _ONE_MODEL).where(lambda evaluation: evalua
 RULE_IN_USE = ANY.of_kind(TwoClassScores, _NO_RULE).where(lambda evaluation: evaluation.workspace.rule, _NO_RULE)
 ANY_RULE = ANY.of_kind(TwoClassScores, _NO_RULE).where(lambda evaluation: evaluation.workspace.rules, _NO_RULE)
 BAND = ANY.of_kind(TwoClassScores, _NO_BAND).where(lambda evaluation: evaluation.has_band, _NO_BAND)
-MONEY = ANY.of_kind(TwoClass, _NO_MONEY).where(lambda evaluation: evaluation.terms.cost_columns, _NO_MONEY)
+MONEY = ANY.of_kind(TwoClass, _NO_MONEY).where(lambda evaluation: evaluation.terms.money_column, _NO_MONEY)
 TEST_SET = ANY.of_kind(TwoClassScores, _NO_TEST_SET).where(lambda evaluation: evaluation.test, _NO_TEST_SET)
 COST_CURVE = CURVES.where(
     lambda evaluation: evaluation.terms.costs,

@@ -170,7 +170,9 @@ def test_the_second_line_may_be_guaranteed():
 
 def test_rules_that_would_cross_review_nothing_and_say_so():
     rows = plain_rows()
-    found = evaldesk.evaluate(rows.columns, **rows.options, pick="recall>=0.99", review="recall>=0.2").to_dict()
+    result = evaldesk.evaluate(rows.columns, **rows.options, pick="recall>=0.99", review="recall>=0.2")
+    found = result.to_dict()
+    assert "was picked by the rule “Recall ≥ 0.2”" not in str(result)
     assert found["review"]["threshold"] == found["threshold"]
     assert "review_empty" in [each["code"] for each in found["warnings"]]
 
@@ -204,6 +206,70 @@ def test_a_day_is_counted_from_the_first_date_to_the_last():
     columns = {"label": [1, 0] * 20, "score": [0.6, 0.4] * 20, "day": ["2025-01-30", "2025-02-03"] * 20}
     found = evaldesk.evaluate(columns, review=0.3, per_day="day").to_dict()
     assert (found["per_day"], found["review"]["metrics"]["reviews"]["value"]) == (8, 4)
+
+
+def two_weeks():
+    """A row is reviewed, and costs 2, if its score is 0.4. One day has ten of them, and each other day one."""
+    days = [f"2025-03-{day:02}" for day in range(3, 17)]
+    reviewed = [*days, *[days[8]] * 9]
+    rows = [(1, 0.9, day, "a") for day in days] + [(0, 0.4, day, "ab"[day == days[8]]) for day in reviewed]
+    rows += [(0, 0.1, days[0], "a")] * 5  # which makes three rows a day
+    columns = dict(zip(("label", "score", "day", "shop"), map(list, zip(*rows, strict=True)), strict=True))
+    return columns | {"w": [2] * len(rows)}, {"review": 0.3, "cost": "review=2", "per_day": "day", "score": "score"}
+
+
+@pytest.mark.parametrize(
+    ("options", "reviews"),
+    [
+        ({"by": "day", "period": "day"}, {"2025-03-03": 1, "2025-03-11": 10}),
+        ({"by": "day", "period": "week"}, {"2025-W10": 1, "2025-W11": 16 / 7}),
+        ({"by": "shop"}, {"a": 13 / 14, "b": 10 / 14}),
+        ({"by": "shop", "only": {"day": "2025-03-11"}, "only_period": {"day": "day"}}, {"b": 10}),
+    ],
+)
+def test_a_period_has_its_own_days_and_any_other_group_its_share_of_all(options, reviews):
+    columns, settings = two_weeks()
+    groups = evaldesk.evaluate(columns, **settings, **options).to_dict()["groups"]
+    for name, count in reviews.items():
+        assert_values(groups[name]["review"]["metrics"], {"reviews": count})
+        assert_values(groups[name]["review"], {"cost": 2 * count})
+
+
+def test_a_day_that_was_counted_from_dates_follows_the_weights(tmp_path):
+    columns, settings = two_weeks()
+    assert evaldesk.evaluate(columns, **settings, out=tmp_path / "a.evaldesk").to_dict()["per_day"] == 3
+    assert evaldesk.evaluate(tmp_path / "a.evaldesk", weight="w").to_dict()["per_day"] == 6
+
+
+def test_a_model_on_another_scale_gets_a_band_of_the_same_size_or_a_warning():
+    columns = plain_rows().columns
+    columns["rival"] = [1000 * score + 5 for score in columns["score"]]
+    options = {"truth": "label", "score": ["score", "rival"], "review": 0.2}
+    first, other = evaldesk.evaluate(columns, **options).to_dict()["models"]
+    assert other["review"]["matrix"] == first["review"]["matrix"]
+    warnings = evaldesk.evaluate(columns, **options, model_threshold={"rival": 100}).to_dict()["warnings"]
+    assert any(each["code"] == "review_empty" and "rival" in each["message"] for each in warnings)
+
+
+def test_a_study_is_sized_for_the_recall_of_the_line_that_rules_out():
+    rows = plain_rows()
+    first, second = (report_of(rows, (line, None), margin=0.05)["study"] for line in (0.7, 0.3))
+    both = report_of(rows, (0.7, 0.3), margin=0.05)["study"]
+    assert (both["recall"], both["specificity"]) == (second["recall"], first["specificity"])
+    assert first["recall"] != second["recall"]
+
+
+def test_the_fees_of_reviews_are_no_money_to_catch():
+    rows = replace(plain_rows(), prices={"fn": (5, None), "review": (1, "fee")})
+    found = report_of(rows, (0.7, 0.3))
+    assert_values(found["review"], {"cost": rows.cost(0.7, 0.3)})
+    assert "money" not in found
+
+
+def test_models_of_one_class_cannot_be_restated_and_are_still_reported():
+    columns = {"label": [1, 1, 1], "old": [0.1, 0.4, 0.9], "new": [0.2, 0.6, 0.9]}
+    result = evaldesk.evaluate(columns, score=["old", "new"], positive=1, review=0.3, prevalence=0.1)
+    assert "Models" in str(result) and result.to_dict()["review"]["metrics"]["reviews"]["value"] is None
 
 
 def test_the_rows_of_a_reviewed_cell_are_exported(tmp_path):

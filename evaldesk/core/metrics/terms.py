@@ -31,6 +31,7 @@ class Terms:
     cost_columns: tuple[tuple[str, str], ...] = ()  # an outcome, and the column that its cost is a multiple of
     review_budget: int | None = None  # the most reviews in the population
     per_day: bool = False  # the population is one day's rows
+    day_column: str | None = None  # of dates, from which an evaluation works out that population
 
     @property
     def prices(self) -> dict[str, Price]:
@@ -57,9 +58,9 @@ class Terms:
 
     @property
     def money_column(self) -> str | None:
-        """The one that is meant by the money caught or missed: a miss's, if that has one."""
+        """The one that is meant by the money caught or missed: a miss's, if that has one. Never a review's."""
         columns = dict(self.cost_columns)
-        return next((columns[outcome] for outcome in ("fn", "tp", "fp", "tn", "review") if outcome in columns), None)
+        return next((columns[outcome] for outcome in ("fn", "tp", "fp", "tn") if outcome in columns), None)
 
     def cost_of(self, ledger: Ledger) -> Any:
         """The ledger is taken as it is, and not restated."""

@@ -16,7 +16,7 @@ from evaldesk.present.text.explanations import emphasis
 from evaldesk.present.text.names import CELL_NICKNAMES
 from evaldesk.workspace.edits.counts import is_blank
 
-_THREE_LINES = 3.4  # the height that they take, in small lines
+_TWO_LINES, _THREE_LINES = 2.6, 3.4  # the height that they take, in small lines
 
 
 class CardsLook:
@@ -100,6 +100,9 @@ def _write_card(
     small = font if _is_large(rect, font) else scaled(font, 0.85)
     metrics = QFontMetrics(small)
     line = metrics.height()
+    if count and rect.height() < _TWO_LINES * line:
+        _write_low_card(painter, rect, font, f"{key.upper()} · {note or CELL_NICKNAMES[key]}", count)
+        return
     has_third_line = rect.height() >= _THREE_LINES * line
     if note and not has_third_line:
         headings = [f"{key.upper()} · {note}", note]
@@ -122,6 +125,16 @@ def _write_card(
     else:
         painter.setFont(fitted(_count_font(rect, font), count, rect.width() - 12))
         write(painter, _count_place(rect, font), count, "ink", CENTRE, padding=0)
+
+
+def _write_low_card(painter: QPainter, rect: QRect, font: QFont, heading: str, count: str) -> None:
+    """The count stands beside its heading, which shrinks to the cell's letters."""
+    painter.setFont(fitted(scaled(font, 1.3, bold=True), count, rect.width() * 2 // 3))
+    write(painter, rect, count, "ink", RIGHT, padding=7)
+    room = rect.width() - painter.fontMetrics().horizontalAdvance(count) - 20
+    painter.setFont(scaled(font, 0.85))
+    fits = painter.fontMetrics().horizontalAdvance(heading) <= room
+    write(painter, rect, heading if fits else heading[:2], "muted", LEFT, padding=7)
 
 
 def _write_total(painter: QPainter, rect: QRect, font: QFont, grid: Grid, row: int, column: int) -> None:

@@ -46,6 +46,8 @@ class GridHeader(QHeaderView):
             alignment = LEFT
         lines = self._model.heading(section, self.orientation()).split("\n")
         height = painter.fontMetrics().height()
+        if height * len(lines) > rect.height():
+            lines = lines[-1:]
         top = rect.center().y() - height * len(lines) // 2
         for index, line in enumerate(lines):
             is_name = index == len(lines) - 1 and section < self._named

@@ -15,7 +15,7 @@ from evaldesk.gui.widgets.controls import button, checkbox, entry, menu_button
 from evaldesk.gui.widgets.layouts import across, down
 from evaldesk.gui.widgets.text import ShortLabel, label, literal
 from evaldesk.messages import tr
-from evaldesk.present.grid import estimate_caption, shares_caption
+from evaldesk.present.grid import estimate_caption, money_caption, shares_caption
 from evaldesk.present.scopes import MANY_CLASS, TWO_CLASS, TWO_CLASS_SCORES
 from evaldesk.present.zone_grid import grid_of
 from evaldesk.workspace import edits
@@ -121,10 +121,9 @@ class GridPane(Pane):
         self._caption.setText(" · ".join(filter(None, captions)))
         if edits.is_typed_table(evaluation):
             self._hint.setText(tr("Type over any count."))
-        elif evaluation.review is not None:
-            self._hint.setText(
-                " · ".join(filter(None, (estimate_caption(evaluation), tr("Click a cell for its rows."))))
-            )
+        elif evaluation.review is not None or money_caption(evaluation):
+            hint = money_caption(evaluation) or tr("Click a cell for its rows.")
+            self._hint.setText(" · ".join(filter(None, (estimate_caption(evaluation), hint))))
         elif estimated := estimate_caption(evaluation):
             self._hint.setText(tr("{estimated}. Type over any count for a what-if.", estimated=estimated))
         else:

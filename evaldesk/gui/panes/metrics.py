@@ -120,9 +120,8 @@ class MetricsPane(Pane):
         text = numbers.value_text(key, value, evaluation.view)
         interval = numbers.interval_text(key, value, evaluation.view)
         limits = evaluation.metrics[key].range
-        return MetricRow(
-            key, name, value, text, interval, aside, aside_color, kept, limits, can_type_over(key, evaluation)
-        )
+        editable, brief = can_type_over(key, evaluation), numbers.brief_interval_text(key, value)
+        return MetricRow(key, name, value, text, interval, aside, aside_color, kept, limits, editable, brief)
 
     def draw(self, evaluation: Evaluation) -> None:
         choosing = self.more.isChecked()

@@ -37,6 +37,7 @@ class MetricRow:
     kept: bool | None = None  # whether it stays on show; None while the list is not being chosen from
     range: tuple[float, float] = (0.0, 1.0)
     editable: bool = False
+    brief_interval: str = ""  # for where a long value leaves too little room
 
     @property
     def defined(self) -> bool:
@@ -125,7 +126,7 @@ class MetricsView(PaintedTable):
         return [
             max(row.indent + plain(row.name) for row in rows),
             value,
-            max(0, longest - value - interval),  # and whatever is left
+            max(0, longest + PADDING - value - interval),  # and whatever is left
             interval,
             max(small(row.aside) for row in rows),
         ]
@@ -133,7 +134,7 @@ class MetricsView(PaintedTable):
     def _fit(self) -> None:
         room = self.viewport().width()
         widths = [width + 2 * PADDING + 1 if width else 0 for width in self._text_widths]
-        beside_name = sum(widths) - widths[_NAME]
+        beside_name = sum(widths) - widths[_NAME] - widths[_BAR]
         widths[_NAME] = min(widths[_NAME], max(80, room - beside_name))
         widths[_BAR] = max(0, room - sum(widths) + widths[_BAR])
         for column, width in enumerate(widths):
@@ -161,10 +162,13 @@ class MetricsView(PaintedTable):
         write(painter, cells[_NAME].adjusted(row.indent, 0, 0, 0), row.name, "ink")
         painter.setFont(self._small)
         if row.value and row.defined:
-            write(painter, cells[_INTERVAL].united(cells[_VALUE]), row.interval, "muted", RIGHT)
+            both = cells[_VALUE].united(cells[_INTERVAL])
+            beside_value = both.adjusted(QFontMetrics(self._bold).horizontalAdvance(row.text) + PADDING, 0, 0, 0)
+            fits = painter.fontMetrics().horizontalAdvance(row.interval) <= beside_value.width() - 2 * PADDING
+            write(painter, beside_value, row.interval if fits else row.brief_interval or row.interval, "muted", RIGHT)
             write(painter, cells[_ASIDE], row.aside, row.aside_color, RIGHT)
             painter.setFont(self._bold)
-            write(painter, cells[_VALUE].united(cells[_INTERVAL]), row.text, "ink", LEFT)
+            write(painter, both, row.text, "ink", LEFT)
             if row.has_bar:
                 _paint_bar(painter, QRectF(cells[_BAR]).adjusted(4, 0, -4, 0), row.range, row.value)
         else:

@@ -14,7 +14,7 @@ from evaldesk.core.data.grouping import Grouping
 from evaldesk.errors import InputError
 from evaldesk.load.formats.python_data import frame_of
 from evaldesk.load.loaded import RowSource
-from evaldesk.load.rows.group_by import CODE, are_versions, days_spanned, group_by
+from evaldesk.load.rows.group_by import CODE, are_versions, day_numbers, group_by
 from evaldesk.load.source import FileSource, Source
 from evaldesk.load.tables.labels import as_text
 from evaldesk.load.tables.numbers import to_numbers
@@ -78,9 +78,9 @@ class FrameRows:
         self._refuse_if_changed()
         return self._read_amounts(column, used)
 
-    def days(self, column: str, used: Ints | None) -> int:
+    def days(self, column: str) -> Floats:
         self._refuse_if_changed()
-        return days_spanned(self._read(column).to_series(), used)
+        return day_numbers(self._read(column).to_series())
 
     def _refuse_if_changed(self) -> None:
         for file in self._files:

@@ -65,12 +65,11 @@ def are_dates(cells: pl.Series) -> bool:
     return _typed(cells.head(_GLANCE)).dtype == pl.Date
 
 
-def days_spanned(column: pl.Series, used: Ints | None) -> int:
-    dates = _Judged(used, None).of(_typed(column))
+def day_numbers(column: pl.Series) -> Floats:
+    dates = _typed(column)
     if dates.dtype != pl.Date or not dates.count():
         raise InputError(msg("“{column}” holds no dates that have the year first.", column=column.name))
-    days = dates.drop_nulls().to_physical().to_numpy()
-    return int(days.max() - days.min()) + 1
+    return dates.to_physical().cast(pl.Float32).to_numpy()
 
 
 def _typed(column: pl.Series) -> pl.Series:

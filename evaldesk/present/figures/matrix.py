@@ -7,7 +7,7 @@ import numpy as np
 
 from evaldesk.messages import tr
 from evaldesk.present.figures.description import Axis, Boxes, Canvas, Figure, HeatMap, Mark, Text, floats
-from evaldesk.present.grid import Grid, estimate_caption, shares_caption
+from evaldesk.present.grid import Grid, estimate_caption, money_caption, shares_caption
 from evaldesk.present.scopes import ANY
 from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
@@ -89,7 +89,7 @@ def _card(grid: Grid, row: int, column: int, key: str, cell_width: float) -> lis
 def _caption(evaluation: Evaluation, written: bool, named_every: int) -> str:
     lines = [] if evaluation.what_if else [threshold_sentence(evaluation), estimate_caption(evaluation)]
     if written:
-        lines.append(shares_caption(evaluation))
+        lines += [money_caption(evaluation), shares_caption(evaluation)]
     else:
         actual, predicted, counts = evaluation.matrix.occupied
         worst = numbers.count(counts[actual != predicted].max(initial=0).item())

@@ -76,4 +76,7 @@ def _notes(evaluation: Evaluation, intervals: bool) -> tuple[str, ...]:
     verdict = [groups_sentence(evaluation), *across_sentence(evaluation)]
     if evaluation.terms.fixes_prevalence:
         verdict.append(tr("Every group is restated for the same prevalence, whatever its own."))
+    split = evaluation.workspace.by
+    if split and evaluation.terms.per_day and split.column != evaluation.workspace.terms.day_column:
+        verdict.append(tr("A group's totals are its share of an average day."))
     return (paragraph(verdict), interval_note(evaluation)) if intervals else (paragraph(verdict),)

@@ -173,5 +173,7 @@ def _whose_second_lines(evaluation: TwoClassScores) -> list[str]:
     if rule := evaluation.workspace.review_rule:
         return [tr("Each has its own second line under the rule “{rule}”.", rule=rule_name(rule, evaluation))]
     if evaluation.has_band and not all(model.is_on_scale_of_first for model in each_model(evaluation)):
-        return [tr("A model on another scale has its second line where it clears as many rows as the first does.")]
+        return [
+            tr("A model on another scale has its second line where it clears as many rows as the first, if it can.")
+        ]
     return []

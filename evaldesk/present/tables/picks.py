@@ -67,9 +67,20 @@ def picks_table(evaluation: TwoClassScores, collect: Collect[Cell] = list) -> Re
         "“Tuned” is the metric that the rule is judged by, on the rows that chose the threshold, which flatters. "
         "“Held out” is the same on rows that did not, by five-fold stratified cross-validation."
     )
-    notes = (note, interval_note(evaluation))
+    notes = (note, *first_line_note(evaluation), interval_note(evaluation))
     basis = basis_line(evaluation, leaving_out=("what_if", "filtered"))
     return ResultTable("picks", tr("Rules for a threshold"), header, rows, notes, basis)
+
+
+def first_line_note(evaluation: Evaluation) -> list[str]:
+    if evaluation.review is None:
+        return []
+    return [
+        tr(
+            "These rules place the first line, and {metric} is without review.",
+            metric=metric_name("recall", evaluation),
+        )
+    ]
 
 
 def _cells_of(rule: Rule, evaluation: TwoClassScores) -> Iterator[Cell]:

@@ -15,6 +15,7 @@ from evaldesk.workspace.evaluation.study import study_for
 @serves(BOTH_CLASSES)
 def study_table(evaluation: TwoClass) -> ResultTable:
     study = study_for(evaluation)
+    keys = ("recall_reviewed" if evaluation.has_band else "recall", "specificity")
     rows = [
         (
             Cell(metric_name(key, evaluation)),
@@ -23,7 +24,7 @@ def study_table(evaluation: TwoClass) -> ResultTable:
             count_cell(need.of_class),
             count_cell(need.cases),
         )
-        for (key, need), label in zip(study.needs.items(), class_names(evaluation), strict=True)
+        for key, need, label in zip(keys, study.needs.values(), class_names(evaluation), strict=True)
     ]
     header = (tr("Metric"), tr("Now"), tr("Class"), tr("Needed of that class"), tr("Needed in all"))
     verdict = tr(

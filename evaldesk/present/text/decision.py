@@ -162,7 +162,7 @@ def cost_sentences(evaluation: TwoClass) -> list[str]:
 def population_of_thinned(evaluation: TwoClass) -> int | None:
     """What all the rows stand for, where negatives were thinned and totals are still for as many as were kept."""
     terms = evaluation.workspace.terms
-    if terms.negatives_kept is None or terms.population:
+    if terms.negatives_kept is None or evaluation.population:
         return None
     cells = evaluation.unfiltered.matrix.cells
     population = min(MAX_COUNT, round(cells.positives + cells.negatives / terms.negatives_kept))

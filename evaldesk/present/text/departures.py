@@ -35,8 +35,8 @@ def departures(evaluation: Evaluation) -> list[Departure]:
     elif evaluation.terms.prevalence is not None:
         text = tr("Restated for a prevalence of {share}", share=numbers.exact_percent(evaluation.terms.prevalence))
         found.append(Departure("restated", text, restating))
-    if workspace.terms.per_day and workspace.terms.population:
-        text = tr("Costs and limits are for a day of {count} cases", count=numbers.count(workspace.terms.population))
+    if evaluation.terms.per_day and evaluation.population:
+        text = tr("Costs and limits are for a day of {count} cases", count=numbers.count(evaluation.population))
         found.append(Departure("population", text, partial(edits.change_terms, population=None)))
     elif evaluation.terms.population is not None and not any(each.code == "restated" for each in found):
         text = tr("Costs and limits are for {count} rows", count=numbers.count(evaluation.terms.population))

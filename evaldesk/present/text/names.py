@@ -191,9 +191,8 @@ def rows_heading(evaluation: Evaluation, choice: RowChoice) -> str:
 def rule_name(rule: Rule, evaluation: Evaluation) -> str:
     if rule.key == "cost":
         return tr("Lowest cost")
-    terms = evaluation.workspace.terms
-    if rule.key == "top" and (terms.population or terms.negatives_kept):
-        rows = terms.population or evaluation.unfiltered.cases
+    if rule.key == "top" and (evaluation.population or evaluation.workspace.terms.negatives_kept):
+        rows = evaluation.population or evaluation.unfiltered.cases
         facts = {"count": numbers.count(rule.target), "rows": numbers.count(rows)}
         return tr("At most {count} of every {rows} flagged", **facts)
     if rule.key == "top":

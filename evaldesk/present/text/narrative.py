@@ -73,11 +73,12 @@ def _metrics_told(evaluation: Evaluation, keys: Sequence[str]) -> str:
 
 @serves(TWO_CLASS)
 def _of_two_classes(evaluation: TwoClass) -> list[str]:
+    recall = "recall_reviewed" if evaluation.has_band else "recall"
+    if evaluation.terms.prevalence is not None:  # the others would be told in fractions of a row
+        return [_metrics_told(evaluation, (recall, "specificity"))]
     if evaluation.has_band:
-        return [_metrics_told(evaluation, ("reviewed", "recall_reviewed", "pv_acted", "errors_left"))]
-    if evaluation.terms.prevalence is None:
-        return [_metrics_told(evaluation, ("recall", "precision", "accuracy"))]
-    return [_metrics_told(evaluation, ("recall", "specificity"))]  # the others would be told in fractions of a row
+        return [_metrics_told(evaluation, ("reviewed", recall, "pv_acted", "errors_left"))]
+    return [_metrics_told(evaluation, (recall, "precision", "accuracy"))]
 
 
 @serves(MANY_CLASS)

@@ -22,6 +22,7 @@ _PROPORTIONS = {
 }
 MONEY_KEYS = {"cost", *(key for key, each in POLICY_METRICS.items() if each.is_money)}
 _OFTEN_SMALL = ("reviewed", "errors_left")
+_THOUSANDS = ("", "k", "M", "B", "T")
 TOTAL_KEYS = {*MONEY_KEYS, "reviews"}  # they grow with the number of rows
 
 
@@ -137,9 +138,26 @@ def interval_text(key: str, value: Value, view: View | None = None) -> str:
     is_wide_total = key in TOTAL_KEYS and value.high - value.low >= 20
     ends = (float(round(end)) if is_wide_total else end for end in (value.low, value.high))
     low, high = (metric_number(key, end, value, view) for end in ends)
+    if key in MONEY_KEYS and view:
+        low = low.removesuffix(view.unit).rstrip()  # a word is said once, after both
     # A dash beside a minus sign cannot be read.
     is_negative = high.startswith("−") or (key in MONEY_KEYS and low.startswith("−"))
     return tr("{low} to {high}", low=low, high=high) if is_negative else f"{low} – {high}"
+
+
+def brief_interval_text(key: str, value: Value) -> str:
+    """Of a total, for where there is no room for all its digits. It is empty for other metrics."""
+    if key not in TOTAL_KEYS or value.low is None or value.high is None:
+        return ""
+    low, high = _brief(value.low, ROUND_FLOOR), _brief(value.high, ROUND_CEILING)
+    return tr("{low} to {high}", low=low, high=high) if value.low < 0 else f"{low} – {high}"
+
+
+def _brief(number: float, way: str) -> str:
+    """To three digits, as in 12.5k."""
+    rounded = Context(3, way).create_decimal(repr(float(number)))
+    thousands = min(max(rounded.adjusted() // 3, 0), len(_THOUSANDS) - 1)
+    return _minus(f"{rounded.scaleb(-3 * thousands).normalize():,f}") + _THOUSANDS[thousands]
 
 
 def named_interval(key: str, value: Value, level: float, view: View | None = None) -> str:

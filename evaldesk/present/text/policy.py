@@ -14,10 +14,11 @@ from evaldesk.workspace.evaluation.cross_validation import held_out_policy
 @serves(BAND)
 def second_line_sentences(evaluation: TwoClassScores) -> list[str]:
     said = []
-    if rule := evaluation.workspace.review_rule:
+    rule = evaluation.workspace.review_rule
+    if rule and (rule.key == "cost" or evaluation.unfiltered.zones.reviewed):  # or else the first line stopped it
         facts = {"review": review_shown(evaluation), "rule": rule_name(rule, evaluation)}
         said.append(tr("The second line, {review}, was picked by the rule “{rule}”.", **facts))
-        if rule.guarantee and evaluation.review is not None and evaluation.unfiltered.zones.reviewed:
+        if rule.guarantee and evaluation.review is not None:
             name = tr("{metric} at the second line", metric=metric_name(rule.key, evaluation))
             said.append(guarantee_text(evaluation, rule, evaluation.review, name))
     budget = evaluation.terms.review_budget
@@ -29,7 +30,7 @@ def second_line_sentences(evaluation: TwoClassScores) -> list[str]:
 def reviews_text(count: float, evaluation: TwoClassScores) -> str:
     if evaluation.terms.per_day:
         return tr("{count} reviews a day", count=numbers.count(count))
-    cases = evaluation.workspace.terms.population or evaluation.unfiltered.cases
+    cases = evaluation.population or evaluation.unfiltered.cases
     return tr("{count} reviews in {cases} cases", count=numbers.count(count), cases=numbers.count(cases))
 
 
@@ -38,6 +39,8 @@ def held_out_band_sentences(evaluation: TwoClassScores) -> list[str]:
     """Of a rule for the second line. With the cheapest pair, the first line's sentence says it all."""
     rule = evaluation.workspace.review_rule
     if rule is None or (rule.key == "cost" and rule == evaluation.workspace.rule):
+        return []
+    if rule.key != "cost" and not evaluation.unfiltered.zones.reviewed:
         return []
     result = held_out_policy(evaluation)
     if result is None:

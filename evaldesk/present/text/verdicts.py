@@ -69,7 +69,8 @@ def _decisions(first: TwoClassScores, other: TwoClassScores) -> list[str]:
         return [reason]
     if other.has_band:
         tuned = [tr("These rows chose the lines of both.")] if other.workspace.tuned else []
-        return [_band_verdict(other), *_cost_verdict(first, other), *tuned]
+        can_be_restated = other.quick_value("reviews").value is not None
+        return [*([_band_verdict(other)] if can_be_restated else []), *_cost_verdict(first, other), *tuned]
     change = swap(first, other)
     terms = other.terms
     p = change.p

@@ -72,6 +72,8 @@ def _instead_of_accuracy(evaluation: Evaluation) -> list[str]:
 
 @serves(TWO_CLASS)
 def _right_in_each_class(evaluation: TwoClass) -> Iterator[str]:
+    if evaluation.has_band:  # these would be no cells of the grid
+        return
     cells = evaluation.matrix.cells
     positive, negative = class_names(evaluation)
     counts = {name: numbers.count(getattr(cells, name)) for name in ("tp", "positives", "tn", "negatives")}
@@ -88,7 +90,7 @@ def no_better_than_constant(evaluation: Evaluation) -> Iterator[Caution]:
     matrix = evaluation.matrix
     prevalence = evaluation.terms.prevalence
     accuracy = evaluation.value("accuracy").value
-    if accuracy is None:
+    if accuracy is None or (evaluation.review is not None and "accuracy" not in evaluation.keys_on_show):
         return
     if prevalence is None:
         largest = int(matrix.actual_totals.argmax())

@@ -77,7 +77,7 @@ def population_remedy(evaluation: TwoClass) -> tuple[str, Edit] | None:
 @serves(ROWS)
 def weights_small(evaluation: Evaluation) -> Iterator[Caution]:
     whole = evaluation.unfiltered
-    if evaluation.weighted_by and not evaluation.workspace.terms.population and whole.cases < whole.rows_used / 2:
+    if evaluation.weighted_by and not evaluation.population and whole.cases < whole.rows_used / 2:
         said = tr(
             "The weights add up to only {total}, so the counts, costs and limits are on that scale, and are no "
             "numbers of cases. The other metrics do not depend on it.",

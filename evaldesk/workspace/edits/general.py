@@ -26,7 +26,7 @@ def change_terms(evaluation: Evaluation, **fields: Any) -> Workspace:
     if fields.keys() & {"prevalence", "negatives_kept"}:  # either takes the other's place
         fields = {"prevalence": None, "negatives_kept": None} | fields
     if "population" in fields:
-        fields = {"per_day": False} | fields
+        fields = {"per_day": False, "day_column": None} | fields
     return _with_terms(evaluation, replace(evaluation.workspace.terms, **fields))
 
 

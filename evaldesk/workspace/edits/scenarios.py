@@ -37,7 +37,7 @@ def counts_alone(workspace: Workspace, counts: Confusion) -> Workspace:
         weight=workspace.reading.weight,
         cluster=workspace.reading.cluster,
     )
-    terms = workspace.with_one_line().terms
+    terms = replace(workspace.with_one_line().terms, day_column=None)
     return Workspace(
         counts,
         kept_counts=kept_counts,

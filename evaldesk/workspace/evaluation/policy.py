@@ -64,5 +64,7 @@ def policy_needs_met(terms: Terms, has_band: bool) -> set[Needs]:
     if has_band:
         met |= {Needs.BAND, Needs.BAND_AND_COSTS, Needs.PRICED_POLICY} if terms.costs else {Needs.BAND}
     if terms.cost_columns:
-        met |= {Needs.MONEY, Needs.PRICED_POLICY}
+        met.add(Needs.PRICED_POLICY)
+    if terms.money_column:
+        met.add(Needs.MONEY)
     return met

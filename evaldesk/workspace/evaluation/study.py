@@ -26,7 +26,10 @@ class Study(NamedTuple):
 
 
 def study_for(evaluation: TwoClass) -> Study:
-    """It expects the values on show, and the prevalence in use. Both classes must have cases."""
+    """It expects the values on show, and the prevalence in use. Both classes must have cases.
+
+    With two lines, recall is that of the second, which rules out, and specificity that of the first.
+    """
     cells = evaluation.matrix.cells
     margin = evaluation.view.margin or USUAL_MARGIN
     given = evaluation.terms.prevalence
@@ -37,7 +40,7 @@ def study_for(evaluation: TwoClass) -> Study:
         return Need(of_class, math.ceil(of_class / class_share))
 
     needs = {
-        "recall": need(cells.tp / cells.positives, prevalence),
+        "recall": need(evaluation.zones.caught / cells.positives, prevalence),
         "specificity": need(cells.tn / cells.negatives, 1 - prevalence),
     }
     return Study(margin, float(prevalence), needs)

@@ -102,7 +102,10 @@ class Subgroups:
     def across(self, value_of: Callable[[Evaluation], Value]) -> Across:
         values = [value for each in self.evaluations.values() if (value := value_of(each).value) is not None]
         mean = float(np.mean(values)) if values else None
-        return Across(mean, float(np.std(values, ddof=1)) if len(values) > 1 else None, len(values))
+        if len(values) < 2:
+            return Across(mean, None, len(values))
+        is_constant = math.isclose(min(values), max(values), rel_tol=1e-14)  # but for rounding
+        return Across(mean, 0.0 if is_constant else float(np.std(values, ddof=1)), len(values))
 
 
 @stage(keep=1, work=instant)

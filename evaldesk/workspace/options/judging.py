@@ -65,6 +65,8 @@ def _set_rule(workspace: Workspace, _: object, request: Request) -> Workspace:
     """For `--pick` and for `--guarantee`, which make one rule together."""
     if "pick" in request.given and "threshold" in request.given:
         raise InputError(msg("Give only one of --threshold and --pick."))
+    if "pick" not in request.given and "review" in request.given:
+        raise InputError(msg("--guarantee is for --pick. For the second line, give --review “recall>=X guaranteed”."))
     rule = Rule.parse(request.given.get("pick") or "f1", "guarantee" in request.given)
     return replace(workspace, rule=rule, threshold=None)
 
@@ -314,7 +316,7 @@ class JudgingOptions(TypedDict, total=False):
             msg("top=N and the cost are for this many rows"),
             "terms.population",
             check=between("population", 1, MAX_COUNT),
-            also={"terms.per_day": False},
+            also={"terms.per_day": False, "terms.day_column": None},
             in_use=lambda shown: None if shown.workspace.terms.per_day else shown.workspace.terms.population,
         ),
     ]

@@ -10,7 +10,7 @@ from evaldesk.core.thresholds.picks import Rule
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
 from evaldesk.workspace import ranges
-from evaldesk.workspace.edits.volume import cases_a_day
+from evaldesk.workspace.edits.volume import set_per_day
 from evaldesk.workspace.evaluation import evaluation_of
 from evaldesk.workspace.options.argument_types import Number
 from evaldesk.workspace.options.forms import COUNT, NAMED_NUMBERS, TEXT, TEXT_OR_NUMBER, Form, number
@@ -57,8 +57,12 @@ def _set_budget(workspace: Workspace, budget: int, _: Request) -> Workspace:
 def _set_per_day(workspace: Workspace, text: str, request: Request) -> Workspace:
     if "population" in request.given:
         raise InputError(msg("Give only one of --population and --per-day."))
-    cases = ranges.within("--per-day", cases_a_day(evaluation_of(workspace, request.store), text), 1, MAX_COUNT)
-    return replace(workspace, terms=replace(workspace.terms, population=int(cases), per_day=True))
+    return set_per_day(evaluation_of(workspace, request.store), text)
+
+
+def _per_day_in_use(shown: OnShow) -> int | str | None:
+    terms = shown.workspace.terms
+    return terms.population if terms.per_day else terms.day_column
 
 
 class PolicyOptions(TypedDict, total=False):
@@ -113,6 +117,6 @@ class PolicyOptions(TypedDict, total=False):
             msg("the rows that arrive a day, or a column of dates; costs, reviews and limits are then a day's"),
             apply=_set_per_day,
             needs_data=True,
-            in_use=lambda shown: shown.workspace.terms.population if shown.workspace.terms.per_day else None,
+            in_use=_per_day_in_use,
         ),
     ]

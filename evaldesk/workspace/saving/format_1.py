@@ -179,6 +179,7 @@ KEYS: dict[type, dict[str, str]] = {
         "cost_columns": "cost_columns",
         "review_budget": "review_budget",
         "per_day": "per_day",
+        "day_column": "day_column",
     },
     Cells: {"tp": "tp", "fn": "fn", "fp": "fp", "tn": "tn"},
     Split: {"column": "column", "period": "period"},

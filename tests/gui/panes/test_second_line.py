@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
 import evaldesk
+from evaldesk.workspace.edits.volume import set_per_day
 
 
 def review(user):
@@ -104,6 +105,13 @@ def test_a_bad_cost_is_refused_and_what_was_set_stays(start):
     user.click("Costs")
     user.enter(field(user, "FN · missed"), "merchant")
     assert "is no amount" in user.says() and user.metrics() == before
+
+
+def test_a_column_that_holds_no_dates_is_refused_as_the_day(start, write):
+    user = start(write("label,predicted,shop\n" + "1,1,a\n0,1,b\n0,0,a\n" * 2))
+    user.window.desk.apply(set_per_day, "shop")
+    user.settle()
+    assert "holds no dates" in user.says() and user.window.desk.evaluation.population is None
 
 
 def test_a_days_budget_and_prices_give_what_the_report_gives(start):

@@ -5,9 +5,11 @@ from hypothesis import strategies as st
 
 from evaldesk.core.data.predictions import Score, ScoreKind
 from evaldesk.core.data.sampling import PLAIN
+from evaldesk.core.metrics.values import Value
 from evaldesk.core.thresholds.ranked import as_threshold
 from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.present.text import numbers
+from evaldesk.workspace.state import View
 
 
 @pytest.mark.parametrize(
@@ -47,3 +49,17 @@ def test_a_threshold_as_shown_gives_the_same_counts_when_typed_back(scores, prec
     sweep = Sweep.of(Score("s", values, ScoreKind.OTHER), np.arange(len(values)) % 2 == 0, PLAIN, lower)
     for threshold in map(as_threshold, values):
         assert sweep.cells(float(numbers.threshold_text(threshold, sweep))) == sweep.cells(threshold)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "whole", "brief"),
+    [
+        (197_654.0, 265_001.0, "197,654 – 265,001 EUR", "197k – 266k"),
+        (-1_234_567.0, 999_600.0, "−1,234,567 to 999,600 EUR", "−1.24M to 1M"),
+        (0.0, 45.0, "0 – 45 EUR", "0 – 45"),
+    ],
+)
+def test_an_interval_of_money_says_its_unit_once_and_is_only_ever_rounded_outwards(low, high, whole, brief):
+    value = Value(high, low, high)
+    assert numbers.interval_text("cost", value, View(unit="EUR")).replace("\N{NO-BREAK SPACE}", " ") == whole
+    assert numbers.brief_interval_text("cost", value) == brief

@@ -83,6 +83,7 @@ EVERYTHING = Workspace(
         cost_columns=(("fn", "amount"),),
         review_budget=500,
         per_day=True,
+        day_column="date",
     ),
     test_set=MemorySource("test", b"label,old\n1,0.5\n"),
     test_sheet="Holdout",

@@ -14,9 +14,9 @@ from evaldesk.gui.widgets.controls import TextField, button, entry, menu_button
 from evaldesk.gui.widgets.text import literal
 from evaldesk.messages import paragraph, tr
 from evaldesk.present.scopes import SCENARIOS
-from evaldesk.present.tables.description import ResultTable
+from evaldesk.present.tables.description import Cell, ResultTable
 from evaldesk.present.tables.scenarios import FIRST_PINNED_COLUMN
-from evaldesk.present.text.names import scenario_name
+from evaldesk.present.text.names import scenario_name, short
 from evaldesk.workspace import edits
 from evaldesk.workspace.edits import scenarios
 from evaldesk.workspace.evaluation import Evaluation
@@ -24,6 +24,7 @@ from evaldesk.workspace.evaluation.scenarios import baseline_of
 from evaldesk.workspace.state import Workspace
 
 _WIDEST_NAME = 220  # pixels
+_LONGEST_ORIGIN = 17  # characters; or that one row would set the width of every column
 
 
 def _pinned(evaluation: Evaluation, name: str) -> Workspace:
@@ -87,4 +88,6 @@ class ScenariosPage(TablePane):
     def table(self, evaluation: Evaluation) -> ResultTable:
         table = super().table(evaluation)
         hints = [tr("Green is better, and magenta worse."), tr("Click a scenario to restore it.")]
-        return replace(table, notes=(paragraph([*table.notes, *hints]),))
+        *rows, (heading, *origins) = table.rows
+        brief = (Cell(short(cell.text, _LONGEST_ORIGIN), color=cell.color, tip=cell.text) for cell in origins)
+        return replace(table, rows=[*rows, (heading, *brief)], notes=(paragraph([*table.notes, *hints]),))

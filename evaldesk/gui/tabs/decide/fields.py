@@ -44,7 +44,7 @@ class PopulationField(TextField):
         super().__init__(tr("Rows in use"), partial(desk.apply, _with_population), width)
 
     def draw(self, evaluation: Evaluation) -> None:
-        population = evaluation.workspace.terms.population
+        population = evaluation.population
         self.present(numbers.count(population) if population else "")
         self.setPlaceholderText(numbers.count(evaluation.matrix.total))
 

@@ -69,11 +69,11 @@ class ReviewPage(Pane):
         self.desk.apply(set_per_day, self.desk.evaluation.loaded.kinds.dates[0])
 
     def draw(self, evaluation: Evaluation) -> None:
-        terms = evaluation.workspace.terms
+        terms, population = evaluation.terms, evaluation.population
         self.price.draw(evaluation)
-        self.per_day.present(numbers.count(terms.population) if terms.per_day and terms.population else "")
+        self.per_day.present(numbers.count(population) if terms.per_day and population else "")
         self.budget.present("" if terms.review_budget is None else numbers.count(terms.review_budget))
-        cases = numbers.count(terms.population or evaluation.unfiltered.cases)
+        cases = numbers.count(population or evaluation.unfiltered.cases)
         self.budget.setPlaceholderText(tr("a day") if terms.per_day else tr("of {cases}", cases=cases))
         dates = evaluation.loaded.kinds.dates
         offer = tr("Count a day from “{column}”", column=short(dates[0], 14)) if dates and not terms.per_day else ""

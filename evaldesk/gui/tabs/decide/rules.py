@@ -112,6 +112,7 @@ class RulesPage(TablePane):
         *first_headings, _, tuned_heading, held_out_heading, count_heading = table.header
         header = (*first_headings, tuned_heading, held_out_heading, count_heading)
         said = gathered(evaluation, guarantee_sentence, nearly_sentence) or [tr("Click a rule to use it.")]
+        said += picks.first_line_note(evaluation)
         said.append(
             tr(
                 "“Tuned” is the rule's own metric on the rows that chose the threshold, which flatters; "

@@ -79,13 +79,9 @@ def cost_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     constant = min(cost for cost in evaluation.without_what_if.constant_costs() if cost is not None)
     low = min(float(line.y.min()) for line in lines)
     high = float(lines[0].y.max())
-    with_review = evaluation.quick_value("policy_cost").value if evaluation.has_band else None
-    levels: list[Mark] = []
-    if with_review is not None:
-        low = min(low, 0.0, with_review)  # from 0, so that the axis holds still in a drag
-        ends, height = ScoreAxis().place(floats(*evaluation.lines.thresholds)), floats(with_review)
-        levels.append(Whiskers("with_review", ends[:1], height, ends[1:], height, color="rp"))
-        levels.append(Points("band_ends", ends, height.repeat(2), size=8, color="rp", label=tr("With review")))
+    levels = [mark for model, name in models for mark in _with_review(_for_all_cases(model), name)]
+    if levels:  # from 0, so that the axis holds still in a drag
+        low = min(low, 0.0, *(float(mark.y.min()) for mark in levels))
     if constant > low:
         # With a rare class, flagging everything costs so much that the part worth seeing would be flat.
         high = min(high, constant + 2 * (constant - low))
@@ -106,10 +102,24 @@ def cost_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     )
 
 
+def _with_review(model: TwoClassScores, name: str) -> list[Whiskers | Points]:
+    """A level across the band, at the cost of the whole policy."""
+    cost = model.quick_value("policy_cost").value if model.has_band else None
+    if cost is None:
+        return []
+    ends, level = ScoreAxis().place(floats(*model.lines.thresholds)), floats(cost)
+    color = series(model.model) if name else "rp"
+    label = tr("{name} with review", name=name) if name else tr("With review")
+    return [
+        Whiskers(f"with_review{model.model}", ends[:1], level, ends[1:], level, color=color),
+        Points(f"band_ends{model.model}", ends, level.repeat(2), size=8, color=color, label=label),
+    ]
+
+
 def _for_all_cases(model: TwoClassScores) -> TwoClassScores:
     """Fewer rows would cost less, and pass for a better model."""
     terms = model.workspace.terms
-    if terms.population or not gaps(model):
+    if model.population or not gaps(model):
         return model
     return model.varied(terms=replace(terms, population=model.for_model(0).sweep.total))
 

@@ -132,10 +132,14 @@ class HistogramLabels:
         found: list[Mark] = []
         for (flagged, reviewed, passed), y in zip(_CELLS_OF_CLASSES, self._count_levels(), strict=True):
             left, right = (flagged, passed) if flagged_on_left else (passed, flagged)
-            start, end, left_text, right_text = self._placed(texts[left], texts.get(reviewed, ""), texts[right])
+            between = texts.get(reviewed, "")
+            start, end, left_text, right_text = self._placed(texts[left], between, texts[right])
+            if between and not min(self.lines) <= (start + end) / 2 <= max(self.lines):
+                between = f"{between} →" if (start + end) / 2 < min(self.lines) else f"← {between}"
+                start, end, left_text, right_text = self._placed(texts[left], between, texts[right])
             places = [(left, left_text, start - 8 * self._pixel, 1.0), (right, right_text, end + 8 * self._pixel, 0.0)]
-            if reviewed in texts:
-                places.append((reviewed, texts[reviewed], (start + end) / 2, 0.5))
+            if between:
+                places.append((reviewed, between, (start + end) / 2, 0.5))
             for cell, text, x, anchor in places:
                 found.append(Text(f"count_{cell}", x, y, text, (anchor, 0.5), bold=True, color=f"{cell}_text"))
         return found

@@ -19,6 +19,7 @@ from evaldesk.lazy import cached_property
 from evaldesk.load.loaded import Loaded
 from evaldesk.messages import msg
 from evaldesk.workspace.evaluation import stages
+from evaldesk.workspace.evaluation.days import days_spanned
 from evaldesk.workspace.evaluation.filters import NEEDS_ROWS_FOR_GROUPS, filtered
 from evaldesk.workspace.evaluation.samples import cluster_count
 from evaldesk.workspace.state import View, Workspace
@@ -39,7 +40,35 @@ class Evaluation:
 
     @cached_property
     def terms(self) -> Terms:
-        return self.workspace.terms
+        return self._terms_of_a_day()
+
+    def _terms_of_a_day(self) -> Terms:
+        """A group has its share of each day, unless it is itself some of the days."""
+        terms, filters = self.workspace.terms, self.workspace.filters
+        if not (self.population and (terms.per_day or terms.day_column)):
+            return terms
+        share = self.cases_at_large / self.unfiltered.cases_at_large if filters else 1
+        if terms.day_column and filters:
+            share *= days_spanned(self.loaded, terms.day_column) / days_spanned(self.loaded, terms.day_column, filters)
+        return replace(terms, population=self.population * share, per_day=True, day_column=None)
+
+    @cached_property
+    def population(self) -> int | None:
+        """The cases that totals and limits are for, whatever the filters. None for as many as were observed."""
+        terms = self.workspace.terms
+        if terms.day_column is None:
+            return terms.population
+        days = days_spanned(self.loaded, terms.day_column)
+        return max(1, round(float(self._of_all_rows.cases_at_large) / days))
+
+    @property
+    def _of_all_rows(self) -> Self:
+        return self.unfiltered
+
+    @property
+    def cases_at_large(self) -> Any:
+        """What the rows stand for."""
+        return self.cases
 
     @property
     def view(self) -> View:

@@ -33,5 +33,5 @@ def prepared(workspace: Workspace, store: Store) -> Evaluation:
     evaluation = evaluation_of(workspace, store)
     evaluation.refuse_unfit_settings()
     _ = evaluation.observed, evaluation.matrix, evaluation.rows_used  # asking is what works them out
-    _ = evaluation.observed_rows, evaluation.clusters
+    _ = evaluation.observed_rows, evaluation.clusters, evaluation.terms
     return evaluation

@@ -33,7 +33,11 @@ OF_SCORES = (Needs.SCORES, Needs.PROBABILITIES)
 _BETWEEN_LABELS = 0.5
 _OF_FIRST_LINE = {"pv_acted": "precision", "lr_acted": "lr_positive"}
 _MAIN_OF_BAND = ("errors_left", "pv_acted", "recall_reviewed")
-_CLINICAL_OF_BAND = ("pv_acted", "pv_reviewed", "pv_cleared", "lr_acted", "lr_reviewed", "lr_cleared")
+_CLINICAL_OF_BAND = (
+    *("recall_reviewed", "specificity"),
+    *("pv_acted", "pv_reviewed", "pv_cleared"),
+    *("lr_acted", "lr_reviewed", "lr_cleared"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +59,7 @@ class TwoClass(Evaluation):
     @cached_property
     def terms(self) -> Terms:
         """With thinned negatives, each group and each what-if has the prevalence that its own counts imply."""
-        terms = self.workspace.terms
-        if terms.per_day and terms.population and self.workspace.filters:  # a group is only a part of each day
-            terms = replace(terms, population=terms.population * self.cases_at_large / self.unfiltered.cases_at_large)
+        terms = self._terms_of_a_day()
         if terms.negatives_kept is None:
             return terms
         return terms.for_classes(*(self.matrix.actual_totals.tolist() if self.what_if else self._class_sizes))
@@ -68,7 +70,7 @@ class TwoClass(Evaluation):
 
     @property
     def cases_at_large(self) -> Any:
-        """What the rows stand for, also where the negatives were thinned."""
+        """Also where the negatives were thinned."""
         positives, negatives = self._class_sizes
         return positives + negatives / (self.workspace.terms.negatives_kept or 1)
 
@@ -140,7 +142,7 @@ class TwoClass(Evaluation):
     def usual_keys(self) -> tuple[str, ...]:
         if self.has_band:
             return self.usual_keys_with_band
-        return (*self._with_cost(TWO_CLASS_MAIN), *(("saving", "money_share") if self.terms.cost_columns else ()))
+        return (*self._with_cost(TWO_CLASS_MAIN), *(("saving", "money_share") if self.terms.money_column else ()))
 
     @property
     def usual_keys_with_band(self) -> tuple[str, ...]:
@@ -148,7 +150,7 @@ class TwoClass(Evaluation):
         keys += _CLINICAL_OF_BAND if self.view.clinical else _MAIN_OF_BAND
         if self.terms.costs:
             keys += ["policy_cost", "saving"]
-        return (*keys, "money_share") if self.terms.cost_columns else tuple(keys)
+        return (*keys, "money_share") if self.terms.money_column else tuple(keys)
 
     @property
     def keys_on_show(self) -> tuple[str, ...]:

@@ -62,6 +62,11 @@ class TwoClassScores(TwoClass, Scored):
         return replace(self, model=model)
 
     @property
+    def _of_all_rows(self) -> "TwoClassScores":
+        """A model that lacks some scores does not make the day shorter."""
+        return (self.for_model(0) if self.model else self).unfiltered
+
+    @property
     def model_name(self) -> str:
         return self.score.name
 
@@ -107,8 +112,14 @@ class TwoClassScores(TwoClass, Scored):
         second = self.workspace.second_line
         if second is None or isinstance(second, Rule) or self.is_on_scale_of_first:
             return Settings(first, second)
-        of_first = self.for_model(0).unfiltered.sweep.unweighted
-        return Settings(first, self.unfiltered.sweep.flagging(of_first.cells(second).flagged / of_first.total))
+        if given is None and self.workspace.rule is None:
+            first = self._flagging_as_first(self._of_all_rows.threshold)
+        return Settings(first, self._flagging_as_first(second))
+
+    def _flagging_as_first(self, line: float) -> float:
+        """Where this model flags as many rows as the first does at a line."""
+        of_first = self._of_all_rows.sweep.unweighted
+        return self.unfiltered.sweep.flagging(of_first.cells(line).flagged / of_first.total)
 
     @cached_property
     def _placed(self) -> Placed:
@@ -228,7 +239,7 @@ class TwoClassScores(TwoClass, Scored):
             threshold=self.threshold,
             review=self.review,
             # Its negatives may have been thinned otherwise, or not at all.
-            terms=replace(self.terms, negatives_kept=None, population=self.workspace.terms.population),
+            terms=replace(self.terms, negatives_kept=None, population=self.population),
             view=self.view,
         )
         return TwoClassScores(workspace, self.store, loaded, positive)
