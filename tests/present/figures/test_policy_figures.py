@@ -38,6 +38,12 @@ def test_the_cost_axis_is_written_as_money():
     assert figure.y.ticks[-1][0] > 10**7
 
 
+def test_a_model_that_scored_only_one_class_has_no_restated_cost_to_draw():
+    columns = {"label": [1, 0, 0], "old": [0.9, 0.4, 0.1], "new": [None, 0.3, 0.2]}
+    _, marks = drawn("cost", source=columns, score=["old", "new"], cost="fn=5,fp=1", prevalence=0.1, review=0.2)
+    assert "band_ends0" in marks and "band_ends1" not in marks and not len(marks["model1"].y)
+
+
 def test_the_people_who_are_reviewed_are_not_drawn_as_missed(by_cell):
     _, marks = drawn("people", **BAND)
     people = {cell: len(marks[cell].x) for cell in CELLS}

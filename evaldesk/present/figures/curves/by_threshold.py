@@ -77,7 +77,7 @@ def cost_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     ]
     has_gaps = any(gaps(model) for model, _ in models)
     constant = min(cost for cost in evaluation.without_what_if.constant_costs() if cost is not None)
-    low = min(float(line.y.min()) for line in lines)
+    low = min(float(line.y.min()) for line in lines if len(line.y))
     high = float(lines[0].y.max())
     levels = [mark for model, name in models for mark in _with_review(_for_all_cases(model), name)]
     if levels:  # from 0, so that the axis holds still in a drag
