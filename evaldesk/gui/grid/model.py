@@ -72,7 +72,7 @@ class GridModel(ShapedModel):
         return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        if role != Role.EditRole or not self.is_count(index):
+        if role != Role.EditRole or not self.flags(index) & Qt.ItemFlag.ItemIsEditable:
             return False
         cell = self.grid.classes_at(index.row(), index.column())
         refusals: list[InputError] = []

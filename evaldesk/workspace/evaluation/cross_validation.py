@@ -58,8 +58,9 @@ def held_out(evaluation: TwoClassScores, rule: Rule) -> HeldOut | None:
 
 
 def held_out_policy(evaluation: TwoClassScores) -> HeldOut | None:
-    """Of the lines as they are set. One that was given stands in every fold."""
-    return _held_out(evaluation, evaluation.settings)
+    """Of the lines as they are set. One that was given stands in every fold, where it stands now."""
+    first, second = evaluation.settings
+    return _held_out(evaluation, Settings(first, second if isinstance(second, Rule) else evaluation.review))
 
 
 def judged_key(evaluation: TwoClassScores, rule: Rule) -> str:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 
 import evaldesk
 from evaldesk.workspace.edits.volume import set_per_day
+from evaldesk.workspace.evaluation.models import each_model
 
 
 def review(user):
@@ -81,6 +82,12 @@ def test_the_second_line_is_typed_stepped_and_ruled(banded, payments):
     banded.enter(box, "recall>=0.95")
     positives = np.sort(payments.old[payments.truth])
     assert review(banded) == positives[int(0.05 * len(positives))]
+
+
+def test_a_second_line_that_was_carried_along_is_where_it_is_seen_for_every_model(start, payments):
+    user = start(payments.path, score=["score", "challenger"], threshold=0.6, review=0.4)
+    user.drag(0.6, 0.2)
+    assert [model.review for model in each_model(user.window.desk.evaluation)] == [review(user)] * 2
 
 
 def test_each_of_the_six_cells_opens_its_rows(banded, payments):

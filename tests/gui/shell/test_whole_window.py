@@ -260,7 +260,7 @@ def assert_shows_a_fresh_evaluation(user):
     if TWO_CLASS_SCORES.covers(fresh):  # counted with no sweep at all
         compare = np.less_equal if fresh.workspace.lower_is_positive else np.greater_equal
         flagged, positive = (
-            compare(fresh.score.values, fresh.threshold),
+            compare(np.nan_to_num(fresh.score.values), fresh.threshold),  # the largest float stands for infinity
             fresh.predictions.truth == fresh.positive.index,
         )
         amounts = fresh.predictions.sampling.times

@@ -110,7 +110,10 @@ class TwoClassScores(TwoClass, Scored):
         given = self.given_threshold
         first = self.workspace.rule or (self.unfiltered.first_threshold if given is None else given)
         second = self.workspace.second_line
-        if second is None or isinstance(second, Rule) or self.is_on_scale_of_first:
+        if second is None or isinstance(second, Rule) or not self.model:
+            return Settings(first, second)
+        second = self._of_all_rows.lines.thresholds[-1]  # the first line may have carried it along
+        if self.is_on_scale_of_first:
             return Settings(first, second)
         if given is None and self.workspace.rule is None:
             first = self._flagging_as_first(self._of_all_rows.threshold)
