@@ -111,8 +111,10 @@ class MetricsPane(Pane):
             value = evaluation.value(key)
             aside, aside_color = _aside(evaluation, key, value)
         except Pending as pending:
-            self.wait_for(pending)
-            if not evaluation.metrics[key].of_decisions:
+            follows_lines = evaluation.metrics[key].of_decisions
+            if not (follows_lines and self.desk.dragging):  # or it would be out of date before it was done
+                self.wait_for(pending)
+            if not follows_lines:
                 return MetricRow(key, name, value=None, text="…", kept=kept)
             # Only its interval is still being worked out.
             value = evaluation.quick_value(key).without_interval()
