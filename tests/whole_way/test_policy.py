@@ -10,6 +10,7 @@ from pytest import approx
 from statsmodels.stats.proportion import proportion_confint
 
 import evaldesk
+from evaldesk.resource_files import resource
 from tests.whole_way.policies import Rows, random_rows
 from tests.whole_way.ways_in import FILES, FRAMES, handed_over
 
@@ -108,6 +109,16 @@ def test_a_test_set_is_judged_at_the_lines_that_were_picked(randoms, tmp_path):
         options = {"pick": "cost", "review": "cost", "test_set": tmp_path / "later.csv"}
         found = evaldesk.evaluate(rows.columns, **rows.options, **options).to_dict()
         assert_judged(found["test"], later, (found["threshold"], found["review"]["threshold"]))
+
+
+@pytest.mark.parametrize("day", ["date", 20_000])
+def test_a_test_set_does_not_move_the_band_of_a_days_budget(day):
+    options = {"example": "payments", "cost": "fn=amount,fp=0.3*amount,review=1", "pick": "cost", "review": "cost"}
+    options |= {"per_day": day, "review_budget": 500}
+    alone = evaldesk.evaluate(**options).to_dict()
+    tested = evaldesk.evaluate(**options, test_set=resource("examples/payments-simulated.csv")).to_dict()
+    assert (tested["review"], tested["pick"]) == (alone["review"], alone["pick"])
+    assert 450 < tested["test"]["review"]["metrics"]["reviews"]["value"] <= 500
 
 
 def test_models_are_compared_each_at_its_own_lines(randoms):

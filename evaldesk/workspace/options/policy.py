@@ -10,7 +10,7 @@ from evaldesk.core.thresholds.picks import Rule
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
 from evaldesk.workspace import ranges
-from evaldesk.workspace.edits.volume import set_per_day
+from evaldesk.workspace.edits.volume import terms_of_day
 from evaldesk.workspace.evaluation import evaluation_of
 from evaldesk.workspace.options.argument_types import Number
 from evaldesk.workspace.options.forms import COUNT, NAMED_NUMBERS, TEXT, TEXT_OR_NUMBER, Form, number
@@ -57,7 +57,8 @@ def _set_budget(workspace: Workspace, budget: int, _: Request) -> Workspace:
 def _set_per_day(workspace: Workspace, text: str, request: Request) -> Workspace:
     if "population" in request.given:
         raise InputError(msg("Give only one of --population and --per-day."))
-    return set_per_day(evaluation_of(workspace, request.store), text)
+    fields = terms_of_day(evaluation_of(workspace, request.store), text)
+    return replace(workspace, terms=replace(workspace.terms, **fields))
 
 
 def _per_day_in_use(shown: OnShow) -> int | str | None:
