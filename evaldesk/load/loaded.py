@@ -113,9 +113,9 @@ def with_amounts(loaded: Loaded, columns: tuple[str, ...]) -> Loaded:
     data = loaded.data
     if loaded.rows is None or not isinstance(data, Predictions):
         raise InputError(msg("“{column}” is no number, and a table of counts has no columns.", column=columns[0]))
-    for column in {loaded.reading.count, loaded.reading.weight}.intersection(columns):
+    if taken := [column for column in columns if column in (loaded.reading.count, loaded.reading.weight)]:
         raise InputError(
-            msg("The column “{column}” is the count or the weight, and cannot be an amount too.", column=column)
+            msg("The column “{column}” is the count or the weight, and cannot be an amount too.", column=taken[0])
         )
     money = {column: loaded.rows.amounts(column, data.rows) for column in columns}
     return replace(loaded, data=replace(data, sampling=replace(data.sampling, money=money)))

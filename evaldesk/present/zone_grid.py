@@ -14,10 +14,8 @@ from evaldesk.present.grid import Grid, has_rows_behind, with_totals
 from evaldesk.present.scopes import BAND
 from evaldesk.present.text.names import from_rows
 from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.evaluation.kinds.two_class_scores import REVIEWED
+from evaldesk.workspace.evaluation.kinds.two_class_scores import PREDICTED_IN_ZONE
 from evaldesk.workspace.evaluation.policy import Policy
-
-_PREDICTED_IN_ZONE = (0, REVIEWED, 1)
 
 
 def grid_of(evaluation: Evaluation) -> Grid:
@@ -54,10 +52,10 @@ class ZoneGrid(Grid):
 
     def classes_at(self, row: int, column: int) -> tuple[int, int]:
         actual, zone = self._turned(row, column)
-        return actual, _PREDICTED_IN_ZONE[zone]
+        return actual, PREDICTED_IN_ZONE[zone]
 
     def place_of(self, actual: int, predicted: int) -> tuple[int, int]:
-        return self._turned(actual, _PREDICTED_IN_ZONE.index(predicted))
+        return self._turned(actual, PREDICTED_IN_ZONE.index(predicted))
 
     def cell_key(self, row: int, column: int) -> str | None:
         actual, zone = self._turned(row, column)

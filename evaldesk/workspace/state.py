@@ -151,6 +151,12 @@ class Workspace:
     def rules(self) -> list[Rule]:
         return [rule for rule in (self.rule, self.review_rule) if rule]
 
+    def with_second_line(self, setting: float | Rule) -> "Workspace":
+        """It ends a what-if, which is of one line."""
+        if isinstance(setting, Rule):
+            return replace(self, review=None, review_rule=setting, what_if=False)
+        return replace(self, review=setting, review_rule=None, what_if=False)
+
     def with_one_line(self) -> "Workspace":
         return replace(self, review=None, review_rule=None, terms=replace(self.terms, review_budget=None))
 

@@ -1,5 +1,6 @@
 """What the records of all metrics have in common."""
 
+import math
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum
 
@@ -18,6 +19,9 @@ class Needs(Enum):
     PRICED_POLICY = "priced policy"  # either of the last two
 
 
+OF_SCORES = (Needs.SCORES, Needs.PROBABILITIES)
+
+
 @dataclass(frozen=True)
 class Metric:
     key: str
@@ -34,7 +38,9 @@ class Metric:
     @property
     def of_decisions(self) -> bool:
         """Whether it follows from what the rows were decided as, and so needs no pass over the scores."""
-        return self.needs not in (Needs.SCORES, Needs.PROBABILITIES)
+        return self.needs not in OF_SCORES
 
 
 SIGNED = (-1.0, 1.0)
+UNBOUNDED = (0.0, math.inf)
+ANY_NUMBER = (-math.inf, math.inf)

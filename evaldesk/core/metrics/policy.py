@@ -10,14 +10,11 @@ import numpy as np
 from evaldesk.core.data.zones import Ledger, Zones
 from evaldesk.core.inference.money.ledger_sample import LedgerSample
 from evaldesk.core.metrics.measure import NO_AMOUNTS, NO_ROWS, ONE_CLASS_RESTATED, WHY_EMPTY
-from evaldesk.core.metrics.metric import Metric, Needs
+from evaldesk.core.metrics.metric import ANY_NUMBER, UNBOUNDED, Metric, Needs
 from evaldesk.core.metrics.terms import Terms
-from evaldesk.core.metrics.two_class import Share
+from evaldesk.core.metrics.two_class import Share, cell_sum
 from evaldesk.core.metrics.values import Basis, Value, undefined
 from evaldesk.messages import Message, msg
-
-_UNBOUNDED = (0.0, math.inf)
-_ANY = (-math.inf, math.inf)
 
 _CELLS_OF_MARGIN = {
     "total": Zones._fields,
@@ -50,15 +47,11 @@ class PolicyMetric(Metric):
             return self.formula(terms.restated_ledger(ledger) if self.restates else ledger, terms)
 
 
-def zone_sum(zones: Zones, names: tuple[str, ...]) -> Any:
-    return sum(getattr(zones, name) for name in names)
-
-
 def _proportion(key: str, numerator: tuple[str, ...], *, among: str, **rest: Any) -> PolicyMetric:
     share = Share(numerator, _CELLS_OF_MARGIN[among])
 
     def formula(ledger: Ledger, _: Terms) -> Any:
-        return np.divide(*(zone_sum(ledger.zones(), part) for part in share))
+        return np.divide(*(cell_sum(ledger.zones(), part) for part in share))
 
     return PolicyMetric(key, formula, (among,), share, needs=Needs.BAND, **rest)
 
@@ -69,14 +62,14 @@ def _likelihood_ratio(key: str, of_positives: str, of_negatives: str, better: in
         return (getattr(zones, of_positives) / zones.positives) / (getattr(zones, of_negatives) / zones.negatives)
 
     nonzero = ("positives", "negatives", of_negatives)
-    return PolicyMetric(key, formula, nonzero, restates=False, needs=Needs.BAND, range=_UNBOUNDED, better=better)
+    return PolicyMetric(key, formula, nonzero, restates=False, needs=Needs.BAND, range=UNBOUNDED, better=better)
 
 
 def _money(key: str, cells: tuple[str, ...], better: int) -> PolicyMetric:
     def formula(ledger: Ledger, terms: Terms) -> Any:
-        return zone_sum(ledger.zones(terms.money_column), cells)
+        return cell_sum(ledger.zones(terms.money_column), cells)
 
-    return PolicyMetric(key, formula, is_money=True, needs=Needs.MONEY, range=_ANY, better=better)
+    return PolicyMetric(key, formula, is_money=True, needs=Needs.MONEY, range=ANY_NUMBER, better=better)
 
 
 def _share_of_money(ledger: Ledger, terms: Terms) -> Any:
@@ -88,7 +81,7 @@ def _saving(key: str, *, flagged: bool) -> PolicyMetric:
     def formula(ledger: Ledger, terms: Terms) -> Any:
         return terms.cost_of(ledger.constant_answer(flagged=flagged)) - terms.cost_of(ledger)
 
-    return PolicyMetric(key, formula, is_money=True, needs=Needs.PRICED_POLICY, range=_ANY)
+    return PolicyMetric(key, formula, is_money=True, needs=Needs.PRICED_POLICY, range=ANY_NUMBER)
 
 
 COST = PolicyMetric(
@@ -96,14 +89,14 @@ COST = PolicyMetric(
     lambda ledger, terms: terms.cost_of(ledger),
     is_money=True,
     needs=Needs.BAND_AND_COSTS,
-    range=_ANY,
+    range=ANY_NUMBER,
     better=-1,
 )
 SAVINGS = (_saving("saving_over_everything", flagged=True), _saving("saving", flagged=False))
 
 _RECORDS = (
     _proportion("reviewed", ("rp", "rn"), among="total", better=0),
-    PolicyMetric("reviews", lambda ledger, _: ledger.zones().reviewed, needs=Needs.BAND, range=_UNBOUNDED, better=0),
+    PolicyMetric("reviews", lambda ledger, _: ledger.zones().reviewed, needs=Needs.BAND, range=UNBOUNDED, better=0),
     _proportion("recall_reviewed", ("tp", "rp"), among="positives", restates=False),
     _proportion("errors_left", ("fn", "fp"), among="decided", better=-1),
     _proportion("pv_acted", ("tp",), among="acted"),
@@ -143,7 +136,7 @@ def of_ledger(metric: PolicyMetric, ledger: Ledger, terms: Terms, sample: Ledger
     found = Value(value, basis=Basis.RESTATED if metric.restates and terms.prevalence is not None else Basis.OBSERVED)
     share = metric.share if found.basis is Basis.OBSERVED else None
     if share:
-        found = replace(found, fraction=(zone_sum(ledger.zones(), share[0]), zone_sum(ledger.zones(), share[1])))
+        found = replace(found, fraction=(cell_sum(ledger.zones(), share[0]), cell_sum(ledger.zones(), share[1])))
     if sample is None:
         return found
 

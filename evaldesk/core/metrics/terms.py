@@ -64,15 +64,13 @@ class Terms:
 
     def cost_of(self, ledger: Ledger) -> Any:
         """The ledger is taken as it is, and not restated."""
-        return (
-            sum(
-                factor * amount
-                for column, factors in factors_by_column(self.prices).items()
-                for factor, amount in zip(factors, ledger.zones(column), strict=True)
-                if factor
-            )
-            + 0.0 * ledger.cases[0]
-        )  # an array for arrays, also where nothing has a price
+        costs = (
+            factor * amount
+            for column, factors in factors_by_column(self.prices).items()
+            for factor, amount in zip(factors, ledger.zones(column), strict=True)
+            if factor
+        )
+        return sum(costs) + 0.0 * ledger.cases[0]  # an array for arrays, also where nothing has a price
 
     @property
     def fixes_prevalence(self) -> bool:

@@ -9,9 +9,10 @@ import numpy as np
 
 from evaldesk.core.arrays import Floats
 from evaldesk.core.data.confusion import Cells
+from evaldesk.core.data.zones import Zones
 from evaldesk.core.inference.intervals import woolf
 from evaldesk.core.inference.significance import chi_square_p
-from evaldesk.core.metrics.metric import SIGNED, Metric, Needs
+from evaldesk.core.metrics.metric import ANY_NUMBER, SIGNED, UNBOUNDED, Metric, Needs
 from evaldesk.core.metrics.scores import logistic_fits, losses, ranking
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.values import Value
@@ -45,7 +46,7 @@ class TwoClassMetric(Metric):
             return np.asarray(self.formula(cells, terms, threshold))
 
 
-def cell_sum(cells: Cells, names: tuple[str, ...]) -> Any:
+def cell_sum(cells: Cells | Zones, names: tuple[str, ...]) -> Any:
     return sum(getattr(cells, name) for name in names)
 
 
@@ -97,12 +98,12 @@ def _net_benefit(cells: Cells, _: Terms, threshold: Any) -> Any:
 
 _BOTH_CLASSES = ("positives", "negatives")
 _MARGINS = (*_BOTH_CLASSES, "flagged", "passed")
-_UNBOUNDED = (0.0, math.inf)
-_ANY = (-math.inf, math.inf)
 
 
 def _calibration_fit(key: str, measure: Callable[[Sweep, Terms], Value]) -> TwoClassMetric:
-    return TwoClassMetric(key, measure=measure, needs=Needs.PROBABILITIES, range=_ANY, better=0, nonzero=_BOTH_CLASSES)
+    return TwoClassMetric(
+        key, measure=measure, needs=Needs.PROBABILITIES, range=ANY_NUMBER, better=0, nonzero=_BOTH_CLASSES
+    )
 
 
 _RECORDS = (
@@ -131,14 +132,14 @@ _RECORDS = (
     TwoClassMetric(
         "lr_positive",
         lambda cells, *_: cells.tp * cells.negatives / (cells.fp * cells.positives),
-        range=_UNBOUNDED,
+        range=UNBOUNDED,
         nonzero=(*_BOTH_CLASSES, "fp"),
         restates=False,
     ),
     TwoClassMetric(
         "lr_negative",
         lambda cells, *_: cells.fn * cells.negatives / (cells.tn * cells.positives),
-        range=_UNBOUNDED,
+        range=UNBOUNDED,
         better=-1,
         nonzero=(*_BOTH_CLASSES, "tn"),
         restates=False,
@@ -146,7 +147,7 @@ _RECORDS = (
     TwoClassMetric(
         "odds_ratio",
         lambda cells, *_: cells.tp * cells.tn / (cells.fp * cells.fn),
-        range=_UNBOUNDED,
+        range=UNBOUNDED,
         nonzero=(*_BOTH_CLASSES, "fp", "fn"),
         restates=False,
         interval=woolf,
@@ -155,18 +156,18 @@ _RECORDS = (
     TwoClassMetric(
         "chi_square",
         lambda cells, *_: cells.total * _mcc(cells) ** 2,
-        range=_UNBOUNDED,
+        range=UNBOUNDED,
         nonzero=_MARGINS,
         restates=False,
         p_value=chi_square_p,
     ),
     _proportion("prevalence", ("tp", "fn"), among="total", better=0),
     _proportion("flagged", ("tp", "fp"), among="total", better=0),
-    TwoClassMetric("cost", _cost, needs=Needs.COSTS, range=_ANY, better=-1),
+    TwoClassMetric("cost", _cost, needs=Needs.COSTS, range=ANY_NUMBER, better=-1),
     TwoClassMetric("roc_auc", measure=ranking.roc_auc, needs=Needs.SCORES, nonzero=_BOTH_CLASSES, restates=False),
     TwoClassMetric("average_precision", measure=ranking.average_precision, needs=Needs.SCORES, nonzero=("positives",)),
     TwoClassMetric("brier", measure=losses.brier, needs=Needs.PROBABILITIES, better=-1),
-    TwoClassMetric("log_loss", measure=losses.log_loss, needs=Needs.PROBABILITIES, range=_UNBOUNDED, better=-1),
+    TwoClassMetric("log_loss", measure=losses.log_loss, needs=Needs.PROBABILITIES, range=UNBOUNDED, better=-1),
     _calibration_fit("calibration_slope", logistic_fits.calibration_slope),
     _calibration_fit("calibration_intercept", logistic_fits.calibration_intercept),
     TwoClassMetric("net_benefit", _net_benefit, needs=Needs.PROBABILITIES, range=(-math.inf, 1.0)),

@@ -65,14 +65,18 @@ def held_out(sweep: Sweep, settings: Settings, terms: Terms, dealt: list[Ints] |
         except InputError:
             return None
         judged.append((replace(sweep, positives=held_positives, negatives=held_negatives), lines))
-    at_first_lines = [(held, Lines(lines.first)) for held, lines in judged]
     cells = Cells(*map(sum, zip(*(held.cells(lines.first) for held, lines in judged), strict=True)))
     has_policy = settings.second is not None or bool(sweep.positives.money_before)
     if sweep.is_plain and not has_policy:
         return Pooled(cells, None, None)
     samples = LedgerSamples.of(sweep)
-    sample = None if sweep.is_plain else samples.of_parts(at_first_lines).cases
-    return Pooled(cells, sample, samples.of_parts(judged) if has_policy else None)
+    pooled = samples.of_parts(judged)
+    if sweep.is_plain:
+        return Pooled(cells, None, pooled)
+    if settings.second is None:
+        return Pooled(cells, pooled.cases, pooled if has_policy else None)
+    at_first_lines = samples.of_parts([(held, Lines(lines.first)) for held, lines in judged])
+    return Pooled(cells, at_first_lines.cases, pooled)
 
 
 def _lines_for(tuning: Sweep, settings: Settings, terms: Terms) -> Lines:

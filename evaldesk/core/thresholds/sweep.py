@@ -239,6 +239,12 @@ class Sweep:
             following = self._beyond(found)
         return threshold if following == found else as_threshold(following)
 
+    def stepped(self, threshold: float, steps: int) -> float:
+        """So many steps upward, or downward if they are negative."""
+        for _ in range(abs(steps)):
+            threshold = self.step(threshold, upward=steps > 0)
+        return threshold
+
     def curve(self) -> Curve:
         """Merges the two classes' scores. It works in place where it can, since there may be millions."""
         positives = self.positives.values

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QLayout, QMenu, QWidget
 
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.panes.plot import PlotPane
-from evaldesk.gui.panes.second_line import SecondLineBox, offer_review_rules
+from evaldesk.gui.panes.second_line import offer_review_rules, second_line_box
 from evaldesk.gui.panes.services import Services
-from evaldesk.gui.widgets.controls import TextField, button, entry, menu_button
+from evaldesk.gui.widgets.controls import SteppedField, button, entry, menu_button
 from evaldesk.gui.widgets.layouts import across, down, framed
 from evaldesk.gui.widgets.text import ShortLabel, tip
 from evaldesk.load.counts import parse_number
@@ -106,17 +106,15 @@ def _line_is_in_a_pile(evaluation: Evaluation) -> bool:
     return 0 < min(evaluation.threshold, 1 - evaluation.threshold) < _NEAR_AN_END
 
 
-class _ThresholdBox(TextField):
+class _ThresholdBox(SteppedField):
     def __init__(self, desk: Desk) -> None:
-        super().__init__(tr("Threshold"), partial(desk.apply, _with_typed_threshold), width=_BOX_WIDTH)
+        typed, step = partial(desk.apply, _with_typed_threshold), partial(desk.apply, edits.step_threshold)
+        super().__init__(tr("Threshold"), typed, step, _BOX_WIDTH)
         self._desk = desk
         self.setObjectName("threshold_box")
         self.setToolTip(tip(tr("Type a threshold, or step through the scores with the up and down keys.")))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            self._desk.apply(edits.step_threshold, 1 if event.key() == Qt.Key.Key_Up else -1)
-            return
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self.edited:
             self._desk.apply(edits.change, what_if=False)  # entering any threshold, even this one, ends a what-if
         super().keyPressEvent(event)
@@ -144,7 +142,7 @@ class HistogramPane(PlotPane):
         )
         self.show_when(_line_is_in_a_pile, spread)
         self._review_caption = ShortLabel()
-        self._review_box = SecondLineBox(self.desk)
+        self._review_box = second_line_box(self.desk)
         self._review_pick = menu_button(tr("Rule…"), partial(offer_review_rules, self.desk))
         self._add = button(tr("Add a second line"), partial(self.desk.apply, edits.add_review), "link")
         self._add.setToolTip(tip(tr("The rows between the two lines go to review.")))

@@ -2,14 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu
 
 from evaldesk.core.thresholds.picks import Rule
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.widgets.asking import ask_text
-from evaldesk.gui.widgets.controls import TextField, entry
+from evaldesk.gui.widgets.controls import SteppedField, entry
 from evaldesk.gui.widgets.text import tip
 from evaldesk.messages import tr
 from evaldesk.present.tables.picks import review_rules
@@ -46,15 +44,9 @@ def offer_review_rules(desk: Desk, menu: QMenu) -> None:
     )
 
 
-class SecondLineBox(TextField):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(tr("Second line"), partial(desk.apply, _with_typed_line), width=84)
-        self._desk = desk
-        self.setObjectName("review_box")
-        self.setToolTip(tip(tr("Type the second line, or step through the scores with the up and down keys.")))
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            self._desk.apply(edits.step_review, 1 if event.key() == Qt.Key.Key_Up else -1)
-        else:
-            super().keyPressEvent(event)
+def second_line_box(desk: Desk) -> SteppedField:
+    typed, step = partial(desk.apply, _with_typed_line), partial(desk.apply, edits.step_review)
+    box = SteppedField(tr("Second line"), typed, step, width=84)
+    box.setObjectName("review_box")
+    box.setToolTip(tip(tr("Type the second line, or step through the scores with the up and down keys.")))
+    return box

@@ -150,3 +150,17 @@ class TextField(QLineEdit):
         if idle and isinstance(event, QKeyEvent) and event.key() in (Qt.Key.Key_Z, Qt.Key.Key_Y):
             return False
         return super().event(event)
+
+
+class SteppedField(TextField):
+    """The up and down keys step its value by 1 and by −1."""
+
+    def __init__(self, name: str, entered: Callable[[str], object], step: Callable[[int], object], width: int) -> None:
+        super().__init__(name, entered, width)
+        self._step = step
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self._step(1 if event.key() == Qt.Key.Key_Up else -1)
+        else:
+            super().keyPressEvent(event)

@@ -12,7 +12,7 @@ from evaldesk.present.text.metric_wording import value_name
 from evaldesk.present.text.names import class_names, comparison_sign, review_shown, short, threshold_shown, zone_names
 from evaldesk.workspace.evaluation import TwoClass, TwoClassScores
 
-MONEY_KEYS = ("money_caught", "money_missed", "money_blocked", "money_share")
+_OF_AMOUNTS = ("money_caught", "money_missed", "money_blocked", "money_share")
 _ZONES = ("acted", "reviewed", "cleared")
 
 
@@ -48,7 +48,7 @@ def zones_table(evaluation: TwoClassScores) -> ResultTable:
 def money_table(evaluation: TwoClass) -> ResultTable:
     rows = [
         (Cell(value_name(key, evaluation)), value_cell(key, evaluation.value(key), evaluation.view, interval=True))
-        for key in (*MONEY_KEYS, evaluation.cost_key, "saving")
+        for key in (*_OF_AMOUNTS, evaluation.cost_key, "saving")
     ]
     note = tr(
         "The money is the sum of “{column}”, and the saving is over doing nothing. "

@@ -8,11 +8,10 @@ from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
 from evaldesk.messages import Message, msg, speaking, tr
 from evaldesk.present.text.numbers import TOTAL_KEYS
 from evaldesk.present.text.policy_wording import OF_POLICY
-from evaldesk.present.text.wording import Wording
+from evaldesk.present.text.wording import NO_ALARMS, NO_CLASSES, NO_PREVALENCE, NO_UNPRICED, Wording
 from evaldesk.workspace.evaluation import Evaluation, ManyClass
 
 _NO_TN = msg("It ignores the {tn} true negatives, so it changes when the classes are swapped.")
-_NO_PREVALENCE = msg("It ignores how rare “{positive}” is, so it does not say whether an alarm can be trusted.")
 _NO_THRESHOLD = msg("It ignores the threshold: it judges the scores, and not your decision.")
 _NO_COSTS = msg("It ignores that one kind of mistake may matter more than another.")
 _NO_SIZES = msg("It ignores the classes' sizes: a rare class counts as much as a common one.")
@@ -33,7 +32,7 @@ TWO_CLASSES = {
         msg("Recall"),
         msg("How many were found?"),
         msg("Of the {positives} that really are “{positive}”, {tp} were found: {percent}."),
-        msg("It ignores the {fp} false alarms."),
+        NO_ALARMS,
         "{tp} / ({tp} + {fn})",
         msg("sensitivity, true positive rate (TPR), hit rate"),
         msg("Sensitivity"),
@@ -58,7 +57,7 @@ TWO_CLASSES = {
         msg("Accuracy"),
         msg("How often is it right?"),
         msg("Of all {total}, {right} were predicted rightly: {percent}."),
-        msg("It ignores which class the mistakes fall in, so a rare class hardly counts."),
+        NO_CLASSES,
         "({tp} + {tn}) / ({tp} + {fn} + {fp} + {tn})",
         msg("proportion correct, one minus the error rate"),
     ),
@@ -74,7 +73,7 @@ TWO_CLASSES = {
         msg("NPV"),
         msg("Can an all-clear be trusted?"),
         msg("Of the {passed} predicted “{negative}”, {tn} really are: {percent}."),
-        msg("It ignores the {fp} false alarms."),
+        NO_ALARMS,
         "{tn} / ({tn} + {fn})",
         msg("negative predictive value"),
     ),
@@ -90,7 +89,7 @@ TWO_CLASSES = {
         msg("Balanced accuracy"),
         msg("How often is it right, if the classes were equally large?"),
         msg("The shares of “{positive}” and of “{negative}” that were predicted rightly average {percent}."),
-        _NO_PREVALENCE,
+        NO_PREVALENCE,
         "({tp} / ({tp} + {fn}) + {tn} / ({tn} + {fp})) / 2",
         msg("the macro average of recall"),
     ),
@@ -106,7 +105,7 @@ TWO_CLASSES = {
         msg("Youden's J"),
         msg("How far above guessing?"),
         msg("The share of “{positive}” that is flagged, less the share of “{negative}” that is, comes to {value}."),
-        _NO_PREVALENCE,
+        NO_PREVALENCE,
         "{tp} / ({tp} + {fn}) − {fp} / ({fp} + {tn})",
         msg("informedness, sensitivity + specificity − 1"),
     ),
@@ -114,7 +113,7 @@ TWO_CLASSES = {
         msg("LR+"),
         msg("How much does an alarm raise the odds?"),
         msg("A prediction of “{positive}” multiplies the odds of “{positive}” by {value}."),
-        _NO_PREVALENCE,
+        NO_PREVALENCE,
         "({tp} / ({tp} + {fn})) / ({fp} / ({fp} + {tn}))",
         msg("positive likelihood ratio"),
     ),
@@ -122,7 +121,7 @@ TWO_CLASSES = {
         msg("LR−"),
         msg("How much does an all-clear lower the odds?"),
         msg("A prediction of “{negative}” multiplies the odds of “{positive}” by {value}."),
-        _NO_PREVALENCE,
+        NO_PREVALENCE,
         "({fn} / ({tp} + {fn})) / ({tn} / ({fp} + {tn}))",
         msg("negative likelihood ratio"),
     ),
@@ -163,7 +162,7 @@ TWO_CLASSES = {
         msg("Cost"),
         msg("What do the outcomes add up to?"),
         msg("At the costs that you gave, these {total} rows cost {value}."),
-        msg("It ignores whatever you have not priced."),
+        NO_UNPRICED,
         "{cost_tp}·{tp} + {cost_fn}·{fn} + {cost_fp}·{fp} + {cost_tn}·{tn}",
     ),
     "roc_auc": Wording(
@@ -172,7 +171,7 @@ TWO_CLASSES = {
         msg(
             "Take one “{positive}” and one “{negative}” at random: the scores order them rightly {percent} of the time."
         ),
-        _NO_PREVALENCE,
+        NO_PREVALENCE,
         also=msg("area under the ROC curve, AUROC, c-statistic"),
     ),
     "average_precision": Wording(

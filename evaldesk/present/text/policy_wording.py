@@ -5,10 +5,9 @@ and {errors} for a band's counts, and {column} and {at_stake} for the money.
 """
 
 from evaldesk.messages import msg
-from evaldesk.present.text.wording import Wording
+from evaldesk.present.text.wording import NO_ALARMS, NO_CLASSES, NO_PREVALENCE, NO_UNPRICED, Wording
 
 _PERFECT_REVIEW = msg("It takes every review to come out right, which flatters if reviewers err.")
-_NO_PREVALENCE = msg("It ignores how rare “{positive}” is, so it does not say whether an alarm can be trusted.")
 _NO_WORTH = msg("It does not say whether the reviews are worth their while.")
 _HOLDS_HERE = msg("It holds only where “{positive}” is as common as here.")
 _FACE_VALUE = msg("It is the amounts themselves, and not what you have priced them at.")
@@ -45,7 +44,7 @@ OF_POLICY = {
         msg("Errors left"),
         msg("How often is it wrong when nobody looks?"),
         msg("Of the {decided} that are decided automatically, {errors} are wrong: {percent}."),
-        msg("It ignores which class the mistakes fall in, so a rare class hardly counts."),
+        NO_CLASSES,
         "({fn} + {fp}) / ({tp} + {fn} + {fp} + {tn})",
         msg("selective risk"),
     ),
@@ -77,7 +76,7 @@ OF_POLICY = {
         msg("LR when acting"),
         msg("How much does an alarm raise the odds?"),
         msg("A score past the first line multiplies the odds of “{positive}” by {value}."),
-        _NO_PREVALENCE,
+        NO_PREVALENCE,
         f"({{tp}} / {_ALL_POSITIVES}) / ({{fp}} / {_ALL_NEGATIVES})",
         _STRATUM,
         msg("LR when ruled in"),
@@ -86,7 +85,7 @@ OF_POLICY = {
         msg("LR in review"),
         msg("Does a score between the lines say anything?"),
         msg("A score between the lines multiplies the odds of “{positive}” by {value}. At 1 it says nothing."),
-        _NO_PREVALENCE,
+        NO_PREVALENCE,
         f"({{rp}} / {_ALL_POSITIVES}) / ({{rn}} / {_ALL_NEGATIVES})",
         _STRATUM,
         msg("LR in the grey zone"),
@@ -95,7 +94,7 @@ OF_POLICY = {
         msg("LR when clearing"),
         msg("How much does an all-clear lower the odds?"),
         msg("A score that is cleared multiplies the odds of “{positive}” by {value}."),
-        _NO_PREVALENCE,
+        NO_PREVALENCE,
         f"({{fn}} / {_ALL_POSITIVES}) / ({{tn}} / {_ALL_NEGATIVES})",
         _STRATUM,
         msg("LR when ruled out"),
@@ -110,7 +109,7 @@ OF_POLICY = {
         msg("Saving"),
         msg("What is it worth, beside doing nothing?"),
         msg("Clearing all {total} cases unseen would cost {nothing}. This saves {value} of that."),
-        msg("It ignores whatever you have not priced."),
+        NO_UNPRICED,
     ),
     "money_caught": Wording(
         msg("Money caught"),
@@ -134,7 +133,7 @@ OF_POLICY = {
         msg("Share of money caught"),
         msg("Are the large ones caught?"),
         msg("Of the {at_stake} in “{column}” of all “{positive}”, {percent} is caught."),
-        msg("It ignores the {fp} false alarms."),
+        NO_ALARMS,
         also=msg("value detection rate, recall by amount"),
     ),
 }

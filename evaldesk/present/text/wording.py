@@ -2,7 +2,13 @@
 
 from dataclasses import dataclass
 
-from evaldesk.messages import Message
+from evaldesk.messages import Message, msg
+
+# What metrics of one line and of a policy alike ignore.
+NO_PREVALENCE = msg("It ignores how rare “{positive}” is, so it does not say whether an alarm can be trusted.")
+NO_ALARMS = msg("It ignores the {fp} false alarms.")
+NO_CLASSES = msg("It ignores which class the mistakes fall in, so a rare class hardly counts.")
+NO_UNPRICED = msg("It ignores whatever you have not priced.")
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ def set_review(evaluation: Evaluation, review: float) -> Workspace:
     refuse_if_locked(evaluation)
     assert evaluation.threshold is not None
     lines = uncrossed(Lines(evaluation.threshold, review), evaluation.workspace.lower_is_positive)
-    workspace = replace(evaluation.workspace, review=lines.second, review_rule=None, what_if=False)
+    workspace = evaluation.workspace.with_second_line(lines.thresholds[-1])
     if workspace.rule != CHEAPEST:
         return workspace
     return keeping_own_thresholds(evaluation, replace(workspace, threshold=lines.first, rule=None))
@@ -63,15 +63,12 @@ def refuse_wrong_side(evaluation: Evaluation, review: float) -> None:
 
 def step_review(evaluation: Evaluation, steps: int) -> Workspace:
     assert isinstance(evaluation, TwoClassScores) and evaluation.review is not None
-    review = evaluation.review
-    for _ in range(abs(steps)):
-        review = evaluation.sweep.step(review, upward=steps > 0)
-    return set_review(evaluation, review)
+    return set_review(evaluation, evaluation.sweep.stepped(evaluation.review, steps))
 
 
 def set_review_rule(evaluation: Evaluation, rule: Rule) -> Workspace:
     refuse_if_locked(evaluation)
-    return replace(evaluation.workspace, review=None, review_rule=rule, what_if=False)
+    return evaluation.workspace.with_second_line(rule)
 
 
 def remove_review(evaluation: Evaluation) -> Workspace:

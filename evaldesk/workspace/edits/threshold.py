@@ -51,9 +51,7 @@ def step_threshold(evaluation: Evaluation, steps: int) -> Workspace:
         return evaluation.workspace
     scores = evaluation.sorted_scores
     threshold = scores.extent[0] if evaluation.threshold is None else evaluation.threshold
-    for _ in range(abs(steps)):
-        threshold = scores.step(threshold, upward=steps > 0)
-    return set_threshold(evaluation, threshold)
+    return set_threshold(evaluation, scores.stepped(threshold, steps))
 
 
 def go_to_nearest(evaluation: Evaluation) -> Workspace:

@@ -7,7 +7,7 @@ from evaldesk.core.data.zones import Zones
 from evaldesk.core.inference.money.ledger_sample import LedgerSample
 from evaldesk.core.inference.sampled.sample import Sample
 from evaldesk.core.metrics import measure
-from evaldesk.core.metrics.policy import COST, POLICY_METRICS, of_ledger, zone_sum
+from evaldesk.core.metrics.policy import COST, POLICY_METRICS, of_ledger
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS, cell_sum
 from evaldesk.core.metrics.values import Value
@@ -41,7 +41,7 @@ class HeldOut:
         """A proportion rests on the rows that it is a share of, and any other metric on all."""
         if self.policy and key in POLICY_METRICS:
             share = POLICY_METRICS[key].share
-            return int(zone_sum(Zones.of(self.policy.cases.rows), share.denominator if share else Zones._fields))
+            return int(cell_sum(Zones.of(self.policy.cases.rows), share.denominator if share else Zones._fields))
         share = TWO_CLASS_METRICS[key].share
         return int(cell_sum(self.rows, share[1]) if share else self.rows.total)
 

@@ -54,14 +54,17 @@ class Subgroups:
         return {name: self.overall.varied(filters=(*filters, Filter(self.split, name))) for name in names}
 
     @cached_property
+    def _rows(self) -> Errors:
+        return _errors(each.observed_rows for each in self.evaluations.values())
+
+    @cached_property
     def members(self) -> list[Subgroup]:
         rates = tested_rates(self.overall)
-        rows = _errors(each.observed_rows for each in self.evaluations.values())
         clusters = np.array(
             [math.inf if each.clusters is None else each.clusters for each in self.evaluations.values()]
         )
         enough = {
-            key: (rows.of_classes(classes).sizes.sum(axis=1) >= FEW) & (clusters >= _FEW_CLUSTERS)
+            key: (self._rows.of_classes(classes).sizes.sum(axis=1) >= FEW) & (clusters >= _FEW_CLUSTERS)
             for key, classes in rates.items()
         }
         # Bonferroni: all the tests together point out a group by chance no more often than one test would.
@@ -90,7 +93,7 @@ class Subgroups:
     def _p_values(self, classes: tuple[int, ...]) -> Floats:
         overall = self.overall
         if not overall.is_sampled:
-            return plain_p(_errors(each.observed_rows for each in self.evaluations.values()).of_classes(classes))
+            return plain_p(self._rows.of_classes(classes))
         errors = _errors(each.observed for each in self.evaluations.values()).of_classes(classes)
         squares = _errors(each.observed_squares for each in self.evaluations.values()).of_classes(classes)
         of_clusters = None

@@ -36,7 +36,7 @@ from evaldesk.workspace.options.forms import (
 from evaldesk.workspace.options.metric_presets import preset, preset_words
 from evaldesk.workspace.options.on_show import OnShow
 from evaldesk.workspace.options.option import Option, Request
-from evaldesk.workspace.options.policy import line_setting, with_second_line
+from evaldesk.workspace.options.policy import line_setting
 from evaldesk.workspace.ranges import between
 from evaldesk.workspace.state import PERIODS, Filter, Split, Workspace
 from evaldesk.workspace.typed_counts import table_of
@@ -170,7 +170,7 @@ def _scenario(workspace: Workspace, setting: Any) -> Workspace:
     if isinstance(setting, list | tuple) or (isinstance(setting, str) and ";" in setting):
         return _with_typed(workspace.with_one_line(), matrix_from(setting), workspace.view.transposed)
     first, *second = map(line_setting, setting.split("/", 1) if isinstance(setting, str) else [setting])
-    workspace = replace(with_second_line(workspace, second[0] if second else None), what_if=False)
+    workspace = workspace.with_second_line(second[0]) if second else replace(workspace.with_one_line(), what_if=False)
     if isinstance(first, Rule):
         return replace(workspace, rule=first, threshold=None)
     return replace(workspace, rule=None, threshold=first)

@@ -28,17 +28,9 @@ def line_setting(given: Any) -> float | Rule:
     return Rule.parse(given) if isinstance(given, str) and given.strip()[:1].isalpha() else number(given)
 
 
-def with_second_line(workspace: Workspace, setting: float | Rule | None) -> Workspace:
-    if setting is None:
-        return workspace.with_one_line()
-    if isinstance(setting, Rule):
-        return replace(workspace, review=None, review_rule=setting, what_if=False)
-    return replace(workspace, review=setting, review_rule=None, what_if=False)
-
-
 def _set_review(workspace: Workspace, given: Any, _: Request) -> Workspace:
     """An empty text takes away what a workspace has set."""
-    return with_second_line(workspace, None if given == "" else given)
+    return workspace.with_one_line() if given == "" else workspace.with_second_line(given)
 
 
 def _review_in_use(shown: OnShow) -> float | str | None:

@@ -101,10 +101,7 @@ class LedgerSample:
         gradient = self._gradient(formula)
         independent, clustered = (float(gradient @ products @ gradient) for products in self._products)
         clustered *= small_sample_factor(self.cases.clusters.number)
-        spread = Spread(max(independent, clustered), self.cases.units)
-        if not spread.is_known:
-            return None
-        return float((spread.variance / independent if independent > 0 else 1.0) * spread.widening(level) ** 2)
+        return Spread(max(independent, clustered), self.cases.units).design_effect(independent, level)
 
     def _gradient(self, formula: Formula) -> Floats:
         """By each of the ledger's sums, with the number of cases held fixed."""

@@ -108,10 +108,7 @@ class Sample:
             return 1.0
         gradient = self._gradient(statistic)
         spread = Spread(self._variance(gradient), self._units(among) if among else self.units)
-        if not spread.is_known:
-            return None
-        independent = float(np.square(gradient) @ self.squares)
-        return (spread.variance / independent if independent else 1.0) * float(spread.widening(level)) ** 2
+        return spread.design_effect(float(np.square(gradient) @ self.squares), level)
 
     @cached_property
     def _draws(self) -> dict[float, Floats]:

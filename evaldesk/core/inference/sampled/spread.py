@@ -35,6 +35,12 @@ class Spread(NamedTuple):
 
         return -stdtrit(self._degrees, (1 - level) / 2) / z_for(level)
 
+    def design_effect(self, independent: float, level: float) -> float | None:
+        """How many rows are worth one, where independent rows would have that variance. None if it is not known."""
+        if not self.is_known:
+            return None
+        return float((self.variance / independent if independent > 0 else 1.0) * self.widening(level) ** 2)
+
     def error(self, level: float) -> float:
         """The standard error, widened so that a normal interval of it is Student's."""
         return math.sqrt(self.variance) * float(self.widening(level))

@@ -13,7 +13,7 @@ from evaldesk.core.data.zones import Lines, Zones
 from evaldesk.core.inference.sampled.sample import Sample
 from evaldesk.core.metrics import measure
 from evaldesk.core.metrics.costs import constant_costs, savings
-from evaldesk.core.metrics.metric import Metric, Needs
+from evaldesk.core.metrics.metric import OF_SCORES, Metric, Needs
 from evaldesk.core.metrics.policy import COST, POLICY_METRICS, SAVINGS, of_ledger
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.two_class import CLINICAL, TWO_CLASS_MAIN, TWO_CLASS_METRICS
@@ -26,9 +26,6 @@ from evaldesk.workspace.evaluation.kinds.base import NO_SCORES_FOR_A_THRESHOLD, 
 from evaldesk.workspace.evaluation.kinds.positive import PositiveClass
 from evaldesk.workspace.evaluation.policy import Policy, goes_by_ledger, policy_needs_met
 from evaldesk.workspace.evaluation.samples import sample_at, sweep_of_labels
-
-OF_SCORES = (Needs.SCORES, Needs.PROBABILITIES)
-
 
 _BETWEEN_LABELS = 0.5
 _OF_FIRST_LINE = {"pv_acted": "precision", "lr_acted": "lr_positive"}

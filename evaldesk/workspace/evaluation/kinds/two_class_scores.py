@@ -11,7 +11,7 @@ from evaldesk.core.data.sampling import Tally
 from evaldesk.core.data.zones import Lines
 from evaldesk.core.inference.sampled.sample import Sample
 from evaldesk.core.metrics import measure
-from evaldesk.core.metrics.metric import Needs
+from evaldesk.core.metrics.metric import OF_SCORES, Needs
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
 from evaldesk.core.metrics.values import Value, undefined
 from evaldesk.core.thresholds.cheapest_band import Placed
@@ -25,12 +25,13 @@ from evaldesk.workspace.evaluation import stages
 from evaldesk.workspace.evaluation.kinds.base import NO_SCORES_FOR_A_THRESHOLD, Scored
 from evaldesk.workspace.evaluation.kinds.positive import has_score_for, positive_class
 from evaldesk.workspace.evaluation.kinds.second_file import reading_of_test_set, refuse_other_classes
-from evaldesk.workspace.evaluation.kinds.two_class import OF_SCORES, TwoClass
+from evaldesk.workspace.evaluation.kinds.two_class import TwoClass
 from evaldesk.workspace.evaluation.policy import Policy
 from evaldesk.workspace.evaluation.samples import ledger_samples_of, sample_at
 from evaldesk.workspace.state import Workspace
 
-REVIEWED = 2  # in place of a predicted class: one past the last, as for a row of many classes that is set aside
+# A reviewed row has one past the last class, as has a row of many classes that is set aside.
+PREDICTED_IN_ZONE = (0, 2, 1)
 
 _LEAST_OVERLAP = 0.8  # of the range that two scores of unknown kind cover together
 
@@ -98,7 +99,7 @@ class TwoClassScores(TwoClass, Scored):
             return False
         if kind is not ScoreKind.OTHER:
             return True
-        first_low, first_high = self.for_model(0).unfiltered.sweep.extent
+        first_low, first_high = self._of_all_rows.sweep.extent
         low, high = self.unfiltered.sweep.extent
         shared = min(first_high, high) - max(first_low, low)
         covered = max(first_high, high) - min(first_low, low)
@@ -203,7 +204,7 @@ class TwoClassScores(TwoClass, Scored):
 
     def classes_of_rows(self) -> tuple[Ints, Ints]:
         zones = self.sweep.zones_of(self.score.values, self.lines)
-        predicted = np.array([0, REVIEWED, 1], dtype=np.int8)[zones] if self.has_band else zones
+        predicted = np.array(PREDICTED_IN_ZONE, dtype=np.int8)[zones] if self.has_band else zones
         return self._places(self.predictions.truth), predicted
 
     def sureness(self, rows: Ints) -> Floats:
