@@ -1,11 +1,13 @@
 """Lets slow work say how far it is, and be cancelled, without knowing who is watching."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
 
 from evaldesk.messages import Message
 
+Item = TypeVar("Item")
 Watcher = Callable[[Message, float | None], None]
 
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
@@ -28,3 +30,10 @@ def watching(watcher: Watcher) -> Iterator[None]:
         yield
     finally:
         _watcher.reset(token)
+
+
+def counting(items: Sequence[Item], doing: Message) -> Iterator[Item]:
+    """Reports how far through the items the work is."""
+    for number, item in enumerate(items):
+        report(doing, number / len(items))
+        yield item

@@ -1,7 +1,7 @@
 """`evaluate` and `show`."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from evaldesk.api.keywords import Keywords, refuse_unknown, spelled_out
@@ -10,14 +10,15 @@ from evaldesk.api.result import Result
 from evaldesk.api.writing import write_files
 from evaldesk.errors import InputError, one_of
 from evaldesk.messages import LANGUAGES, speaking, system_language
-from evaldesk.present.scopes import MODELS
 from evaldesk.workspace.evaluation import Evaluation, prepared
+from evaldesk.workspace.evaluation.comparing.models import each_model
 from evaldesk.workspace.evaluation.filters import grouping
-from evaldesk.workspace.evaluation.models import each_model
 from evaldesk.workspace.options.applying import NOTHING_TO_JUDGE, workspace_for
 from evaldesk.workspace.options.argument_types import Data
 from evaldesk.workspace.options.forms import TEXT
+from evaldesk.workspace.options.models import files_from
 from evaldesk.workspace.options.option import given_among, parsed
+from evaldesk.workspace.options.python_values import source_for
 from evaldesk.workspace.store import Store
 
 if TYPE_CHECKING:
@@ -27,10 +28,13 @@ Language = Literal["en", "ja"]
 
 
 @spelled_out
-def evaluate(source: Data | None = None, *, lang: Language | None = None, **options: Unpack[Keywords]) -> Result:
+def evaluate(
+    source: Data | None = None, *others: Data, lang: Language | None = None, **options: Unpack[Keywords]
+) -> Result:
     """Judge a file, a pandas or polars frame, columns given as `truth=` and `score=`, or `counts=`.
 
-    Bad input raises InputError. `docs/reference.md` lists the options.
+    Further files or frames are further models. Bad input raises InputError.
+    `docs/reference.md` lists the options.
     """
     language = _language(lang)
     with speaking(language):
@@ -38,12 +42,10 @@ def evaluate(source: Data | None = None, *, lang: Language | None = None, **opti
         data = ("example", "counts", "simulate", "truth", "score")
         if source is None and all(options.get(name) is None for name in data):
             raise InputError(NOTHING_TO_JUDGE)
-        evaluation = _evaluation(source, options)
+        evaluation = _evaluation(source, others, options)
         # What the report would refuse is refused now, before any file has been written.
         _check_groups(evaluation)
-        if MODELS.covers(evaluation):
-            for model in each_model(evaluation):
-                model.refuse_unfit_settings()
+        _ = [model.observed for model in each_model(evaluation)]
         result = Result(evaluation, language, wanted.get("format") or "text", wanted.get("explain", ()))
         for advice in write_files(evaluation, wanted):
             warnings.warn(str(advice), stacklevel=2)
@@ -52,7 +54,11 @@ def evaluate(source: Data | None = None, *, lang: Language | None = None, **opti
 
 @spelled_out
 def show(
-    source: Data | None = None, *, block: bool = True, lang: Language | None = None, **options: Unpack[Keywords]
+    source: Data | None = None,
+    *others: Data,
+    block: bool = True,
+    lang: Language | None = None,
+    **options: Unpack[Keywords],
 ) -> "MainWindow":
     """Open the window on what `evaluate` would judge, and return it: a QMainWindow.
 
@@ -62,7 +68,7 @@ def show(
 
     with speaking(_language(lang)):
         wanted = _outputs_wanted(options)
-        evaluation = _evaluation(source, options)
+        evaluation = _evaluation(source, others, options)
         if options.get("by") is not None:
             _check_groups(evaluation)
         write_files(evaluation, wanted)
@@ -84,8 +90,11 @@ def _outputs_wanted(options: Mapping[str, Any]) -> dict[str, Any]:
     return parsed(given_among(options, OUTPUT_OPTIONS), OUTPUT_OPTIONS)
 
 
-def _evaluation(source: Data | None, options: Mapping[str, Any]) -> Evaluation:
+def _evaluation(source: Data | None, others: Sequence[Data], options: Mapping[str, Any]) -> Evaluation:
     store = Store()
+    if others:
+        files = [*map(source_for, others), *(file.source for file in files_from(options.get("compare") or ()))]
+        options = {**options, "compare": files}
     return prepared(workspace_for(source, options, store), store)
 
 

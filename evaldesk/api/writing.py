@@ -6,11 +6,13 @@ from typing import Any
 
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.data.labels import find_class
+from evaldesk.errors import InputError
 from evaldesk.export import outputs
 from evaldesk.export.figures.style import FigureStyle, parse_size
-from evaldesk.messages import Message
+from evaldesk.messages import Message, msg
 from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.evaluation.rows import RowChoice, named_cell
+from evaldesk.workspace.evaluation.comparing.models import chosen_model
+from evaldesk.workspace.evaluation.rows import RowChoice, is_paired_model, named_cell
 from evaldesk.workspace.options.forms import path_from, wrong_form
 
 
@@ -36,14 +38,16 @@ def _style(wanted: Mapping[str, Any]) -> FigureStyle:
 
 
 def _row_choice(evaluation: Evaluation, which: str) -> RowChoice:
-    """`all`, a cell such as `fp` or `cat>dog`, or `fixed` or `broken` by the second model."""
+    """`all`, a cell such as `fp` or `cat>dog`, or `fixed` or `broken` by the compared model."""
     key = which.lower()
     if key == "all":
         return RowChoice()
     if key in evaluation.cell_keys:
         return RowChoice(cell=named_cell(key))
     if evaluation.models and key in ("fixed", "broken"):
-        return RowChoice(swap=(1, key == "fixed"))
+        if not is_paired_model(evaluation, chosen_model(evaluation)):
+            raise InputError(msg("Only a model on the same rows fixes or breaks any, and this one is unpaired."))
+        return RowChoice(swap=(chosen_model(evaluation), key == "fixed"))
     actual_name, _, predicted_name = which.partition(">")
     actual = find_class(evaluation.classes, actual_name)
     predicted = find_class(evaluation.classes, predicted_name)

@@ -58,8 +58,8 @@ def parse(command: str, words: Sequence[str]) -> dict[str, object]:
     parser = _Parser(
         prog=f"evaldesk {command}".strip(),
         usage=tr(
-            "evaldesk [SOURCE] [OPTIONS]           open the window\n"
-            "       evaldesk report [SOURCE] [OPTIONS]    the same evaluation, printed\n"
+            "evaldesk [SOURCE…] [OPTIONS]          open the window\n"
+            "       evaldesk report [SOURCE…] [OPTIONS]   the same evaluation, printed\n"
             "       evaldesk launcher [--remove]          add an icon to double-click"
         ),
         argument_default=argparse.SUPPRESS,
@@ -75,22 +75,32 @@ def parse(command: str, words: Sequence[str]) -> dict[str, object]:
         general.add_argument("--remove", action="store_true", help=tr("take the icon away again"))
         return vars(parser.parse_args(words))
     source_help = tr("predictions, counts, a folder of Parquet parts, an .evaldesk workspace, or - for standard input")
-    general.add_argument("source", nargs="?", metavar="SOURCE", help=source_help)
+    general.add_argument("source", nargs="*", default=[], metavar="SOURCE", help=source_help)
     _add_options(parser)
-    return vars(parser.parse_args(_negatives_attached(words)))
+    given = vars(parser.parse_intermixed_args(_negatives_attached(words)))
+    if sources := given.pop("source"):
+        given["source"] = sources[0]
+    if sources[1:]:
+        given["compare"] = [*sources[1:], *given.get("compare", [])]
+    return given
 
 
 def _add_options(parser: argparse.ArgumentParser) -> None:
     # These bring numpy with them, which `launcher` does without.
     from evaldesk.api.output_options import OutputOptions
     from evaldesk.workspace.options.data import DataOptions
-    from evaldesk.workspace.options.forms import Repeats
+    from evaldesk.workspace.options.forms import Repeats, listed
     from evaldesk.workspace.options.judging import JudgingOptions
     from evaldesk.workspace.options.option import flag_of, options_in
     from evaldesk.workspace.options.policy import PolicyOptions
     from evaldesk.workspace.options.showing import ShowingOptions
 
-    actions: dict[Repeats, Any] = {Repeats.LAST_WINS: "store", Repeats.LISTED: "append", Repeats.JOINED: _AddToList}
+    actions: dict[Repeats, Any] = {
+        Repeats.LAST_WINS: {"action": "store"},
+        Repeats.LISTED: {"action": "append"},
+        Repeats.JOINED: {"action": _AddToList},
+        Repeats.GROUPED: {"action": "append", "type": listed},
+    }
     groups = {
         tr("data"): DataOptions,
         tr("judging"): JudgingOptions,
@@ -104,6 +114,6 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
             help_text = str(option.help).replace("%", "%%")  # argparse fills it in as a template
             if option.value_name:
                 action = actions[option.form.repeats]
-                group.add_argument(flag_of(name), action=action, metavar=option.value_name, help=help_text)
+                group.add_argument(flag_of(name), **action, metavar=option.value_name, help=help_text)
             else:
                 group.add_argument(flag_of(name), action="store_true", help=help_text)

@@ -16,7 +16,7 @@ from evaldesk.workspace.state import Bundled, Workspace, file_of
 
 def _sources(workspace: Workspace) -> Iterator[Path]:
     """The files and folders that a workspace and its scenarios read."""
-    for origin in (workspace.source, workspace.reading.join, workspace.test_set):
+    for origin in workspace.origins:
         source = file_of(origin) if isinstance(origin, Bundled) else origin
         if isinstance(source, FileSource) and source.path.exists():
             yield source.path

@@ -170,7 +170,7 @@ def _write_figure(evaluation: Evaluation, name: str, path: Path, style: FigureSt
 
 
 def _write_points(evaluation: Evaluation, name: str, path: Path) -> None:
-    if name == "matrix":  # it has no points, and its numbers are the table of the same name
+    if name in catalog.OF_TABLES:  # it has no points, and its numbers are the table of the same name
         _TABLES[name].write(evaluation, path)
         return
     from evaldesk.export.tables.points import write_points

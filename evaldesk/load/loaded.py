@@ -1,5 +1,7 @@
 """What reading a source gives."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Protocol
 
@@ -9,7 +11,7 @@ from evaldesk.core.data.grouping import Grouping
 from evaldesk.core.data.predictions import Predictions
 from evaldesk.errors import InputError
 from evaldesk.lazy import cached_property
-from evaldesk.load.source import Reading
+from evaldesk.load.source import ModelColumns, Reading
 from evaldesk.messages import Message, msg
 
 if TYPE_CHECKING:
@@ -57,6 +59,9 @@ class RowSource(Protocol):
     def amounts(self, column: str, used: Ints | None) -> Floats:
         """Reads that column alone, as the money of the `used` rows. A cell that is no amount is refused by line."""
 
+    def keys(self, column: str) -> "pl.Series":
+        """Reads that column alone, as text by which rows are matched."""
+
     def days(self, column: str) -> Floats:
         """Reads that column alone, as the number of each row's day. It is NaN for a row with no date."""
 
@@ -85,6 +90,30 @@ class RepeatedId:
     rows: int
 
 
+@dataclass(frozen=True)
+class RowPairing:
+    """How another file's rows were matched to the first file's."""
+
+    key: str | None  # None: by their order
+    other_truths: int  # the rows whose truth it gives otherwise
+    examples: tuple[str, ...]  # the first few of those: their keys, or their numbers
+    unmatched: int  # its rows that the first file lacks
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """One of several that are compared."""
+
+    name: str
+    rival: int | None = None  # its place among the data's rivals; None for the first, and where it is unpaired
+    file: "Loaded | None" = None  # its own, if that is not the first
+    pairing: RowPairing | None = None
+
+    @property
+    def is_unpaired(self) -> bool:
+        return self.file is not None and self.pairing is None
+
+
 @dataclass(frozen=True, eq=False)
 class Loaded:
     data: Predictions | Confusion  # a Confusion for a saved matrix, in the file's own order of classes
@@ -100,12 +129,37 @@ class Loaded:
     class_columns: tuple[str, ...] = ()  # those of `reading.class_scores`, without their classes
     renamed: dict[str, str] = field(default_factory=dict)  # the user's names for the file's classes, by their keys
     repeated_id: RepeatedId | None = None  # looked for only where no cluster is given
+    ignored: tuple[str, ...] = ()  # the true labels whose rows were left out
+    models: tuple[Model, ...] = ()  # empty unless there are several
+    new_names: dict[str, str] = field(default_factory=dict)  # of the classes that were renamed, by their old keys
+    as_read: "Loaded | None" = None  # before that, and before other files were set beside it
+
+    @cached_property
+    def label_names(self) -> tuple[str, ...]:
+        """Empty unless it is multi-label output."""
+        return tuple(label.name for label in self.data.labels) if isinstance(self.data, Predictions) else ()
+
+    @property
+    def model_name(self) -> str:
+        """The first model's, from its columns."""
+        return name_of_model(self.reading.model, self.class_columns)
 
     @cached_property
     def other_columns(self) -> tuple[str, ...]:
         """Those that describe the rows: they have no role, and are no IDs."""
         taken = {*columns_in_roles(replace(self.reading, cluster=None)), *self.class_columns, *self.kinds.ids}
+        taken |= {entry.rpartition("=")[2] for model in self.reading.others for entry in model.class_scores}
         return tuple(name for name in self.columns if name not in taken)
+
+
+def name_of_model(model: ModelColumns, class_columns: Sequence[str]) -> str:
+    """A score for each class is called by what their columns' names have in common, as `new_*`."""
+    if len(class_columns) < 2:
+        return next(filter(None, (*model.scores, *class_columns, model.predicted)), "")
+    names = "\n".join(class_columns)
+    start = re.fullmatch(r"(.*[^\w\n]|.*_).*(?:\n\1.*)+", names)
+    end = re.fullmatch(r".*?([^\w\n].*|_.*)(?:\n.*\1)+", names)
+    return f"{start[1] if start else ''}*{end[1] if end else ''}" if start or end else f"{class_columns[0]}, …"
 
 
 def with_amounts(loaded: Loaded, columns: tuple[str, ...]) -> Loaded:
@@ -130,6 +184,7 @@ def columns_in_roles(reading: Reading) -> set[str | None]:
         reading.confidence,
         *reading.sampling_columns,
         reading.on,
+        *(name for model in reading.others for name in (*model.scores, model.predicted, model.confidence)),
     }
 
 

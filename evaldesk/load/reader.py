@@ -8,13 +8,17 @@ from functools import partial
 import polars as pl
 
 from evaldesk import progress
+from evaldesk.core.data.predictions import Predictions
 from evaldesk.errors import InputError
 from evaldesk.load import words
 from evaldesk.load.formats.catalog import open_source
 from evaldesk.load.formats.content import reading_from
-from evaldesk.load.loaded import Loaded, Preview, Reasons
+from evaldesk.load.labels.convert import convert_labels, label_columns
+from evaldesk.load.labels.finding import reading_of_labels
+from evaldesk.load.loaded import Loaded, Model, Preview, Reasons, name_of_model
 from evaldesk.load.matrices.matrix import saved_matrix
-from evaldesk.load.predictions.convert import convert
+from evaldesk.load.models.rivals import partners_in_one_table, with_rival
+from evaldesk.load.predictions.convert import Converted, convert
 from evaldesk.load.predictions.scores import echoed_truth
 from evaldesk.load.roles.choice import Choice, choose
 from evaldesk.load.roles.columns.one_hot import with_one_hot_truth
@@ -29,7 +33,8 @@ from evaldesk.load.rows.group_by import are_versions
 from evaldesk.load.sheets import joined_to_sheet, sheet_to_judge
 from evaldesk.load.source import Reading, Source
 from evaldesk.load.tables.join import JoinedTable
-from evaldesk.load.tables.table import Table
+from evaldesk.load.tables.labels import SeveralLabels
+from evaldesk.load.tables.table import Table, distinct_names
 from evaldesk.messages import msg
 
 PREVIEW_ROWS = 50
@@ -49,7 +54,7 @@ def load(source: Source, reading: Reading, sheet_option: str = "sheet") -> Loade
         opened = _open(source, reading, ask_by=sheet_option)
         with _minding_encoding(opened.table):
             table, reading = _joined(opened.table, reading, ask=True)
-            loaded = _as_matrix(table, reading) or _as_predictions(table, reading, source)
+            loaded = _as_matrix(table, reading) or _as_rows(table, reading, source)
         return replace(loaded, reading=replace(_with_dialect(loaded.reading, opened), settled=True))
 
 
@@ -66,7 +71,8 @@ def preview(source: Source, reading: Reading) -> Preview:
             else:
                 table, reading = with_one_hot_truth(table, reading)
                 survey = Survey(table, reading.ignore)
-                reading = choose(survey, resolved(survey, reading)).reading
+                reading = resolved(survey, reading)
+                reading = reading_of_labels(survey, reading) or choose(survey, reading).reading
                 reasons = reasons_for(survey, reading)
         rows = table.sample.head(PREVIEW_ROWS).rows()
         cells = tuple(tuple("" if cell is None else str(cell) for cell in row) for row in rows)
@@ -128,18 +134,41 @@ def _as_matrix(table: Table, reading: Reading) -> Loaded | None:
     return None if reading.names_roles() else saved_matrix(table, of_matrix)
 
 
+def _as_rows(table: Table, reading: Reading, source: Source) -> Loaded:
+    """Columns that the sample shows as one class a row may turn out to give some rows several."""
+    with_truth, with_its_name = with_one_hot_truth(table, reading)
+    try:
+        return _as_predictions(with_truth, with_its_name, source)
+    except SeveralLabels:
+        if with_truth is table or reading_of_labels(Survey(table, reading.ignore), reading) is None:
+            raise
+    return _as_predictions(table, reading, source)
+
+
 def _as_predictions(table: Table, reading: Reading, source: Source) -> Loaded:
-    table, reading = with_one_hot_truth(table, reading)
     survey = Survey(table, reading.ignore)
     given = resolved(survey, reading)
+    if of_labels := reading_of_labels(survey, given):
+        if given.others or (len(given.scores) > 1 and not of_labels.class_scores):
+            raise InputError(msg("Models of many labels cannot be compared as a whole. Name one label with --truth."))
+        columns = label_columns(table, of_labels)
+        found = convert_labels(table, of_labels, numbers=[name for name in columns if survey[name].fractional])
+        return _loaded(survey, source, found, Choice(of_labels), tuple(columns))
     choice, frame = _chosen_and_read(survey, given)
     progress.report(msg("Checking the rows of “{name}”…", name=table.name))
     found = convert(table, frame, choice.reading)
-    notices = [*table.notices, *choice.notices, *found.notices]
     if given.truth is None and words.truth_rank(found.reading.truth or "") < 3:
-        notices += echoed_truth(found.predictions, found.reading)
-    class_columns = tuple(dict.fromkeys(name for _, name in class_entries(table, found.reading.class_scores)))
-    sources = [source] if reading.join is None else [source, reading.join]
+        found = replace(found, notices=(*found.notices, *echoed_truth(found.predictions, found.reading)))
+    loaded = _loaded(survey, source, found, choice, _class_columns(table, found.reading))
+    return _with_models(loaded, table, frame)
+
+
+def _class_columns(table: Table, reading: Reading) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for _, name in class_entries(table, reading.class_scores)))
+
+
+def _loaded(survey: Survey, source: Source, found: Converted, choice: Choice, class_columns: tuple[str, ...]) -> Loaded:
+    table, join = survey.table, found.reading.join
     return Loaded(
         found.predictions,
         found.positive,
@@ -148,13 +177,36 @@ def _as_predictions(table: Table, reading: Reading, source: Source) -> Loaded:
         table.columns,
         choice.unsupported,
         (*found.skipped, *table.skipped),
-        tuple(notices),
-        FrameRows(partial(_other_columns, table), partial(read_amounts, table), sources),
+        (*table.notices, *choice.notices, *found.notices),
+        FrameRows(partial(_other_columns, table), partial(read_amounts, table), [source, *filter(None, [join])]),
         column_kinds(survey, found.reading, class_columns),
         class_columns,
         found.renamed,
         repeated_id(survey, found.reading, found.predictions.rows),
+        found.ignored,
     )
+
+
+def _with_models(loaded: Loaded, table: Table, frame: pl.DataFrame) -> Loaded:
+    """Each further model is read as it would be alone, and then set on the first one's rows."""
+    reading = loaded.reading
+    names = [loaded.model_name, *reading.scores[1:]]
+    as_used = []
+    for model in reading.others:
+        found = convert(table, frame, reading.of_model(replace(model, classes=model.classes or reading.classes)))
+        names.append(name_of_model(model, _class_columns(table, found.reading)))
+        assert isinstance(loaded.data, Predictions)
+        partners = partners_in_one_table(loaded.data, found.predictions)
+        loaded = with_rival(loaded, Loaded(found.predictions, found.positive), partners, names[-1])
+        loaded = replace(
+            loaded, notices=(*loaded.notices, *(each for each in found.notices if each not in loaded.notices))
+        )
+        as_used.append(found.reading.model)
+    if len(names) < 2:
+        return loaded
+    first, *others = distinct_names(names)
+    models = (Model(first), *(Model(name, rival) for rival, name in enumerate(others)))
+    return replace(loaded, reading=replace(reading, others=tuple(as_used)), models=models)
 
 
 def _chosen_and_read(survey: Survey, given: Reading) -> tuple[Choice, pl.DataFrame]:
@@ -169,7 +221,8 @@ def _chosen_and_read(survey: Survey, given: Reading) -> tuple[Choice, pl.DataFra
         if choice.reading != read:
             progress.report(msg("Reading “{name}”…", name=table.name))
             read, columns = choice.reading, columns_taken(table, choice.reading)
-            frame = table.read(columns, set(columns) - {read.truth, read.predicted, *read.sampling_columns})
+            labels = {read.truth, read.predicted, *(model.predicted for model in read.others)}
+            frame = table.read(columns, set(columns) - labels - set(read.sampling_columns))
         if given.settled or not survey.learn(frame[name] for name in (read.truth, read.predicted) if name):
             return choice, frame
 

@@ -46,6 +46,17 @@ def is_legacy(encoding: str | None) -> bool:
 
 
 @dataclass(frozen=True)
+class ModelColumns:
+    """A further model's columns in the same table, in the roles that they have in a `Reading`."""
+
+    scores: tuple[str, ...] = ()  # one at most
+    predicted: str | None = None
+    class_scores: tuple[str, ...] = ()
+    confidence: str | None = None
+    classes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Reading:
     """What is left unset is guessed. A column is a name, or a position from 1 where no column has that name."""
 
@@ -71,6 +82,18 @@ class Reading:
     legacy_encoding: str | None = None  # for text that is not Unicode, in place of a guess
     ignore: tuple[str, ...] = ()  # true labels whose rows are left out
     classes: tuple[str, ...] = ()  # the classes in the order of their scores
+    no_answer: tuple[str, ...] = ()  # predicted labels that stand for none
+    others: tuple[ModelColumns, ...] = ()  # models that are compared, besides the `scores` after the first
+    labels: tuple[str, ...] = ()  # of multi-label output: TRUTH or TRUTH=OUTPUT for each, or for one column of lists
+
+    @property
+    def model(self) -> ModelColumns:
+        """The first."""
+        return ModelColumns(self.scores[:1], self.predicted, self.class_scores, self.confidence, self.classes)
+
+    def of_model(self, model: ModelColumns) -> "Reading":
+        """With that model's columns in place of all others'."""
+        return replace(self, **vars(model), others=())
 
     def for_another_file(self) -> "Reading":
         """For a joined file or a test set, which may be saved another way, but hardly in another code page."""
@@ -88,9 +111,7 @@ class Reading:
         return self.decimal if self.decimal_chosen else None
 
     def names_roles(self) -> bool:
-        return any(
-            (self.truth, self.scores, self.predicted, self.class_scores, self.confidence, *self.sampling_columns)
-        )
+        return any((self.truth, self.labels, self.predicted, self.names_scores(), *self.sampling_columns))
 
     @property
     def sampling_columns(self) -> tuple[str | None, ...]:
@@ -111,6 +132,20 @@ class Reading:
 
     def without_roles(self) -> "Reading":
         """Also without what was said of the truth's classes."""
-        return replace(
-            self.without_scores().sampled_as(Reading()), truth=None, predicted=None, ignore=(), settled=False
-        )
+        bare = self.of_model(ModelColumns()).sampled_as(Reading())
+        return replace(bare, truth=None, labels=(), ignore=(), no_answer=(), settled=False)
+
+
+@dataclass(frozen=True)
+class OtherFile:
+    """It holds another model's outputs. Unless its reading names roles, they are the first file's, or else guessed."""
+
+    source: Source
+    reading: Reading = field(default_factory=Reading)
+
+
+@dataclass(frozen=True)
+class Comparing:
+    files: tuple[OtherFile, ...] = ()
+    key: str | None = None  # the column that pairs their rows with the first file's; None: guessed
+    unpaired: bool = False  # whatever their rows are

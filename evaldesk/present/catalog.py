@@ -10,16 +10,21 @@ from evaldesk.present.figures.curves.by_threshold import cost_figure, thresholds
 from evaldesk.present.figures.curves.probabilities import calibration_figure, decision_figure
 from evaldesk.present.figures.curves.trade_offs import gains_figure, pr_figure, roc_figure
 from evaldesk.present.figures.description import Canvas, Figure
+from evaldesk.present.figures.difference import difference_figure
 from evaldesk.present.figures.groups import groups_figure
 from evaldesk.present.figures.histogram.figure import histogram_figure
+from evaldesk.present.figures.labels import labels_figure
 from evaldesk.present.figures.matrix import matrix_figure
 from evaldesk.present.figures.means import means_figure
-from evaldesk.present.scopes import ANY, MARGIN
+from evaldesk.present.scopes import ANY, LABEL_RULES, MANY_LABELS, MARGIN
 from evaldesk.present.serving import Scope, Served
+from evaldesk.present.tables.changes import changes_table
+from evaldesk.present.tables.class_changes import class_changes_table, difference_table
 from evaldesk.present.tables.classes import classes_table, confusions_table
 from evaldesk.present.tables.description import ResultTable
-from evaldesk.present.tables.groups import groups_table
+from evaldesk.present.tables.groups import group_aucs_table, groups_table
 from evaldesk.present.tables.held_out import held_out_table
+from evaldesk.present.tables.labels import label_thresholds_table, labels_table
 from evaldesk.present.tables.matrix import matrix_rows_table, matrix_table
 from evaldesk.present.tables.metrics import metrics_table
 from evaldesk.present.tables.models import models_table
@@ -37,7 +42,7 @@ class FigureEntry:
     title: Message
     describe: Served[[Canvas], Figure]
     among_curves: bool = False  # the Curves tab offers it
-    in_reports: bool = True
+    in_reports: Scope[Any] | None = ANY  # for which of the evaluations that it serves
     for_clinical_use: bool = False  # otherwise the Curves tab keeps it behind “More”
 
 
@@ -52,6 +57,7 @@ class TableEntry:
 _SMALL_AND_OBSERVED = ANY.where(
     lambda evaluation: len(evaluation.classes) <= 10 and not evaluation.what_if, msg("It is left out of the report.")
 )
+_ALL_LABELS_UNDER_RULES = MANY_LABELS.where(LABEL_RULES.covers, msg("It is left out of the report."))
 _FIGURES = (
     FigureEntry("histogram", msg("Histogram"), histogram_figure),
     FigureEntry("matrix", msg("Confusion matrix"), matrix_figure),
@@ -64,8 +70,10 @@ _FIGURES = (
     FigureEntry("cost", msg("Cost by threshold"), cost_figure, among_curves=True),
     FigureEntry("prevalence", msg("Predictive values"), prevalence_figure, among_curves=True),
     FigureEntry("people", msg("As 1,000 people"), people_figure, among_curves=True),
+    FigureEntry("difference", msg("Difference of the matrices"), difference_figure),
+    FigureEntry("labels", msg("F1 of each label"), labels_figure, in_reports=MANY_LABELS),
     FigureEntry("groups", msg("Groups"), groups_figure),
-    FigureEntry("means", msg("Three means"), means_figure, in_reports=False),  # for a lesson
+    FigureEntry("means", msg("Three means"), means_figure, in_reports=None),  # for a lesson
 )
 _TABLES = (
     TableEntry("matrix", msg("Confusion matrix"), matrix_table),
@@ -75,17 +83,24 @@ _TABLES = (
     TableEntry("money", msg("Money"), money_table),
     TableEntry("classes", msg("Each class"), classes_table),
     TableEntry("confusions", msg("Largest confusions"), confusions_table),
+    TableEntry("labels", msg("Each label"), labels_table, in_reports=MANY_LABELS),
+    TableEntry("label_thresholds", msg("Thresholds of the labels"), label_thresholds_table, _ALL_LABELS_UNDER_RULES),
     TableEntry("picks", msg("Rules for a threshold"), picks_table, in_reports=None),  # slow, and seldom wanted
     TableEntry("held_out", msg("Held-out result"), held_out_table),
     TableEntry("test", msg("Test set"), table_of_test_set),
     TableEntry("study", msg("Study size"), study_table, in_reports=MARGIN),
     TableEntry("scenarios", msg("Scenarios"), scenarios_table),
     TableEntry("models", msg("Models"), models_table),
+    TableEntry("changes", msg("Changes from the first model"), changes_table),
+    TableEntry("class_changes", msg("Changes by class"), class_changes_table),
+    TableEntry("difference", msg("Difference of the matrices"), difference_table, in_reports=None),
     TableEntry("groups", msg("Groups"), groups_table),
+    TableEntry("group_aucs", msg("AUC between groups"), group_aucs_table, in_reports=None),
 )
 
 FIGURES = {entry.name: entry for entry in _FIGURES}
 TABLES = {entry.name: entry for entry in _TABLES}
+OF_TABLES = ("matrix", "difference")  # the figures that draw the table of the same name
 
 
 def figure_named(name: str, evaluation: Evaluation, canvas: Canvas) -> Figure:
@@ -94,7 +109,8 @@ def figure_named(name: str, evaluation: Evaluation, canvas: Canvas) -> Figure:
 
 def figures_in_use(evaluation: Evaluation) -> list[str]:
     """The names of those that a report of it holds."""
-    return [entry.name for entry in _FIGURES if entry.in_reports and entry.describe.serves(evaluation)]
+    wanted = (entry for entry in _FIGURES if entry.in_reports and entry.in_reports.covers(evaluation))
+    return [entry.name for entry in wanted if entry.describe.serves(evaluation)]
 
 
 def tables_in_use(evaluation: Evaluation) -> list[ResultTable]:

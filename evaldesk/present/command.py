@@ -16,7 +16,7 @@ def command_line(evaluation: Evaluation, folder: Path | None = None) -> str:
     options = options_of(evaluation, folder)
     words = ["evaldesk", "report"]
     if "source" in options:
-        words.append(options.pop("source"))
+        words += [options.pop("source"), *options.pop("compare", ())]
     for name, value in options.items():
         flag = flag_of(name)
         if value is True:
@@ -47,7 +47,8 @@ def python_line(evaluation: Evaluation) -> str:
     """Data that came from no file is called `data`."""
     arguments = []
     for name, value in options_of(evaluation).items():
-        from_no_file = name in ("source", "join", "test_set") and value == STANDARD_INPUT
-        text = "data" if from_no_file else repr(value)
+        text = repr(value)
+        if name in ("source", "join", "test_set", "compare"):
+            text = text.replace(repr(STANDARD_INPUT), "data")
         arguments.append(text if name == "source" else f"{name}={text}")
     return f"evaldesk.evaluate({', '.join(arguments)})"

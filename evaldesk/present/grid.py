@@ -16,6 +16,7 @@ from evaldesk.present.text import numbers
 from evaldesk.present.text.names import class_names, from_rows, short
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.caching import instant, stage
+from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels
 
 _order = stage(keep=4, work=instant)(class_order)
 
@@ -212,7 +213,8 @@ def shares_caption(evaluation: Evaluation) -> str:
 def estimate_caption(evaluation: Evaluation) -> str:
     if not has_rows_behind(evaluation):
         return ""
-    return str(counted("Estimated from {n:,} row", "Estimated from {n:,} rows", int(evaluation.observed_rows.total)))
+    rows = evaluation.rows_used if isinstance(evaluation, ManyLabels) else int(evaluation.observed_rows.total)
+    return str(counted("Estimated from {n:,} row", "Estimated from {n:,} rows", rows))
 
 
 def money_caption(evaluation: Evaluation) -> str:
@@ -223,3 +225,8 @@ def money_caption(evaluation: Evaluation) -> str:
     if evaluation.terms.per_day:
         return tr("Sums of “{column}”, all days", column=short(column, 20))
     return tr("Sums of “{column}”", column=short(column, 20))
+
+
+def pooled_title() -> str:
+    """Of many labels, whose matrix has a case for each row and label."""
+    return tr("All labels' matrices, added up")

@@ -1,13 +1,14 @@
 """An evaluation as the JSON that scripts rely on. Keys and codes are never translated."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from operator import methodcaller
 from typing import Any
 
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.data.zones import Zones
 from evaldesk.core.inference.significance import Difference
+from evaldesk.core.metrics.many_labels import OF_CELLS
 from evaldesk.core.metrics.metric import Needs
 from evaldesk.core.metrics.policy import POLICY_METRICS
 from evaldesk.core.metrics.two_class import TWO_CLASS_MAIN
@@ -17,7 +18,10 @@ from evaldesk.present.scopes import (
     ANY,
     BAND,
     GROUPS,
+    GROUPS_WITH_SCORES,
+    LABEL_RULES,
     MANY_CLASS,
+    MANY_LABELS,
     MARGIN,
     MODELS,
     MONEY,
@@ -30,9 +34,11 @@ from evaldesk.present.serving import serves
 from evaldesk.present.text.column_roles import columns_by_role
 from evaldesk.present.text.explanations import explain
 from evaldesk.present.warnings.checks import warnings_for
-from evaldesk.workspace.evaluation import Evaluation, ManyClass, ManyClassScores, TwoClass, TwoClassScores, stages
+from evaldesk.workspace.evaluation import Evaluation, ManyClass, ManyClassScores, TwoClass, TwoClassScores
+from evaldesk.workspace.evaluation.comparing.comparison import Comparison, beyond_chance
+from evaldesk.workspace.evaluation.comparing.models import comparisons, each_model
 from evaldesk.workspace.evaluation.cross_validation import held_out, held_out_policy, judged_key
-from evaldesk.workspace.evaluation.models import auc_difference, change_in_cost, each_model, first_on_rows_of, swap
+from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels
 from evaldesk.workspace.evaluation.scenarios import compared_keys, is_of_this_data, scenario_value
 from evaldesk.workspace.evaluation.study import study_for
 from evaldesk.workspace.evaluation.subgroups import subgroups_of
@@ -42,7 +48,10 @@ Json = dict[str, Any]
 
 def json_report(evaluation: Evaluation, explained: Sequence[str] = ()) -> Json:
     found: Json = {}
-    for section in (_opening, _observed, _per_class, _savings, _study, _pick, _test, _models, _groups, _scenarios):
+    for section in (
+        *(_opening, _observed, _per_class, _labels, _savings, _study, _pick, _test),
+        *(_models, _groups, _group_aucs, _scenarios),
+    ):
         if section.serves(evaluation):
             found |= section(evaluation)
     if BAND.covers(evaluation) and evaluation.workspace.rules:
@@ -160,6 +169,22 @@ def _per_class(evaluation: ManyClass) -> Json:
     return {"per_class": found}
 
 
+@serves(MANY_LABELS)
+def _labels(evaluation: ManyLabels) -> Json:
+    board = evaluation.board
+    labels = {}
+    for place, name in enumerate(board.names):
+        label = evaluation.for_label(place)
+        support = label.matrix.cells.positives
+        labels[name] = {"threshold": label.threshold, "support": support, **_result(label)}
+        labels[name] |= _pick(label) if _pick.serves(label) else {}
+    if not LABEL_RULES.covers(evaluation):
+        return {"labels": labels}
+    held_out = {key: found.value for key in OF_CELLS if (found := board.held_out_value(key))}
+    rule = evaluation.workspace.rule
+    return {"labels": labels, "pick": {"rule": rule and str(rule), "held_out": held_out or None}}
+
+
 @serves(TWO_CLASS)
 def _savings(evaluation: TwoClass) -> Json:
     if not evaluation.terms.costs:
@@ -211,27 +236,50 @@ def _test(evaluation: TwoClassScores) -> Json:
 
 
 @serves(MODELS)
-def _models(evaluation: TwoClassScores) -> Json:
-    models = each_model(evaluation)
-    found = [{"score": model.model_name, "threshold": model.threshold, **_result(model)} for model in models]
-    for entry, other in zip(found[1:], models[1:], strict=True):
-        entry["versus_first"] = _versus(models[0], other)
+def _models(evaluation: Evaluation) -> Json:
+    found = [
+        {"name": model.model_name, "score": model.model_name, "threshold": model.threshold, **_result(model)}
+        for model in each_model(evaluation)
+    ]
+    for entry, comparison in zip(found[1:], comparisons(evaluation), strict=True):
+        entry["versus_first"] = _versus(comparison)
     return {"models": found}
 
 
-def _versus(first: TwoClassScores, other: TwoClassScores) -> Json:
-    change = swap(first, other)
-    difference = auc_difference(other)
-    first_auc = stages.score_metric(first_on_rows_of(other), "roc_auc", first.terms)
-    found = {
-        "roc_auc": asdict(difference) if difference else {each.name: None for each in fields(Difference)},
-        "fixed": change.fixed,
-        "broken": change.broken,
-        "mcnemar_p": change.p,
-        "first": {"matrix": _matrix(change.old), "roc_auc": _value(first_auc)},
+def _versus(comparison: Comparison[Evaluation]) -> Json:
+    first, pairing = comparison.baseline, comparison.model.pairing
+    fixed, broken, p = comparison.swap or (None, None, None)
+    found: Json = {
+        "paired": comparison.is_paired,
+        "key": pairing.key if pairing else None,
+        "truth_differs": pairing.other_truths if pairing else 0,
+        "fixed": fixed,
+        "broken": broken,
+        "mcnemar_p": p,
+        "first": {"matrix": first.observed.counts.tolist()},
     }
-    if first.terms.costs:
-        found["cost"] = _value(change_in_cost(first, other))
+    found |= {"cost" if key == "policy_cost" else key: _value(comparison.change(key)) for key in comparison.keys}
+    if isinstance(first, TwoClassScores) and "roc_auc" in found:
+        difference = comparison.auc_difference()
+        found["roc_auc"] = asdict(difference) if difference else {each.name: None for each in fields(Difference)}
+        found["first"]["roc_auc"] = _value(first.value("roc_auc"))
+    if isinstance(first, ManyClass):
+        found["per_class"] = _class_changes(comparison)
+    return found
+
+
+def _class_changes(comparison: Comparison[Evaluation]) -> Json:
+    changes = comparison.class_changes()
+    sure = {each.place for each in beyond_chance(changes, comparison.first.terms.level)}
+    found = {}
+    for each in changes:
+        fixed, broken, _ = each.swap or (None, None, None)
+        found[comparison.first.classes[each.place]] = {
+            "recall": _value(replace(each.in_full(), p=each.p)),
+            "fixed": fixed,
+            "broken": broken,
+            "beyond_chance": each.place in sure,
+        }
     return found
 
 
@@ -244,6 +292,15 @@ def _groups(evaluation: Evaluation) -> Json:
     }
     across = {key: groups.across(methodcaller("value", key))._asdict() for key in evaluation.keys}
     return {"groups": found, "across_groups": across}
+
+
+@serves(GROUPS_WITH_SCORES)
+def _group_aucs(evaluation: TwoClassScores) -> Json:
+    pairs = [
+        {"groups": [gap.first, gap.second], **asdict(gap.difference), "p_adjusted": gap.adjusted_p}
+        for gap in subgroups_of(evaluation).auc_gaps
+    ]
+    return {"auc_between_groups": pairs}
 
 
 @serves(SCENARIOS)

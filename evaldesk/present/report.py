@@ -74,8 +74,7 @@ def _headline(evaluation: Evaluation, key: str) -> Headline:
 
 
 def _provenance(evaluation: Evaluation) -> list[tuple[str, str]]:
-    workspace = evaluation.workspace
-    origins = (workspace.source, evaluation.loaded.reading.join, workspace.test_set)
+    origins = evaluation.workspace.origins
     sources = [file_of(origin) for origin in origins if isinstance(origin, Source | Bundled)]
     found = [
         (

@@ -46,7 +46,9 @@ def try_reading(workspace: Workspace, store: Store) -> Trial:
     workspace = replace(workspace, reading=loaded.reading)
     ready = None if error else prepared(workspace, store)
     is_matrix = isinstance(loaded.data, Confusion)
-    return Trial(workspace, top, doubt, ready, error, loaded.data.classes, is_matrix, keys, join_sheets)
+    return Trial(
+        workspace, top, doubt, ready, error, loaded.label_names or loaded.data.classes, is_matrix, keys, join_sheets
+    )
 
 
 def _ways_to_join(source: Source, given: Reading, top: Preview) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -1,13 +1,15 @@
 """The workspace: a reference to the source, and what the user has set. Everything else is derived from it."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.data.simulation import Simulation
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.values import Basis
 from evaldesk.core.thresholds.picks import Rule
-from evaldesk.load.source import FileSource, Reading, Source
+from evaldesk.load.source import Comparing, FileSource, OtherFile, Reading, Source
 from evaldesk.resource_files import resource
 
 SCALES = ("auto", "shared", "magnified", "per-class")
@@ -60,6 +62,7 @@ class View:
     clinical: bool = False  # the clinical names, rules and warnings; percentages, and n/N
     curves: tuple[str, ...] = ("roc", "pr", "thresholds")
     group_metric: str | None = None
+    compared: str | None = None  # the model whose matrix is set against the first's; None: the second
     margin: float | None = None  # wanted on recall and specificity, for the size of a study
     unit: str = ""  # of money
     # What the Decide tab's list of rules starts from. It bears on no number until a rule is chosen.
@@ -82,6 +85,15 @@ class Split:
 class Filter:
     split: Split
     group: str
+
+
+@dataclass(frozen=True)
+class LabelLine:
+    """How one of many labels has its threshold set. With neither, it is at its first threshold."""
+
+    label: str
+    threshold: float | None = None
+    rule: Rule | None = None
 
 
 @dataclass(frozen=True)
@@ -115,10 +127,13 @@ class Workspace:
     source: Origin
     reading: Reading = field(default_factory=Reading)
     example: str | None = None
-    positive: str | None = None  # None: the guess for two classes, and all classes together for more
+    renames: tuple[tuple[str, str], ...] = ()  # from a class's name in the file to the user's
+    comparing: Comparing = field(default_factory=Comparing)
+    positive: str | None = None  # None: the guess for two classes, and all classes or labels together for more
     lower_is_positive: bool = False
     threshold: float | None = None  # None: what the rule picks, or else the first threshold
-    own_thresholds: tuple[tuple[str, float], ...] = ()  # by column, for compared models that do not share `threshold`
+    own_thresholds: tuple[tuple[str, float], ...] = ()  # by name, for compared models that do not share `threshold`
+    label_lines: tuple[LabelLine, ...] = ()  # for the labels that do not share `threshold` and `rule`
     rule: Rule | None = None
     review: float | None = None  # a second line, unless `review_rule` places it
     review_rule: Rule | None = None
@@ -139,8 +154,36 @@ class Workspace:
     @property
     def files(self) -> tuple[FileSource, ...]:
         """Those on disk that its numbers come from."""
-        origins = dict.fromkeys((self.source, self.reading.join, self.test_set))
-        return tuple(origin for origin in origins if isinstance(origin, FileSource))
+        return tuple(origin for origin in self.origins if isinstance(origin, FileSource))
+
+    @property
+    def origins(self) -> tuple[Origin, ...]:
+        """All that its numbers come from, each once."""
+        others = (source for file in self.comparing.files for source in (file.source, file.reading.join))
+        origins = (self.source, self.reading.join, *others, self.test_set)
+        return tuple(dict.fromkeys(origin for origin in origins if origin is not None))
+
+    def with_files(self, changed: Callable[[FileSource], FileSource]) -> "Workspace":
+        """With each of those on disk in another's place."""
+
+        def follow(origin: Any) -> Any:
+            return changed(origin) if isinstance(origin, FileSource) else origin
+
+        def joined(reading: Reading) -> Reading:
+            return replace(reading, join=follow(reading.join))
+
+        others = tuple(OtherFile(follow(file.source), joined(file.reading)) for file in self.comparing.files)
+        return replace(
+            self,
+            source=follow(self.source),
+            reading=joined(self.reading),
+            comparing=replace(self.comparing, files=others),
+            test_set=follow(self.test_set),
+        )
+
+    def lines_of(self, labels: Sequence[str]) -> tuple[LabelLine, ...]:
+        own = {line.label: line for line in self.label_lines if line.label != self.positive}
+        return tuple(own.get(label) or LabelLine(label, self.threshold, self.rule) for label in labels)
 
     @property
     def second_line(self) -> float | Rule | None:
@@ -165,7 +208,8 @@ class Workspace:
         """The true labels chose the threshold, and so flatter it."""
         if self.kept_counts:
             return self.kept_counts.tuned
-        return any(rule.tunes for rule in self.rules) and not self.what_if
+        of_labels = [line.rule for line in self.label_lines if line.rule and self.positive is None]
+        return any(rule.tunes for rule in (*self.rules, *of_labels)) and not self.what_if
 
     @property
     def basis(self) -> Basis:

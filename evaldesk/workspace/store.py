@@ -13,11 +13,12 @@ from evaldesk.core.data.simulation import Simulation
 from evaldesk.errors import InputError
 from evaldesk.lazy import cached_property
 from evaldesk.load.loaded import Loaded, RowSource, with_amounts
+from evaldesk.load.predictions.renames import with_renames
 from evaldesk.load.source import FileSource, Reading, Source
 from evaldesk.messages import msg
 from evaldesk.workspace.fingerprints import Fingerprints
 from evaldesk.workspace.pending import ROWS_OF_A_FILE, defer_if_slow
-from evaldesk.workspace.state import Bundled, Origin, file_of
+from evaldesk.workspace.state import Bundled, Origin, Workspace, file_of
 
 SIMULATED_READING = Reading(truth="label", scores=("score",), settled=True)
 
@@ -65,6 +66,32 @@ class Store:
         defer_if_slow(ROWS_OF_A_FILE, key, read)
         return read()
 
+    def opened(self, workspace: Workspace, sheet_option: str = "sheet") -> Loaded:
+        """As `priced`, under the user's names for the classes, and beside the files that it is compared with."""
+        origin, renames, comparing = workspace.source, workspace.renames, workspace.comparing
+        amounts = workspace.terms.amount_columns
+        priced = self.priced(origin, workspace.reading, amounts, sheet_option)
+        if not (renames or comparing.files):
+            return priced
+        key = (origin, priced.reading, amounts, renames, comparing)
+        if found := self._in_use.get(key):
+            return found
+
+        def open_all() -> Loaded:
+            loaded = with_renames(priced, renames)
+            if comparing.files:
+                from evaldesk.load.models.files import Together, with_other_files
+
+                if not isinstance(origin, Source | Bundled):
+                    raise InputError(msg("Only a file can be compared with another. Pin counts as a scenario instead."))
+                loaded = with_other_files(loaded, Together(file_of(origin), comparing, renames, amounts, self.loaded))
+            self._in_use[key] = loaded
+            self._recent.append(loaded)
+            return loaded
+
+        defer_if_slow(ROWS_OF_A_FILE if priced.rows or comparing.files else 0, key, open_all)
+        return open_all()
+
 
 def _read(origin: Source | Bundled, reading: Reading, sheet_option: str) -> Loaded:
     from evaldesk.load.reader import load
@@ -93,7 +120,7 @@ class _SimulatedRows:
         from evaldesk.load.rows.frame_rows import memory_rows
 
         data = self._predictions
-        return memory_rows({"label": np.array(data.classes)[data.truth], "score": data.scores[0].values})
+        return memory_rows({"label": np.array(data.classes)[data.truth], "score": data.score_of(0).values})
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._table, name)

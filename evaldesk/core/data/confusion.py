@@ -66,13 +66,6 @@ class Changes(NamedTuple):
     ended_alarms: float
     same_negatives: float
 
-    @classmethod
-    def of(cls, old: Cells, new: Cells, both: Cells) -> "Changes":
-        """The TP and FP of `both` are the rows that both flag."""
-        caught, lost = new.tp - both.tp, old.tp - both.tp
-        begun, ended = new.fp - both.fp, old.fp - both.fp
-        return cls(caught, lost, old.positives - caught - lost, begun, ended, old.negatives - begun - ended)
-
     @property
     def fixed(self) -> float:
         return self.caught + self.ended_alarms
@@ -80,6 +73,40 @@ class Changes(NamedTuple):
     @property
     def broken(self) -> float:
         return self.lost + self.new_alarms
+
+
+class Crossed(NamedTuple):
+    """As `Changes`, with the rows on which the models agree told apart. Numbers, or arrays of them."""
+
+    caught: Any
+    lost: Any
+    both_caught: Any
+    both_missed: Any
+    new_alarms: Any
+    ended_alarms: Any
+    both_alarms: Any
+    both_passed: Any
+
+    @classmethod
+    def of(cls, old: Cells, new: Cells, both: Cells) -> "Crossed":
+        """The TP and FP of `both` are the rows that both flag."""
+        caught, begun = new.tp - both.tp, new.fp - both.fp
+        return cls(caught, old.tp - both.tp, both.tp, old.fn - caught, begun, old.fp - both.fp, both.fp, old.tn - begun)
+
+    @property
+    def old(self) -> Cells:
+        caught, lost, tp, fn, begun, ended, fp, tn = self
+        return Cells(tp + lost, fn + caught, fp + ended, tn + begun)
+
+    @property
+    def new(self) -> Cells:
+        caught, lost, tp, fn, begun, ended, fp, tn = self
+        return Cells(tp + caught, fn + lost, fp + begun, tn + ended)
+
+    @property
+    def changes(self) -> Changes:
+        caught, lost, tp, fn, begun, ended, fp, tn = self
+        return Changes(caught, lost, tp + fn, begun, ended, fp + tn)
 
 
 class Occupied(NamedTuple):

@@ -29,6 +29,18 @@ def find_class(classes: Sequence[str], label: object) -> int | None:
     return next((index for index, name in enumerate(classes) if label_key(name) == key), None)
 
 
+def rest_of(label: str) -> str:
+    return f"not {label}"
+
+
+def grades_of(classes: Sequence[str]) -> list[int] | None:
+    """Each class's place in the order of their values, if all are numbers."""
+    if not all(_NUMBER.fullmatch(label_key(label)) for label in classes):
+        return None
+    place = {label: index for index, label in enumerate(natural_order(classes))}
+    return [place[label] for label in classes]
+
+
 def natural_order(labels: Iterable[str]) -> list[str]:
     """Numbers by value, then words, with 2 before 10 inside words too."""
 

@@ -37,4 +37,4 @@ class Simulation:
         classes = tuple(natural_order(self.classes))
         codes = np.array([classes.index(name) for name in self.classes], dtype=np.int16)
         score = Score("score", expit(logits + self.bias), ScoreKind.PROBABILITY)
-        return Predictions(classes, np.repeat(codes, [positives, negatives]), scores=(score,))
+        return Predictions(classes, np.repeat(codes, [positives, negatives]), score=score)

@@ -9,6 +9,7 @@ from evaldesk.core.arrays import Floats, Ints, Mask, dot
 from evaldesk.core.data.sampling import Sampling
 from evaldesk.core.inference.intervals import z_for
 from evaldesk.core.inference.sampled.spread import Spread, spread_of
+from evaldesk.core.metrics.values import Value
 from evaldesk.core.sorting import stable_order
 from evaldesk.core.thresholds.ranked import Ranked
 
@@ -97,3 +98,17 @@ def mcnemar_p(fixed: int, broken: int) -> float:
 
     fewer, more = sorted((fixed, broken))
     return 1.0 if fewer == more else min(1.0, 2 * float(betainc(more, fewer + 1, 0.5)))
+
+
+def unpaired_delong(old: Value, new: Value, units: tuple[int, int], level: float) -> Difference | None:
+    """The AUC of some rows less that of others, with Welch's degrees of freedom for so many rows or clusters."""
+    if old.value is None or new.value is None:
+        return None
+    value = new.value - old.value
+    if old.se is None or new.se is None or min(units) < 2:
+        return Difference(value)
+    variances = (old.se**2, new.se**2)
+    if sum(variances) < 1e-30:
+        return _without_error(value)
+    degrees = sum(variances) ** 2 / sum(each**2 / (size - 1) for each, size in zip(variances, units, strict=True))
+    return _sampled_difference(value, Spread(sum(variances), degrees + 1), level)

@@ -13,7 +13,7 @@ def of_matrix(key: str, matrix: Confusion, terms: Terms) -> Value:
     """An interval that would take random draws is left out, and so is any of sums of weights."""
     if matrix.binary and key in TWO_CLASS_METRICS:
         return of_cells(key, matrix.cells, terms, draws=0)
-    if key in MANY_CLASS_METRICS:
+    if key in MANY_CLASS_METRICS and MANY_CLASS_METRICS[key].of_counts_alone:
         value = MANY_CLASS_METRICS[key].of(matrix, terms.level)
         return value.without_interval() if matrix.is_weighted else value
     return undefined(msg("It needs two classes."))

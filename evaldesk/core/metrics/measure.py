@@ -3,8 +3,11 @@
 import math
 from dataclasses import replace
 
-from evaldesk.core.arrays import Floats
+import numpy as np
+
+from evaldesk.core.arrays import Floats, Mask
 from evaldesk.core.data.confusion import MAX_COUNT, Cells
+from evaldesk.core.data.sampling import Sampling, sums_by
 from evaldesk.core.inference.intervals import DRAWS, from_draws, plausible_cells, wilson
 from evaldesk.core.inference.sampled.sample import Sample
 from evaldesk.core.metrics.metric import Needs
@@ -107,6 +110,14 @@ def _sampled(metric: TwoClassMetric, found: Value, sample: Sample, terms: Terms,
     else:
         ends = sample.interval(statistic, value, terms.level)
     return replace(found, low=ends[0], high=ends[1]) if ends else found
+
+
+def share_of_rows(holds: Mask, sampling: Sampling, level: float, *, interval: bool = True) -> Value:
+    places = np.where(holds, 0, 3)  # as a hit, or else as a row that was passed
+    cells = Cells(*sums_by(places, sampling.amounts, 4).tolist())
+    sample = Sample.of_rows(places, sampling, 1.0) if interval and not sampling.is_plain else None
+    found = of_cells("flagged", cells, Terms(level=level), sample=sample)
+    return found if interval else found.without_interval()
 
 
 def count_metric(key: str, cells: Cells, terms: Terms | None = None) -> Value:

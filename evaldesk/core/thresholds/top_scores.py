@@ -6,7 +6,7 @@ import numpy as np
 
 from evaldesk.core.arrays import Amounts, Floats, Ints, Mask
 from evaldesk.core.data.confusion import Confusion
-from evaldesk.core.data.predictions import ClassScores, Predictions, Score, ScoreKind, row_blocks, softmax_of
+from evaldesk.core.data.predictions import Predictions, Score, ScoreKind, row_blocks, softmax_of, top_classes
 from evaldesk.core.data.sampling import Tally, running_sums
 from evaldesk.core.sorting import stable_order
 from evaldesk.core.thresholds.ranked import in_precision, saturated
@@ -18,13 +18,16 @@ def answers(predictions: Predictions) -> Ints:
     if predictions.predicted is not None:
         return predictions.predicted
     assert predictions.class_scores
-    table = predictions.class_scores.values
-    # Block by block, since numpy would first copy a table that is stored by column.
-    return np.concatenate([table[rows].argmax(axis=1) for rows in row_blocks(table)])
+    return top_classes(predictions.class_scores)
 
 
-def _top_score(table: ClassScores) -> Score:
-    top = table.values.max(axis=1)
+def top_score(predictions: Predictions, predicted: Ints) -> Score:
+    """How sure the model was of each answer."""
+    table = predictions.class_scores
+    if table is None:
+        assert predictions.score
+        return predictions.score
+    top = table.values[np.arange(len(predicted)), predicted] if table.is_merged else table.values.max(axis=1)
     if table.kind is ScoreKind.LOGIT:
         return Score("", softmax_of(table.values, top), ScoreKind.PROBABILITY)
     return Score("", top, table.kind)
@@ -48,7 +51,7 @@ class TopScores:
     @classmethod
     def of(cls, predictions: Predictions, predicted: Ints) -> "TopScores":
         size = len(predictions)
-        top = _top_score(predictions.class_scores) if predictions.class_scores else predictions.scores[0]
+        top = top_score(predictions, predicted)
         by_score = stable_order(top.values)
         cell = predictions.truth.astype(np.int64) * len(predictions.classes) + predicted
         keys = np.sort(cell[by_score] * size + np.arange(size))

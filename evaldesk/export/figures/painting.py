@@ -123,7 +123,8 @@ class Painter:
     def _heat(self, mark: HeatMap) -> None:
         # A number may be written in white on a dark cell, and the grey of errors is too light for that.
         written = self._grey and any(isinstance(other, Text) for other in self._figure.marks)
-        colors = heat_colors(mark.shades, self._colors | {"fp": self._colors["tp"]} if written else self._colors)
+        ends = ("tp", "tp") if written else ("fp", "tp") if self._grey else mark.colors
+        colors = heat_colors(mark.shades, self._colors, ends)
         left = self._x(-0.5)
         top = self._y(-0.5)
         whole = Box(left, top, self._x(mark.span - 0.5) - left, self._y(mark.span - 0.5) - top)

@@ -9,6 +9,7 @@ from evaldesk.export.figures.layout import FigureLayout, lay_out
 from evaldesk.export.figures.sheet import POINTS_PER_MM
 from evaldesk.export.figures.style import FigureStyle
 from evaldesk.messages import msg, tr
+from evaldesk.present.catalog import OF_TABLES
 from evaldesk.present.tables.description import Cell
 from evaldesk.workspace.evaluation import Evaluation
 
@@ -23,6 +24,8 @@ _STYLES = {
     "matrix": replace(_STYLE, title="", font_size=9.0),
     "histogram": replace(_STYLE, width=TEXT_WIDTH, height=82.0),
     "groups": replace(_STYLE, width=TEXT_WIDTH),
+    "labels": replace(_STYLE, width=TEXT_WIDTH),
+    "difference": replace(_STYLE, font_size=9.0),
 }
 _WIDE_AND_LOW = replace(_STYLE, width=TEXT_WIDTH, height=66.0)
 _HALF = replace(_STYLE, width=HALF_WIDTH, height=79.0)  # three rows to a page
@@ -56,7 +59,7 @@ def _laid_out(name: str, style: FigureStyle, evaluation: Evaluation, fonts: Font
     progress.report(msg("Drawing the figures…"))
     widest = TEXT_WIDTH * POINTS_PER_MM
     layout = lay_out(name, evaluation, style, fonts, widest)
-    tallest = _TALLEST_MATRIX if name == "matrix" else _TALLEST
+    tallest = _TALLEST_MATRIX if name in OF_TABLES else _TALLEST
     too_tall = layout.height > tallest * POINTS_PER_MM
     return lay_out(name, evaluation, replace(style, height=tallest), fonts, widest) if too_tall else layout
 

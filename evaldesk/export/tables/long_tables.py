@@ -16,6 +16,7 @@ from evaldesk.core.arrays import Ints
 from evaldesk.export.tables.formulas import FORMULA, NUMBER
 from evaldesk.load.tables.labels import as_text
 from evaldesk.messages import msg
+from evaldesk.workspace.evaluation.comparing.models import NO_ANSWER
 from evaldesk.workspace.evaluation.rows import Listing
 
 _CELLS_A_BLOCK = 2**21
@@ -35,6 +36,9 @@ def write_listing(path: Path, listing: Listing) -> None:
         "evaldesk_prediction": RepeatedNames(predictions, listing.predicted),
         "evaldesk_outcome": RepeatedNames(*listing.outcomes()),
     }
+    for rival in listing.rivals:
+        answers = np.where(rival.predicted == NO_ANSWER, len(listing.classes), rival.predicted)
+        labels[f"evaldesk_prediction_{rival.name}"] = RepeatedNames(predictions, answers)
     write_frame(path, listing.source.frame(), listing.rows, labels)
 
 

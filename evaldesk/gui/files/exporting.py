@@ -20,7 +20,7 @@ from evaldesk.gui.widgets.asking import ask_where
 from evaldesk.gui.widgets.banner import Banner
 from evaldesk.gui.widgets.controls import entry
 from evaldesk.messages import paragraph, tr
-from evaldesk.present.catalog import TABLES
+from evaldesk.present.catalog import OF_TABLES, TABLES
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.rows import RowChoice
 
@@ -134,7 +134,7 @@ class Exporter:
     def offer_figure(self, menu: QMenu, name: str) -> None:
         entry(menu, tr("Copy as an image"), partial(self.copy_figure, name))
         entry(menu, tr("Export the figure…"), partial(self.figure, name))
-        if name != "matrix":
+        if name not in OF_TABLES:
             entry(menu, tr("Export its points…"), partial(self.points, name))
 
     def offer_table(self, menu: QMenu, name: str) -> None:

@@ -15,10 +15,9 @@ from evaldesk.workspace.store import Store
 def remember(preferences: Preferences, evaluation: Evaluation, saved_as: Path | None) -> None:
     """Typed work that has no file was discarded by the user, and data that has none is never copied here."""
     workspace = evaluation.workspace
-    second_sources = filter(None, (workspace.reading.join, workspace.test_set))
     if saved_as:
         preferences.last_work = {"source": str(saved_as)}
-    elif all(isinstance(source, FileSource) for source in (workspace.source, *second_sources)):
+    elif all(isinstance(source, FileSource) for source in workspace.origins):
         preferences.last_work = {"source": str(workspace.files[0].path)}
         with suppress(InputError):  # the file has changed
             preferences.last_work = options_of(evaluation.varied(typed=None, what_if=False, scenarios=(), notes=""))

@@ -1,6 +1,6 @@
 """Getting data onto the desk: from a file, the clipboard, an example or an empty table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from evaldesk.core.data.confusion import Cells, Confusion
+from evaldesk.core.data.labels import label_key
 from evaldesk.errors import Doubt, InputError
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.desk.workers import LatestJob
@@ -19,9 +20,11 @@ from evaldesk.gui.files.preferences import Preferences
 from evaldesk.gui.files.restoring import WorkspaceOpener
 from evaldesk.gui.files.saving import Saver
 from evaldesk.gui.widgets.banner import Banner
-from evaldesk.load.source import FileSource, MemorySource, Reading, Source
+from evaldesk.load.source import Comparing, FileSource, MemorySource, ModelColumns, OtherFile, Reading, Source
 from evaldesk.messages import tr
 from evaldesk.workspace import edits
+from evaldesk.workspace.edits import rivals
+from evaldesk.workspace.edits.classes import names_in_file
 from evaldesk.workspace.evaluation import Evaluation, prepared
 from evaldesk.workspace.examples import EXAMPLES
 from evaldesk.workspace.saving import import_answers, workspace_file
@@ -82,9 +85,27 @@ class Opener(QObject):
         if folder := choose_folder(self._window, tr("Open a folder of Parquet parts"), self._preferences.folder):
             self.open(FileSource.at(folder))
 
-    def browse_join(self) -> None:
-        if source := self._choose_second_file():
-            self.reconsider(join=source)
+    def browse_other_model(self) -> None:
+        if source := self._choose_file(tr("Compare with another file")):
+            self._add_models([OtherFile(source)])
+
+    def _add_models(self, files: Sequence[OtherFile]) -> None:
+        """A file whose columns are in doubt is asked about, and then all are tried again."""
+
+        def answered(place: int, answer: Evaluation) -> None:
+            self._add_models(
+                [*files[:place], OtherFile(files[place].source, answer.loaded.reading), *files[place + 1 :]]
+            )
+
+        def failed(error: InputError) -> None:
+            names = [None if file.reading.settled else file.source.name for file in files]
+            if isinstance(error, Doubt) and error.option == "versus" and error.candidates[0] in names:
+                place = names.index(error.candidates[0])
+                self._ask_how_to_read(Workspace(files[place].source), partial(answered, place))
+            else:
+                self._desk.refused.emit(error)
+
+        self._desk.apply(rivals.add_files, files, failed=failed)
 
     def browse_test_set(self) -> None:
         if source := self._choose_file(tr("Apply to a test set")):
@@ -131,16 +152,35 @@ class Opener(QObject):
         self.open_dropped(QGuiApplication.clipboard().mimeData())
 
     def open_dropped(self, data: QMimeData) -> None:
-        """Of two files, the second is joined to the first."""
         files = [FileSource.at(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
         if len(files) > 1:
-            self._ask_how_to_read(Workspace(files[0], Reading(join=files[1])), self._replace_data)
+            self._open_several(files)
         elif files:
             self.open(files[0])
         elif data.text().strip():
             self.open(MemorySource(PASTED, data.text().encode()))
         else:
             self._banner.tell(tr("There is nothing to paste. Copy some cells from a spreadsheet first."), "error")
+
+    def _open_several(self, files: Sequence[FileSource]) -> None:
+        """They are several models, unless they are two of which one lacks the truth or the outputs."""
+        first, others = files[0], tuple(map(OtherFile, files[1:]))
+        join = partial(self._ask_how_to_read, Workspace(first, Reading(join=files[1])), self._replace_data)
+
+        def with_others(evaluation: Evaluation) -> None:
+            self._replace_data(evaluation, then=partial(self._add_models, others))
+
+        def refused(error: InputError) -> None:
+            if not isinstance(error, Doubt):
+                self._banner.tell(error.message, "error", [(tr("Join them instead…"), join)] if len(files) == 2 else [])
+            elif len(files) == 2 and error.option in ("join", "score", "versus"):
+                join()
+            else:
+                self._ask_how_to_read(Workspace(first), with_others)
+
+        workspace = Workspace(first, comparing=Comparing(others))
+        self._job.run(partial(prepared, workspace, self._desk.store), self._replace_data, refused)
+        self._await_reading(first.name)
 
     def example(self, name: str) -> None:
         self._job.run(partial(prepared, EXAMPLES[name], self._desk.store), self._replace_data, self._desk.refused.emit)
@@ -199,24 +239,38 @@ class Opener(QObject):
 
     # The import dialog
 
-    def reconsider(self, join: FileSource | None = None) -> None:
+    def reconsider(self) -> None:
         """Shows the import dialog for what is open. What does not depend on the answer stays as it is."""
-        workspace = self._desk.evaluation.workspace
-        if not isinstance(workspace.source, Source):
-            return
-        reading = self._desk.evaluation.loaded.reading
-        if join is not None:
-            reading = reading.joined_to(join)
-        self._ask_how_to_read(Workspace(workspace.source, reading, positive=workspace.positive), self._adopt_reading)
+        evaluation = self._desk.evaluation
+        workspace = evaluation.workspace
+        if isinstance(workspace.source, Source):
+            positive = workspace.positive and names_in_file(evaluation, workspace.positive)[0]
+            tried = Workspace(workspace.source, evaluation.loaded.reading, positive=positive)
+            self._ask_how_to_read(tried, self._adopt_reading)
 
     def _adopt_reading(self, answer: Evaluation) -> None:
-        self._desk.apply(edits.set_reading, answer.workspace.reading, answer.workspace.positive)
+        in_file = answer.workspace.positive
+        positive = in_file and self._desk.evaluation.loaded.new_names.get(label_key(in_file), in_file)
+        self._desk.apply(edits.set_reading, answer.workspace.reading, positive)
 
-    def _ask_how_to_read(self, tried: Workspace, use_answer: Callable[[Evaluation], object]) -> None:
+    def choose_other_columns(self) -> None:
+        """The import dialog, for another model in the same file."""
+
+        def add(answer: Evaluation) -> None:
+            self._desk.apply(rivals.toggle_model, answer.loaded.reading.model)
+
+        evaluation = self._desk.evaluation
+        tried = Workspace(evaluation.workspace.source, evaluation.loaded.reading.of_model(ModelColumns()))
+        self._ask_how_to_read(tried, add, remember=False)
+
+    def _ask_how_to_read(
+        self, tried: Workspace, use_answer: Callable[[Evaluation], object], *, remember: bool = True
+    ) -> None:
         from evaldesk.gui.dialogs.importing.dialog import ImportDialog  # the window starts without it
 
         def answered(answer: Evaluation) -> None:
-            self._remember(answer)
+            if remember:
+                self._remember(answer)
             use_answer(answer)
 
         dialog = ImportDialog(self._window, self._desk, tried, self._choose_second_file)

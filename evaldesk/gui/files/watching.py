@@ -9,8 +9,9 @@ from evaldesk.gui.widgets.banner import Banner
 from evaldesk.load.source import FileSource
 from evaldesk.messages import tr
 from evaldesk.workspace import edits
+from evaldesk.workspace.evaluation.stages import MOST_MODELS
 
-_MOST_FILES = 3  # the source, a joined file and a test set
+_MOST_FILES = 2 * MOST_MODELS + 1  # each model's file and the one joined to it, and a test set
 
 
 class ChangeWatcher(QObject):

@@ -16,7 +16,7 @@ from evaldesk.gui.widgets.text import tip
 from evaldesk.load.counts import parse_count
 from evaldesk.messages import tr
 from evaldesk.present.grid import Grid
-from evaldesk.present.scopes import TWO_CLASS
+from evaldesk.present.scopes import MANY_CLASS, ONE_TRUTH
 from evaldesk.present.zone_grid import grid_of
 from evaldesk.workspace import edits
 from evaldesk.workspace.evaluation import Evaluation
@@ -36,14 +36,15 @@ class GridModel(ShapedModel):
     def present(self, grid: Grid) -> None:
         with self.changing(grid.shape[0] + 1, grid.shape[1] + 1):
             self.grid = grid
-            self.look: Look = CardsLook() if TWO_CLASS.covers(grid.evaluation) else HeatMapLook()
+            self.look: Look = HeatMapLook() if MANY_CLASS.covers(grid.evaluation) else CardsLook()
 
     def is_count(self, index: Index) -> bool:
         return index.isValid() and not self.grid.is_total(index.row(), index.column())
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         usual = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        is_editable = self.is_count(index) and self.grid.evaluation.review is None  # a what-if is of one line
+        evaluation = self.grid.evaluation  # a what-if is of one line, and of one label
+        is_editable = self.is_count(index) and evaluation.review is None and ONE_TRUTH.covers(evaluation)
         return usual | Qt.ItemFlag.ItemIsEditable if is_editable else usual
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:

@@ -1,12 +1,14 @@
 """Two ways to a cell among many classes: by a class's name, and from the list of the largest confusions."""
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QFrame, QMenu
 
 from evaldesk.core.data.class_order import largest_confusions
 from evaldesk.core.data.labels import label_key
 from evaldesk.errors import InputError
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.grid.view import GridView
+from evaldesk.gui.panes.class_menu import ClassMenu
 from evaldesk.gui.panes.pane import Pane
 from evaldesk.gui.widgets.controls import TextField, button
 from evaldesk.gui.widgets.layouts import across
@@ -47,12 +49,24 @@ class ClassSearch(QFrame):
 
 
 class Confusions(Pane):
-    def __init__(self, desk: Desk, grid_view: GridView) -> None:
+    def __init__(self, desk: Desk, grid_view: GridView, classes: ClassMenu) -> None:
         super().__init__(desk)
         self._grid_view = grid_view
+        self._classes = classes
         self._view = TableView(tr("Largest confusions"), self._go_to)
         self._view.setObjectName("confusions_table")
+        self._view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self._view.customContextMenuRequested.connect(self._context_menu)
         self.setLayout(across(self._view))
+
+    def _context_menu(self, point: QPoint) -> None:
+        if (row := self._view.indexAt(point).row()) < 0:
+            return
+        actual, predicted, _ = largest_confusions(self.desk.evaluation.matrix, MOST_CONFUSIONS)[row]
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._classes.offer_merge(menu, actual, predicted)
+        menu.popup(self._view.viewport().mapToGlobal(point))
 
     def draw(self, evaluation: Evaluation) -> None:
         widest = max(_NARROWEST, self.window().width() // 4)

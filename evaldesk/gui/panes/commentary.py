@@ -15,6 +15,7 @@ from evaldesk.gui.widgets.layouts import down, scrolling
 from evaldesk.gui.widgets.text import label
 from evaldesk.messages import counted, tr
 from evaldesk.present.grid import Grid
+from evaldesk.present.scopes import TWO_CLASS
 from evaldesk.present.text.explanations import Explanation, explain
 from evaldesk.present.warnings.caution import Caution
 from evaldesk.workspace.evaluation import Evaluation
@@ -53,7 +54,7 @@ def _as_html(explanation: Explanation) -> str:
 
 
 def _invitation(evaluation: Evaluation) -> str:
-    if not evaluation.cell_keys:
+    if not TWO_CLASS.covers(evaluation):
         return tr("Select a metric to see what it means.")
     if evaluation.review is not None:
         return tr("Select a metric or a cell to see what it means.")

@@ -16,8 +16,19 @@ from evaldesk.gui.widgets.text import ShortLabel, tip
 from evaldesk.load.counts import parse_number
 from evaldesk.messages import tr
 from evaldesk.present.figures.score_axis import can_use_logit
-from evaldesk.present.scopes import BAND, MONEY, SCORED, TWO_CLASS, TWO_CLASS_COUNTS, TWO_CLASS_SCORES
+from evaldesk.present.scopes import (
+    BAND,
+    MANY_LABELS,
+    MONEY,
+    SCORED,
+    TWO_CLASS,
+    TWO_CLASS_COUNTS,
+    TWO_CLASS_SCORES,
+    WITH_A_LINE,
+    WITH_RULES,
+)
 from evaldesk.present.tables.picks import usual_rules
+from evaldesk.present.text.labels import shared_threshold
 from evaldesk.present.text.names import class_names, comparison_sign, review_shown, rule_name, short, threshold_shown
 from evaldesk.workspace import edits
 from evaldesk.workspace.evaluation import Evaluation
@@ -31,6 +42,8 @@ _BIN_COUNTS = (10, 20, 50, 100, 200)
 
 def picture_for(evaluation: Evaluation) -> str:
     """The figure that stands in the histogram's place."""
+    if MANY_LABELS.covers(evaluation):
+        return "labels"
     return "people" if TWO_CLASS_COUNTS.covers(evaluation) else "histogram"
 
 
@@ -79,6 +92,8 @@ def _with_typed_threshold(evaluation: Evaluation, text: str) -> Workspace:
 
 def _threshold_caption(evaluation: Evaluation) -> str:
     """The words before the box, which say what the threshold does."""
+    if MANY_LABELS.covers(evaluation):
+        return tr("Every label when score {sign}", sign=comparison_sign(evaluation))
     if not TWO_CLASS.covers(evaluation):
         return tr("Set aside for review below")
     positive = short(class_names(evaluation)[0], 24)
@@ -88,6 +103,9 @@ def _threshold_caption(evaluation: Evaluation) -> str:
 
 
 def _hint(evaluation: Evaluation) -> str:
+    if MANY_LABELS.covers(evaluation):
+        own = len(evaluation.workspace.label_lines)
+        return tr("Labels with a threshold of their own: {count}", count=own) if own else ""
     if evaluation.review is not None:  # its controls need the room
         return ""
     if evaluation.what_if:
@@ -126,6 +144,11 @@ class HistogramPane(PlotPane):
         self.plot.setAccessibleDescription(
             tr("Drag or click to set the threshold. Arrow keys step it, Shift and drag lists rows, the wheel zooms.")
         )
+        self.plot.group_clicked.connect(self._open_label)
+
+    def _open_label(self, place: int) -> None:
+        if place >= 0:
+            self.desk.apply(edits.set_positive, self.desk.evaluation.loaded.label_names[place])
 
     def tools(self) -> list[QWidget]:
         options = menu_button(tr("Options"), partial(offer_histogram_options, self.desk), "quiet")
@@ -154,8 +177,8 @@ class HistogramPane(PlotPane):
         self.show_when(lambda evaluation: TWO_CLASS_SCORES.covers(evaluation) and not evaluation.has_band, self._add)
         row = across(self._caption, self._box, self._pick, self._add, *second, None, self._hint, spread, spacing=6)
         controls = framed(row)
-        self.show_when(SCORED.covers, controls)
-        self.show_when(TWO_CLASS.covers, self._pick)
+        self.show_when(WITH_A_LINE.covers, controls)
+        self.show_when(WITH_RULES.covers, self._pick)
         self.as_card(down(top, body, controls, grow=body))
 
     def draw(self, evaluation: Evaluation) -> None:
@@ -163,7 +186,9 @@ class HistogramPane(PlotPane):
         rule = evaluation.workspace.rule
         locked = evaluation.workspace.test_set is not None
         self._caption.setText(_threshold_caption(evaluation))
-        self._box.present(threshold_shown(evaluation))
+        self._box.present(
+            shared_threshold(evaluation) if MANY_LABELS.covers(evaluation) else threshold_shown(evaluation)
+        )
         has_band = evaluation.review is not None
         unruled = tr("Rule…") if has_band else tr("Pick a threshold…")
         self._pick.setText(rule_name(rule, evaluation) if rule else unruled)

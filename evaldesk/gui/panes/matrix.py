@@ -2,24 +2,25 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
 from PySide6.QtWidgets import QLayout, QMenu
 
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.grid.view import GridView
 from evaldesk.gui.panes.class_finding import ClassSearch, Confusions
+from evaldesk.gui.panes.class_menu import ClassMenu
 from evaldesk.gui.panes.pane import Pane
 from evaldesk.gui.panes.services import Services
-from evaldesk.gui.widgets.asking import ask_text
 from evaldesk.gui.widgets.controls import button, checkbox, entry, menu_button
 from evaldesk.gui.widgets.layouts import across, down
 from evaldesk.gui.widgets.text import ShortLabel, label, literal
 from evaldesk.messages import tr
-from evaldesk.present.grid import estimate_caption, money_caption, shares_caption
-from evaldesk.present.scopes import MANY_CLASS, TWO_CLASS, TWO_CLASS_SCORES
+from evaldesk.present.grid import estimate_caption, money_caption, pooled_title, shares_caption
+from evaldesk.present.scopes import MANY_CLASS, ROWS_TO_LIST, TWO_CLASS, TWO_CLASS_SCORES
 from evaldesk.present.zone_grid import grid_of
 from evaldesk.workspace import edits
 from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels
 from evaldesk.workspace.evaluation.rows import RowChoice
 
 _MOST_WITHOUT_SEARCH = 10  # classes
@@ -66,13 +67,14 @@ class GridPane(Pane):
     def __init__(self, services: Services) -> None:
         super().__init__(services.desk)
         self.view = GridView(self.desk)
+        self._classes = ClassMenu(self, self.desk)
         self.view.cell_chosen.connect(self._cell_chosen)
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.view.customContextMenuRequested.connect(self._context_menu)
         for header in (self.view.horizontalHeader(), self.view.verticalHeader()):
             header.sectionDoubleClicked.connect(self._header_opened)
         top = self._top_row(services)
-        confusions = Confusions(self.desk, self.view)
+        confusions = Confusions(self.desk, self.view, self._classes)
         self.show_when(MANY_CLASS.covers, confusions)
         middle = across(self.view, confusions, grow=self.view)
         self.as_card(down(top, middle, self._bottom_row(services), spacing=2, grow=middle))
@@ -95,7 +97,7 @@ class GridPane(Pane):
         self._hint = ShortLabel("muted")
         self._keep = checkbox(tr("Keep class totals"), lambda kept: desk.apply(edits.change, keep_totals=kept))
         rates = button(tr("From a paper's rates…"), services.opener.table_from_rates, "link")
-        swap = button(tr("Swap"), self._swap_classes, "link")
+        swap = button(tr("Swap"), partial(self._classes.make_positive, 1), "link")
         classes = menu_button(tr("Classes"), self.offer_classes, "link")
         nearest = button(tr("Nearest threshold"), partial(desk.apply, edits.go_to_nearest), "link")
         self._switch = button(tr("Back to the data"), self._switch_what_if, "link")
@@ -104,7 +106,7 @@ class GridPane(Pane):
         self.show_when(
             lambda evaluation: TWO_CLASS.covers(evaluation) and edits.is_typed_table(evaluation), rates, swap
         )
-        self.show_when(edits.is_typed_table, classes)
+        self.show_when(lambda evaluation: edits.is_typed_table(evaluation) or MANY_CLASS.covers(evaluation), classes)
         self.show_when(lambda evaluation: TWO_CLASS_SCORES.covers(evaluation) and evaluation.what_if, nearest)
         self.show_when(_has_typed_counts, self._switch)
         row = across(self._hint, self._keep, None, rates, swap, classes, nearest, self._switch, spacing=0)
@@ -121,6 +123,8 @@ class GridPane(Pane):
         self._caption.setText(" · ".join(filter(None, captions)))
         if edits.is_typed_table(evaluation):
             self._hint.setText(tr("Type over any count."))
+        elif isinstance(evaluation, ManyLabels):
+            self._hint.setText(" · ".join(filter(None, (pooled_title(), estimate_caption(evaluation)))))
         elif evaluation.review is not None or money_caption(evaluation):
             hint = money_caption(evaluation) or tr("Click a cell for its rows.")
             self._hint.setText(" · ".join(filter(None, (estimate_caption(evaluation), hint))))
@@ -135,16 +139,6 @@ class GridPane(Pane):
     def _switch_what_if(self) -> None:
         self.desk.apply(edits.change, what_if=not self.desk.evaluation.what_if)
 
-    def _make_positive(self, index: int) -> None:
-        self.desk.apply(edits.set_positive, self.desk.evaluation.classes[index])
-
-    def _swap_classes(self) -> None:
-        self._make_positive(1)
-
-    def _rename(self, index: int) -> None:
-        rename = partial(self.desk.apply, edits.rename_class, index)
-        ask_text(self, tr("Name of the class"), self.desk.evaluation.classes[index], rename)
-
     def _cell_chosen(self, row: int, column: int) -> None:
         evaluation = self.desk.evaluation
         grid = self.view.grid
@@ -158,46 +152,30 @@ class GridPane(Pane):
         if section >= grid.size:  # the totals
             return
         index = int(grid.order[section])
-        if edits.is_typed_table(self.desk.evaluation):
-            self._rename(index)
-        elif MANY_CLASS.covers(self.desk.evaluation):
-            self._make_positive(index)
+        if MANY_CLASS.covers(self.desk.evaluation) and not edits.is_typed_table(self.desk.evaluation):
+            self._classes.make_positive(index)
+        elif self._classes.can_rename(index):
+            self._classes.rename(index)
 
-    def offer_classes(self, menu: QMenu) -> None:
-        typed = edits.is_typed_table(self.desk.evaluation)
-        if TWO_CLASS.covers(self.desk.evaluation):
-            self._offer_both_classes(menu, typed)
-        else:
-            self._offer_current_class(menu, typed)
-        entry(menu, tr("Add a class"), partial(self.desk.apply, edits.add_class), enabled=typed)
-
-    def _offer_both_classes(self, menu: QMenu, typed: bool) -> None:
-        for index, name in enumerate(self.view.grid.names):
-            entry(menu, tr("Rename “{name}”…", name=name), partial(self._rename, index), enabled=typed)
-        if not self.desk.evaluation.against_rest:
-            entry(menu, tr("Swap the classes"), self._swap_classes)
-
-    def _offer_current_class(self, menu: QMenu, typed: bool) -> None:
-        """The class whose row holds the current cell."""
+    def offer_classes(self, menu: QMenu, cell: QModelIndex | None = None) -> None:
+        """Among many, of the class whose row holds the cell: by default the current one."""
         grid = self.view.grid
-        row = min(max(0, self.view.currentIndex().row()), grid.size - 1)
-        index = int(grid.order[row])
-        name = grid.names[row]
-        entry(menu, tr("Rename “{name}”…", name=name), partial(self._rename, index), enabled=typed)
-        entry(
-            menu, tr("Remove “{name}”", name=name), partial(self.desk.apply, edits.remove_class, index), enabled=typed
-        )
-        entry(menu, tr("Judge “{name}” against the rest", name=name), partial(self._make_positive, index))
+        if MANY_CLASS.covers(self.desk.evaluation):
+            cell = cell if cell is not None and cell.isValid() else self.view.currentIndex()
+            row, column = (min(max(0, place), grid.size - 1) for place in (cell.row(), cell.column()))
+            self._classes.offer_one(menu, int(grid.order[row]), int(grid.order[column]))
+        else:
+            self._classes.offer_both(menu)
 
     def _context_menu(self, point: QPoint) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         index = self.view.cell_under(point)
-        if self.view.counts.is_count(index) and self.desk.evaluation.has_rows:
+        if self.view.counts.is_count(index) and ROWS_TO_LIST.covers(self.desk.evaluation):
             choice = RowChoice(cell=self.view.grid.classes_at(index.row(), index.column()))
             entry(menu, tr("Show these rows"), partial(self.desk.choose_rows, choice, show=True))
         entry(menu, tr("Copy"), self.view.copy)
         entry(menu, tr("Paste"), self.view.paste)
         menu.addSeparator()
-        self.offer_classes(menu)
+        self.offer_classes(menu, index)
         menu.popup(self.view.viewport().mapToGlobal(point))

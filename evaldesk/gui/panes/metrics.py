@@ -130,7 +130,7 @@ class MetricsPane(Pane):
         self.more.setText(tr("Fewer") if choosing else tr("More"))
         if not evaluation.has_intervals:
             self._level.setText(tr("no interval"))
-        elif evaluation.workspace.tuned:
+        elif evaluation.is_tuned:
             self._level.setText(tr("{interval}, optimistic", interval=level_heading(evaluation)))
         else:
             self._level.setText(tr("with {interval}", interval=level_heading(evaluation)))

@@ -30,6 +30,11 @@ _OF_THE_RESULTS = {
     "few_rows_in_cell",
     "weights_small",
     "prevalence_assumed",
+    "no_better_than_no_labels",
+    "labels_never_predicted",
+    "rule_not_met",
+    "answers_outside_truth",
+    "model_rows_unused",
 }
 
 
@@ -79,6 +84,8 @@ class Notice(QFrame):
             return [(tr("How many are needed?"), partial(services.show_page, "decide", "study"))]
         if caution.code == "other_models" and (rivals := likely_rivals(evaluation)):
             return [(tr("Compare these {count} models", count=len(rivals) + 1), self._compare_models)]
+        if caution.code == "models_unpaired":
+            return [(tr("Pair the rows"), partial(services.show_page, "compare", "models"))]
         if caution.code == "prevalence_assumed":
             return [(tr("Give the prevalence"), partial(services.show_page, "decide", "prevalence"))]
         if caution.code not in _OF_THE_RESULTS and isinstance(evaluation.workspace.source, Source):

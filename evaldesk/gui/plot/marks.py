@@ -6,14 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QLinearGradient, QPainter, QPen
+from PySide6.QtGui import QFont, QFontMetricsF, QImage, QLinearGradient, QPainter, QPen
 
 from evaldesk.core.arrays import Floats
+from evaldesk.gui.widgets import theme
 from evaldesk.gui.widgets.theme import color, scaled
 from evaldesk.lazy import cached_property
 from evaldesk.present.figures.description import (
     Band,
     Boxes,
+    HeatMap,
     Line,
     Mark,
     Points,
@@ -23,6 +25,7 @@ from evaldesk.present.figures.description import (
     Veils,
     Whiskers,
 )
+from evaldesk.present.figures.palette import heat_colors
 
 _OUT_OF_SIGHT = 1e5  # pixels; Qt's painter is slow, or wrong, far outside a widget
 _SWATCH = 14  # the length of the stroke before a name in a legend
@@ -74,10 +77,12 @@ def _pen(mark: Mark) -> QPen:
 
 def paint_marks(painter: QPainter, frame: PlotFrame, marks: Iterable[Mark], font: QFont) -> None:
     for mark in marks:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, not isinstance(mark, Boxes))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, not isinstance(mark, Boxes | HeatMap))
         match mark:
             case Boxes() if len(mark.left):
                 _boxes(painter, frame, mark)
+            case HeatMap():
+                _heat_map(painter, frame, mark)
             case Line() if len(mark.x) > 1:
                 _line(painter, frame, mark)
             case Band():
@@ -109,6 +114,16 @@ def _boxes(painter: QPainter, frame: PlotFrame, mark: Boxes) -> None:
     else:
         painter.setBrush(color(mark.color, mark.alpha))
     painter.drawRects([QRectF(*rect) for rect in rects.tolist()])
+
+
+def _heat_map(painter: QPainter, frame: PlotFrame, mark: HeatMap) -> None:
+    pixels = np.ascontiguousarray(heat_colors(mark.shades, theme.palette(), mark.colors))
+    image = QImage(pixels.data, len(pixels), len(pixels), 4 * len(pixels), QImage.Format.Format_RGBX8888)
+    area = QRectF(frame.point(-0.5, -0.5), frame.point(mark.span - 0.5, mark.span - 0.5))
+    painter.drawImage(area, image)
+    painter.setPen(color("rule"))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(area.adjusted(0.5, 0.5, -1, -1))
 
 
 def _line(painter: QPainter, frame: PlotFrame, mark: Line) -> None:

@@ -11,9 +11,11 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from evaldesk.gui.plot.marks import PlotFrame, legend_places, paint_legend, paint_marks, paint_second_line
 from evaldesk.gui.widgets import theme
-from evaldesk.present.figures.description import Axis, Boxes, Figure, Line, Mark, Text, ThresholdLine
+from evaldesk.gui.widgets.text import elided
+from evaldesk.present.figures.description import Axis, Boxes, Figure, HeatMap, Line, Mark, Text, ThresholdLine
 
 _FARTHEST_LINE = 1e100
+_NARROWEST_NAME = 20  # pixels
 
 
 def _holds_still(mark: Mark) -> bool:
@@ -91,7 +93,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         wanted = (figure.x, figure.y, figure.legend, labels, self.size())
         if wanted != self._laid_out:
             self._laid_out = wanted
-            self._set_axis("bottom", figure.x)
+            self._set_axis("bottom", self._legible_across(figure.x))
             self._set_axis("left", self._legible(figure.y))
             above = self._legend().rect.height() if figure.legend == "above" else 0
             self.getPlotItem().layout.setContentsMargins(1, int(above) + 9, 10, 1)
@@ -123,6 +125,16 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             if all(abs(position - other) >= 0.8 * line_height for other, _ in kept):
                 kept.append((position, name))
         return replace(axis, ticks=tuple(kept))
+
+    def _legible_across(self, axis: Axis) -> Axis:
+        """Names along the bottom are cut to their cells, and left out where those are too narrow for any."""
+        if not (axis.categories and axis.ticks):
+            return axis
+        room = int(0.7 * self.width() / len(axis.ticks))
+        if room < _NARROWEST_NAME:
+            return replace(axis, ticks=())
+        metrics = QFontMetrics(self._small)
+        return replace(axis, ticks=tuple((place, elided(name, metrics, room)) for place, name in axis.ticks))
 
     def _set_axis(self, side: str, axis: Axis) -> None:
         if self._axes.get(side) == axis:
@@ -186,7 +198,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             marks = self.figure.marks
             painter.save()
             painter.setClipRect(frame.rect)
-            paint_marks(painter, frame, (mark for mark in marks if isinstance(mark, Boxes)), self.font())
+            paint_marks(painter, frame, (mark for mark in marks if isinstance(mark, Boxes | HeatMap)), self.font())
             if self.second_line:
                 paint_second_line(painter, frame, self.second_line)
             painter.restore()
@@ -201,7 +213,9 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
                 painter.setPen(theme.color("accent"))
                 painter.drawRect(self.viewport().rect().adjusted(0, 0, -1, -1))
             painter.setClipRect(frame.rect.adjusted(-6, -9, 6, 2))
-            moving = (mark for mark in self.figure.marks if not (isinstance(mark, Boxes) or _holds_still(mark)))
+            moving = (
+                mark for mark in self.figure.marks if not (isinstance(mark, Boxes | HeatMap) or _holds_still(mark))
+            )
             paint_marks(painter, frame, moving, self.font())
             painter.restore()
 

@@ -12,7 +12,7 @@ from evaldesk.gui.panes.services import Services
 from evaldesk.gui.tabs.tab_strip import Tabs
 from evaldesk.gui.widgets.layouts import down, framed
 from evaldesk.gui.widgets.theme import GAP, MARGIN
-from evaldesk.present.scopes import MANY_CLASS, MANY_CLASS_SCORES, TWO_CLASS_SCORES
+from evaldesk.present.scopes import MANY_CLASS, MANY_CLASS_SCORES, MANY_LABELS, TWO_CLASS_SCORES
 
 # Shares, which a splitter scales to the room that it has.
 _COLUMNS = [8100, 4450]
@@ -71,9 +71,9 @@ class PaneArrangement(QStackedWidget):
         services.opener.table_started.connect(self._focus_first_count)
 
     def arrange(self) -> None:
-        """Gives the large place to the histogram of two classes' scores, and otherwise to the grid."""
+        """Gives the large place to the histogram of two classes' scores or to the labels, and otherwise to the grid."""
         evaluation = self._services.desk.evaluation
-        if TWO_CLASS_SCORES.covers(evaluation):
+        if TWO_CLASS_SCORES.covers(evaluation) or MANY_LABELS.covers(evaluation):
             self._place(large=self.histogram, small=self.grid)
         else:
             self._place(large=self.grid, small=self.histogram)

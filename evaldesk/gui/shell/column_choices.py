@@ -33,6 +33,8 @@ def set_model_output(evaluation: Evaluation, output: ModelOutput) -> Workspace:
     if output.read_as == "class_scores":  # offered only while it is the current one
         return evaluation.workspace
     reading = evaluation.loaded.reading
+    others = (model for model in reading.others if output.column not in (*model.scores, model.predicted))
+    reading = replace(reading, others=tuple(others))
     if output.read_as == "labels":
         return edits.set_reading(evaluation, replace(reading.without_scores(), predicted=output.column))
     other_models = [name for name in reading.scores[1:] if name != output.column]
@@ -74,6 +76,8 @@ def _likeliest_output(loaded: Loaded, column: str) -> ModelOutput | None:
 
 
 def positive_choices(evaluation: Evaluation) -> Choices:
+    if labels := evaluation.loaded.label_names:
+        return Choices([(tr("All labels"), None), *((name, name) for name in labels)], evaluation.positive_label, False)
     classes = evaluation.loaded.data.classes
     options: list[tuple[str, object]] = [(class_name(evaluation, label), label) for label in classes]
     if len(classes) > 2:

@@ -29,7 +29,16 @@ from evaldesk.load.source import FileSource, Source
 from evaldesk.messages import LANGUAGES, tr
 from evaldesk.present.catalog import TABLES
 from evaldesk.present.command import command_line, python_line
-from evaldesk.present.scopes import BAND, OF_A_FILE, SCORED, TWO_CLASS_SCORES
+from evaldesk.present.scopes import (
+    BAND,
+    OF_A_FILE,
+    ONE_TRUTH,
+    ROWS_TO_LIST,
+    SCORED,
+    TWO_CLASS_SCORES,
+    WITH_A_LINE,
+    WITH_RULES,
+)
 from evaldesk.present.serving import Scope
 from evaldesk.present.text.lessons import LESSONS
 from evaldesk.present.text.methods import methods
@@ -56,6 +65,9 @@ def file_menu(
     def is_from_file() -> bool:
         return isinstance(desk.evaluation.workspace.source, Source)
 
+    def can_add_model() -> bool:
+        return is_from_file() and not desk.evaluation.loaded.label_names
+
     has_sweep = _within(TWO_CLASS_SCORES, desk)
     items: list[MenuItem] = [
         Action("new_table", tr("New table"), new_table, keys=[_Key.New]),
@@ -67,6 +79,7 @@ def file_menu(
         Separator(),
         Action("import_options", tr("Import options…"), opener.reconsider, keys=["Ctrl+I"], enabled=is_from_file),
         Action("reload", tr("Reload"), partial(desk.apply, edits.reload), keys=[_Key.Refresh], enabled=is_from_file),
+        Action("add_model", tr("Compare with another file…"), opener.browse_other_model, enabled=can_add_model),
         Action("test_set", tr("Apply to a test set…"), opener.browse_test_set, enabled=has_sweep),
         Separator(),
         Action("save", tr("Save"), saver.save, keys=[_Key.Save]),
@@ -89,9 +102,6 @@ def _offer_recent_files(opener: Opener, preferences: Preferences, menu: QMenu) -
 
 
 def _export_menu(desk: Desk, exporter: Exporter) -> Menu:
-    def has_rows() -> bool:
-        return desk.evaluation.has_rows
-
     tables = [
         Action(
             f"export_{name}",
@@ -114,7 +124,7 @@ def _export_menu(desk: Desk, exporter: Exporter) -> Menu:
             "export_figure", tr("Figure…"), lambda: exporter.figure(picture_for(desk.evaluation)), keys=["Ctrl+Shift+E"]
         ),
         Menu(tr("Table"), [*tables, every_threshold]),
-        Action("export_rows", tr("Rows with their predictions…"), export_rows, enabled=has_rows),
+        Action("export_rows", tr("Rows with their predictions…"), export_rows, enabled=_within(ROWS_TO_LIST, desk)),
         Action("export_all", tr("All…"), exporter.everything),
     ]
     return Menu(tr("Export"), items)
@@ -134,7 +144,7 @@ def edit_menu(desk: Desk, opener: Opener, exporter: Exporter, panes: PaneArrange
         desk.apply(edits.remove_review if has_band() else edits.add_review)
 
     has_band = _within(BAND, desk)
-    has_scores = _within(SCORED, desk)
+    has_line = _within(WITH_A_LINE, desk)
     has_sweep = _within(TWO_CLASS_SCORES, desk)
     items: list[MenuItem] = [
         Action("undo", tr("Undo"), desk.undo, keys=[_Key.Undo], enabled=desk.can_undo),
@@ -146,8 +156,8 @@ def edit_menu(desk: Desk, opener: Opener, exporter: Exporter, panes: PaneArrange
         Action("copy_python", tr("Copy as Python"), partial(exporter.copy_text, python_line)),
         Action("copy_methods", tr("Copy the methods paragraph"), partial(exporter.copy_text, methods)),
         Separator(),
-        Action("type_threshold", tr("Type a threshold"), panes.focus_threshold, keys=["Ctrl+T"], enabled=has_scores),
-        LiveMenu(tr("Pick a threshold"), partial(offer_rules, desk), shown=has_sweep),
+        Action("type_threshold", tr("Type a threshold"), panes.focus_threshold, keys=["Ctrl+T"], enabled=has_line),
+        LiveMenu(tr("Pick a threshold"), partial(offer_rules, desk), shown=_within(WITH_RULES, desk)),
         Action(
             "second_line",
             tr("Second line, for review"),
@@ -158,7 +168,7 @@ def edit_menu(desk: Desk, opener: Opener, exporter: Exporter, panes: PaneArrange
         ),
         LiveMenu(tr("Pick the second line"), partial(offer_review_rules, desk), shown=has_band),
         Action("reverse", tr("Reverse the direction"), partial(desk.apply, edits.reverse_direction), enabled=has_sweep),
-        LiveMenu(tr("Classes"), panes.grid.offer_classes),
+        LiveMenu(tr("Classes"), panes.grid.offer_classes, shown=_within(ONE_TRUTH, desk)),
         LiveMenu(tr("Weight the rows by"), partial(offer_weights, desk), shown=_within(OF_A_FILE, desk)),
         LiveMenu(tr("Cluster the rows by"), partial(offer_clusters, desk), shown=_within(OF_A_FILE, desk)),
         Action(
@@ -170,7 +180,7 @@ def edit_menu(desk: Desk, opener: Opener, exporter: Exporter, panes: PaneArrange
         ),
         Action("nearest", tr("Nearest threshold"), partial(desk.apply, edits.go_to_nearest), enabled=can_go_to_nearest),
         Separator(),
-        Action("pin", tr("Pin as a scenario"), panes.pin_scenario, keys=["Ctrl+P"]),
+        Action("pin", tr("Pin as a scenario"), panes.pin_scenario, keys=["Ctrl+P"], enabled=_within(ONE_TRUTH, desk)),
         Action("notes", tr("Notes…"), lambda: edit_notes(panes.window(), desk)),
     ]
     return Menu(tr("&Edit"), items)
@@ -222,8 +232,8 @@ def view_menu(
 
 
 def _tab_actions(desk: Desk, panes: PaneArrangement) -> list[Action]:
-    # The first tab is there only among many classes, so it takes the last digit and the others count from 1.
-    digits = [len(TABS), *range(1, len(TABS))]
+    # The first two are there only among many classes or labels, so they take the last digits.
+    digits = [len(TABS) - 1, len(TABS), *range(1, len(TABS) - 1)]
     return [
         Action(
             f"tab_{key}",

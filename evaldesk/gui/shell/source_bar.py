@@ -15,7 +15,7 @@ from evaldesk.gui.widgets.layouts import across, framed
 from evaldesk.gui.widgets.text import ShortLabel, label, set_role, tip
 from evaldesk.load.source import Source
 from evaldesk.messages import tr
-from evaldesk.present.scopes import OF_A_FILE, TWO_CLASS, TWO_CLASS_SCORES
+from evaldesk.present.scopes import OF_A_FILE, ONE_TRUTH, TWO_CLASS, TWO_CLASS_SCORES
 from evaldesk.present.text.names import comparison_sign
 from evaldesk.present.text.narrative import heading
 from evaldesk.workspace import edits
@@ -33,6 +33,7 @@ class SourceBar(Pane):
         self.score = Dropdown(tr("Score"), partial(desk.apply, set_model_output), characters=24)
         self._columns = framed(across(label(tr("Truth"), "muted"), self.truth, label(tr("Score"), "muted"), self.score))
         self.positive = Dropdown(tr("Positive class"), partial(desk.apply, edits.set_positive))
+        self._positive_caption = label(role="muted")
         self.direction = button("≥", partial(desk.apply, edits.reverse_direction))
         self.direction.setAccessibleName(tr("Whether high or low scores mean positive"))
         self.direction.setToolTip(tip(self.direction.accessibleName()))
@@ -45,17 +46,19 @@ class SourceBar(Pane):
         export.setProperty("menu", True)
         export.setMenu(export_menu)
 
+        pin_button = button(tr("Pin"), pin)
+        self.show_when(ONE_TRUTH.covers, pin_button)
         row = across(
             button(tr("Open…"), opener.browse),
             self._name,
             self._columns,
-            label(tr("Positive class"), "muted"),
+            self._positive_caption,
             self.positive,
             self.direction,
             self._import_options,
             None,
             self.clinical,
-            button(tr("Pin"), pin),
+            pin_button,
             export,
         )
         self.setLayout(row)
@@ -72,7 +75,9 @@ class SourceBar(Pane):
             self._draw_controls(evaluation)
 
     def _draw_controls(self, evaluation: Evaluation) -> None:
-        self._columns.setVisible(OF_A_FILE.covers(evaluation))
+        has_labels = bool(evaluation.loaded.label_names)
+        self._columns.setVisible(OF_A_FILE.covers(evaluation) and not has_labels)
+        self._positive_caption.setText(tr("Label") if has_labels else tr("Positive class"))
         self._import_options.setVisible(isinstance(evaluation.workspace.source, Source))
         self.direction.setVisible(TWO_CLASS_SCORES.covers(evaluation))
         self.direction.setText(comparison_sign(evaluation))
@@ -88,6 +93,7 @@ def _inputs_of_controls(evaluation: Evaluation) -> tuple[object, ...]:
         loaded.reading,
         loaded.columns,
         loaded.data.classes,
+        loaded.label_names,
         loaded.positive_guessed,
         evaluation.classes,
         type(workspace.source),

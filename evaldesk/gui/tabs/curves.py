@@ -13,7 +13,7 @@ from evaldesk.gui.widgets.controls import entry
 from evaldesk.gui.widgets.layouts import in_shares
 from evaldesk.messages import tr
 from evaldesk.present.catalog import FIGURES, FigureEntry
-from evaldesk.present.scopes import RATES
+from evaldesk.present.scopes import RATES, TOP_PROBABILITIES
 from evaldesk.workspace import edits
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.state import View
@@ -68,7 +68,8 @@ class CurvesTab(Pane):
                 offer(more, figure)
 
     def draw(self, evaluation: Evaluation) -> None:
-        RATES.admit(evaluation)  # one reason in place of all the slots, and not one in each
+        if not TOP_PROBABILITIES.covers(evaluation):
+            RATES.admit(evaluation)  # one reason in place of all the slots, and not one in each
         names = _chosen(evaluation)
         if names != self._names:
             self._names = names

@@ -16,7 +16,16 @@ from evaldesk.gui.widgets.controls import button
 from evaldesk.gui.widgets.layouts import UNLIMITED, across, down, framed
 from evaldesk.gui.widgets.theme import GAP
 from evaldesk.messages import Message, msg, tr
-from evaldesk.present.scopes import ANY, MANY_CLASS, OTHER_COLUMNS, ROWS, TWO_CLASS
+from evaldesk.present.scopes import (
+    ANY,
+    LABELS,
+    MANY_CLASS,
+    ONE_TRUTH,
+    OTHER_COLUMNS,
+    ROWS_TO_LIST,
+    TWO_CLASS,
+    WITH_CURVES,
+)
 from evaldesk.present.serving import Scope
 from evaldesk.workspace.evaluation import Evaluation
 
@@ -33,6 +42,12 @@ def _classes(services: Services) -> QWidget:
     from evaldesk.gui.tabs.classes import ClassesTab
 
     return ClassesTab(services)
+
+
+def _labels(services: Services) -> QWidget:
+    from evaldesk.gui.tabs.labels import LabelsTab
+
+    return LabelsTab(services)
 
 
 def _curves(services: Services) -> QWidget:
@@ -73,11 +88,12 @@ def _learn(services: Services) -> QWidget:
 
 TABS = {
     "classes": Tab(msg("Classes"), MANY_CLASS, _classes),
-    "curves": Tab(msg("Curves"), TWO_CLASS, _curves),
+    "labels": Tab(msg("Labels"), LABELS, _labels),
+    "curves": Tab(msg("Curves"), WITH_CURVES, _curves),
     "decide": Tab(msg("Decide"), TWO_CLASS, _decide),
-    "compare": Tab(msg("Compare"), ANY, _compare),
+    "compare": Tab(msg("Compare"), ONE_TRUTH, _compare),
     "groups": Tab(msg("Groups"), OTHER_COLUMNS, _groups),
-    "rows": Tab(msg("Rows"), ROWS, _rows),
+    "rows": Tab(msg("Rows"), ROWS_TO_LIST, _rows),
     "learn": Tab(msg("Learn"), ANY, _learn),
 }
 _KEYS = list(TABS)
@@ -112,6 +128,8 @@ class Tabs(Pane):
         self.tabs.setCurrentIndex(_KEYS.index(first) if first in TABS else 0)
         self.as_card(down(self.tabs))
         self._offer_tabs(self.desk.evaluation)
+        self._other_files = 0
+        self._meet_other_files(self.desk.evaluation)
         self.fold(folded)
         self.tabs.currentChanged.connect(self._turned)
         self.tabs.tabBarClicked.connect(self._clicked)
@@ -167,18 +185,28 @@ class Tabs(Pane):
         offered = [key for key, tab in TABS.items() if tab.scope.covers(evaluation)]
         if offered == self._offered:
             return
+        has_new_labels = "labels" in offered and "labels" not in self._offered
         self._offered = offered
         current = self.current
         for key in offered:
             self.tabs.setTabVisible(_KEYS.index(key), True)
-        if current not in offered:  # before it is hidden, or Qt would turn to its neighbour and have that built
+        if (
+            current not in offered or has_new_labels
+        ):  # before it is hidden, or Qt would turn to its neighbour and have that built
             self.tabs.setCurrentIndex(_KEYS.index(offered[0]))
         for index, key in enumerate(_KEYS):
             if key not in offered:
                 self.tabs.setTabVisible(index, False)
 
+    def _meet_other_files(self, evaluation: Evaluation) -> None:
+        """Whoever gives a further file has come for the comparison."""
+        before, self._other_files = self._other_files, len(evaluation.workspace.comparing.files)
+        if self._other_files > before:
+            self.select("compare")
+
     def draw(self, evaluation: Evaluation) -> None:
         self._offer_tabs(evaluation)
+        self._meet_other_files(evaluation)
         if self.desk.lesson != self._lesson:
             self._lesson = self.desk.lesson
             if self._lesson:

@@ -6,6 +6,8 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
+from evaldesk.gui.widgets.layouts import UNLIMITED
+
 
 def literal(text: str) -> str:
     """For menus and buttons, which take & for a shortcut."""
@@ -41,6 +43,16 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
         found.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         found.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return found
+
+
+def set_wrapped_text(widget: QLabel, text: str, *, hold_size: bool) -> None:
+    """Unless it holds its size, each new text has the whole window laid out again, which a drag cannot afford."""
+    if hold_size:
+        widget.setFixedSize(widget.size())
+    else:
+        widget.setMinimumSize(0, 0)
+        widget.setMaximumSize(UNLIMITED, UNLIMITED)
+    widget.setText(text)
 
 
 class ShortLabel(QLabel):

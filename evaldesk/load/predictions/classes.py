@@ -103,7 +103,8 @@ def _notices(names: Sequence[str], unscored: Sequence[str]) -> Iterator[Notice]:
     joined = [name for name, own in parts.items() if len(own) > 1 and keys.issuperset(map(label_key, own))]
     if len(joined) > 1:
         message = msg(
-            "Labels that join several classes were judged as classes of their own: {classes}.",
+            "Labels that join several classes were judged as classes of their own: {classes}. "
+            "If they are lists of labels, say so with --labels.",
             classes=quoted(joined, 5),
         )
         yield Notice("labels_joined", message)

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import numpy as np
 import polars as pl
 
 from evaldesk.core.data.labels import label_key
-from evaldesk.core.data.predictions import ClassScores, Predictions, Score, ScoreKind
+from evaldesk.core.data.predictions import ClassScores, Outputs, Predictions, Score, ScoreKind
 from evaldesk.load.loaded import Notice, Skipped
 from evaldesk.load.predictions import scores
 from evaldesk.load.predictions.classes import ClassList, settle_classes
@@ -27,6 +28,7 @@ class Converted:
     skipped: tuple[Skipped, ...]
     notices: tuple[Notice, ...]
     renamed: dict[str, str]
+    ignored: tuple[str, ...]
 
 
 def convert(table: Table, frame: pl.DataFrame, reading: Reading) -> Converted:
@@ -34,14 +36,17 @@ def convert(table: Table, frame: pl.DataFrame, reading: Reading) -> Converted:
         reading = replace(reading, confidence=None)
     rows = usable_rows(table, frame, reading)
     classes = settle_classes(table, rows, reading)
+    found = _scores(rows, classes, reading)
     predictions = Predictions(
         classes.names,
         classes.codes(rows.truth),
         classes.codes(rows.predicted) if rows.predicted and classes.uses_predicted else None,
-        tuple(_scores(rows, classes, reading)),
+        found[0] if found else None,
         _class_scores(rows, classes, reading),
         rows.sampling,
         rows.positions,
+        by_confidence=reading.confidence is not None,
+        rivals=tuple(map(_as_rival, found[1:])),
     )
     return Converted(
         predictions,
@@ -50,15 +55,22 @@ def convert(table: Table, frame: pl.DataFrame, reading: Reading) -> Converted:
         rows.skipped,
         (*classes.notices, *rows.notices, *_notices(predictions, rows, reading)),
         rows.renaming,
+        tuple(rows.ignored.values()),
     )
 
 
-def _scores(rows: UsableRows, classes: ClassList, reading: Reading) -> Iterator[Score]:
-    for name in reading.scores:
-        values = rows.scores[name]
-        yield Score(name, values, scores.kind_of(name, values), class_in_name(name, classes.names))
+def _scores(rows: UsableRows, classes: ClassList, reading: Reading) -> list[Score]:
     if reading.confidence and rows.confidence is not None and len(classes.names) > 2:
-        yield Score(reading.confidence, rows.confidence, scores.kind_of(reading.confidence, rows.confidence))
+        return [Score(reading.confidence, rows.confidence, scores.kind_of(reading.confidence, rows.confidence))]
+    return [
+        Score(name, rows.scores[name], scores.kind_of(name, rows.scores[name]), class_in_name(name, classes.names))
+        for name in reading.scores
+    ]
+
+
+def _as_rival(score: Score) -> Outputs:
+    gaps = np.isnan(score.values)
+    return Outputs(score=score, judged=~gaps if gaps.any() else None)
 
 
 def _class_scores(rows: UsableRows, classes: ClassList, reading: Reading) -> ClassScores | None:

@@ -17,8 +17,8 @@ def default_positive(predictions: Predictions, names_in_file: Sequence[str]) -> 
         if (named := words.named_positive(names)) is not None:
             made_up = names[1 - named] == f"not {names[named]}" and (predictions.truth == named).all()
             return classes[named], bool(made_up) and not words.polarity(names[named])
-    if predictions.scores and predictions.scores[0].label:
-        return predictions.scores[0].label, False
+    if predictions.score and predictions.score.label:
+        return predictions.score.label, False
     return classes[_by_data(predictions)], True
 
 
@@ -26,11 +26,11 @@ def _by_data(predictions: Predictions) -> int:
     """The class of the high scores. The model's own labels tell it best: with a weak model the truth may not."""
     counts = predictions.sampling.counts
     for labels in (predictions.predicted, predictions.truth):
-        if labels is None or not predictions.scores:
+        if labels is None or not predictions.score:
             continue
         sizes = np.bincount(labels, weights=counts, minlength=2)
         if sizes.all():
-            values = np.clip(predictions.scores[0].values.astype(np.float64), -1e250, 1e250)
+            values = np.clip(predictions.score.values.astype(np.float64), -1e250, 1e250)
             means = np.bincount(labels, weights=values if counts is None else values * counts, minlength=2) / sizes
             return int(means[1] >= means[0])
     sizes = np.bincount(predictions.truth, weights=counts, minlength=2)

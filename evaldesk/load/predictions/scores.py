@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from evaldesk.core.arrays import Floats, Ints
-from evaldesk.core.data.predictions import ClassScores, Predictions, ScoreKind
+from evaldesk.core.data.predictions import ClassScores, Predictions, ScoreKind, as_meant
 from evaldesk.errors import InputError
 from evaldesk.load import words
 from evaldesk.load.loaded import Notice
@@ -34,8 +34,8 @@ def echoed_truth(predictions: Predictions, reading: Reading) -> list[Notice]:
     for rows in (slice(_LOOK), slice(None)):  # the first rows nearly always settle it
         if predictions.class_scores is not None:
             answers = predictions.class_scores.values[rows].argmax(axis=1)
-        elif predictions.scores and predictions.scores[0].kind is ScoreKind.PROBABILITY:
-            answers = predictions.scores[0].values[rows] >= 0.5
+        elif predictions.score and predictions.score.kind is ScoreKind.PROBABILITY:
+            answers = predictions.score.values[rows] >= 0.5
         else:
             return []
         if not (answers == predictions.truth[rows]).all() or not answers.any():
@@ -57,7 +57,7 @@ def class_table(names: Sequence[str], values: Floats, positions: Sequence[int], 
     totals = totals[~np.isnan(totals)]
     logits = words.says_logit(names[0]) and not (abs(totals - 1) < 0.05).all()
     if low >= 0 and high > 1 and not logits and (abs(totals - 100) < 2).all():
-        values, high = _rounded(values / 100), high / 100
+        values, high = as_meant(values / 100), high / 100
     if low < 0 or logits:
         kind = ScoreKind.LOGIT
     elif high <= 1 + 1e-6:
@@ -81,14 +81,14 @@ def with_rest(name: str, probabilities: Floats) -> Floats:
     """One class's probability beside the other's."""
     if kind_of(name, probabilities) is not ScoreKind.PROBABILITY:
         raise InputError(msg("The probability in “{column}” must lie between 0 and 1.", column=name))
-    return np.column_stack([probabilities, _rounded(1 - probabilities)])
+    return np.column_stack([probabilities, as_meant(1 - probabilities)])
 
 
 def _as_confidence(name: str, values: Floats) -> Floats:
     low, high = _extent(values)
     if low < 0 or high > 100:
         raise InputError(msg("The confidence in “{column}” must lie between 0 and 1.", column=name))
-    return _rounded(values / 100) if high > 1 else values
+    return as_meant(values / 100) if high > 1 else values
 
 
 def confidence_table(name: str, confidence: Floats, predicted: Ints) -> ClassScores:
@@ -100,20 +100,12 @@ def confidence_table(name: str, confidence: Floats, predicted: Ints) -> ClassSco
     kind, confidence = ScoreKind.PROBABILITY, _as_confidence(name, confidence)
     said = [predicted == code for code in (0, 1)]
     lowest = [np.fmin.reduce(confidence[rows], initial=1) for rows in said]
-    if min(lowest) == 0 or lowest[0] < _rounded(np.asarray(1 - lowest[1])):
+    if min(lowest) == 0 or lowest[0] < as_meant(np.asarray(1 - lowest[1])):
         kind = ScoreKind.OTHER
         confidence = np.maximum(confidence, 0.5)
         lowest = [max(each, 0.5) for each in lowest]
-    rest = _rounded(1 - confidence)
+    rest = as_meant(1 - confidence)
     # Rounding leaves rows of both labels on the cut itself, where only their label tells on which side they are.
     just_below = np.nextafter(np.array(lowest, dtype=confidence.dtype), 0)
     columns = [np.where(said[code], confidence, np.minimum(rest, just_below[code])) for code in (0, 1)]
     return ClassScores((name, name), np.column_stack(columns), kind)
-
-
-def _rounded(values: Floats) -> Floats:
-    """Take off the error of one operation where a short decimal was meant: 1 − 0.7 is 0.3."""
-    single = values.dtype == np.float32
-    wide = values.astype(np.float64)
-    short = np.round(wide, 5 if single else 13)
-    return np.where(abs(short - wide) <= (3e-8 if single else 1.2e-16), short, wide).astype(values.dtype)

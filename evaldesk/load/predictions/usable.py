@@ -59,8 +59,9 @@ def usable_rows(table: Table, frame: pl.DataFrame, reading: Reading) -> UsableRo
     omissions.drop(ignored_rows, "ignored", msg("the true label {labels}", labels=quoted(list(ignored.values()), 5)))
     omissions.drop(truth.rows_with(missing), "no_truth", msg("no true label"))
     # Beside scores, predicted labels are only a cross-check, and must not cost a row.
+    no_answer = missing | set(map(label_key, reading.no_answer))
     if predicted and not (reading.scores or reading.class_scores):
-        omissions.drop(predicted.rows_with(missing), "no_prediction", msg("no predicted label"))
+        omissions.drop(predicted.rows_with(no_answer), "no_prediction", msg("no predicted label"))
     omissions.check_rows_left()
 
     class_scores = _class_scores(table, columns, reading, omissions) if reading.class_scores else None
@@ -72,7 +73,7 @@ def usable_rows(table: Table, frame: pl.DataFrame, reading: Reading) -> UsableRo
     sampling, notices = sampling_of(table, columns, reading, None if cases is None else cases[rows], kept)
     return UsableRows(
         _of_rows(truth, rows, {*missing, *ignored}),
-        predicted and _of_rows(predicted.without_rows(ignored_rows), rows, missing),
+        predicted and _of_rows(predicted.without_rows(ignored_rows), rows, no_answer),
         {name: values[rows] for name, values in scores.items()},
         None if class_scores is None else class_scores[rows],
         None if confidence is None else confidence[rows],

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from evaldesk.errors import InputError
 from evaldesk.load.roles.columns.survey import Survey
-from evaldesk.load.source import Reading
+from evaldesk.load.source import ModelColumns, Reading
 from evaldesk.load.tables.table import Table
 from evaldesk.messages import msg
 
 
 def columns_taken(table: Table, reading: Reading) -> list[str]:
     listed = [column for _, column in class_entries(table, reading.class_scores)]
+    listed += [name for model in reading.others for name in columns_taken(table, Reading().of_model(model))]
     named = [reading.truth, reading.predicted, reading.confidence, *reading.sampling_columns, *reading.scores, *listed]
     return list(dict.fromkeys(name for name in named if name is not None))
 
@@ -49,6 +50,7 @@ def resolved(survey: Survey, reading: Reading) -> Reading:
         count=find(reading.count),
         weight=find(reading.weight),
         cluster=find(reading.cluster),
+        others=tuple(resolved(survey, reading.of_model(model)).model for model in reading.others),
     )
     if reading.weight and reading.weight == reading.count:
         raise InputError(msg("The column “{column}” cannot be both the count and the weight.", column=reading.weight))
@@ -61,8 +63,10 @@ def resolved(survey: Survey, reading: Reading) -> Reading:
         raise InputError(
             msg("The column “{column}” cannot be the truth and have another role too.", column=reading.truth)
         )
-    if len(reading.scores) == 1 and survey[reading.scores[0]].listed:  # such as all that `predict_proba` gives
-        return replace(reading, scores=(), class_scores=reading.scores)
+    lists = reading.scores or reading.class_scores
+    if lists and all(name in survey.place and survey[name].listed for name in lists):  # such as `predict_proba` gives
+        others = (*(ModelColumns(class_scores=(name,)) for name in lists[1:]), *reading.others)
+        return replace(reading, scores=(), class_scores=lists[:1], others=others)
     return reading
 
 

@@ -63,12 +63,11 @@ def several_truths(survey: Survey, truths: Sequence[Column], outputs: Sequence[C
     if all(column in survey.once(targets, survey) and column.labels.keys() <= {"0", "1"} for column in truths):
         names = tuple(sorted(names, key=survey.place.__getitem__))
         question = msg(
-            "In “{name}”, each of {columns} is a truth with outputs of its own. "
-            "Multi-label output is judged one label at a time.",
+            "In “{name}”, each of {columns} is a truth with outputs of its own.",
             name=name,
             columns=quoted(names),
         )
-        message = msg("{fault} Name one with --truth.", fault=question)
+        message = msg("{fault} Name one with --truth, or all as multi-label output with --labels.", fault=question)
     elif outputs:
         facts = {"columns": columns, "outputs": quoted(_names(outputs))}
         message = msg(

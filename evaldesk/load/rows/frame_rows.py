@@ -16,6 +16,7 @@ from evaldesk.load.formats.python_data import frame_of
 from evaldesk.load.loaded import RowSource
 from evaldesk.load.rows.group_by import CODE, are_versions, day_numbers, group_by
 from evaldesk.load.source import FileSource, Source
+from evaldesk.load.tables.join import as_keys
 from evaldesk.load.tables.labels import as_text
 from evaldesk.load.tables.numbers import to_numbers
 from evaldesk.messages import msg
@@ -77,6 +78,10 @@ class FrameRows:
     def amounts(self, column: str, used: Ints | None) -> Floats:
         self._refuse_if_changed()
         return self._read_amounts(column, used)
+
+    def keys(self, column: str) -> pl.Series:
+        self._refuse_if_changed()
+        return as_keys(self._read(column).to_series())
 
     def days(self, column: str) -> Floats:
         self._refuse_if_changed()

@@ -66,6 +66,9 @@ class JoinedTable(Table):
     def decimal_of(self, column: str) -> str:
         return (self._second if column in self._added else self._first).decimal
 
+    def own_name(self, column: str) -> str:
+        return self._added.get(column, column)
+
     def unusable(self) -> list[tuple[Mask, str, Message]]:
         return [(self._partners.is_null().to_numpy(), "unmatched", msg("no match in “{name}”", name=self._second.name))]
 
@@ -98,10 +101,7 @@ class JoinedTable(Table):
 
     def _by_key(self, own: str, other: str) -> pl.Series:
         first, second = _unique_keys(self._first, own), _unique_keys(self._second, other)
-        pairs = first.to_frame("key").join(
-            second.to_frame("key").with_row_index(), on="key", how="left", maintain_order="left"
-        )
-        partners = pairs["index"].cast(pl.Int64)
+        partners = partners_of(first, second)
         if partners.null_count() == len(partners):
             raise InputError(
                 msg(
@@ -124,9 +124,21 @@ class JoinedTable(Table):
         return partners
 
 
+def partners_of(keys: pl.Series, among: pl.Series) -> pl.Series:
+    """Each key's place among others that are distinct, or null."""
+    pairs = keys.to_frame("key").join(
+        among.to_frame("key").with_row_index(), on="key", how="left", maintain_order="left"
+    )
+    return pairs["index"].cast(pl.Int64)
+
+
 def _keys(table: Table, column: str) -> pl.Series:
+    return as_keys(table.read([column]).to_series())
+
+
+def as_keys(column: pl.Series) -> pl.Series:
     """As text, in which `7`, `7.0` and ` 7` are one key. An empty key matches nothing."""
-    cells = label_cells(table.read([column]).to_series())
+    cells = label_cells(column)
     if cells.dtype != pl.String:
         return cells.cast(pl.String)
     return cells.str.normalize("NFKC").str.strip_chars().str.replace(r"^(-?\d+)[.,]0{1,2}$", "$1").replace("", None)

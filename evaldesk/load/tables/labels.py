@@ -190,11 +190,15 @@ def _continuous(table: Table, column: str) -> InputError:
     )
 
 
+class SeveralLabels(InputError):
+    """A truth that was taken for one class a row gives some rows more."""
+
+
 def multi_label(table: Table, column: str) -> InputError:
-    return InputError(
+    return SeveralLabels(
         msg(
-            "In “{name}”, “{column}” gives some rows more than one class. Multi-label output cannot be judged as a "
-            "whole: judge one label at a time, with a column of 0 and 1 as the truth.",
+            "In “{name}”, “{column}” gives some rows more than one class. If it is multi-label output, "
+            "pair each truth with its output, as in --labels TRUTH=SCORE.",
             name=table.name,
             column=column,
         )

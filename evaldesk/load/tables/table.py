@@ -56,6 +56,7 @@ def named_columns(reading: Reading) -> frozenset[str]:
     # An entry is COL or LABEL=COL, and either part may hold "=".
     entries = [entry.split("=", cuts)[-1] for entry in reading.class_scores for cuts in range(entry.count("=") + 1)]
     given = (reading.truth, reading.predicted, reading.confidence, reading.on, *reading.scores, *entries)
+    given += tuple(part for entry in reading.labels for part in entry.split("="))
     keys = (name_key(name) for name in (*given, *reading.sampling_columns) if name)
     return frozenset(key for key in keys if key and not key.isdecimal())
 
@@ -100,6 +101,10 @@ class Table:
 
     def decimal_of(self, column: str) -> str:
         return self.decimal
+
+    def own_name(self, column: str) -> str:
+        """As its own file calls it."""
+        return column
 
     def parts_of(self, column: str) -> list[str]:
         """The columns that a list of scores became, where its classes were listed beside it."""

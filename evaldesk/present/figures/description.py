@@ -130,6 +130,7 @@ class HeatMap(Mark):
 
     shades: Floats
     span: int
+    colors: tuple[str, str] = ("fp", "tp")  # of −1 and of 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +148,7 @@ class Figure:
     threshold_at: Callable[[float, float, Range], float] | None = None
     edit_at: Callable[[float, float], Edit] | None = None
     to_score: Callable[[float], float] | None = None  # where x is a score, maybe transformed
-    group_at: Callable[[float, float], int] | None = None  # its place among the groups
+    group_at: Callable[[float, float], int] | None = None  # its place among the groups, or the labels
 
     @property
     def legend_marks(self) -> list[Mark]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from evaldesk.messages import tr
 from evaldesk.present.figures.description import Axis, Boxes, Canvas, Figure, HeatMap, Mark, Text, floats
-from evaldesk.present.grid import Grid, estimate_caption, money_caption, shares_caption
+from evaldesk.present.grid import Grid, estimate_caption, money_caption, pooled_title, shares_caption
 from evaldesk.present.scopes import ANY
 from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
@@ -15,6 +15,7 @@ from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.names import short, threshold_sentence
 from evaldesk.present.zone_grid import grid_of
 from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels
 
 MOST_WRITTEN = 20  # past this many classes a figure has no room for numbers
 _MOST_SHADES = 250  # each way; past this, neighbouring cells share one
@@ -88,6 +89,8 @@ def _card(grid: Grid, row: int, column: int, key: str, cell_width: float) -> lis
 
 def _caption(evaluation: Evaluation, written: bool, named_every: int) -> str:
     lines = [] if evaluation.what_if else [threshold_sentence(evaluation), estimate_caption(evaluation)]
+    if isinstance(evaluation, ManyLabels):
+        lines.insert(0, pooled_title())
     if written:
         lines += [money_caption(evaluation), shares_caption(evaluation)]
     else:

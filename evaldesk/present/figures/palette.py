@@ -94,8 +94,8 @@ def series(index: int) -> str:
     return SERIES[index % len(SERIES)]
 
 
-def heat_colors(shades: Floats, palette: Palette) -> NDArray[np.uint8]:
-    """RGBA for shades from −1, the colour of errors, through the background to 1, the colour of right answers."""
-    stops = np.array([[*bytes.fromhex(palette[role][1:]), 255] for role in ("fp", "card", "tp")])
+def heat_colors(shades: Floats, palette: Palette, ends: tuple[str, str] = ("fp", "tp")) -> NDArray[np.uint8]:
+    """RGBA for shades from −1 through the background to 1: by default from errors to right answers."""
+    stops = np.array([[*bytes.fromhex(palette[role][1:]), 255] for role in (ends[0], "card", ends[1])])
     table = np.stack([np.interp(np.arange(255), (0, 127, 254), channel) for channel in stops.T], axis=1)
     return np.take(table.round().astype(np.uint8), (shades * 127 + 127.5).astype(np.uint8), axis=0)

@@ -4,15 +4,25 @@ from functools import cache, partial
 
 from evaldesk.core.metrics.values import Value
 from evaldesk.messages import paragraph, tr
-from evaldesk.present.scopes import GROUPS
+from evaldesk.present.scopes import GROUPS, GROUPS_WITH_SCORES
 from evaldesk.present.serving import serves
+from evaldesk.present.tables.changes import change_cell
 from evaldesk.present.tables.description import Cell, LazyRows, ResultTable, count_cell, value_cell
 from evaldesk.present.tables.metrics import interval_note, sample_sizes
-from evaldesk.present.text.groups import across_sentence, groups_basis, groups_sentence, plotted_key, worse_metrics
+from evaldesk.present.text import numbers
+from evaldesk.present.text.departures import basis_line
+from evaldesk.present.text.groups import (
+    across_sentence,
+    auc_sentence,
+    groups_basis,
+    groups_sentence,
+    plotted_key,
+    worse_metrics,
+)
 from evaldesk.present.text.metric_wording import value_name
 from evaldesk.present.text.names import group_name
-from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.evaluation.subgroups import Across, Subgroup, subgroups_of
+from evaldesk.workspace.evaluation import Evaluation, TwoClassScores
+from evaldesk.workspace.evaluation.subgroups import FEW, Across, AucGap, Subgroup, subgroups_of
 
 
 @serves(GROUPS)
@@ -74,9 +84,28 @@ def _remark(evaluation: Evaluation, group: Subgroup) -> Cell:
 
 def _notes(evaluation: Evaluation, intervals: bool) -> tuple[str, ...]:
     verdict = [groups_sentence(evaluation), *across_sentence(evaluation)]
+    if intervals or plotted_key(evaluation) == "roc_auc":
+        verdict += auc_sentence(evaluation)
     if evaluation.terms.fixes_prevalence:
         verdict.append(tr("Every group is restated for the same prevalence, whatever its own."))
     split = evaluation.workspace.by
     if split and evaluation.terms.per_day and split.column != evaluation.workspace.terms.day_column:
         verdict.append(tr("A group's totals are its share of an average day."))
     return (paragraph(verdict), interval_note(evaluation)) if intervals else (paragraph(verdict),)
+
+
+@serves(GROUPS_WITH_SCORES)
+def group_aucs_table(evaluation: TwoClassScores) -> ResultTable:
+    groups = subgroups_of(evaluation)
+
+    def row(gap: AucGap) -> tuple[Cell, ...]:
+        found, view = gap.difference, evaluation.view
+        aucs = (value_cell("roc_auc", groups.evaluations[name].value("roc_auc"), view) for name in gap[:2])
+        change = change_cell("roc_auc", Value(found.value, found.low, found.high), view)
+        tests = (Cell(numbers.p_text(p), p) for p in (found.p or 0.0, gap.adjusted_p))
+        return Cell(group_name(gap.first)), Cell(group_name(gap.second)), *aucs, change, *tests
+
+    header = ("A", "B", "AUC (A)", "AUC (B)", "B − A", tr("Test"), tr("Allowing for all pairs"))
+    notes = (tr("A group with fewer than {few} rows of a class is left out.", few=FEW), interval_note(evaluation))
+    basis = basis_line(groups.overall, leaving_out=("restated", "population"))
+    return ResultTable("group_aucs", tr("AUC between groups"), header, list(map(row, groups.auc_gaps)), notes, basis)

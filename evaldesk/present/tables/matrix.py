@@ -4,13 +4,14 @@ import numpy as np
 
 from evaldesk.core.arrays import Amounts
 from evaldesk.messages import tr
-from evaldesk.present.grid import Grid, with_totals
+from evaldesk.present.grid import Grid, pooled_title, with_totals
 from evaldesk.present.scopes import ANY, WEIGHTED
 from evaldesk.present.serving import serves
 from evaldesk.present.tables.description import Cell, ResultTable, count_cell
 from evaldesk.present.text.departures import basis_line
 from evaldesk.present.zone_grid import grid_of
 from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels
 
 
 @serves(ANY)
@@ -21,6 +22,8 @@ def matrix_table(evaluation: Evaluation) -> ResultTable:
     rows = _rows(grid, grid.counts())
     basis = basis_line(evaluation, leaving_out=("restated", "population"))
     corner = " \\ ".join(grid.axis_names)
+    if isinstance(evaluation, ManyLabels):  # its decisions would pass for independent rows if it were opened again
+        return ResultTable("matrix", pooled_title(), (corner.replace("\\", "/"), *names), rows, basis=basis)
     if evaluation.review is not None:  # no matrix of three answers can be opened again
         return ResultTable("matrix", tr("Confusion matrix"), (corner.replace("\\", "/"), *names), rows, basis=basis)
     saved_corner = f"{corner} ({basis})" if basis else corner

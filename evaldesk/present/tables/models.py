@@ -4,9 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from evaldesk.core.inference.significance import Difference
 from evaldesk.core.metrics.values import Value
-from evaldesk.core.thresholds.sweep import Sweep
-from evaldesk.lazy import cached_property
 from evaldesk.messages import tr
 from evaldesk.present.scopes import MODELS
 from evaldesk.present.serving import serves
@@ -17,162 +16,182 @@ from evaldesk.present.text.departures import basis_line_with_tuning
 from evaldesk.present.text.metric_wording import metric_name, value_name
 from evaldesk.present.text.names import review_shown, rule_name, threshold_shown
 from evaldesk.present.text.verdicts import objection, verdicts
-from evaldesk.workspace.evaluation import Evaluation, TwoClassScores, stages
-from evaldesk.workspace.evaluation.models import (
-    Swap,
-    auc_difference,
-    each_model,
-    first_on_rows_of,
-    first_policy_on_rows_of,
-    gaps,
-    swap,
-)
-from evaldesk.workspace.evaluation.policy import Policy
+from evaldesk.workspace.evaluation import Evaluation, ManyClass, TwoClass, TwoClassScores
+from evaldesk.workspace.evaluation.comparing.comparison import Comparison, Swap
+from evaldesk.workspace.evaluation.comparing.models import comparisons, each_model, scored_models
 
-THRESHOLD_ROW, FIXED_ROW, BROKEN_ROW = range(3)
+_BLANK = Cell("")
 
 
 @dataclass(frozen=True)
 class ModelColumn:
     heading: str
-    model: TwoClassScores
-    sweep: Sweep
-    swap: Swap | None = None  # None for the first model
-    objection: str | None = None  # why its decisions cannot be set against the first's
-    first: Policy | None = None  # the first model's, on this one's rows
+    model: Evaluation
+    comparison: Comparison[Evaluation] | None = None  # None for the first model
 
-    @cached_property
-    def policy(self) -> Policy:
-        return Policy(self.sweep, self.model.lines, self.model.terms)
+    @property
+    def swap(self) -> Swap | None:
+        return self.comparison.swap if self.comparison else None
+
+
+@dataclass(frozen=True)
+class ModelRow:
+    name: str
+    cell: Callable[[ModelColumn], Cell]
+    key: str = ""  # of a row whose cells can be clicked
 
 
 @serves(MODELS)
-def model_columns(evaluation: TwoClassScores) -> list[ModelColumn]:
+def model_columns(evaluation: Evaluation) -> list[ModelColumn]:
     """Before a model with gaps stands the first one again, on the same rows, so that the differences add up."""
-    first, *others = each_model(evaluation)
-    columns = [ModelColumn(first.model_name, first, first.sweep)]
-    for other in others:
-        if gaps(other):
+    first = each_model(evaluation)[0]
+    columns = [ModelColumn(first.model_name, first)]
+    for comparison in comparisons(evaluation):
+        other = comparison.other
+        if comparison.gaps:
             heading = tr("{first}, on the rows of {other}", first=first.model_name, other=other.model_name)
-            columns.append(ModelColumn(heading, first, first_on_rows_of(other)))
-        against = (swap(first, other), objection(first, other), first_policy_on_rows_of(other))
-        columns.append(ModelColumn(other.model_name, other, other.sweep, *against))
+            columns.append(ModelColumn(heading, comparison.baseline))
+        columns.append(ModelColumn(other.model_name, other, comparison))
     return columns
 
 
-@serves(MODELS)
-def models_table(evaluation: TwoClassScores, narrow: bool = False) -> ResultTable:
+def model_rows(evaluation: Evaluation, narrow: bool = False) -> list[ModelRow]:
     """If `narrow`, an interval has a row of its own, so that more models fit side by side."""
-    columns = model_columns(evaluation)
-    weighted = bool(evaluation.weighted_by)
-
-    def row(name: str, cell: Callable[..., Cell], *arguments: str) -> tuple[Cell, ...]:
-        return Cell(name), *(cell(column, *arguments) for column in columns)
-
+    models = each_model(evaluation)
     keys = sorted(evaluation.count_keys, key=lambda key: key != "policy_cost")  # it decides between two bands
-    of_decisions = [row(value_name(key, evaluation), _of_decisions, key) for key in keys]
-    of_swap = [
-        row(tr("Cases it fixes") if weighted else tr("Rows it fixes"), _swapped, "fixed"),
-        row(tr("Cases it breaks") if weighted else tr("Rows it breaks"), _swapped, "broken"),
-        row(tr("Sandwich McNemar test") if evaluation.is_sampled else tr("McNemar test"), _mcnemar),
-    ]
+    of_decisions = [ModelRow(value_name(key, evaluation), partial(_of_decisions, key)) for key in keys]
+    has_band = evaluation.review is not None
+    rows = []
+    if any(model.threshold is not None for model in models):
+        rows.append(ModelRow(tr("Threshold"), _threshold, "threshold"))
     # A row that goes to review is neither fixed nor broken, so a band is compared by its own metrics.
-    opening = [row(tr("Second line"), _second_line), *of_decisions] if evaluation.has_band else of_swap
-    rows = [
-        row(tr("Threshold"), _threshold),
-        *opening,
-        row(metric_name("roc_auc", evaluation), _of_scores, "roc_auc"),
-        row(tr("Difference in AUC"), partial(_auc_difference, interval=not narrow)),
-        *([row(level_heading(evaluation), _auc_interval)] if narrow else []),
-        row(tr("Obuchowski test") if evaluation.is_sampled else tr("DeLong test"), _delong),
-        row(metric_name("average_precision", evaluation), _of_scores, "average_precision"),
-        *([] if evaluation.has_band else of_decisions),
-        *(row(key.upper(), _count, key) for key in evaluation.cell_keys),
-        row(tr("Cases"), lambda column: count_cell(column.sweep.total)),
-        *([row(tr("Rows"), lambda column: count_cell(column.sweep.rows))] if weighted else []),
+    rows += [ModelRow(tr("Second line"), _second_line), *of_decisions] if has_band else _swap_rows(evaluation)
+    if scored_models(evaluation):
+        rows += _ranking_rows(evaluation, narrow)
+    rows += [] if has_band else of_decisions
+    if isinstance(evaluation, ManyClass):
+        of_scores = (key for key in evaluation.keys_on_show if key not in keys)
+        rows += [ModelRow(metric_name(key, evaluation), partial(_of_scores, key)) for key in of_scores]
+    rows += [ModelRow(key.upper(), partial(_count, key)) for key in evaluation.cell_keys]
+    rows.append(ModelRow(tr("Cases"), lambda column: count_cell(column.model.cases)))
+    if evaluation.weighted_by:
+        rows.append(ModelRow(tr("Rows"), lambda column: count_cell(column.model.rows_used)))
+    return rows
+
+
+def _swap_rows(evaluation: Evaluation) -> list[ModelRow]:
+    if not any(each.is_paired for each in comparisons(evaluation)):
+        return []
+    weighted = evaluation.weighted_by
+    return [
+        ModelRow(tr("Cases it fixes") if weighted else tr("Rows it fixes"), partial(_swapped, "fixed"), "fixed"),
+        ModelRow(tr("Cases it breaks") if weighted else tr("Rows it breaks"), partial(_swapped, "broken"), "broken"),
+        ModelRow(tr("Sandwich McNemar test") if evaluation.is_sampled else tr("McNemar test"), _mcnemar),
     ]
-    notes = (
-        *verdicts(evaluation),
-        _whose_thresholds(evaluation),
-        *_whose_second_lines(evaluation),
-        tr("Differences and tests are against the first model, on the rows that both scored."),
-    )
+
+
+def _ranking_rows(evaluation: Evaluation, narrow: bool) -> list[ModelRow]:
+    rows = [ModelRow(metric_name("roc_auc", evaluation), partial(_of_scores, "roc_auc"))]
+    if any("roc_auc" in each.keys for each in comparisons(evaluation)):
+        rows.append(ModelRow(tr("Difference in AUC"), partial(_auc_difference, interval=not narrow)))
+        rows += [ModelRow(level_heading(evaluation), _auc_interval)] if narrow else []
+        rows.append(ModelRow(tr("Obuchowski test") if evaluation.is_sampled else tr("DeLong test"), _delong))
+    return [*rows, ModelRow(metric_name("average_precision", evaluation), partial(_of_scores, "average_precision"))]
+
+
+@serves(MODELS)
+def models_table(evaluation: Evaluation, narrow: bool = False) -> ResultTable:
+    """Its first notes are the verdicts, one for each model after the first."""
+    columns = model_columns(evaluation)
+    rows = [(Cell(row.name), *map(row.cell, columns)) for row in model_rows(evaluation, narrow)]
+    notes = (*verdicts(evaluation), *_whose_thresholds(evaluation), *_whose_second_lines(evaluation))
+    if all(each.is_paired for each in comparisons(evaluation)):
+        notes += (tr("Differences and tests are against the first model, on the rows that both have an output for."),)
     header = ("", *(column.heading for column in columns))
     return ResultTable("models", tr("Models"), header, rows, notes, basis_line_with_tuning(evaluation.without_what_if))
 
 
 def _threshold(column: ModelColumn) -> Cell:
-    color = "accent" if column.swap else None
-    return Cell(threshold_shown(column.model), column.model.threshold, color)
+    color = "accent" if column.comparison and isinstance(column.model, TwoClassScores) else None
+    model = column.model.for_model(0) if column.model.beside is not None else column.model
+    return Cell(threshold_shown(model), model.threshold, color)
 
 
-def _swapped(column: ModelColumn, which: str) -> Cell:
-    return count_cell(getattr(column.swap, which), "accent") if column.swap else Cell("")
+def _swapped(which: str, column: ModelColumn) -> Cell:
+    return count_cell(getattr(column.swap, which), "accent") if column.swap else _BLANK
 
 
 def _mcnemar(column: ModelColumn) -> Cell:
-    if column.swap is None:
-        return Cell("")
-    p = column.swap.p
-    if column.objection or p is None:
-        return Cell("–", color="muted", tip=column.objection)
-    return Cell(numbers.p_text(p), p)
+    if column.comparison is None or column.swap is None:
+        return _BLANK
+    reason, p = objection(column.comparison), column.swap.p
+    return Cell("–", color="muted", tip=reason) if reason or p is None else Cell(numbers.p_text(p), p)
 
 
-def _of_scores(column: ModelColumn, key: str) -> Cell:
-    return value_cell(key, stages.score_metric(column.sweep, key, column.model.terms), column.model.view)
+def _of_scores(key: str, column: ModelColumn) -> Cell:
+    model = column.model
+    return value_cell(key, model.value(key), model.view) if key in model.keys else _BLANK
 
 
 def _second_line(column: ModelColumn) -> Cell:
     return Cell(review_shown(column.model), column.model.review)
 
 
-def _of_decisions(column: ModelColumn, key: str) -> Cell:
-    return value_cell(key, column.policy.value(key, interval=False), column.model.view)
+def _of_decisions(key: str, column: ModelColumn) -> Cell:
+    return value_cell(key, column.model.quick_value(key), column.model.view)
+
+
+def _auc_of(column: ModelColumn) -> Difference | None:
+    return column.comparison.auc_difference() if column.comparison else None
 
 
 def _auc_difference(column: ModelColumn, *, interval: bool) -> Cell:
-    found = auc_difference(column.model) if column.swap else None
-    if found is None:
-        return Cell("")
+    if (found := _auc_of(column)) is None:
+        return _BLANK
     return value_cell("roc_auc", Value(found.value, found.low, found.high), column.model.view, interval)
 
 
 def _auc_interval(column: ModelColumn) -> Cell:
-    found = auc_difference(column.model) if column.swap else None
-    return Cell(numbers.interval_text("roc_auc", Value(found.value, found.low, found.high)) if found else "")
+    found = _auc_of(column)
+    return Cell(numbers.interval_text("roc_auc", Value(found.value, found.low, found.high))) if found else _BLANK
 
 
 def _delong(column: ModelColumn) -> Cell:
-    found = auc_difference(column.model) if column.swap else None
-    return Cell(numbers.p_text(found.p), found.p) if found and found.p is not None else Cell("")
+    found = _auc_of(column)
+    return Cell(numbers.p_text(found.p), found.p) if found and found.p is not None else _BLANK
 
 
-def _count(column: ModelColumn, key: str) -> Cell:
-    count = getattr(column.policy.zones, key)
-    if column.first is None:
+def _count(key: str, column: ModelColumn) -> Cell:
+    def count_of(model: Evaluation) -> float:
+        assert isinstance(model, TwoClass)
+        count: float = getattr(model.zones, key)
+        return count
+
+    count = count_of(column.model)
+    if column.comparison is None or not column.comparison.is_paired:
         return count_cell(count)
-    return count_cell(count).with_aside(numbers.signed(numbers.count(count - getattr(column.first.zones, key))))
+    return count_cell(count).with_aside(numbers.signed(numbers.count(count - count_of(column.comparison.baseline))))
 
 
-def _whose_thresholds(evaluation: Evaluation) -> str:
+def _whose_thresholds(evaluation: Evaluation) -> list[str]:
     workspace = evaluation.workspace
+    if not scored_models(evaluation):
+        return []
     if workspace.rule:
-        return tr(
-            "Each model is at its own threshold under the rule “{rule}”.", rule=rule_name(workspace.rule, evaluation)
-        )
+        rule = rule_name(workspace.rule, evaluation)
+        return [tr("Each model is at its own threshold under the rule “{rule}”.", rule=rule)]
     if workspace.own_thresholds:
         names = [name for name, _ in workspace.own_thresholds]
-        return tr("These keep a threshold of their own: {models}.", models=names)
+        return [tr("These keep a threshold of their own: {models}.", models=names)]
     if workspace.threshold is None:
-        return tr("Each model is at its own first threshold.")
-    return tr("All models share one threshold.")
+        return [tr("Each model is at its own first threshold.")]
+    return [tr("All models share one threshold.")]
 
 
-def _whose_second_lines(evaluation: TwoClassScores) -> list[str]:
+def _whose_second_lines(evaluation: Evaluation) -> list[str]:
     if rule := evaluation.workspace.review_rule:
         return [tr("Each has its own second line under the rule “{rule}”.", rule=rule_name(rule, evaluation))]
-    if evaluation.has_band and not all(model.is_on_scale_of_first for model in each_model(evaluation)):
+    if evaluation.review is not None and not all(model.is_on_scale_of_first for model in scored_models(evaluation)):
         return [
             tr("A model on another scale has its second line where it clears as many rows as the first, if it can.")
         ]

@@ -3,13 +3,15 @@
 from dataclasses import replace
 from typing import Any
 
+from evaldesk.core.data.sampling import Tally
 from evaldesk.load.loaded import Reasons
-from evaldesk.load.source import Reading
+from evaldesk.load.source import ModelColumns, Reading
 from evaldesk.messages import clauses, counted, first_few, msg, tr
 from evaldesk.present.scopes import OF_A_FILE
 from evaldesk.present.text import numbers
 from evaldesk.present.text.names import as_role, class_names, short
 from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels
 
 ROLES = {
     "truth": msg("Truth"),
@@ -17,22 +19,23 @@ ROLES = {
     "predicted": msg("Predicted label"),
     "confidence": msg("Its confidence"),
     "class_scores": msg("One class's score"),
+    "labels": msg("One of many labels"),
     "count": msg("Count"),
     "weight": msg("Weight"),
     "cluster": msg("Cluster"),
 }
-_SEVERAL = ("scores", "class_scores")
+_SEVERAL = ("scores", "class_scores", "labels")
 _WAYS_TO_SCORE = ("scores", "class_scores", "confidence")
 
 
-def _names(entry: str, column: str) -> bool:
-    """A class's score may be given as LABEL=COLUMN."""
-    return entry == column or entry.endswith(f"={column}")
+def _names(entry: str, column: str, role: str) -> bool:
+    """A class's score may be given as LABEL=COLUMN, and one of many labels as TRUTH=OUTPUT."""
+    return entry == column or entry.endswith(f"={column}") or (role == "labels" and entry.startswith(f"{column}="))
 
 
 def has_role(reading: Reading, column: str, role: str) -> bool:
     held = getattr(reading, role)
-    return any(_names(entry, column) for entry in held) if role in _SEVERAL else held == column
+    return any(_names(entry, column, role) for entry in held) if role in _SEVERAL else held == column
 
 
 def with_role(reading: Reading, column: str, role: str | None) -> Reading:
@@ -42,18 +45,27 @@ def with_role(reading: Reading, column: str, role: str | None) -> Reading:
         changes |= {each: getattr(Reading(), each) for each in _WAYS_TO_SCORE if each != role}
     if role is not None:
         changes[role] = (*changes[role], column) if role in _SEVERAL else column
+    if role == "labels":
+        changes |= {"truth": None, "scores": (), "predicted": None, "confidence": None, "class_scores": ()}
+    elif role == "truth":
+        changes["labels"] = ()
     if changes["truth"] != reading.truth:
         changes["ignore"] = ()
     if changes["class_scores"] != reading.class_scores:
         changes["classes"] = ()
-    return replace(reading, settled=True, **changes)
+    others = tuple(model for model in reading.others if not _has_column(model, column) and not changes["labels"])
+    return replace(reading, settled=True, others=others, **changes)
+
+
+def _has_column(model: ModelColumns, column: str) -> bool:
+    return any(has_role(Reading().of_model(model), column, role) for role in ROLES)
 
 
 def _without(reading: Reading, role: str, column: str) -> tuple[str, ...] | str | None:
     """What the role holds once the column has left it."""
     held = getattr(reading, role)
     if role in _SEVERAL:
-        return tuple(entry for entry in held if not _names(entry, column))
+        return tuple(entry for entry in held if not _names(entry, column, role))
     return None if held == column else held
 
 
@@ -62,9 +74,8 @@ def columns_by_role(evaluation: Evaluation) -> dict[str, list[str]]:
     if not OF_A_FILE.covers(evaluation):
         return {}
     read = evaluation.loaded.reading
-    held: dict[str, Any] = {role: getattr(read, role) for role in ROLES} | {
-        "class_scores": evaluation.loaded.class_columns
-    }
+    held: dict[str, Any] = {role: getattr(read, role) for role in ROLES} | {"class_scores": ()}
+    held["labels" if read.labels else "class_scores"] = evaluation.loaded.class_columns
     return {role: list(names) if role in _SEVERAL else [names] for role, names in held.items() if names}
 
 
@@ -83,7 +94,10 @@ def reasons_text(reasons: Reasons) -> str:
 
 
 def class_counts(evaluation: Evaluation) -> str:
-    pairs = zip(class_names(evaluation), evaluation.observed_rows.actual_totals.tolist(), strict=True)
+    if isinstance(evaluation, ManyLabels):
+        pairs = zip(evaluation.board.names, evaluation.board.tallied(Tally.ROWS).positives.tolist(), strict=True)
+    else:
+        pairs = zip(class_names(evaluation), evaluation.observed_rows.actual_totals.tolist(), strict=True)
     listed = first_few((f"{short(name, 24)}: {numbers.count(rows)}" for name, rows in pairs), 6)
     said = tr("{rows} · {classes}", rows=counted("{n:,} row", "{n:,} rows", evaluation.rows_used), classes=listed)
     return said + (

@@ -1,17 +1,21 @@
 """Whatever takes the numbers away from the plain data: a chip in the window, and a mark in every export."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
+from evaldesk.core.data.labels import find_class
 from evaldesk.core.metrics.values import Basis
-from evaldesk.messages import counted, tr
+from evaldesk.messages import counted, first_few, msg, tr
 from evaldesk.present.text import numbers
 from evaldesk.present.text.names import class_names, group_name
 from evaldesk.workspace import edits
+from evaldesk.workspace.edits.classes import bring_back, names_in_file, set_no_answer, set_renames, undo_name
 from evaldesk.workspace.edits.general import Edit
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.state import Workspace
+
+_MOST_OF_A_KIND = 3  # chips; more become one
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,7 @@ def departures(evaluation: Evaluation) -> list[Departure]:
     if Basis.WHAT_IF in evaluation.basis:
         undo = partial(edits.change, what_if=False) if evaluation.what_if else None
         found.append(Departure("what_if", tr("What-if: typed counts"), undo))
-    found += _sampling(evaluation)
+    found += [*_sampling(evaluation), *_new_names(evaluation), *_left_out(evaluation)]
     restating = partial(edits.change_terms, prevalence=None, population=None)
     if workspace.terms.negatives_kept is not None:
         text = tr("Restated for 1 in {one_in} negatives kept", one_in=numbers.one_in(workspace.terms.negatives_kept))
@@ -48,6 +52,9 @@ def departures(evaluation: Evaluation) -> list[Departure]:
     if evaluation.against_rest:
         text = tr("“{label}” against the rest", label=class_names(evaluation)[0])
         found.append(Departure("against_rest", text, partial(edits.set_positive, label=None)))
+    if evaluation.label is not None:
+        text = tr("The label “{label}”", label=evaluation.positive_label)
+        found.append(Departure("label", text, partial(edits.set_positive, label=None)))
     if workspace.test_set:
         text = tr("Threshold locked for the test set {name}", name=workspace.test_set.name)
         found.append(Departure("test_set", text, _without_test_set))
@@ -71,6 +78,39 @@ def _sampling(evaluation: Evaluation) -> Iterator[Departure]:
         yield Departure("clustered", text, partial(edits.set_cluster, column=None) if can_undo else None)
 
 
+def _quoted(names: Iterable[str]) -> list[str]:
+    return first_few((tr("“{name}”", name=name) for name in names), 3)
+
+
+def _new_names(evaluation: Evaluation) -> list[Departure]:
+    loaded = evaluation.loaded
+    as_read = loaded.as_read or loaded
+    found = []
+    for name in dict.fromkeys(new for _, new in evaluation.workspace.renames):
+        olds = names_in_file(evaluation, name)
+        is_merge = sum(find_class(as_read.data.classes, old) is not None for old in olds) > 1
+        text = msg("{old} merged as “{new}”") if is_merge else msg("{old} called “{new}”")
+        code = "merged" if is_merge else "renamed"
+        found.append(Departure(code, text.filled(old=_quoted(olds), new=name), partial(undo_name, name=name)))
+    if len(found) <= _MOST_OF_A_KIND:
+        return found
+    code = "merged" if any(each.code == "merged" for each in found) else "renamed"
+    count = len(evaluation.workspace.renames)
+    text = msg("{count} classes merged or renamed") if code == "merged" else msg("{count} classes renamed")
+    return [Departure(code, text.filled(count=count), partial(set_renames, renames=()))]
+
+
+def _left_out(evaluation: Evaluation) -> Iterator[Departure]:
+    reading = evaluation.loaded.reading
+    asked = [label for label in reading.ignore if find_class(evaluation.loaded.ignored, label) is not None]
+    for labels in [asked] if len(asked) > _MOST_OF_A_KIND else [[label] for label in asked]:
+        text = tr("Without the rows of {classes}", classes=_quoted(labels))
+        yield Departure("left_out", text, partial(bring_back, labels=labels))
+    if reading.no_answer:
+        text = tr("Without the answers {classes}", classes=_quoted(reading.no_answer))
+        yield Departure("left_out", text, partial(set_no_answer, labels=()))
+
+
 def _without_test_set(evaluation: Evaluation) -> Workspace:
     return replace(evaluation.workspace, test_set=None)
 
@@ -78,7 +118,7 @@ def _without_test_set(evaluation: Evaluation) -> Workspace:
 def basis_line(evaluation: Evaluation, *, leaving_out: tuple[str, ...] = ()) -> str:
     """A line for an export. `leaving_out` names the departures that do not bear on what is exported."""
     texts = [tr("Simulated data")] if Basis.SIMULATED in evaluation.basis else []
-    texts += [each.text for each in departures(evaluation) if each.code not in (*leaving_out, "test_set")]
+    texts += [each.text for each in departures(evaluation) if each.code not in (*leaving_out, "test_set", "renamed")]
     return " · ".join(texts)
 
 

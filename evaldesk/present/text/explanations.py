@@ -16,7 +16,7 @@ from evaldesk.core.metrics.policy import COST, POLICY_METRICS
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
 from evaldesk.core.metrics.values import Basis, Value
 from evaldesk.messages import first_few, msg, paragraph, tr
-from evaldesk.present.scopes import MANY_CLASS, TWO_CLASS
+from evaldesk.present.scopes import MANY_CLASS, MANY_LABELS, TWO_CLASS
 from evaldesk.present.serving import serves, variant_for
 from evaldesk.present.text import numbers
 from evaldesk.present.text.metric_wording import glossed_name, metric_name, wording_of
@@ -24,6 +24,7 @@ from evaldesk.present.text.names import CELL_NAMES, class_names, threshold_shown
 from evaldesk.present.text.policy_facts import cost_parts, policy_facts
 from evaldesk.present.zone_grid import grid_of
 from evaldesk.workspace.evaluation import Evaluation, ManyClass, TwoClass
+from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels
 from evaldesk.workspace.evaluation.policy import goes_by_ledger
 from evaldesk.workspace.evaluation.rows import named_cell
 from evaldesk.workspace.state import View
@@ -63,7 +64,7 @@ def emphasis(key: str | None) -> dict[str, float] | None:
 def explain(evaluation: Evaluation, key: str) -> Explanation:
     if key in evaluation.cell_keys:
         return _explain_cell(evaluation, key)
-    return variant_for(evaluation, _of_two_classes, _of_many_classes)(evaluation, key)
+    return variant_for(evaluation, _of_two_classes, _of_many_classes, _of_many_labels)(evaluation, key)
 
 
 def _value_text(evaluation: Evaluation, key: str, value: Value) -> str:
@@ -117,6 +118,18 @@ def _about_sampling(evaluation: Evaluation, value: Value) -> list[str]:
 
 @serves(MANY_CLASS)
 def _of_many_classes(evaluation: ManyClass, key: str) -> Explanation:
+    return _of_many(evaluation, key, _always_the_largest(evaluation, key))
+
+
+@serves(MANY_LABELS)
+def _of_many_labels(evaluation: ManyLabels, key: str) -> Explanation:
+    if key not in ("exact_match", "hamming_loss"):
+        return _of_many(evaluation, key, [])
+    score = numbers.decimal(evaluation.without_any_label(key))
+    return _of_many(evaluation, key, [tr("Predicting no label at all would score: {score}.", score=score)])
+
+
+def _of_many(evaluation: Evaluation, key: str, without_model: list[str]) -> Explanation:
     value = evaluation.value(key)
     matrix = evaluation.matrix
     hits, trials = value.fraction or (0, 0)
@@ -126,7 +139,7 @@ def _of_many_classes(evaluation: ManyClass, key: str) -> Explanation:
         facts["part"] = metric_name(part, evaluation)
     found = _worded(evaluation, key, facts)
     formula = ((facts["hits"], "tp"), (f" / {facts['trials']} = {facts['value']}", None))
-    notes = (*found.notes, *_always_the_largest(evaluation, key))
+    notes = (*found.notes, *without_model)
     return replace(found, formulas=(formula,) if value.fraction else (), notes=notes)
 
 

@@ -3,11 +3,12 @@
 from operator import methodcaller
 
 from evaldesk.core.data.grouping import OTHER
-from evaldesk.messages import first_few, paragraph, tr
+from evaldesk.messages import first_few, msg, paragraph, tr
 from evaldesk.present.text import numbers
 from evaldesk.present.text.departures import basis_line_with_tuning
 from evaldesk.present.text.metric_wording import metric_name, value_name
 from evaldesk.present.text.names import group_name
+from evaldesk.present.text.verdicts import auc_gap_text
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.filters import grouping
 from evaldesk.workspace.evaluation.subgroups import Subgroup, subgroups_of, tested_rates
@@ -51,6 +52,29 @@ def across_sentence(evaluation: Evaluation) -> list[str]:
     if grouping(evaluation.loaded, groups.split).of_ranges:  # 25 seeds would pass for 4
         return [tr("{metric} across {count} ranges, each of many values: mean {mean}, SD {sd}.", **facts)]
     return [tr("{metric} across {count} groups: mean {mean}, SD {sd}.", **facts)]
+
+
+def auc_sentence(evaluation: Evaluation) -> list[str]:
+    """Of the pair of groups whose AUCs differ most surely."""
+    gaps, level = subgroups_of(evaluation).auc_gaps, evaluation.terms.level
+    if not gaps:
+        return []
+    gap = gaps[0]
+    facts = {
+        "first": group_name(gap.first),
+        "second": group_name(gap.second),
+        "gap": f"{auc_gap_text(gap.difference, level)}, {numbers.p_text(gap.adjusted_p)}",
+        "count": len(gaps),
+    }
+    if gap.adjusted_p >= 1 - level and len(gaps) > 1:
+        return [tr("No two groups' AUCs differ by more than chance explains, allowing for the {count} pairs.", **facts)]
+    if gap.adjusted_p >= 1 - level:
+        said = msg("These rows cannot tell whether the scores rank “{second}” better or worse than “{first}” ({gap}).")
+    elif gap.difference.value > 0:
+        said = msg("The scores rank “{second}” better than “{first}” ({gap}).")
+    else:
+        said = msg("The scores rank “{second}” worse than “{first}” ({gap}).")
+    return [said.filled(**facts), *([tr("That p allows for the {count} pairs.", **facts)] if len(gaps) > 1 else [])]
 
 
 def worse_metrics(evaluation: Evaluation, group: Subgroup) -> list[str]:

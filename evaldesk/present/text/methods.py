@@ -4,9 +4,18 @@ from collections.abc import Iterator
 
 from evaldesk.core.metrics.values import Basis
 from evaldesk.messages import paragraph, tr
-from evaldesk.present.scopes import ANY, BAND, MANY_CLASS, MANY_CLASS_SCORES, TWO_CLASS, TWO_CLASS_SCORES
+from evaldesk.present.scopes import (
+    ANY,
+    BAND,
+    LABEL_RULES,
+    MANY_CLASS,
+    MANY_CLASS_SCORES,
+    MANY_LABELS,
+    TWO_CLASS,
+    TWO_CLASS_SCORES,
+)
 from evaldesk.present.serving import gathered, serves
-from evaldesk.present.text import decision, numbers
+from evaldesk.present.text import decision, labels, numbers
 from evaldesk.present.text.column_roles import columns_used, skipped_causes
 from evaldesk.present.text.methods_of_inference import inference_sentences
 from evaldesk.present.text.names import (
@@ -19,8 +28,10 @@ from evaldesk.present.text.names import (
 )
 from evaldesk.present.text.policy import second_line_sentences
 from evaldesk.version import __version__
+from evaldesk.workspace.edits.classes import names_in_file
 from evaldesk.workspace.evaluation import Evaluation, ManyClass, ManyClassScores, TwoClass, TwoClassScores
 from evaldesk.workspace.evaluation.cross_validation import has_too_few_clusters
+from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels
 
 
 def methods(evaluation: Evaluation) -> str:
@@ -29,7 +40,10 @@ def methods(evaluation: Evaluation) -> str:
         _data,
         _sampling,
         _two_classes,
+        _class_names,
         _many_classes,
+        _many_labels,
+        labels.thresholds_sentences,
         _what_if,
         _threshold,
         _band,
@@ -93,6 +107,21 @@ def _two_classes(evaluation: TwoClass) -> Iterator[str]:
 def _many_classes(evaluation: ManyClass) -> Iterator[str]:
     count = len(evaluation.classes)
     yield tr("There were {count} classes; a macro average is over those for which the metric is defined.", count=count)
+
+
+@serves(ANY)
+def _class_names(evaluation: Evaluation) -> Iterator[str]:
+    for name in dict.fromkeys(new for _, new in evaluation.workspace.renames):
+        olds = [tr("“{name}”", name=old) for old in names_in_file(evaluation, name)]
+        yield tr("“{new}” stands for {old} in the data.", new=name, old=olds)
+
+
+@serves(MANY_LABELS)
+def _many_labels(evaluation: ManyLabels) -> Iterator[str]:
+    count = len(evaluation.board.names)
+    yield tr("There were {count} labels; a macro average is over those for which the metric is defined.", count=count)
+    if LABEL_RULES.covers(evaluation):
+        yield tr("The rule's performance on new cases was estimated by five-fold stratified cross-validation.")
 
 
 @serves(ANY)

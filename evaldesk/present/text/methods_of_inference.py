@@ -4,10 +4,22 @@ from collections.abc import Iterator
 
 from evaldesk.core.inference.intervals import DRAWS
 from evaldesk.messages import tr
-from evaldesk.present.scopes import GROUPS, MANY_CLASS, MODELS, MONEY, TWO_CLASS, TWO_CLASS_SCORES
+from evaldesk.present.scopes import (
+    GROUPS,
+    MANY_CLASS,
+    MANY_CLASS_SCORES,
+    MANY_LABELS,
+    MODELS,
+    MONEY,
+    TWO_CLASS,
+    TWO_CLASS_SCORES,
+)
 from evaldesk.present.serving import gathered, serves
 from evaldesk.present.text import numbers
-from evaldesk.workspace.evaluation import Evaluation, ManyClass, TwoClass, TwoClassScores
+from evaldesk.present.text.verdicts import rows_sentences
+from evaldesk.workspace.evaluation import Evaluation, ManyClass, ManyClassScores, TwoClass, TwoClassScores
+from evaldesk.workspace.evaluation.comparing.models import comparisons
+from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels
 
 
 def inference_sentences(evaluation: Evaluation) -> list[str]:
@@ -16,6 +28,8 @@ def inference_sentences(evaluation: Evaluation) -> list[str]:
         _two_class_intervals,
         _money_intervals,
         _many_class_intervals,
+        _class_score_intervals,
+        _label_intervals,
         _score_intervals,
         _restating,
         _models,
@@ -77,6 +91,24 @@ def _many_class_intervals(evaluation: ManyClass) -> Iterator[str]:
         )
 
 
+@serves(MANY_CLASS_SCORES)
+def _class_score_intervals(evaluation: ManyClassScores) -> Iterator[str]:
+    if "roc_auc" in evaluation.keys and not evaluation.what_if:
+        yield tr(
+            "The ROC AUC is Hand and Till's, and the Brier score is summed over the classes; "
+            "the intervals of the metrics of the scores use linearised variances."
+        )
+
+
+@serves(MANY_LABELS)
+def _label_intervals(evaluation: ManyLabels) -> Iterator[str]:
+    yield tr(
+        "{level} intervals of the averages are Wilson's, for the effective number of cases that each one's linearised "
+        "variance gives, with all labels of a case taken together.",
+        level=numbers.exact_percent(evaluation.terms.level),
+    )
+
+
 @serves(TWO_CLASS_SCORES)
 def _score_intervals(evaluation: TwoClassScores) -> Iterator[str]:
     if evaluation.what_if:
@@ -116,15 +148,36 @@ def _restating(evaluation: TwoClass) -> Iterator[str]:
 
 
 @serves(MODELS)
-def _models(evaluation: TwoClassScores) -> Iterator[str]:
+def _models(evaluation: Evaluation) -> Iterator[str]:
+    compared = comparisons(evaluation)
+    for comparison in compared:
+        yield from rows_sentences(comparison)
+    if paired := [each for each in compared if each.is_paired]:
+        yield from _paired_models(evaluation, has_aucs=any(each.auc_difference() for each in paired))
+    if len(paired) < len(compared):
+        yield tr("The intervals of unpaired changes are by Newcombe's method, from each model's own interval.")
+        if not evaluation.is_sampled:
+            yield tr("Unpaired proportions were compared by Fisher's exact test, with twice the one-sided p.")
+        if any(each.auc_difference() for each in compared if not each.is_paired):
+            yield tr("Unpaired AUCs were compared by DeLong's test, with Welch's degrees of freedom.")
+
+
+def _paired_models(evaluation: Evaluation, *, has_aucs: bool) -> Iterator[str]:
     if evaluation.is_sampled:
         yield tr(
-            "Models were compared by Obuchowski's paired test of the AUC, and by a sandwich form of McNemar's test: "
-            "the gain in right answers over the root of each cluster's or weighted case's squared gain, "
-            "with Student's t."
+            "Models' answers were compared by a sandwich form of McNemar's test: the gain in right answers over the "
+            "root of each cluster's or weighted case's squared gain, with Student's t."
         )
     else:
-        yield tr("Models were compared by the paired DeLong test and the exact McNemar test.")
+        yield tr("Models' answers were compared by the exact McNemar test.")
+    if has_aucs and evaluation.is_sampled:
+        yield tr("Their AUCs were compared by Obuchowski's paired test.")
+    elif has_aucs:
+        yield tr("Their AUCs were compared by the paired DeLong test.")
+    yield tr(
+        "The intervals of paired changes are from seeded draws of both models' joint counts, or from linearised "
+        "variances, each widened for one unseen case; that allowance is evaldesk's own, checked by simulation."
+    )
 
 
 @serves(GROUPS)
@@ -144,4 +197,6 @@ def _groups(evaluation: Evaluation) -> Iterator[str]:
             "Each group's error rates were compared with the rest by Fisher's exact one-sided test, "
             "with Bonferroni's correction."
         )
+    if isinstance(evaluation, TwoClassScores):
+        yield tr("Groups' AUCs were compared by the unpaired DeLong test, with Bonferroni's correction.")
     yield tr("In the mean and standard deviation across the groups, each counted once.")

@@ -269,6 +269,40 @@ MANY_CLASSES = {
         _NO_COSTS,
         also=msg("Matthews correlation coefficient, Gorodkin's Rₖ"),
     ),
+    "kappa_quadratic": Wording(
+        msg("Quadratic kappa"),
+        msg("How near are the grades, beyond chance?"),
+        msg("With each mistake weighing the square of the grades that it is off, the agreement is {value}."),
+        msg("It ignores how far apart the numbers are: only their order counts."),
+        also=msg("quadratic weighted kappa, QWK"),
+    ),
+    "roc_auc": Wording(
+        msg("ROC AUC"),
+        msg("Do the scores put the classes in order?"),
+        msg("Take a row from each of two classes: either class's score orders them rightly {percent} of the time."),
+        _NO_SIZES,
+        also=msg("Hand and Till's M, one-versus-one macro AUC"),
+    ),
+    "log_loss": TWO_CLASSES["log_loss"],
+    "brier": Wording(
+        TWO_CLASSES["brier"].name,
+        TWO_CLASSES["brier"].question,
+        msg("The squared gaps of all classes' probabilities to the outcome add up to {value} a row, of at most 2."),
+        _NO_THRESHOLD,
+    ),
+    "overconfidence": Wording(
+        msg("Overconfidence"),
+        msg("Is the model too sure of itself?"),
+        msg("The mean top score less the share that is right is {value}. Above 0 it is too sure, and below too timid."),
+        msg("It ignores that being too sure of some rows may cancel being too timid about others."),
+    ),
+    "calibration_error": Wording(
+        msg("Calibration error"),
+        msg("Can the top score be taken at its word?"),
+        msg("In 15 bins of the top score, it is off the share that is right by {value} on average."),
+        msg("Chance alone raises it, the more so the fewer the rows, so it has no interval."),
+        also=msg("expected calibration error, ECE"),
+    ),
     "answered": Wording(
         msg("Share answered"),
         msg("How much is not set aside for review?"),
@@ -288,6 +322,45 @@ MANY_CLASSES = {
 }
 
 
+_NO_LABEL_SIZES = msg("It ignores the labels' sizes: a rare label counts as much as a common one.")
+
+
+def _micro(name: Message, part: str) -> Wording:
+    sentence = msg("With the cells of all labels added up, {part} comes to {value}.")
+    return Wording(
+        name, msg("How do all labels fare together?"), sentence, msg("It all but ignores rare labels."), part=part
+    )
+
+
+def _over_labels(name: Message, part: str) -> Wording:
+    sentence = msg("Each label's {part}, averaged over the labels, comes to {value}.")
+    return Wording(name, msg("How does a typical label fare?"), sentence, _NO_LABEL_SIZES, part=part)
+
+
+MANY_LABELS = {
+    "precision_micro": _micro(msg("Micro precision"), "precision"),
+    "recall_micro": _micro(msg("Micro recall"), "recall"),
+    "f1_micro": _micro(msg("Micro F1"), "f1"),
+    "precision_macro": _over_labels(msg("Macro precision"), "precision"),
+    "recall_macro": _over_labels(msg("Macro recall"), "recall"),
+    "f1_macro": _over_labels(msg("Macro F1"), "f1"),
+    "roc_auc_macro": _over_labels(msg("Macro ROC AUC"), "roc_auc"),
+    "average_precision_macro": _over_labels(msg("Mean average precision"), "average_precision"),
+    "exact_match": Wording(
+        msg("Exact match"),
+        msg("How often is every label right?"),
+        msg("Of all {trials} rows, {hits} have every label right: {percent}."),
+        msg("It ignores how many labels are wrong in a row, and a row with no label is easily right."),
+        also=msg("subset accuracy"),
+    ),
+    "hamming_loss": Wording(
+        msg("Hamming loss"),
+        msg("How many of the decisions are wrong?"),
+        msg("Of all {total} decisions, one for each row and label, {percent} are wrong. Lower is better."),
+        msg("It flatters where labels are rare, since predicting none is then mostly right."),
+    ),
+}
+
 _ALIKE_WITH_BAND = ("precision", "specificity", "lr_positive", "prevalence", "flagged")
 
 
@@ -295,6 +368,8 @@ def wording_of(key: str, evaluation: Evaluation) -> Wording:
     """Among many classes, each one's own precision, recall and F1 are worded as for two."""
     if isinstance(evaluation, ManyClass) and key in MANY_CLASSES:
         return MANY_CLASSES[key]
+    if evaluation.loaded.label_names and key in MANY_LABELS:
+        return MANY_LABELS[key]
     return OF_POLICY.get(key) or TWO_CLASSES[key]
 
 

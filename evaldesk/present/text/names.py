@@ -12,6 +12,7 @@ from evaldesk.messages import counted, first_few, msg, tr
 from evaldesk.present.text import numbers
 from evaldesk.present.text.metric_wording import metric_name
 from evaldesk.workspace.evaluation import Evaluation, Scored
+from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels
 from evaldesk.workspace.evaluation.rows import RowChoice
 from evaldesk.workspace.state import Bundled, Scenario, Workspace
 
@@ -37,6 +38,7 @@ _ROLES_IN_A_SENTENCE = {
     "predicted": msg("the prediction"),
     "confidence": msg("its confidence"),
     "class_scores": msg("the class scores"),
+    "labels": msg("the labels and their outputs"),
     "count": msg("the count"),
     "weight": msg("the weight"),
     "cluster": msg("the cluster"),
@@ -79,7 +81,9 @@ def class_name(evaluation: Evaluation, label: str) -> str:
 
 
 def class_names(evaluation: Evaluation) -> tuple[str, ...]:
-    if evaluation.against_rest:
+    if isinstance(evaluation, ManyLabels):
+        return tr("present"), tr("absent")
+    if evaluation.against_rest or evaluation.label is not None:
         own = class_name(evaluation, evaluation.classes[0])
         return own, tr("not {label}", label=own)
     if len(evaluation.classes) > 2:
@@ -184,7 +188,8 @@ def rows_heading(evaluation: Evaluation, choice: RowChoice) -> str:
         return tr("Scores from {low} to {high}", low=low, high=high)
     if choice.swap and choice.swap[0] < len(evaluation.models):
         model = evaluation.models[choice.swap[0]].name
-        return tr("Fixed by “{model}”", model=model) if choice.swap[1] else tr("Broken by “{model}”", model=model)
+        said = tr("Fixed by “{model}”", model=model) if choice.swap[1] else tr("Broken by “{model}”", model=model)
+        return said if choice.of_class is None else f"{said} · {evaluation.classes[choice.of_class]}"
     return tr("All rows") if choice.sort else tr("All rows, the most confident mistakes first")
 
 

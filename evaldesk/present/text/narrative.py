@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from evaldesk.core.data.class_order import largest_confusions
 from evaldesk.messages import counted, paragraph, tr
 from evaldesk.present.grid import has_rows_behind
-from evaldesk.present.scopes import GROUPS, MANY_CLASS, MODELS, TWO_CLASS
+from evaldesk.present.scopes import GROUPS, MANY_CLASS, MANY_LABELS, MODELS, TWO_CLASS
 from evaldesk.present.serving import gathered, serves
-from evaldesk.present.text import decision, numbers, policy
+from evaldesk.present.text import decision, labels, numbers, policy
 from evaldesk.present.text.explanations import explain
-from evaldesk.present.text.groups import across_sentence, groups_sentence
+from evaldesk.present.text.groups import across_sentence, auc_sentence, groups_sentence
 from evaldesk.present.text.names import confusion_name, source_name
 from evaldesk.present.text.verdicts import verdicts
-from evaldesk.workspace.evaluation import Evaluation, ManyClass, TwoClass, TwoClassScores
+from evaldesk.workspace.evaluation import Evaluation, ManyClass, TwoClass
+from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels
 from evaldesk.workspace.evaluation.subgroups import subgroups_of
 
 
@@ -23,7 +24,10 @@ def heading(evaluation: Evaluation) -> str:
         if evaluation.has_rows
         else counted("{n:,} case", "{n:,} cases", count)
     )
-    return f"{source_name(evaluation.workspace)} · {rows}"
+    labelled = (
+        [tr("{count} labels", count=len(evaluation.loaded.label_names))] if isinstance(evaluation, ManyLabels) else []
+    )
+    return " · ".join([source_name(evaluation.workspace), str(rows), *labelled])
 
 
 def decision_sentences(evaluation: Evaluation) -> list[str]:
@@ -34,7 +38,9 @@ def decision_sentences(evaluation: Evaluation) -> list[str]:
         decision.nearly_sentence,
         decision.guarantee_sentence,
         policy.second_line_sentences,
+        labels.thresholds_sentences,
         decision.optimism_sentence,
+        labels.held_out_of_labels,
         decision.held_out_sentences,
         policy.held_out_band_sentences,
         decision.prices_sentence,
@@ -47,7 +53,7 @@ def summary(evaluation: Evaluation) -> list[str]:
     """Paragraphs."""
     paragraphs = [
         paragraph(_sampling(evaluation)),
-        *gathered(evaluation, _of_two_classes, _of_many_classes, policy.money_sentence),
+        *gathered(evaluation, _of_two_classes, _of_many_classes, _of_many_labels, policy.money_sentence),
         paragraph(decision_sentences(evaluation)),
         paragraph(gathered(evaluation, verdicts)),
         paragraph(gathered(evaluation, _groups)),
@@ -63,7 +69,7 @@ def _sampling(evaluation: Evaluation) -> list[str]:
 
 
 @serves(MODELS)
-def _which_model(evaluation: TwoClassScores) -> list[str]:
+def _which_model(evaluation: Evaluation) -> list[str]:
     return [tr("These figures are for the model “{name}”.", name=evaluation.model_name)]
 
 
@@ -94,8 +100,13 @@ def _of_many_classes(evaluation: ManyClass) -> list[str]:
     return [_metrics_told(evaluation, keys), confusions]
 
 
+@serves(MANY_LABELS)
+def _of_many_labels(evaluation: ManyLabels) -> list[str]:
+    return [_metrics_told(evaluation, ("f1_micro", "f1_macro", "exact_match")), labels.weakest_sentence(evaluation)]
+
+
 @serves(GROUPS)
 def _groups(evaluation: Evaluation) -> list[str]:
     column = subgroups_of(evaluation).split.column
     split = tr("The rows were split into groups by “{column}”.", column=column)
-    return [split, groups_sentence(evaluation), *across_sentence(evaluation)]
+    return [split, groups_sentence(evaluation), *across_sentence(evaluation), *auc_sentence(evaluation)]

@@ -170,7 +170,19 @@ def named_interval(key: str, value: Value, level: float, view: View | None = Non
 def change_text(key: str, new: Value, old: Value, view: View | None = None) -> str:
     if new.value is None or old.value is None:
         return ""
-    gap = new.value - old.value
+    return gap_text(key, new.value - old.value, view)
+
+
+def change_interval_text(key: str, change: Value, view: View | None = None) -> str:
+    """Each end with its sign, since what matters is whether they hold 0."""
+    assert change.low is not None and change.high is not None
+    if key in TOTAL_KEYS:
+        return interval_text(key, Value(change.value, change.low, change.high), view)
+    low, high = (signed(metric_number(key, end, view=view)).removesuffix("%") for end in (change.low, change.high))
+    return tr("{low} to {high}", low=low, high=high)
+
+
+def gap_text(key: str, gap: float, view: View | None = None) -> str:
     if abs(gap) < 1e-15:
         return "±0"
     text = signed(metric_number(key, gap, view=view))

@@ -11,7 +11,8 @@ from evaldesk.messages import msg, tr
 from evaldesk.present.text import numbers
 from evaldesk.present.text.names import CELL_NAMES, class_name, class_names
 from evaldesk.workspace.evaluation import Evaluation, ManyClass, Scored
-from evaldesk.workspace.evaluation.rows import Listing
+from evaldesk.workspace.evaluation.comparing.models import NO_ANSWER
+from evaldesk.workspace.evaluation.rows import Listing, RivalAnswers
 
 _TOP_CLASSES = 3
 # Among many classes: each outcome's name, and the cell whose colour the grid and the histogram give it.
@@ -57,7 +58,10 @@ class ListedRow:
     def truth(self) -> str:
         """Its own class, also where that is one of “the rest”."""
         data = self.evaluation.predictions
-        return class_name(self.evaluation, data.classes[int(data.truth[self._index])])
+        code = int(data.truth[self._index])
+        if self.evaluation.label is not None:
+            return class_names(self.evaluation)[code]
+        return class_name(self.evaluation, data.classes[code])
 
     @property
     def predicted(self) -> str:
@@ -81,7 +85,16 @@ class ListedRow:
         is_among_top_classes = self.evaluation.positive_label is None and self.evaluation.predictions.class_scores
         if self.score is not None and not is_among_top_classes:
             found.append((tr("Score"), f"{self.score:.8g}"))
-        return found
+        return found + [(rival.name, self.answer_of(rival)) for rival in self.listing.rivals]
+
+    def answer_of(self, rival: RivalAnswers) -> str:
+        """Another model's, with its score."""
+        code = int(rival.predicted[self.place])
+        if code == NO_ANSWER:
+            return tr("no output")
+        undecided = tr("set aside") if self.evaluation.positive_label is None else tr("review")
+        answer = (*class_names(self.evaluation), undecided)[code]
+        return answer if rival.scores is None else f"{answer} ({as_threshold(rival.scores[self.place]):.8g})"
 
     def top_classes(self) -> str:
         """Empty unless there is a score for each of many classes."""
@@ -103,11 +116,16 @@ def _top_classes(table: ClassScores, row: int) -> list[tuple[int, float]]:
 
 
 def columns_to_read(evaluation: Evaluation) -> list[int]:
-    """The places of those that a listing does not already tell. Compared models' scores come first."""
+    """The places of those that a listing does not already tell."""
     loaded = evaluation.loaded
     reading = loaded.reading
-    told = {reading.truth, *reading.scores[:1], reading.confidence, *loaded.class_columns, *loaded.kinds.outputs}
-    if isinstance(evaluation, ManyClass):  # its listing has a column for the prediction
+    told = {reading.truth, *reading.scores, reading.confidence, *loaded.class_columns, *loaded.kinds.outputs}
+    told |= {model.predicted for model in reading.others}
+    if lists_answers(evaluation):
         told.add(reading.predicted)
-    places = [place for place, name in enumerate(loaded.columns) if name not in told]
-    return sorted(places, key=lambda place: loaded.columns[place] not in reading.scores)
+    return [place for place, name in enumerate(loaded.columns) if name not in told]
+
+
+def lists_answers(evaluation: Evaluation) -> bool:
+    """Whether a listing has a column for the prediction. Of one model of two classes, the outcome tells it."""
+    return isinstance(evaluation, ManyClass) or bool(evaluation.models)

@@ -1,17 +1,22 @@
 """Every check, the gravest first: what makes the numbers wrong, what makes them mislead, and then the rest."""
 
 from evaldesk.present.serving import Collect
-from evaldesk.present.warnings import policy, reading, results, sampling
+from evaldesk.present.warnings import labels, models, policy, reading, results, sampling
 from evaldesk.present.warnings.caution import Caution
 from evaldesk.workspace.evaluation import Evaluation
 
 _CHECKS = (
     reading.labels_shifted,
     results.scores_reversed,
+    models.other_truths,
     reading.rest_as_negative,
+    labels.rule_not_met,
     sampling.weights_unused,
     results.no_better_than_constant,
+    labels.no_better_than_none,
     results.one_class,
+    labels.never_predicted,
+    reading.answers_outside_truth,
     policy.band_unfit,
     reading.skipped_rows,
     reading.skipped_test_rows,
@@ -20,8 +25,9 @@ _CHECKS = (
     sampling.totals_of_thinned,
     sampling.rows_repeat,
     reading.notices,
-    results.compared_models,
+    models.compared_models,
     results.few_cases,
+    labels.few_cases,
     sampling.few_clusters,
     sampling.few_rows_in_cell,
     sampling.weights_small,

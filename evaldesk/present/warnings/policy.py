@@ -12,7 +12,7 @@ from evaldesk.present.text.policy import reviews_text
 from evaldesk.present.warnings.caution import Caution
 from evaldesk.workspace import edits
 from evaldesk.workspace.evaluation import TwoClassScores
-from evaldesk.workspace.evaluation.models import each_model
+from evaldesk.workspace.evaluation.comparing.models import scored_models
 
 
 @serves(BAND)
@@ -34,7 +34,7 @@ def band_unfit(evaluation: TwoClassScores) -> Iterator[Caution]:
             said = tr("Nothing is reviewed, since the second line flags no more than the first, and cannot cross it.")
         yield Caution("review_empty", said, remedies)
     else:
-        for model in each_model(whole)[1:]:
+        for model in scored_models(whole)[1:]:
             if not model.zones.reviewed:
                 said = tr("The model “{name}” reviews nothing, since its two lines meet.", name=model.model_name)
                 yield Caution("review_empty", said)

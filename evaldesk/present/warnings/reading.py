@@ -4,18 +4,26 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
+from evaldesk.core.data.labels import find_class
 from evaldesk.core.data.pairing import better_pairing
-from evaldesk.load.source import Source
+from evaldesk.core.data.predictions import Predictions
+from evaldesk.load.loaded import Loaded
+from evaldesk.load.source import ModelColumns, Source
 from evaldesk.messages import counted, first_few, tr
-from evaldesk.present.scopes import ANY, TEST_SET, TWO_CLASS, TWO_CLASS_SCORES
+from evaldesk.present.scopes import ANY, MANY_CLASS, TEST_SET, TWO_CLASS, TWO_CLASS_SCORES
 from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
 from evaldesk.present.text.column_roles import skipped_causes
 from evaldesk.present.text.names import as_role, class_names, short
 from evaldesk.present.warnings.caution import Caution
 from evaldesk.workspace import edits
-from evaldesk.workspace.evaluation import Evaluation, TwoClass, TwoClassScores
-from evaldesk.workspace.state import Bundled
+from evaldesk.workspace.edits.classes import names_in_file, set_no_answer
+from evaldesk.workspace.evaluation import Evaluation, ManyClass, TwoClass, TwoClassScores
+from evaldesk.workspace.evaluation.comparing.models import each_model
+from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels
+from evaldesk.workspace.state import Bundled, Workspace
 
 _MAY_GO_UNUSED = (
     "classes",
@@ -34,7 +42,7 @@ _MAY_GO_UNUSED = (
 def labels_shifted(evaluation: Evaluation) -> Iterator[Caution]:
     """With a threshold, the same fault shows as reversed scores."""
     typed = evaluation.what_if or not isinstance(evaluation.workspace.source, Source | Bundled)
-    if typed or evaluation.against_rest or TWO_CLASS_SCORES.covers(evaluation):
+    if typed or evaluation.against_rest or isinstance(evaluation, TwoClassScores | ManyLabels):
         return
     matrix = evaluation.rows_matrix
     names = class_names(evaluation)
@@ -66,9 +74,48 @@ def rest_as_negative(evaluation: TwoClassScores) -> Iterator[Caution]:
         rest=first_few((tr("“{name}”", name=label) for label in rest), 5),
     )
     remedies = [
-        (tr("Leave out “{label}”", label=short(label, 16)), partial(edits.ignore_label, label=label)) for label in rest
+        (tr("Leave out “{label}”", label=short(label, 16)), partial(edits.leave_out, label=label)) for label in rest
     ]
     yield Caution("rest_as_negative", message, remedies if len(remedies) == 2 else [])
+
+
+def answers_of_no_class(evaluation: Evaluation) -> list[int]:
+    """The classes that no row is of, and that only answers or the scores of a left-out class brought in."""
+    data = evaluation.loaded.data
+    if not (isinstance(evaluation, ManyClass) and isinstance(data, Predictions)) or evaluation.what_if:
+        return []
+    empty = np.flatnonzero(evaluation.unfiltered.answered_matrix.actual_totals == 0).tolist()
+    if data.class_scores is None:
+        return empty
+    ignored = evaluation.loaded.ignored
+    return [
+        index for index in empty if find_class(ignored, names_in_file(evaluation, data.classes[index])[0]) is not None
+    ]
+
+
+@serves(MANY_CLASS)
+def answers_outside_truth(evaluation: ManyClass) -> Iterator[Caution]:
+    strangers = answers_of_no_class(evaluation)
+    for model in (each_model(evaluation) or [evaluation]) if strangers else ():
+        matrix = model.observed_rows
+        given = [index for index in strangers if matrix.predicted_totals[index] and not matrix.actual_totals[index]]
+        if not given:
+            continue
+        names = [evaluation.classes[index] for index in given]
+        said = counted(
+            "“{model}” gives {n:,} answer that no row truly is: {answers}. "
+            "It counts as a mistake, and as a class in the macro precision and F1.",
+            "“{model}” gives {n:,} answers that no row truly is: {answers}. "
+            "They count as mistakes, and as classes in the macro precision and F1.",
+            int(matrix.predicted_totals[given].sum()),
+            model=model.model_name,
+            answers=first_few((tr("“{name}”", name=short(name, 30)) for name in names), 5),
+        )
+        leave_out = partial(set_no_answer, labels=(*evaluation.loaded.reading.no_answer, *names))
+        has_scores = model.predictions.class_scores is not None
+        yield Caution(
+            "answers_outside_truth", str(said), [] if has_scores else [(tr("Leave these rows out"), leave_out)]
+        )
 
 
 @serves(ANY)
@@ -80,7 +127,7 @@ def unused_options(evaluation: Evaluation) -> Iterator[Caution]:
     test = evaluation.test if TEST_SET.covers(evaluation) else None
     if evaluation.workspace.test_sheet and test and not test.loaded.reading.sheet:
         unused.append("test_sheet")
-    if evaluation.workspace.lower_is_positive and not used.names_scores():
+    if evaluation.workspace.lower_is_positive and not (used.names_scores() or used.labels):
         unused.append("lower_is_positive")
     if evaluation.workspace.terms.negatives_kept and evaluation.workspace.terms.prevalence:
         unused.append("prevalence")
@@ -108,11 +155,16 @@ def positive_guessed(evaluation: TwoClass) -> Iterator[Caution]:
     yield Caution("positive_guessed", message, remedies)
 
 
+def guessed_roles(loaded: Loaded) -> list[str]:
+    read = loaded.reading
+    columns = {"truth": [read.truth or ""], "scores": read.scores[:1], "predicted": [read.predicted or ""]}
+    return [as_role(role, columns[role]) for role in loaded.unsupported]
+
+
 @serves(ANY)
 def columns_guessed(evaluation: Evaluation) -> Iterator[Caution]:
     read = evaluation.loaded.reading
-    columns = {"truth": [read.truth or ""], "scores": read.scores[:1], "predicted": [read.predicted or ""]}
-    roles = [as_role(role, columns[role]) for role in evaluation.loaded.unsupported]
+    roles = guessed_roles(evaluation.loaded)
     if roles and not evaluation.workspace.reading.settled:
         message = tr("Guessed from the values alone, since the names do not say: {roles}.", roles=roles)
         yield Caution("columns_guessed", message, [(tr("That is right"), partial(edits.change, reading=read))])
@@ -125,12 +177,22 @@ def notices(evaluation: Evaluation) -> Iterator[Caution]:
     for notice in evaluation.loaded.notices:
         if notice.code == "groups_pooled" and notice.message.values["column"] in filtered_by:
             continue
-        if notice.code != "encoding_guessed" or notice.message.values["encoding"] != evaluation.loaded.reading.encoding:
+        if notice.code == "labels_joined" and evaluation.loaded.reading.predicted:
+            yield Caution(notice.code, str(notice.message), [(tr("Read them as many labels"), _as_many_labels)])
+        elif (
+            notice.code != "encoding_guessed" or notice.message.values["encoding"] != evaluation.loaded.reading.encoding
+        ):
             yield Caution(notice.code, str(notice.message))
         elif evaluation.workspace.reading.encoding is None:
             confirmed = replace(evaluation.workspace.reading, encoding=evaluation.loaded.reading.encoding)
             remedy = (tr("That is right"), partial(edits.change, reading=confirmed))
             yield Caution(notice.code, str(notice.message), [remedy])
+
+
+def _as_many_labels(evaluation: Evaluation) -> Workspace:
+    read = evaluation.loaded.reading
+    labels = (f"{read.truth}={read.predicted}",)
+    return edits.set_reading(evaluation, replace(read.of_model(ModelColumns()), truth=None, labels=labels))
 
 
 @serves(ANY)

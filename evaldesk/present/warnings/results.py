@@ -7,22 +7,22 @@ import numpy as np
 
 from evaldesk.core.thresholds.picks import Rule, reproducing_threshold
 from evaldesk.messages import counted, first_few, paragraph, tr
-from evaldesk.present.scopes import ANY, BAND, BOTH_CLASSES, MODELS, PICKS, TWO_CLASS, TWO_CLASS_SCORES
+from evaldesk.present.scopes import BAND, BOTH_CLASSES, ONE_TRUTH, PICKS, TWO_CLASS, TWO_CLASS_SCORES
 from evaldesk.present.serving import gathered, serves
 from evaldesk.present.text import numbers
 from evaldesk.present.text.metric_wording import metric_name
-from evaldesk.present.text.names import class_names, threshold_shown
+from evaldesk.present.text.names import class_names
 from evaldesk.present.warnings.caution import Caution
+from evaldesk.present.warnings.reading import answers_of_no_class
 from evaldesk.workspace import edits
 from evaldesk.workspace.edits import Edit
 from evaldesk.workspace.evaluation import Evaluation, TwoClass, TwoClassScores
-from evaldesk.workspace.evaluation.models import each_model, gaps, missed_range
 from evaldesk.workspace.evaluation.subgroups import FEW
 
 _NOT_FOOLED = ("mcc", "kappa", "youden", "balanced_accuracy", "recall_macro", "f1_macro", "lr_positive", "lr_negative")
 
 
-@serves(ANY)
+@serves(ONE_TRUTH)
 def one_class(evaluation: Evaluation) -> Iterator[Caution]:
     matrix = evaluation.rows_matrix
     names = class_names(evaluation)
@@ -85,7 +85,7 @@ def _right_in_each_class(evaluation: TwoClass) -> Iterator[str]:
     )
 
 
-@serves(ANY)
+@serves(ONE_TRUTH)
 def no_better_than_constant(evaluation: Evaluation) -> Iterator[Caution]:
     matrix = evaluation.matrix
     prevalence = evaluation.terms.prevalence
@@ -136,33 +136,6 @@ def scores_reversed(evaluation: TwoClassScores) -> Iterator[Caution]:
         )
 
 
-@serves(MODELS)
-def compared_models(evaluation: TwoClassScores) -> Iterator[Caution]:
-    for model in each_model(evaluation):
-        name = model.model_name
-        if not model.has_band and (missed := missed_range(model)):
-            said = tr(
-                "The threshold {threshold} is outside the scores of “{model}”, which run from {low} to {high}, "
-                "so that model gives every row the same answer.",
-                threshold=threshold_shown(model),
-                model=name,
-                low=f"{missed[0]:.6g}",
-                high=f"{missed[1]:.6g}",
-            )
-            remedy = (tr("Give it its own threshold"), partial(edits.set_first_threshold, name=name))
-            yield Caution("threshold_out_of_range", said, [remedy] if model.model else [])
-        if missing := gaps(model):
-            message = counted(
-                "“{model}” has no score for {n:,} row. It is compared with “{first}” on the other {shared:,}.",
-                "“{model}” has no score for {n:,} rows. It is compared with “{first}” on the other {shared:,}.",
-                missing,
-                model=name,
-                first=evaluation.models[0].name,
-                shared=model.rows_used,
-            )
-            yield Caution("model_gaps", str(message))
-
-
 @serves(TWO_CLASS_SCORES)
 def predicted_differs(evaluation: TwoClassScores) -> Iterator[Caution]:
     if evaluation.what_if or evaluation.against_rest:  # the file's labels then answer another question
@@ -204,10 +177,11 @@ def prevalence_assumed(evaluation: TwoClass) -> Iterator[Caution]:
         yield Caution("prevalence_assumed", said)
 
 
-@serves(ANY)
+@serves(ONE_TRUTH)
 def few_cases(evaluation: Evaluation) -> Iterator[Caution]:
     sizes = evaluation.rows_matrix.actual_totals
-    few = np.flatnonzero(sizes < FEW)
+    strangers = answers_of_no_class(evaluation)  # they have a warning of their own
+    few = [index for index in np.flatnonzero(sizes < FEW).tolist() if index not in strangers]
     if len(few) and evaluation.matrix.total and evaluation.has_intervals:
         names = class_names(evaluation)
         listed = first_few((tr("“{label}” has {count}", label=names[index], count=sizes[index]) for index in few), 5)

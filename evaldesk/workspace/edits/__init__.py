@@ -10,6 +10,7 @@ from evaldesk.workspace.edits.band import (
     type_review,
     use_cheapest_band,
 )
+from evaldesk.workspace.edits.classes import leave_out, name_classes
 from evaldesk.workspace.edits.clinical import set_clinical
 from evaldesk.workspace.edits.counts import (
     add_class,
@@ -38,14 +39,13 @@ from evaldesk.workspace.edits.general import (
 )
 from evaldesk.workspace.edits.model_thresholds import set_first_threshold, set_own_threshold
 from evaldesk.workspace.edits.reading import (
-    ignore_label,
     reload,
     set_cluster,
-    set_models,
     set_positive,
     set_reading,
     set_weight,
 )
+from evaldesk.workspace.edits.rivals import set_models
 from evaldesk.workspace.edits.threshold import (
     go_to_nearest,
     reverse_direction,
@@ -66,8 +66,9 @@ __all__ = [
     "change_view",
     "filter_to",
     "go_to_nearest",
-    "ignore_label",
     "is_typed_table",
+    "leave_out",
+    "name_classes",
     "open_other",
     "paste_counts",
     "reload",

@@ -13,6 +13,7 @@ from evaldesk.core.metrics.aiming import cells_aimed_at
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
+from evaldesk.workspace.edits.classes import name_classes, tidy_name
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.state import Workspace
 from evaldesk.workspace.typed_counts import table_of
@@ -47,7 +48,14 @@ def _showing(evaluation: Evaluation, matrix: Confusion) -> Workspace:
         if kept and not np.array_equal(matrix.counts, evaluation.matrix.counts):
             kept = replace(kept, what_if=True, tuned=False)
         return replace(
-            workspace, source=matrix, kept_counts=kept, positive=None, example=None, typed=None, what_if=False
+            workspace,
+            source=matrix,
+            renames=(),
+            kept_counts=kept,
+            positive=None,
+            example=None,
+            typed=None,
+            what_if=False,
         )
     if matrix == evaluation.matrix.rounded():
         return workspace
@@ -164,9 +172,9 @@ def set_metric(evaluation: Evaluation, key: str, wanted: float) -> Workspace:
 
 
 def rename_class(evaluation: Evaluation, index: int, name: str) -> Workspace:
-    name = " ".join(name.split())
-    if not name:
-        raise InputError(msg("A class needs a name."))
+    if not is_typed_table(evaluation):
+        return name_classes(evaluation, [evaluation.classes[index]], name)
+    name = tidy_name(name)
     if find_class(evaluation.classes, name) not in (None, index):
         raise InputError(msg("There is already a class “{name}”.", name=name))
     classes = (*evaluation.classes[:index], name, *evaluation.classes[index + 1 :])

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from evaldesk.errors import InputError
 from evaldesk.workspace.evaluation import Evaluation, TwoClassScores, evaluation_of
-from evaldesk.workspace.evaluation.models import each_model
+from evaldesk.workspace.evaluation.comparing.models import scored_models
 from evaldesk.workspace.state import Workspace
 
 
 def keeping_own_thresholds(before: Evaluation, workspace: Workspace) -> Workspace:
     """The workspace, with each model on another scale than the first left at the threshold that it had."""
-    same_models = workspace.reading == before.workspace.reading and workspace.positive == before.workspace.positive
+    same_models = _whose(workspace) == _whose(before.workspace)
     compared = _compared(before if same_models else evaluation_of(workspace, before.store))
     own = {name: threshold for name, threshold in workspace.own_thresholds if name in compared}
     if workspace.threshold is not None:
@@ -20,6 +20,10 @@ def keeping_own_thresholds(before: Evaluation, workspace: Workspace) -> Workspac
                 had = _threshold_of(before, name)
                 own[name] = model.unfiltered.first_threshold if had is None else had
     return replace(workspace, own_thresholds=tuple(own.items()))
+
+
+def _whose(workspace: Workspace) -> object:
+    return workspace.reading, workspace.comparing, workspace.positive
 
 
 def set_own_threshold(evaluation: Evaluation, name: str, threshold: float | None) -> Workspace:
@@ -46,9 +50,7 @@ def set_first_threshold(evaluation: Evaluation, name: str) -> Workspace:
 
 
 def _by_name(evaluation: Evaluation) -> dict[str, TwoClassScores]:
-    if not isinstance(evaluation, TwoClassScores):
-        return {}
-    return {score.name: model for score, model in zip(evaluation.models, each_model(evaluation), strict=True)}
+    return {model.model_name: model for model in scored_models(evaluation)}
 
 
 def _compared(evaluation: Evaluation) -> dict[str, TwoClassScores]:

@@ -2,35 +2,30 @@
 
 from dataclasses import replace
 from decimal import Decimal
-from typing import Any
 
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.metrics.terms import Terms
-from evaldesk.load.source import FileSource, Reading
+from evaldesk.load.source import FileSource, OtherFile, Reading
+from evaldesk.workspace.edits.labels import open_label
 from evaldesk.workspace.edits.model_thresholds import keeping_own_thresholds
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.state import Workspace
 
 
 def reload(evaluation: Evaluation) -> Workspace:
-    def fresh(source: Any) -> Any:
-        return FileSource.at(source.path) if isinstance(source, FileSource) else source
-
-    old, roles = evaluation.workspace, evaluation.loaded.reading
-    reading = replace(roles, join=fresh(roles.join), encoding=old.reading.encoding, separator=old.reading.separator)
-    return replace(
-        old,
-        source=fresh(old.source),
-        reading=replace(reading, decimal=old.reading.decimal),
-        test_set=fresh(old.test_set),
-    )
+    old = evaluation.workspace
+    dialect = {name: getattr(old.reading, name) for name in ("encoding", "separator", "decimal")}
+    with_roles = replace(old, reading=replace(evaluation.loaded.reading, **dialect))
+    return with_roles.with_files(lambda file: FileSource.at(file.path))
 
 
 def set_positive(evaluation: Evaluation, label: str | None) -> Workspace:
     """The scores stay as they are. Typed counts follow a swap, but mean nothing for another class of many."""
     workspace = evaluation.workspace
+    if evaluation.loaded.label_names:
+        return open_label(evaluation, label)
     if len(evaluation.loaded.data.classes) > 2:
-        return replace(_for_other_classes(workspace), positive=label, lower_is_positive=False)
+        return replace(for_other_classes(workspace), positive=label, lower_is_positive=False)
     if label == evaluation.classes[0]:
         return replace(workspace, positive=label)
     if (prevalence := evaluation.terms.prevalence) is not None:  # each class keeps its share of the population
@@ -46,11 +41,17 @@ def set_reading(evaluation: Evaluation, reading: Reading, positive: str | None =
     """What was set for the scores on show stays for as long as they do, and the costs for as long as the truth."""
     workspace = evaluation.workspace
     old = evaluation.loaded.reading
-    if reading.truth != old.truth:
-        workspace = _for_other_classes(workspace)
+    if (reading.truth, reading.labels) != (old.truth, old.labels):
+        others = tuple(OtherFile(file.source) for file in workspace.comparing.files)
+        comparing = replace(workspace.comparing, files=others)
+        workspace = replace(for_other_classes(workspace), renames=(), label_lines=(), comparing=comparing)
+        workspace = replace(workspace, by=None) if reading.labels else workspace
+    elif reading.labels:
+        workspace = open_label(evaluation, positive)
+        positive = workspace.positive
     elif positive is None and not reading.class_scores and reading.classes == old.classes:
         positive = workspace.positive
-    other_positive = positive not in (workspace.positive, evaluation.classes[0])
+    other_positive = not reading.labels and positive not in (workspace.positive, evaluation.classes[0])
     if other_positive or _scores_on_show(reading) != _scores_on_show(old):
         workspace = _for_other_scores(workspace)
     if reading.weight != old.weight:
@@ -83,14 +84,9 @@ def _for_other_scores(workspace: Workspace) -> Workspace:
     )
 
 
-def _for_other_classes(workspace: Workspace) -> Workspace:
+def for_other_classes(workspace: Workspace) -> Workspace:
     """Also without the costs and the prevalence."""
     return replace(_for_other_scores(workspace), terms=Terms(beta=workspace.terms.beta, level=workspace.terms.level))
-
-
-def ignore_label(evaluation: Evaluation, label: str) -> Workspace:
-    read = evaluation.loaded.reading
-    return set_reading(evaluation, replace(read, ignore=(*read.ignore, label)), evaluation.workspace.positive)
 
 
 def set_weight(evaluation: Evaluation, column: str | None) -> Workspace:
@@ -103,11 +99,3 @@ def set_weight(evaluation: Evaluation, column: str | None) -> Workspace:
 
 def set_cluster(evaluation: Evaluation, column: str | None) -> Workspace:
     return replace(evaluation.workspace, reading=replace(evaluation.workspace.reading, cluster=column))
-
-
-def set_models(evaluation: Evaluation, scores: tuple[str, ...]) -> Workspace:
-    """Compare other score columns with the one on show, which keeps its threshold and its positive class."""
-    reading = replace(evaluation.loaded.reading.without_scores(), scores=scores)
-    in_file = {name: label for label, name in evaluation.loaded.renamed.items()}
-    positive = in_file.get(evaluation.classes[0], evaluation.classes[0])
-    return keeping_own_thresholds(evaluation, replace(evaluation.workspace, reading=reading, positive=positive))

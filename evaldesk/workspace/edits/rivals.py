@@ -1,23 +1,91 @@
-"""Comparing, in one step, every column that looks like another model's score."""
+"""Which models are compared: other columns, and other files."""
 
-from evaldesk.workspace.edits.reading import set_models
-from evaldesk.workspace.evaluation import Evaluation, TwoClassScores
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from evaldesk.load.source import ModelColumns, OtherFile
+from evaldesk.workspace.edits.classes import following
+from evaldesk.workspace.edits.model_thresholds import keeping_own_thresholds
+from evaldesk.workspace.evaluation import Evaluation, Scored, TwoClassScores
 from evaldesk.workspace.evaluation.stages import MOST_MODELS
 from evaldesk.workspace.state import Workspace
 
 
-def has_own_column(evaluation: TwoClassScores) -> bool:
-    """Other models can only be set beside a score that is one column. A confidence is no class's score."""
-    return evaluation.model_name in evaluation.loaded.columns and not evaluation.loaded.reading.confidence
+def has_own_column(evaluation: Evaluation) -> bool:
+    """Whether its score is one column. A confidence is no class's score."""
+    if not isinstance(evaluation, TwoClassScores) or evaluation.label is not None:
+        return False
+    return evaluation.score.name in evaluation.loaded.columns and not evaluation.loaded.reading.confidence
 
 
 def likely_rivals(evaluation: Evaluation) -> tuple[str, ...]:
-    """None once models are being compared."""
-    if not isinstance(evaluation, TwoClassScores) or evaluation.models or not has_own_column(evaluation):
+    """The columns that look like other models' outputs of the same kind. None once models are being compared."""
+    if evaluation.models or evaluation.loaded.label_names:
         return ()
-    return evaluation.loaded.kinds.outputs[: MOST_MODELS - 1]
+    if has_own_column(evaluation):
+        return evaluation.loaded.kinds.outputs[: MOST_MODELS - 1]
+    return () if isinstance(evaluation, Scored) else other_answers(evaluation)[: MOST_MODELS - 1]
+
+
+def other_answers(evaluation: Evaluation) -> tuple[str, ...]:
+    reading = evaluation.loaded.reading
+    taken = (reading.truth, *reading.sampling_columns, None if isinstance(evaluation, Scored) else reading.predicted)
+    return tuple(name for name in evaluation.loaded.kinds.answers if name not in taken)
 
 
 def compare_likely_rivals(evaluation: Evaluation) -> Workspace:
-    assert isinstance(evaluation, TwoClassScores)
-    return set_models(evaluation, (evaluation.model_name, *likely_rivals(evaluation)))
+    rivals = likely_rivals(evaluation)
+    if isinstance(evaluation, TwoClassScores):
+        return set_models(evaluation, (evaluation.score.name, *rivals))
+    return _with_columns(evaluation, tuple(ModelColumns(predicted=name) for name in rivals))
+
+
+def set_models(evaluation: Evaluation, scores: tuple[str, ...]) -> Workspace:
+    """Compare other score columns with the one on show, which keeps its threshold and its positive class."""
+    reading = replace(evaluation.loaded.reading.without_scores(), scores=scores)
+    in_file = {name: label for label, name in evaluation.loaded.renamed.items()}
+    positive = in_file.get(evaluation.classes[0], evaluation.classes[0])
+    return keeping_own_thresholds(evaluation, replace(evaluation.workspace, reading=reading, positive=positive))
+
+
+def is_compared(evaluation: Evaluation, model: ModelColumns) -> bool:
+    reading = evaluation.loaded.reading
+    return model in reading.others or any(name in reading.scores[1:] for name in model.scores)
+
+
+def toggle_model(evaluation: Evaluation, model: ModelColumns) -> Workspace:
+    reading = evaluation.loaded.reading
+    if model in reading.others:
+        return _with_columns(evaluation, tuple(each for each in reading.others if each != model))
+    if model.scores and isinstance(evaluation, TwoClassScores) and has_own_column(evaluation):
+        others = [name for name in reading.scores[1:] if name not in model.scores]
+        added = () if is_compared(evaluation, model) else model.scores
+        return set_models(evaluation, (evaluation.score.name, *others, *added))
+    return _with_columns(evaluation, (*reading.others, model))
+
+
+def _with_columns(evaluation: Evaluation, others: tuple[ModelColumns, ...]) -> Workspace:
+    reading = replace(evaluation.loaded.reading, others=others)
+    return _beside_the_first(evaluation, replace(evaluation.workspace, reading=reading))
+
+
+def add_files(evaluation: Evaluation, files: Sequence[OtherFile]) -> Workspace:
+    return set_comparing(evaluation, files=(*evaluation.workspace.comparing.files, *files))
+
+
+def remove_file(evaluation: Evaluation, place: int) -> Workspace:
+    files = evaluation.workspace.comparing.files
+    if len(files) == 1:
+        return set_comparing(evaluation, files=(), key=None, unpaired=False)
+    return set_comparing(evaluation, files=files[:place] + files[place + 1 :])
+
+
+def set_comparing(evaluation: Evaluation, **fields: Any) -> Workspace:
+    workspace = evaluation.workspace
+    return _beside_the_first(evaluation, replace(workspace, comparing=replace(workspace.comparing, **fields)))
+
+
+def _beside_the_first(evaluation: Evaluation, workspace: Workspace) -> Workspace:
+    """Another model may bring classes of its own."""
+    return keeping_own_thresholds(evaluation, following(evaluation, workspace))

@@ -9,7 +9,8 @@ from evaldesk.messages import msg
 from evaldesk.workspace.edits.general import change_view
 from evaldesk.workspace.edits.model_thresholds import keeping_own_thresholds
 from evaldesk.workspace.evaluation import Evaluation, Scored, TwoClassScores, stages
-from evaldesk.workspace.state import Workspace
+from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels
+from evaldesk.workspace.state import LabelLine, Workspace
 
 
 def refuse_if_locked(evaluation: Evaluation) -> None:
@@ -19,10 +20,16 @@ def refuse_if_locked(evaluation: Evaluation) -> None:
         )
 
 
+def _for_all_on_show(evaluation: Evaluation) -> Workspace:
+    """While many labels are on show together, a line is set for every one of them."""
+    workspace = evaluation.workspace
+    return replace(workspace, label_lines=()) if isinstance(evaluation, ManyLabels) else workspace
+
+
 def set_threshold(evaluation: Evaluation, threshold: float | None) -> Workspace:
     refuse_if_locked(evaluation)
     own = () if threshold is None else evaluation.workspace.own_thresholds
-    moved = replace(evaluation.workspace, threshold=threshold, own_thresholds=own, rule=None, what_if=False)
+    moved = replace(_for_all_on_show(evaluation), threshold=threshold, own_thresholds=own, rule=None, what_if=False)
     if moved.review_rule == CHEAPEST:  # or it would move too, under the hand
         moved = replace(moved, review=evaluation.review, review_rule=None)
     return keeping_own_thresholds(evaluation, moved)
@@ -30,7 +37,7 @@ def set_threshold(evaluation: Evaluation, threshold: float | None) -> Workspace:
 
 def set_rule(evaluation: Evaluation, rule: Rule) -> Workspace:
     refuse_if_locked(evaluation)
-    return replace(evaluation.workspace, threshold=None, own_thresholds=(), rule=rule, what_if=False)
+    return replace(_for_all_on_show(evaluation), threshold=None, own_thresholds=(), rule=rule, what_if=False)
 
 
 def set_lower_is_positive(evaluation: Evaluation, lower: bool) -> Workspace:
@@ -69,3 +76,9 @@ def set_target(evaluation: Evaluation, rule: Rule) -> Workspace:
         return workspace
     refuse_if_locked(evaluation)
     return replace(workspace, rule=rule)
+
+
+def set_rule_of_all_labels(evaluation: Evaluation, rule: Rule) -> Workspace:
+    """While one of them is on the desk."""
+    workspace = set_rule(evaluation, rule)
+    return replace(workspace, label_lines=tuple(LabelLine(line.label, rule=rule) for line in workspace.label_lines))

@@ -49,6 +49,7 @@ def set_truth(evaluation: Evaluation, truth: str) -> Workspace:
     reading = replace(
         old,
         truth=truth,
+        others=tuple(each for each in old.others if each.predicted != truth and (truth == old.truth or each.predicted)),
         ignore=old.ignore if truth == old.truth else (),
         scores=tuple(dict.fromkeys(follow(score) for score in old.scores if score)),
         predicted=follow(predicted) if predicted else predicted,

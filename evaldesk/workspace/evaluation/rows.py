@@ -1,9 +1,10 @@
 """The rows behind a cell, a range of scores or a difference between models."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,9 +15,9 @@ from evaldesk.core.thresholds.ranked import in_precision
 from evaldesk.load.loaded import RowSource
 from evaldesk.load.rows.pictures import PictureColumn, picture_column
 from evaldesk.workspace.evaluation.caching import reads_the_file, stage
+from evaldesk.workspace.evaluation.comparing.models import NO_ANSWER, rival_answers
 from evaldesk.workspace.evaluation.kinds.base import Evaluation, Scored
 from evaldesk.workspace.evaluation.kinds.two_class_scores import TwoClassScores
-from evaldesk.workspace.evaluation.models import swapped_rows
 from evaldesk.workspace.state import View, Workspace
 
 _OUTCOMES = ("TP", "FN", "RP", "FP", "TN", "RN")  # by actual and predicted class, with review as the third
@@ -30,6 +31,14 @@ class Verdict(Enum):
     SCORE = auto()
 
 
+class RivalAnswers(NamedTuple):
+    """Another model's, for the listed rows."""
+
+    name: str
+    predicted: Ints  # as the first's, or NO_ANSWER
+    scores: Floats | None  # of two classes
+
+
 @dataclass(frozen=True)
 class RowChoice:
     """With nothing set, every row."""
@@ -37,6 +46,7 @@ class RowChoice:
     cell: tuple[int, int] | None = None  # actual and predicted
     scores: tuple[float, float] | None = None
     swap: tuple[int, bool] | None = None  # a model, and whether the rows are those that it fixes or that it breaks
+    of_class: int | None = None  # narrows those to one actual class
     search: str = ""
     sort: tuple[str | Verdict, bool] | None = None  # a column, and whether it descends
 
@@ -53,6 +63,7 @@ class Listing:
     predicted: Ints  # one past the last class for a row that is set aside, or reviewed
     places: Ints  # positions among the evaluation's own rows
     pictures: PictureColumn | None
+    rivals: tuple[RivalAnswers, ...] = ()
 
     def outcomes(self, part: Any = slice(None)) -> tuple[tuple[str, ...], Ints]:
         """The names of the outcomes, and for each row in `part` the place of its own among them."""
@@ -118,7 +129,27 @@ def _listing(
         predicted=predicted[chosen],
         places=chosen,
         pictures=picture_column(source, [*(file.path.parent for file in evaluation.workspace.files), Path()]),
+        rivals=tuple(_rivals(evaluation, choice, chosen)),
     )
+
+
+def _rivals(evaluation: Evaluation, choice: RowChoice, chosen: Ints) -> Iterator[RivalAnswers]:
+    """The one that fixes or breaks the rows, or else all that are paired."""
+    for index, model in enumerate(evaluation.models):
+        if model.rival is None or (choice.swap and choice.swap[0] != index):
+            continue
+        other = evaluation.for_model(index)
+        scores = None
+        if isinstance(other, TwoClassScores):
+            judged = evaluation.predictions.rivals[model.rival].judged
+            scores = np.full(len(evaluation.predictions), np.nan, dtype=other.score.values.dtype)
+            scores[slice(None) if judged is None else judged] = other.score.values
+        predicted = rival_answers(evaluation, index)[chosen]
+        yield RivalAnswers(model.name, predicted, None if scores is None else scores[chosen])
+
+
+def is_paired_model(evaluation: Evaluation, model: int) -> bool:
+    return model < len(evaluation.models) and evaluation.models[model].rival is not None
 
 
 def _verdicts(evaluation: Evaluation, verdict: Verdict, predicted: Ints) -> Ints | Floats:
@@ -134,9 +165,20 @@ def _wanted(evaluation: Evaluation, choice: RowChoice, actual: Ints, predicted: 
         case RowChoice(scores=(low, high)), Scored(score=score):
             lowest, highest = in_precision([low, high], score.values)
             return np.asarray((score.values >= lowest) & (score.values <= highest))
-        case RowChoice(swap=(model, fixed)), TwoClassScores() as first if model < len(first.models):
-            return swapped_rows(first, first.for_model(model), fixed)
+        case RowChoice(swap=(model, fixed)), _ if is_paired_model(evaluation, model):
+            swapped = _swapped(evaluation, actual, predicted, rival_answers(evaluation, model), fixed)
+            return swapped if choice.of_class is None else swapped & (actual == choice.of_class)
     return np.ones(len(actual), dtype=bool)
+
+
+def _swapped(evaluation: Evaluation, actual: Ints, old: Ints, new: Ints, fixed: bool) -> Mask:
+    size = len(evaluation.classes)
+    both_answered = new != NO_ANSWER
+    if size == 2:  # at the first line, which passes a reviewed row
+        old, new = np.minimum(old, 1), np.minimum(new, 1)
+    else:
+        both_answered &= np.maximum(old, new) < size
+    return np.asarray(both_answered & ((new == actual) == fixed) & ((old == actual) != fixed))
 
 
 def _surest_first(evaluation: Evaluation, rows: Ints) -> Ints:

@@ -15,6 +15,8 @@ from evaldesk.messages import msg
 from evaldesk.workspace.evaluation import stages
 from evaldesk.workspace.evaluation.caching import stage
 
+BETWEEN_LABELS = 0.5  # the threshold of `sweep_of_labels`
+
 
 @stage(keep=1, work=lambda sweep: 3 * stages.sweep_rows(sweep))
 def samples_of(sweep: Sweep) -> Samples:

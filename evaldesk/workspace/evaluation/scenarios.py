@@ -10,6 +10,7 @@ from evaldesk.core.metrics.values import SAMPLED, Basis, Value
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
 from evaldesk.workspace.evaluation.kinds.base import Evaluation, Scored
+from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels, needs_one_label
 from evaldesk.workspace.evaluation.kinds.two_class import TwoClass
 from evaldesk.workspace.evaluation.policy import goes_by_ledger
 from evaldesk.workspace.state import Scenario, View, Workspace
@@ -65,6 +66,8 @@ def baseline_of(workspace: Workspace) -> Scenario:
 
 def as_scenario(evaluation: Evaluation, name: str) -> Scenario:
     """What is on show, to be pinned."""
+    if isinstance(evaluation, ManyLabels):
+        raise needs_one_label("--scenario")
     workspace = evaluation.workspace
     kept = replace(workspace, scenarios=(), baseline=None, notes="", view=View())
     return replace(on_show(evaluation, unused_name(name, workspace.scenarios)), workspace=kept)

@@ -6,7 +6,7 @@ import numpy as np
 
 from evaldesk import progress
 from evaldesk.core.arrays import Ints
-from evaldesk.core.data.confusion import Cells, Confusion
+from evaldesk.core.data.confusion import MAX_CLASSES, Cells, Confusion
 from evaldesk.core.data.predictions import Predictions, Score
 from evaldesk.core.data.sampling import Sampling, Tally
 from evaldesk.core.metrics import calibration, measure
@@ -45,14 +45,34 @@ def _class_score(predictions: Predictions, positive: int) -> Score:
     return predictions.score_of(positive)
 
 
-def score(predictions: Predictions, positive: int, model: int) -> Score:
-    return predictions.scores[model] if predictions.scores else _class_score(predictions, positive)
+def score(predictions: Predictions, positive: int) -> Score:
+    return predictions.score or _class_score(predictions, positive)
 
 
-@stage(keep=MOST_MODELS + 2)
-def sweep(predictions: Predictions, positive: int, model: int, lower_is_positive: bool) -> Sweep:
+def _rows_with_gaps(predictions: Predictions) -> int:
+    others = (*predictions.rivals, *(label.outputs for label in predictions.labels))
+    return _score_count(predictions) if any(each.judged is not None for each in others) else 0
+
+
+@stage(keep=MOST_MODELS, work=_rows_with_gaps)
+def of_rival(predictions: Predictions, rival: int) -> Predictions:
+    return predictions.judged_by(predictions.rivals[rival])
+
+
+@stage(keep=MOST_MODELS, work=_rows_with_gaps)
+def on_rows_of_rival(predictions: Predictions, rival: int) -> Predictions:
+    return predictions.judged_by(replace(predictions.outputs, judged=predictions.rivals[rival].judged))
+
+
+@stage(keep=MAX_CLASSES, work=_rows_with_gaps)
+def of_label(predictions: Predictions, label: int) -> Predictions:
+    return predictions.of_label(predictions.labels[label])
+
+
+@stage(keep=3)
+def sweep(predictions: Predictions, positive: int, lower_is_positive: bool) -> Sweep:
     progress.report(msg("Sorting the scores…"))
-    scores = score(predictions, positive, model)
+    scores = score(predictions, positive)
     return Sweep.of(scores, predictions.truth == positive, predictions.sampling, lower_is_positive)
 
 
@@ -61,7 +81,7 @@ def sweep_by_own_label(predictions: Predictions, positive: int, lower_is_positiv
     """The scores split by the file's own prediction, so that its errors are the rows on which the two disagree."""
     if predictions.predicted is None:
         return None
-    scores = score(predictions, positive, 0)
+    scores = score(predictions, positive)
     return Sweep.of(scores, predictions.predicted == positive, Sampling(predictions.sampling.counts), lower_is_positive)
 
 
@@ -80,11 +100,11 @@ def top_scores(predictions: Predictions) -> TopScores:
     return TopScores.of(predictions, given_answers(predictions))
 
 
-@stage(keep=4, work=_score_count)
+@stage(keep=16, work=lambda predictions: 4 * _score_count(predictions))
 def class_score_metric(predictions: Predictions, key: str, level: float) -> Value:
-    of_class_scores = MANY_CLASS_METRICS[key].of_class_scores
-    assert of_class_scores
-    return of_class_scores(predictions, level)
+    of_scores = MANY_CLASS_METRICS[key].of_scores
+    assert of_scores
+    return of_scores(predictions, level)
 
 
 @stage(keep=1, work=sweep_rows)
@@ -118,21 +138,26 @@ def _bearing_on(rules: list[Rule], terms: Terms) -> Terms:
     )
 
 
-@stage(keep=64, work=sweep_rows)
-def _pick(sweep: Sweep, rule: Rule, terms: Terms) -> Pick:
-    if rule.guarantee and not sweep.is_plain:
+def refuse_unfit_guarantee(rule: Rule, *, is_plain: bool) -> None:
+    if rule.guarantee and not is_plain:
         raise InputError(
             msg(
                 "The exact guarantee holds only for independent rows that all count alike, and so not with a weight "
                 "(--weight) or a cluster (--cluster). Use the rule without it, and read its interval."
             )
         )
+
+
+@stage(keep=64, work=sweep_rows)
+def _pick(sweep: Sweep, rule: Rule, terms: Terms, *, keep_curve: bool) -> Pick:
+    refuse_unfit_guarantee(rule, is_plain=sweep.is_plain)
     progress.report(msg("Weighing every threshold…"))
-    return picks.pick(curve(sweep), rule, terms)
+    return picks.pick(curve(sweep) if keep_curve else sweep.curve(), rule, terms)
 
 
-def pick(sweep: Sweep, rule: Rule, terms: Terms) -> Pick:
-    return _pick(sweep, rule, _bearing_on([rule], terms))
+def pick(sweep: Sweep, rule: Rule, terms: Terms, *, keep_curve: bool = True) -> Pick:
+    """The curves of hundreds of labels would fill the memory."""
+    return _pick(sweep, rule, _bearing_on([rule], terms), keep_curve=keep_curve)
 
 
 @stage(keep=16, work=sweep_rows)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +12,14 @@ from evaldesk.core.arrays import Floats
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.data.predictions import Predictions
 from evaldesk.core.inference.group_tests import Errors, cluster_variances, plain_p, sampled_p
+from evaldesk.core.inference.significance import Difference
 from evaldesk.core.metrics.values import Value
 from evaldesk.lazy import cached_property
 from evaldesk.workspace.evaluation.caching import instant, stage
+from evaldesk.workspace.evaluation.comparing.comparison import auc_between
 from evaldesk.workspace.evaluation.filters import grouping, rows_by_group
 from evaldesk.workspace.evaluation.kinds.base import Evaluation
+from evaldesk.workspace.evaluation.kinds.two_class_scores import TwoClassScores
 from evaldesk.workspace.state import Filter, Split
 
 FEW = 10  # with fewer rows than this in a class, a rate says little
@@ -28,6 +32,13 @@ class Across(NamedTuple):
     mean: float | None
     sd: float | None  # with n − 1
     groups: int
+
+
+class AucGap(NamedTuple):
+    first: str
+    second: str
+    difference: Difference  # the second group's ROC AUC less the first's
+    adjusted_p: float  # Bonferroni's, for all the pairs
 
 
 @dataclass(frozen=True)
@@ -101,6 +112,20 @@ class Subgroups:
             line = (overall.positive_label, overall.workspace.lower_is_positive, overall.threshold)
             of_clusters = _of_clusters(overall.predictions, self.split, line, classes, overall=overall, errors=errors)
         return sampled_p(errors, squares, of_clusters)
+
+    @cached_property
+    def auc_gaps(self) -> list[AucGap]:
+        """For each pair of groups that have enough rows of both classes, the surest difference first."""
+        if not isinstance(self.overall, TwoClassScores):
+            return []
+        large = [group for group in self.members if not group.too_small]
+        pairs = [
+            (one.name, other.name, auc_between(one.evaluation, other.evaluation))
+            for one, other in combinations(large, 2)
+        ]
+        tested = [(one, other, found, found.p) for one, other, found in pairs if found and found.p is not None]
+        gaps = (AucGap(one, other, found, min(1.0, p * len(tested))) for one, other, found, p in tested)
+        return sorted(gaps, key=lambda gap: gap.difference.p or 0.0)
 
     def across(self, value_of: Callable[[Evaluation], Value]) -> Across:
         values = [value for each in self.evaluations.values() if (value := value_of(each).value) is not None]

@@ -14,8 +14,11 @@ from evaldesk.workspace.edits.band import refuse_wrong_side
 from evaldesk.workspace.evaluation import prepared
 from evaldesk.workspace.examples import EXAMPLES, FIRST
 from evaldesk.workspace.options.catalog import OPTIONS
+from evaldesk.workspace.options.labels import with_lines_settled
+from evaldesk.workspace.options.models import are_files, files_from
 from evaldesk.workspace.options.option import Request, flag_of, given_among, parsed, value_at
 from evaldesk.workspace.options.python_values import amounts_among, columns_as_source, labelled_matrix, source_for
+from evaldesk.workspace.options.renaming import refuse_unknown_names
 from evaldesk.workspace.saving import workspace_file
 from evaldesk.workspace.state import Workspace
 from evaldesk.workspace.store import SIMULATED_READING, Store
@@ -24,12 +27,15 @@ from evaldesk.workspace.typed_counts import table_of
 NOTHING_TO_JUDGE = msg("Give a file to judge, or --counts, or --example.")
 
 _ROLES = ("truth", "score", "predicted", "class_scores", "confidence", "count", "weight", "cluster")
-_SAY_HOW_TO_READ = (*_ROLES, "join", "sheet")
+_SAY_HOW_TO_READ = (*_ROLES, "labels", "join", "sheet")
 
 
 def workspace_for(source: Any, options: Mapping[str, Any], store: Store) -> Workspace:
     """Options given beside a saved workspace or an example override what it has set."""
     given = {"source": source, **given_among(options, OPTIONS)}
+    if are_files(source):
+        further = [file.source for file in files_from(given.get("compare", ()))]
+        given |= {"source": source[0], "compare": [*source[1:], *further]}
     given |= _values_as_source(given)
     source = given.pop("source")
     if sum(each is not None for each in (source, given.get("example"), given.get("counts"))) > 1:
@@ -37,6 +43,9 @@ def workspace_for(source: Any, options: Mapping[str, Any], store: Store) -> Work
     request = Request(parsed(given, OPTIONS), store)
     workspace = _apply(_start(source, request), request, needing_data=False)
     _refuse_unread(workspace)
+    if "rename" in request.given:
+        refuse_unknown_names(workspace, request)
+    workspace = with_lines_settled(workspace, request)
     workspace = _apply(workspace, request, needing_data=True)
     if workspace.review is not None and request.given.keys() & {"review", "threshold"}:
         refuse_wrong_side(prepared(workspace, store), workspace.review)

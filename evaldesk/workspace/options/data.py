@@ -1,6 +1,6 @@
 """The options that say what is judged, and how it is read."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any, TypedDict
 
@@ -10,11 +10,13 @@ from evaldesk.core.metrics.rates import FACTS
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
 from evaldesk.workspace.examples import EXAMPLES
-from evaldesk.workspace.options.argument_types import Column, Columns, Counts, Data, Frame, Label, Names, Number
+from evaldesk.workspace.options import labels, models, renaming
+from evaldesk.workspace.options.argument_types import Column, Columns, Counts, Data, Frame, Label, Names, Number, Pairs
 from evaldesk.workspace.options.facts import matrix_or_facts
 from evaldesk.workspace.options.forms import (
     LABEL,
     LABELS,
+    MORE_NAMES,
     NAMED_NUMBERS,
     NAMES,
     PAIRS,
@@ -24,9 +26,9 @@ from evaldesk.workspace.options.forms import (
     Form,
     Repeats,
     joined,
-    listed,
     named_numbers,
     numbers_text,
+    pairs,
 )
 from evaldesk.workspace.options.on_show import OnShow
 from evaldesk.workspace.options.option import Option, Request, with_value
@@ -37,12 +39,6 @@ from evaldesk.workspace.typed_counts import table_of
 
 SOURCE = Form(source_for)
 _COLUMN_OR_NONE = Form(lambda given: str(given) or None)  # an empty name takes away what a workspace has set
-
-
-def _class_scores(given: Any) -> tuple[str, ...]:
-    if isinstance(given, Mapping):
-        return tuple(f"{label}={column}" for label, column in given.items())
-    return tuple(listed(given))
 
 
 def _simulate(workspace: Workspace, given: Any, _: Request) -> Workspace:
@@ -80,9 +76,11 @@ def _classes_in_use(shown: OnShow) -> str | None:
 
 
 def _match_on(workspace: Workspace, column: str, _: Request) -> Workspace:
-    if workspace.reading.join is None:
-        raise InputError(msg("--on needs a second file, given with --join."))
-    return with_value(workspace, "reading.on", column)
+    if not (workspace.reading.join or workspace.comparing.files):
+        raise InputError(msg("--on needs a second file: one to compare with, or one given with --join."))
+    if workspace.comparing.files:
+        workspace = with_value(workspace, "comparing.key", column)
+    return with_value(workspace, "reading.on", column) if workspace.reading.join else workspace
 
 
 def _transpose(workspace: Workspace, _: bool, request: Request) -> Workspace:
@@ -143,18 +141,29 @@ class DataOptions(TypedDict, total=False):
         Columns | None,
         Option("COL", LABELS, msg("the positive class's score; repeat it to compare models"), "reading.scores"),
     ]
-    predicted: Annotated[Column | None, Option("COL", LABEL, msg("predicted labels"), "reading.predicted")]
+    predicted: Annotated[
+        Columns | None,
+        Option(
+            "COL",
+            LABELS,
+            msg("predicted labels; repeat it to compare models"),
+            "reading.predicted",
+            apply=models.set_predicted,
+            in_use=models.predicted_in_use,
+        ),
+    ]
     confidence: Annotated[
         Column | None,
         Option("COL", LABEL, msg("the probability of whichever class was predicted"), "reading.confidence"),
     ]
-    class_scores: Annotated[
-        Names | Frame | None,
+    labels: Annotated[
+        Names | None,
         Option(
             "A,B,C",
-            replace(PAIRS, parse=_class_scores, write=joined, repeats=Repeats.JOINED),
-            msg("a score column for each class (LABEL=COL where names do not tell), or one of lists"),
-            "reading.class_scores",
+            replace(MORE_NAMES, parse=models.entries),
+            msg("the truths of multi-label output (TRUTH=SCORE where names do not tell), or one column of lists"),
+            "reading.labels",
+            also={"reading.truth": None},
         ),
     ]
     count: Annotated[
@@ -184,7 +193,13 @@ class DataOptions(TypedDict, total=False):
     ]
     positive: Annotated[
         Label | None,
-        Option("LABEL", LABEL, msg("the positive class; among many classes, that class against the rest"), "positive"),
+        Option(
+            "LABEL",
+            LABEL,
+            msg("the positive class; among many classes, that class against the rest; among many labels, that one"),
+            "positive",
+            apply=labels.set_positive,
+        ),
     ]
     lower_is_positive: Annotated[bool | None, Option("", SWITCH, msg("low scores mean positive"), "lower_is_positive")]
     join: Annotated[
@@ -198,9 +213,38 @@ class DataOptions(TypedDict, total=False):
             in_use=lambda shown: shown.path(shown.workspace.reading.join),
         ),
     ]
+    compare: Annotated[
+        Data | Sequence[Data] | None,
+        Option(
+            "FILE",
+            Form(models.files_from, repeats=Repeats.LISTED),
+            msg("another model's file, as is any after the first SOURCE"),
+            apply=models.set_files,
+            in_use=models.files_in_use,
+        ),
+    ]
+    versus: Annotated[
+        str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]] | None,
+        Option(
+            "KEY=X;KEY=X",
+            replace(PAIRS, parse=models.versus_from),
+            msg("another model, by its file, truth, score, predicted, class_scores and confidence"),
+            apply=models.add_versus,
+            in_use=models.versus_in_use,
+        ),
+    ]
+    unpaired: Annotated[
+        bool | None, Option("", SWITCH, msg("compare files as if they held other rows"), "comparing.unpaired")
+    ]
     on: Annotated[
         str | int | None,
-        Option("COL", LABEL, msg("the key that matches the two files' rows"), "reading.on", apply=_match_on),
+        Option(
+            "COL",
+            LABEL,
+            msg("the key that matches the two files' rows"),
+            apply=_match_on,
+            in_use=lambda shown: shown.workspace.reading.on or shown.workspace.comparing.key,
+        ),
     ]
     join_sheet: Annotated[
         str | int | None,
@@ -225,10 +269,35 @@ class DataOptions(TypedDict, total=False):
             "LABEL", LABELS, msg("skip and count rows with this true label; -100 is skipped unasked"), "reading.ignore"
         ),
     ]
+    no_answer: Annotated[
+        Label | Iterable[Label] | None,
+        Option("LABEL", LABELS, msg("skip and count rows with this predicted label"), "reading.no_answer"),
+    ]
     sheet: Annotated[str | int | None, Option("NAME", TEXT_OR_NUMBER, msg("the sheet of a workbook"), "reading.sheet")]
     encoding: Annotated[str | None, Option("NAME", TEXT, msg("the text's encoding, such as cp932"), "reading.encoding")]
     separator: Annotated[str | None, Option("CHAR", TEXT, msg("what separates the columns"), "reading.separator")]
     decimal: Annotated[
         str | None,
         Option("CHAR", TEXT, msg("the decimal mark"), "reading.decimal", also={"reading.decimal_chosen": True}),
+    ]
+    # These two look at the data, and so come after all that say how it is read.
+    class_scores: Annotated[
+        Names | Frame | None,
+        Option(
+            "A,B,C",
+            replace(PAIRS, parse=models.sets_of_scores, write=joined, repeats=Repeats.GROUPED),
+            msg("a score column for each class (LABEL=COL where names do not tell), or one of lists"),
+            "reading.class_scores",
+            apply=models.set_class_scores,
+        ),
+    ]
+    rename: Annotated[
+        Pairs | None,
+        Option(
+            "OLD=NEW",
+            pairs("--rename OLD=NEW"),
+            msg("another name for a class; classes given one name are merged"),
+            apply=renaming.set_renames,
+            in_use=lambda shown: dict(shown.workspace.renames) or None,
+        ),
     ]

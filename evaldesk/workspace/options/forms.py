@@ -108,6 +108,7 @@ class Repeats(Enum):
     LAST_WINS = auto()
     LISTED = auto()
     JOINED = auto()  # `--cost fn=20 --cost fp=1` is `--cost fn=20,fp=1`
+    GROUPED = auto()  # a list of lists: the names that were given each time
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from evaldesk.messages import msg
 from evaldesk.workspace import ranges
 from evaldesk.workspace.edits.band import refuse_wrong_side
 from evaldesk.workspace.evaluation import Scored, evaluation_of, prepared
+from evaldesk.workspace.evaluation.comparing.models import scored_models
 from evaldesk.workspace.evaluation.filters import grouping
 from evaldesk.workspace.evaluation.scenarios import as_scenario, is_of_this_data
 from evaldesk.workspace.options.argument_types import Column, Counts, Data, Names, Number, Pairs
@@ -33,6 +34,7 @@ from evaldesk.workspace.options.forms import (
     number,
     pairs,
 )
+from evaldesk.workspace.options.labels import label_lines_in_use, set_label_lines
 from evaldesk.workspace.options.metric_presets import preset, preset_words
 from evaldesk.workspace.options.on_show import OnShow
 from evaldesk.workspace.options.option import Option, Request
@@ -42,13 +44,13 @@ from evaldesk.workspace.state import PERIODS, Filter, Split, Workspace
 from evaldesk.workspace.typed_counts import table_of
 
 _MOST_CLASSES_OF_A_SCENARIO = 10  # that are spelled out as counts
-_A_NEW_LINE = {"own_thresholds": (), "what_if": False}
+_A_NEW_LINE = {"own_thresholds": (), "label_lines": (), "what_if": False}
 
 
 def _set_model_thresholds(workspace: Workspace, thresholds: list[tuple[str, Any]], request: Request) -> Workspace:
     if workspace.rule:
         raise InputError(msg("--model-threshold cannot go with a rule, which picks a threshold for every model."))
-    compared = [score.name for score in evaluation_of(workspace, request.store).models[1:]]
+    compared = [model.model_name for model in scored_models(evaluation_of(workspace, request.store)) if model.model]
     if not compared:
         raise InputError(msg("--model-threshold is for a model that is compared with the first. Repeat --score."))
     own = dict(workspace.own_thresholds)
@@ -239,6 +241,16 @@ class JudgingOptions(TypedDict, total=False):
             msg("the exact lower bound of recall or specificity must reach X"),
             apply=_set_rule,
             in_use=_guarantee_in_use,
+        ),
+    ]
+    label_threshold: Annotated[
+        Pairs | None,
+        Option(
+            "LABEL=X",
+            pairs("--label-threshold LABEL=THRESHOLD", str.rpartition),
+            msg("a threshold or a rule of its own for one of many labels"),
+            apply=set_label_lines,
+            in_use=label_lines_in_use,
         ),
     ]
     test_set: Annotated[

@@ -62,6 +62,10 @@ def columns_as_source(roles: Mapping[str, Any], source: Any) -> dict[str, Any]:
 
     columns = {}
     names: dict[str, Any] = {}
+    labels = _labels_of(passed["truth"])
+    if labels:
+        names["classes"] = labels
+        passed = {role: _in_order_of(labels, given) for role, given in passed.items()}
     for role, given in passed.items():
         if role == "score" and _is_table(given) and not _are_models(given, passed["truth"]):
             names["score"] = None
@@ -73,6 +77,22 @@ def columns_as_source(roles: Mapping[str, Any], source: Any) -> dict[str, Any]:
             columns[role] = given
             names[role] = role
     return {"source": from_columns(columns), **names}
+
+
+def _labels_of(truth: Any) -> list[str]:
+    """The columns' names of a frame that is a multi-label truth, and not one class a row."""
+    columns = _by_name(truth)
+    if len(columns) < 2:
+        return []
+    ones = np.sum([np.asarray(column) == 1 for column in columns.values()], axis=0)
+    return [str(name) for name in columns] if (ones > 1).any() else []
+
+
+def _in_order_of(labels: list[str], given: Any) -> Any:
+    """A frame as a bare table, so that its names do not meet the truth's."""
+    columns = {str(name): np.asarray(column) for name, column in _by_name(given).items()}
+    in_order = labels if columns.keys() == set(labels) else columns
+    return np.column_stack([columns[name] for name in in_order]) if columns else given
 
 
 def _named_columns(role: str, given: Any) -> Mapping[Any, Any]:

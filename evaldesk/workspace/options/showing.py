@@ -5,9 +5,11 @@ from typing import Annotated, Any, Literal, TypedDict
 
 from evaldesk.core.data.class_order import ORDERS
 from evaldesk.core.decimals import shortest
-from evaldesk.errors import one_of
+from evaldesk.errors import InputError, one_of
 from evaldesk.messages import msg
 from evaldesk.workspace.edits.clinical import for_clinical_use, is_switched_on
+from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.evaluation.comparing.models import chosen_model
 from evaldesk.workspace.options.argument_types import Names, Number
 from evaldesk.workspace.options.forms import MORE_NAMES, NAMES, NUMBER, SWITCH, TEXT, joined, listed, number, wrong_form
 from evaldesk.workspace.options.on_show import OnShow
@@ -56,6 +58,17 @@ def _switch_to_clinical(workspace: Workspace, _: bool, request: Request) -> Work
     if "metrics" in request.given:
         view = replace(view, metrics=workspace.view.metrics)
     return replace(workspace, view=view)
+
+
+def _choose_model(workspace: Workspace, name: str, request: Request) -> Workspace:
+    names = [model.name for model in request.store.opened(workspace).models[1:]]
+    if not names:
+        raise InputError(msg("--compared names one of several models, and there is only one."))
+    return with_value(workspace, "view.compared", one_of("--compared", name, names))
+
+
+def _chosen_model(evaluation: Evaluation) -> str | None:
+    return evaluation.view.compared if chosen_model(evaluation) > 1 else None
 
 
 class ShowingOptions(TypedDict, total=False):
@@ -119,5 +132,16 @@ class ShowingOptions(TypedDict, total=False):
             msg("order many classes by name, size, recall or confusion"),
             "view.order",
             check=among("--order", ORDERS),
+        ),
+    ]
+    compared: Annotated[
+        str | None,
+        Option(
+            "MODEL",
+            TEXT,
+            msg("the model whose difference from the first is drawn, and whose rows are written"),
+            apply=_choose_model,
+            needs_data=True,
+            in_use=lambda shown: _chosen_model(shown.evaluation),
         ),
     ]

@@ -20,7 +20,7 @@ from evaldesk.core.data.simulation import Simulation
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.thresholds.picks import FLOORS, OPTIMA, Rule
 from evaldesk.errors import InputError, one_of
-from evaldesk.load.source import MemorySource, Reading
+from evaldesk.load.source import Comparing, MemorySource, ModelColumns, OtherFile, Reading
 from evaldesk.messages import msg
 from evaldesk.workspace.examples import EXAMPLES
 from evaldesk.workspace.options.catalog import checked
@@ -31,6 +31,7 @@ from evaldesk.workspace.state import (
     Bundled,
     Filter,
     KeptCounts,
+    LabelLine,
     Scenario,
     Split,
     View,
@@ -122,10 +123,13 @@ KEYS: dict[type, dict[str, str]] = {
         "source": "source",
         "reading": "reading",
         "example": "example",
+        "renames": "renames",
+        "comparing": "comparing",
         "positive": "positive",
         "lower_is_positive": "lower_is_positive",
         "threshold": "threshold",
         "own_thresholds": "own_thresholds",
+        "label_lines": "label_lines",
         "rule": "rule",
         "review": "review",
         "review_rule": "review_rule",
@@ -166,7 +170,20 @@ KEYS: dict[type, dict[str, str]] = {
         "legacy_encoding": "legacy_encoding",
         "ignore": "ignore",
         "classes": "classes",
+        "no_answer": "no_answer",
+        "others": "others",
+        "labels": "labels",
     },
+    ModelColumns: {
+        "scores": "scores",
+        "predicted": "predicted",
+        "class_scores": "class_scores",
+        "confidence": "confidence",
+        "classes": "classes",
+    },
+    Comparing: {"files": "files", "key": "key", "unpaired": "unpaired"},
+    OtherFile: {"source": "source", "reading": "reading"},
+    LabelLine: {"label": "label", "threshold": "threshold", "rule": "rule"},
     Rule: {"key": "key", "target": "target", "guarantee": "guarantee"},
     Terms: {
         "beta": "beta",
@@ -208,6 +225,7 @@ KEYS: dict[type, dict[str, str]] = {
         "clinical": "clinical",
         "curves": "curves",
         "group_metric": "group_metric",
+        "compared": "compared",
         "margin": "margin",
         "unit": "unit",
         "offered": "offered",
@@ -240,6 +258,7 @@ ANSWER_READING_KEYS = (
     "sheet",
     "ignore",
     "classes",
+    "labels",
     "settled",
 )
 

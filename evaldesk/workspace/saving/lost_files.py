@@ -47,13 +47,7 @@ def with_replacement(workspace: Workspace, lost: LostFile, new: FileSource, stor
 
 
 def _swapped(workspace: Workspace, lost: LostFile, new: FileSource) -> Workspace:
-    if workspace.source == lost:
-        workspace = replace(workspace, source=new)
-    if workspace.test_set == lost:
-        workspace = replace(workspace, test_set=new)
-    if workspace.reading.join == lost:
-        workspace = replace(workspace, reading=replace(workspace.reading, join=new))
-    return workspace
+    return workspace.with_files(lambda file: new if file == lost else file)
 
 
 def with_unhashed_files(workspace: Workspace, saved_counts: Confusion, store: Store) -> Workspace:
@@ -61,7 +55,7 @@ def with_unhashed_files(workspace: Workspace, saved_counts: Confusion, store: St
     mended = workspace
     for trouble in troubles_of(workspace):
         lost = trouble.source
-        gave_the_counts = lost != workspace.test_set and not workspace.what_if
+        gave_the_counts = lost in (workspace.source, workspace.reading.join) and not workspace.what_if
         if trouble.missing or lost.sha256 or not gave_the_counts:
             return workspace
         mended = with_replacement(mended, lost, FileSource.at(lost.path), store)

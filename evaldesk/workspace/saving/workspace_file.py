@@ -71,7 +71,7 @@ def to_json(evaluation: Evaluation, path: Path) -> str:
     from evaldesk.workspace.saving import codec
 
     origins: list[Origin] = []
-    workspace = codec.encode(replace(evaluation.workspace, reading=evaluation.loaded.reading), origins)
+    workspace = codec.encode(_as_read(evaluation), origins)
     matrix = evaluation.matrix
     contents = Contents(
         format=FORMAT,
@@ -81,6 +81,14 @@ def to_json(evaluation: Evaluation, path: Path) -> str:
         sources=tuple(entry_of(origin, path, evaluation.store) for origin in origins),
     )
     return _indented(codec.encode(contents, origins)) + "\n"
+
+
+def _as_read(evaluation: Evaluation) -> Workspace:
+    """With every guess written out, so that a later release reads the files alike."""
+    workspace = evaluation.workspace
+    readings = [model.file.reading for model in evaluation.models if model.file]
+    files = tuple(replace(file, reading=read) for file, read in zip(workspace.comparing.files, readings, strict=True))
+    return replace(workspace, reading=evaluation.loaded.reading, comparing=replace(workspace.comparing, files=files))
 
 
 def _indented(value: Any, indent: str = "") -> str:

@@ -17,12 +17,17 @@ class Gradient(NamedTuple):
     by_hits: Floats
     by_actual: Floats
     by_predicted: Floats
+    crossed: tuple[Floats, Floats] | None = None  # a cell also adds its actual class's entry times its predicted one's
+
+    def at(self, actual: Ints, predicted: Ints) -> Floats:
+        """The derivatives by these cells."""
+        found = self.by_actual[actual] + self.by_predicted[predicted] + self.by_hits[actual] * (actual == predicted)
+        return np.asarray(found + self.crossed[0][actual] * self.crossed[1][predicted] if self.crossed else found)
 
     def variance(self, squares: Confusion) -> float:
         """Of independent rows. No metric changes when all counts are scaled, so the derivatives average to zero."""
         actual, predicted, sums = squares.occupied
-        by_cell = self.by_actual[actual] + self.by_predicted[predicted] + self.by_hits[actual] * (actual == predicted)
-        return dot(sums, np.square(by_cell))
+        return dot(sums, np.square(self.at(actual, predicted)))
 
 
 class ClassesOfClusters(NamedTuple):
@@ -31,12 +36,22 @@ class ClassesOfClusters(NamedTuple):
     hits: Any
     actual: Any
     predicted: Any
+    cells: Any  # with a column for each cell, at actual × classes + predicted
 
     @classmethod
     def of(cls, actual: Ints, predicted: Ints, classes: int, sampling: Sampling) -> "ClassesOfClusters":
         amounts = sampling.times(np.ones(len(actual)))
-        parts = ((amounts * (actual == predicted), actual), (amounts, actual), (amounts, predicted))
-        return cls(*(by_cluster(values, columns, classes, sampling) for values, columns in parts))
+        return cls(
+            hits=by_cluster(amounts * (actual == predicted), actual, classes, sampling),
+            actual=by_cluster(amounts, actual, classes, sampling),
+            predicted=by_cluster(amounts, predicted, classes, sampling),
+            cells=by_cluster(amounts, actual.astype(np.int64) * classes + predicted, classes**2, sampling).tocoo(),
+        )
+
+    def moves(self, gradient: Gradient) -> Floats:
+        """How far each cluster moves the metric."""
+        by_cell = gradient.at(*np.divmod(self.cells.col, len(gradient.by_hits)))
+        return np.asarray(np.bincount(self.cells.row, self.cells.data * by_cell), dtype=np.float64)
 
     @property
     def sizes(self) -> Floats:
@@ -60,7 +75,7 @@ class ClassSample:
         independent = gradient.variance(self.squares)
         if self.clusters is None:
             return Spread(independent, float(matrix.total) ** 2 / self.squares.total)
-        moves = np.sum([table @ by_class for table, by_class in zip(self.clusters, gradient, strict=True)], axis=0)
+        moves = self.clusters.moves(gradient)
         sizes = self.clusters.sizes
         clustered = dot(moves, moves) * small_sample_factor(np.count_nonzero(sizes))
         return Spread(max(independent, float(clustered)), float(sizes.sum() ** 2 / dot(sizes, sizes)))

@@ -111,18 +111,49 @@ class Sample:
         return spread.design_effect(float(np.square(gradient) @ self.squares), level)
 
     @cached_property
-    def _draws(self) -> dict[float, Floats]:
+    def _seen(self) -> dict[float, Floats]:
         return {}
 
-    def draws(self, design_effect: float) -> Floats:
-        """With equal weights and no clusters, they are from Dirichlet(counts + ½)."""
-        if design_effect not in self._draws:
+    def _seen_draws(self, design_effect: float) -> Floats:
+        if design_effect not in self._seen:
             generator = np.random.default_rng(SEED)
             worth = self.totals / np.where(self.totals > 0, self.typical_weights, 1) / design_effect
             seen = np.array([generator.standard_gamma(rows, DRAWS) for rows in worth.tolist()])
-            tables = self.typical_weights[:, None] * seen + self.unseen_weights[:, None] * half_rows(len(worth))
-            self._draws[design_effect] = self._rescaled(tables)
-        return self._draws[design_effect]
+            self._seen[design_effect] = self.typical_weights[:, None] * seen
+        return self._seen[design_effect]
+
+    def draws(self, design_effect: float) -> Floats:
+        """With equal weights and no clusters, they are from Dirichlet(counts + ½)."""
+        unseen = self.unseen_weights[:, None] * half_rows(len(self.totals))
+        return self._rescaled(self._seen_draws(design_effect) + unseen)
+
+    def change_interval(
+        self, statistic: Statistic, value: float, level: float, differing: Sequence[int], among: Sequence[int] | None
+    ) -> Ends | None:
+        """Of a change between two models. Each end has one more row in the `differing` cell that widens it most.
+
+        Clopper and Pearson's interval is made in that way, so that of a proportion agrees with McNemar's exact test.
+        """
+        effect = self._design_effect(statistic, level, among)
+        if effect is None:
+            return None
+        one_more = np.diag(self.unseen_weights)[:, list(differing)]
+        whole_row = half_rows(2).sum(axis=0)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            pulls = statistic(self._rescaled(self.totals[:, None] + one_more))
+            lower, higher = (
+                statistic(self._rescaled(self._seen_draws(effect) + one_more[:, [cell]] * whole_row))
+                for cell in (pulls.argmin(), pulls.argmax())
+            )
+        if not np.isfinite([lower, higher]).all():
+            return None
+        return from_draws(lower, value, level)[0], from_draws(higher, value, level)[1]
+
+    def merged(self, cells: Sequence[int]) -> "Sample":
+        """With each cell added to the one whose place is given for it."""
+        adding = np.eye(max(cells) + 1, dtype=np.int64)[:, list(cells)]
+        clusters = self.clusters and self.clusters._replace(products=adding @ self.clusters.products @ adding.T)
+        return Sample(adding @ self.totals, adding @ self.rows, adding @ self.squares, self.weight_ratio, clusters)
 
     def interval(self, statistic: Statistic, value: float, level: float) -> Ends | None:
         return self._drawn(statistic, value, level, self._design_effect(statistic, level, among=None))

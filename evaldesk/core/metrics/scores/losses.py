@@ -21,20 +21,21 @@ _FARTHEST = 100.0  # on the log scale, so that an end stays finite
 Loss = Callable[[Floats], Floats]  # of each of one class's scores
 
 
+# Of the positives, and of the negatives.
+LOSSES: dict[str, tuple[Loss, Loss]] = {
+    "brier": (lambda scores: np.square(scores - 1), np.square),
+    "log_loss": (lambda scores: -np.log(scores), lambda scores: -np.log1p(-scores)),
+}
+
+
 def brier(sweep: Sweep, terms: Terms) -> Value:
-    return _mean_loss(sweep, terms, of_positives=lambda scores: np.square(scores - 1), of_negatives=np.square, most=1.0)
+    return _mean_loss(sweep, terms, *LOSSES["brier"], most=1.0)
 
 
 def log_loss(sweep: Sweep, terms: Terms) -> Value:
     if has_sure_mistake(sweep):
         return undefined(SURELY_WRONG)
-    return _mean_loss(
-        sweep,
-        terms,
-        of_positives=lambda scores: -np.log(scores),
-        of_negatives=lambda scores: -np.log1p(-scores),
-        most=math.inf,
-    )
+    return _mean_loss(sweep, terms, *LOSSES["log_loss"], most=math.inf)
 
 
 def has_sure_mistake(sweep: Sweep) -> bool:
@@ -62,7 +63,7 @@ def _mean_loss(sweep: Sweep, terms: Terms, of_positives: Loss, of_negatives: Los
         worst_positive = of_positives(sweep.positives.values[:1].astype(np.float64)).item()
         worst_negative = of_negatives(sweep.negatives.values[-1:].astype(np.float64)).item()
         worst = max(worst_positive * weights.positive, worst_negative * weights.negative)
-    return _with_interval(mean, variance, worst, most, terms.level)
+    return loss_with_interval(mean, variance, worst, most, terms.level)
 
 
 def _sampled(sweep: Sweep, terms: Terms, mean: float, losses: tuple[Loss, Loss], most: float) -> Value:
@@ -76,10 +77,10 @@ def _sampled(sweep: Sweep, terms: Terms, mean: float, losses: tuple[Loss, Loss],
     spread = spread_of(within_classes(influences, sweep) if terms.fixes_prevalence else influences, sweep.samplings)
     if not spread.is_known:
         return Value(mean)
-    return _with_interval(mean, spread.error(terms.level) ** 2, worst, most, terms.level)
+    return loss_with_interval(mean, spread.error(terms.level) ** 2, worst, most, terms.level)
 
 
-def _with_interval(mean: float, variance: float, worst: float, most: float, level: float) -> Value:
+def loss_with_interval(mean: float, variance: float, worst: float, most: float, level: float) -> Value:
     """`worst` is what an unseen row might add to the mean."""
     low = mean / _interval_factor(mean, variance, level)
     raised = mean + worst / 2

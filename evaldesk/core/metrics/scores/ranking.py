@@ -48,11 +48,15 @@ def _without_error(value: float, se: float, pairs: float, level: float) -> Value
     return Value(value, min(float(low), value), max(float(high), value), se=se)
 
 
-def _sampled_auc(sweep: Sweep, value: float, area: float, level: float) -> Value:
+def auc_influences(sweep: Sweep, area: float) -> list[Floats]:
+    """How far one unit of each row's weight moves the area under which high scores are positive."""
     outranked = sweep.negatives.share_below(sweep.positives.values)
     outranking = 1 - sweep.positives.share_below(sweep.negatives.values)
-    influences = [(outranked - area) / sweep.positives.total, (outranking - area) / sweep.negatives.total]
-    spread = spread_of(influences, sweep.samplings)
+    return [(outranked - area) / sweep.positives.total, (outranking - area) / sweep.negatives.total]
+
+
+def _sampled_auc(sweep: Sweep, value: float, area: float, level: float) -> Value:
+    spread = spread_of(auc_influences(sweep, area), sweep.samplings)
     if not spread.is_known:
         return Value(value)
     se = math.sqrt(spread.variance)
@@ -143,6 +147,10 @@ def _unseen_alarm(positives: Ranked, steps: _Steps, ratio: float) -> float:
     weights, caught, flagged = steps
     excess = max(0.0, weights.negative / ratio - weights.positive) * positives.sampling.weights_of_one
     return float(positives.sampling.times(caught / flagged - caught / (flagged + excess)).sum() / positives.total)
+
+
+def precision_influences(sweep: Sweep, value: float, terms: Terms) -> list[Floats]:
+    return _precision_influences(sweep, value, _Steps.of(sweep, terms))
 
 
 def _precision_influences(sweep: Sweep, value: float, steps: _Steps) -> list[Floats]:

@@ -28,7 +28,7 @@ def set_join(tried: Workspace, other: FileSource | None, *, keep_roles: bool) ->
 
 def set_column_role(tried: Workspace, column: str, role: str | None) -> Workspace:
     reading = with_role(tried.reading, column, role)
-    same_truth = reading.truth == tried.reading.truth
+    same_truth = (reading.truth, reading.labels) == (tried.reading.truth, tried.reading.labels)
     return Workspace(tried.source, reading, positive=tried.positive if same_truth else None)
 
 

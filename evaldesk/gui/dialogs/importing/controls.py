@@ -103,7 +103,9 @@ class ClassControls:
 
     def _offer_positive(self, trial: Trial) -> None:
         options: list[tuple[str, str | None]] = [(label, label) for label in trial.classes]
-        if len(trial.classes) > 2:
+        if trial.workspace.reading.labels:
+            options.insert(0, (tr("All labels"), None))
+        elif len(trial.classes) > 2:
             options.insert(0, (tr("All classes"), None))
         self.positive.offer(options, trial.evaluation.positive_label if trial.evaluation else None)
         self.positive_frame.setVisible(bool(trial.classes))
@@ -114,13 +116,13 @@ class ClassControls:
         to_bring_back = [(tr("Bring back “{label}”", label=label), label) for label in ignored]
         to_leave_out = [(label, label) for label in trial.classes if label not in ignored]
         self.ignore.offer([(summary, None), *to_bring_back, *to_leave_out], None)
-        can_spare_a_class = len(to_leave_out) > 2 and not trial.is_matrix
+        can_spare_a_class = len(to_leave_out) > 2 and not (trial.is_matrix or trial.workspace.reading.labels)
         self.ignore_frame.setVisible(bool(ignored) or can_spare_a_class)
 
     def _show_names(self, trial: Trial) -> None:
         reading = trial.workspace.reading
         in_doubt = trial.doubt is not None and trial.doubt.option == "class_scores"
-        scores_are_lists = len(reading.class_scores) == 1
+        scores_are_lists = len(reading.class_scores) == 1 or len(reading.labels) == 1
         self.names_frame.setVisible(in_doubt or scores_are_lists or bool(reading.classes))
         self.names.present(joined(reading.classes))
 

@@ -3,10 +3,12 @@
 from functools import partial
 
 from evaldesk.gui.panes.services import Services
+from evaldesk.gui.tabs.compare.changes import changes_page, classes_page
 from evaldesk.gui.tabs.compare.models import ModelsPage, can_compare
 from evaldesk.gui.tabs.compare.scenarios import ScenariosPage
 from evaldesk.gui.widgets.side_pages import Page, SidePages
 from evaldesk.messages import tr
+from evaldesk.present.scopes import MANY_CLASS_MODELS, MODELS
 from evaldesk.workspace.edits.rivals import likely_rivals
 
 
@@ -16,6 +18,8 @@ class CompareTab(SidePages):
             {
                 "scenarios": Page(tr("Scenarios"), partial(ScenariosPage, services)),
                 "models": Page(tr("Models"), partial(ModelsPage, services)),
+                "changes": Page(tr("Changes"), partial(changes_page, services)),
+                "classes": Page(tr("By class"), partial(classes_page, services)),
             }
         )
         self._desk = services.desk
@@ -38,4 +42,10 @@ class CompareTab(SidePages):
         self._model_count = len(evaluation.models) + len(rivals)
         if self._model_count > before:
             self.turn_to("models")
-        self.offer(("scenarios", "models") if can_compare(evaluation) else ("scenarios",))
+        offered = {
+            "scenarios": True,
+            "models": can_compare(evaluation),
+            "changes": MODELS.covers(evaluation),
+            "classes": MANY_CLASS_MODELS.covers(evaluation),
+        }
+        self.offer([page for page, is_offered in offered.items() if is_offered])

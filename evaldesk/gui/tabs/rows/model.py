@@ -13,7 +13,7 @@ from evaldesk.gui.widgets.text_table import INDENT
 from evaldesk.gui.widgets.theme import color
 from evaldesk.messages import tr
 from evaldesk.present.scopes import MANY_CLASS, SCORED
-from evaldesk.present.text.rows import ListedRow, columns_to_read
+from evaldesk.present.text.rows import ListedRow, columns_to_read, lists_answers
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.rows import Listing, Verdict
 
@@ -40,17 +40,19 @@ class Column(NamedTuple):
     cell: Callable[[ListedRow], object]
 
 
-def _columns(evaluation: Evaluation, every_column: bool) -> list[Column]:
-    """The outcome, the truth and the score, and then the source's own."""
+def _columns(evaluation: Evaluation, found: Listing, every_column: bool) -> list[Column]:
+    """The outcome, the truth, the score and other models' answers, and then the source's own."""
     columns = [
         Column(tr("Outcome"), None, attrgetter("outcome")),
         Column(tr("Truth"), Verdict.TRUTH, attrgetter("truth")),
     ]
     many = MANY_CLASS.covers(evaluation)
-    if many:
-        columns.append(Column(tr("Predicted"), Verdict.PREDICTED, attrgetter("predicted")))
+    if lists_answers(evaluation):
+        heading = evaluation.model_name if evaluation.models else tr("Predicted")
+        columns.append(Column(heading, Verdict.PREDICTED, attrgetter("predicted")))
     if SCORED.covers(evaluation):
         columns.append(Column(tr("Top score") if many else tr("Score"), Verdict.SCORE, attrgetter("score")))
+    columns += [Column(rival.name, None, partial(ListedRow.answer_of, rival=rival)) for rival in found.rivals]
     names = evaluation.loaded.columns
     places = range(len(names)) if every_column else columns_to_read(evaluation)
     return columns + [Column(names[place], names[place], partial(_own_cell, place)) for place in places]
@@ -86,7 +88,7 @@ class RowsModel(QAbstractTableModel):
             return
         self.beginResetModel()
         self.listing = found
-        self.columns = _columns(evaluation, every_column)
+        self.columns = _columns(evaluation, found, every_column)
         self._evaluation = evaluation
         self._every_column = every_column
         self._blocks = {}

@@ -88,7 +88,7 @@ class OneHotTable(Table):
 def with_one_hot_truth(table: Table, reading: Reading) -> tuple[Table, Reading]:
     """The table as it is, unless one set of such columns is plainly the truth and no other was asked for."""
     with suppress(InputError):
-        if reading.truth is not None and table.find(reading.truth):
+        if reading.labels or (reading.truth is not None and table.find(reading.truth)):
             return table, reading
     top = zip(*table.sample.head(20).rows(), strict=True)
     bits = [name for name, cells in zip(table.sample.columns, top, strict=False) if _are_bits(cells)]

@@ -180,6 +180,10 @@ class Column:
     def _is_one_hot(self) -> bool:
         return self.listed and not self.fractional and self.unit_range and sums_to_one([self])
 
+    @property
+    def may_hold_lists(self) -> bool:
+        return self.listed or not (self.numeric or self._cells.dtype == pl.Boolean)
+
     @cached_property
     def multi_label(self) -> bool:
         return not self.fractional and not self._is_one_hot() and are_sets(list(self.labels.values()))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -32,7 +33,6 @@ from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.metric_wording import metric_name
 from evaldesk.workspace.evaluation import TwoClassScores
 from evaldesk.workspace.evaluation.caching import instant, stage
-from evaldesk.workspace.evaluation.models import gaps
 
 _MOST_LINES = 6
 
@@ -68,14 +68,14 @@ def thresholds_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
 def cost_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     x_range, _ = ranges_in_view(evaluation, "cost", padded(_usual_range(evaluation.sweep)), UNIT)
     keys = ("threshold", "cost")
-    models = [(model, name) for model, name in named_models(evaluation) if model.is_on_scale_of_first]
+    models = [(model, name) for model, name in named_models(evaluation) if _costs_compare(model)]
     lines = [
         traced_line(
             _for_all_cases(model), f"model{model.model}", keys, x_range, canvas, series(model.model), name or None
         )
         for model, name in models
     ]
-    has_gaps = any(gaps(model) for model, _ in models)
+    has_gaps = any(_lacks_rows(model) for model, _ in models)
     constant = min(cost for cost in evaluation.without_what_if.constant_costs() if cost is not None)
     low = min(float(line.y.min()) for line in lines if len(line.y))
     high = float(lines[0].y.max())
@@ -116,12 +116,22 @@ def _with_review(model: TwoClassScores, name: str) -> list[Whiskers | Points]:
     ]
 
 
+def _costs_compare(model: TwoClassScores) -> bool:
+    """Totals of other rows do only for one population."""
+    return model.is_on_scale_of_first and (model.first_file is None or bool(model.workspace.terms.population))
+
+
+def _lacks_rows(model: TwoClassScores) -> bool:
+    return model.first_file is None and model.rows_used < model.for_model(0).rows_used
+
+
 def _for_all_cases(model: TwoClassScores) -> TwoClassScores:
     """Fewer rows would cost less, and pass for a better model."""
     terms = model.workspace.terms
-    if model.population or not gaps(model):
+    if model.population or not _lacks_rows(model):
         return model
-    return model.varied(terms=replace(terms, population=model.for_model(0).sweep.total))
+    all_cases: Any = model.for_model(0).cases  # a sum of weights need not be whole
+    return model.varied(terms=replace(terms, population=all_cases))
 
 
 def at_threshold(evaluation: TwoClassScores, keys: list[str], x: Range, y: Range) -> Iterator[Mark]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from evaldesk.core.data.confusion import Cells
+from evaldesk.core.metrics.calibration import CalibrationCurve
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
 from evaldesk.messages import msg, tr
 from evaldesk.present.figures.curves.by_threshold import at_threshold
@@ -22,36 +23,46 @@ from evaldesk.present.figures.description import (
 )
 from evaldesk.present.figures.palette import series
 from evaldesk.present.figures.score_axis import ScoreAxis
-from evaldesk.present.scopes import PROBABILITIES
+from evaldesk.present.scopes import CALIBRATION, PROBABILITIES, TOP_PROBABILITIES
 from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
 from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.names import threshold_shown
-from evaldesk.workspace.evaluation import TwoClassScores, stages
+from evaldesk.workspace.evaluation import Evaluation, ManyClass, ManyClassScores, Scored, TwoClassScores, stages
+
+
+@serves(CALIBRATION)
+def calibration_figure(evaluation: Evaluation, canvas: Canvas) -> Figure:
+    variant = _of_top_score if isinstance(evaluation, ManyClass) else _of_positive_class
+    return variant(evaluation)
+
+
+def _values(evaluation: Evaluation, *keys: str) -> dict[str, str]:
+    return {key: numbers.value_text(key, evaluation.without_what_if.value(key)) for key in keys}
 
 
 @serves(PROBABILITIES)
-def calibration_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
-    curve = stages.calibration_curve(evaluation.sweep, evaluation.without_what_if.terms.for_scores())
-    reach = max(float(curve.predicted.max()), float(curve.high.max()))
-    whole = UNIT if reach > 0.3 or not reach else padded((0.0, 1.3 * reach))  # a rare class's curve would be a speck
-    x_range, y_range = ranges_in_view(evaluation, "calibration", whole, whole)
-    values = {
-        key: numbers.value_text(key, evaluation.without_what_if.value(key))
-        for key in ("calibration_slope", "calibration_intercept", "brier", "log_loss")
-    }
+def _of_positive_class(evaluation: TwoClassScores) -> Figure:
+    values = _values(evaluation, "calibration_slope", "calibration_intercept", "brier", "log_loss")
     summary = tr(
         "slope {calibration_slope}\nintercept {calibration_intercept}\nBrier {brier}\nlog loss {log_loss}", **values
     )
-    threshold = float(ScoreAxis().place(evaluation.threshold))
-    # The dot is one of the bins, since between them and beyond them nothing was observed.
-    nearest = curve.bin_at(threshold)
-    if nearest is None:
-        at_line = slice(0)
-        caption = msg("No score is near the threshold {threshold}.")
-    else:
-        at_line = slice(nearest, nearest + 1)
-        caption = msg("The large dot is the bin at the threshold {threshold}.")
+    return _calibration(evaluation, summary, tr("Calibration"), (tr("Predicted probability"), tr("Observed share")))
+
+
+@serves(TOP_PROBABILITIES)
+def _of_top_score(evaluation: ManyClassScores) -> Figure:
+    values = _values(evaluation, "overconfidence", "calibration_error")
+    summary = tr("overconfidence {overconfidence}\ncalibration error {calibration_error}", **values)
+    return _calibration(evaluation, summary, tr("Calibration of the top score"), (tr("Top score"), tr("Share right")))
+
+
+def _calibration(evaluation: Scored, summary: str, title: str, axis_names: tuple[str, str]) -> Figure:
+    curve = stages.calibration_curve(evaluation.sorted_scores, evaluation.without_what_if.terms.for_scores())
+    reach = max(float(curve.predicted.max()), float(curve.high.max()))
+    whole = UNIT if reach > 0.3 or not reach else padded((0.0, 1.3 * reach))  # a rare class's curve would be a speck
+    x_range, y_range = ranges_in_view(evaluation, "calibration", whole, whole)
+    of_line, caption = _at_the_line(evaluation, curve)
     # The corner that the curve keeps away from.
     if curve.observed.mean() > curve.predicted.mean():
         corner, anchor = (x_range[1], y_range[0]), (1.0, 1.0)
@@ -59,22 +70,39 @@ def calibration_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
         corner, anchor = (x_range[0], y_range[1]), (-0.05, 0.0)
     return Figure(
         "calibration",
-        tr("Calibration"),
-        Axis(tr("Predicted probability"), x_range),
-        Axis(tr("Observed share"), y_range),
+        title,
+        Axis(axis_names[0], x_range),
+        Axis(axis_names[1], y_range),
         (
             Line("ideal", floats(0, 1), floats(0, 1), guide=True, color="faint"),
             Whiskers("intervals", curve.predicted, curve.low, curve.predicted, curve.high, color=series(0), alpha=0.6),
             Line("curve", curve.predicted, curve.observed, color=series(0)),
             Points("bins", curve.predicted, curve.observed, size=5, color=series(0)),
             Text("summary", *corner, summary, anchor, color="muted", scale=0.85),
-            ThresholdLine("threshold", threshold, alpha=0.5),
-            Points("point", curve.predicted[at_line], curve.observed[at_line], size=11),
+            *of_line,
         ),
-        caption=caption.filled(threshold=threshold_shown(evaluation)),
+        caption=caption,
         basis=basis_line(evaluation, leaving_out=("what_if", "population")),
         square=True,
         threshold_at=ScoreAxis().threshold_at,
+    )
+
+
+def _at_the_line(evaluation: Scored, curve: CalibrationCurve) -> tuple[list[Mark], str]:
+    """The dot is one of the bins, since between them and beyond them nothing was observed."""
+    if evaluation.threshold is None:
+        return [], ""
+    threshold = float(ScoreAxis().place(evaluation.threshold))
+    nearest = curve.bin_at(threshold)
+    if nearest is None:
+        at_line = slice(0)
+        caption = msg("No score is near the threshold {threshold}.")
+    else:
+        at_line = slice(nearest, nearest + 1)
+        caption = msg("The large dot is the bin at the threshold {threshold}.")
+    dot = Points("point", curve.predicted[at_line], curve.observed[at_line], size=11)
+    return [ThresholdLine("threshold", threshold, alpha=0.5), dot], caption.filled(
+        threshold=threshold_shown(evaluation)
     )
 
 
@@ -93,10 +121,10 @@ def decision_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
         Line("none", floats(0, 1), floats(0, 0), guide=True, color="faint", label=tr("Treat none")),
         Line("all", thresholds, np.maximum(everyone, floor), guide=True, color="muted", label=tr("Treat all")),
     ]
-    for index, (model, label) in enumerate(named_models(evaluation, tr("Model"))):
-        if model.sweep.probabilities:
+    for model, label in named_models(evaluation, tr("Model")):
+        if model.sweep.probabilities and model.first_file is None:  # other rows have another prevalence
             values = np.maximum(benefit.of(model.sweep.cells_at(thresholds), evaluation.terms, thresholds), floor)
-            found.append(Line(f"model{index}", thresholds, values, color=series(index), label=label))
+            found.append(Line(f"model{model.model}", thresholds, values, color=series(model.model), label=label))
     return Figure(
         "decision",
         tr("Decision curve"),

@@ -24,7 +24,7 @@ from evaldesk.present.text.metric_wording import metric_name, traded_keys
 from evaldesk.present.text.names import short
 from evaldesk.workspace.evaluation import Evaluation, TwoClassScores, stages
 from evaldesk.workspace.evaluation.caching import stage
-from evaldesk.workspace.evaluation.models import each_model
+from evaldesk.workspace.evaluation.comparing.models import scored_models
 
 UNIT = padded((0.0, 1.0))
 CHANCE = Line("chance", floats(0, 1), floats(0, 1), guide=True, color="faint")
@@ -123,8 +123,8 @@ def ranges_in_view(evaluation: Evaluation, figure: str, x: Range, y: Range) -> t
 
 
 def named_models(evaluation: TwoClassScores, unnamed: str = "") -> list[tuple[TwoClassScores, str]]:
-    """Each model with its name for a legend. A lone one is `unnamed`."""
-    return [(model, short(model.model_name, 22)) for model in each_model(evaluation)] or [(evaluation, unnamed)]
+    """Each model that has scores, with its name for a legend. A lone one is `unnamed`."""
+    return [(model, short(model.model_name, 22)) for model in scored_models(evaluation)] or [(evaluation, unnamed)]
 
 
 def prevalence_in_use(evaluation: TwoClassScores) -> float:

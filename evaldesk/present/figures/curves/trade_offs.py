@@ -36,8 +36,9 @@ from evaldesk.present.serving import serves, variant_for
 from evaldesk.present.tables.description import value_cell
 from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.metric_wording import metric_name
-from evaldesk.present.text.names import review_shown, threshold_shown
+from evaldesk.present.text.names import review_shown, short, threshold_shown
 from evaldesk.workspace.evaluation import TwoClass, TwoClassScores
+from evaldesk.workspace.evaluation.comparing.models import each_model
 
 _SUMMARY_NAMES = {"roc_auc": "AUC", "average_precision": "AP"}
 
@@ -94,6 +95,10 @@ def _trade_off(
         lines.append(traced_line(model, f"model{index}", keys, x_range, canvas, series(index), label or None))
         place = place_of(model.observed.cells, keys, terms)
         points.append(Points(f"point{index}", *place, size=7 if index else 11, color=series(index) if index else "ink"))
+    for other in each_model(evaluation.without_what_if):
+        if not isinstance(other, TwoClassScores):  # labels have one point, and no curve
+            place, name = place_of(other.observed.cells, keys, terms), short(other.model_name, 22)
+            points.append(Points(f"point{other.model}", *place, size=8, color=series(other.model), label=name))
     pinned, of_other_data = pinned_points(evaluation, keys)
     points += pinned
     if evaluation.what_if:

@@ -1,7 +1,7 @@
 """What evaluations of every kind have."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
 from evaldesk.core.arrays import Floats, Ints
@@ -16,7 +16,7 @@ from evaldesk.core.metrics.values import SAMPLED, Basis, Value
 from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.errors import InputError
 from evaldesk.lazy import cached_property
-from evaldesk.load.loaded import Loaded
+from evaldesk.load.loaded import Loaded, Model
 from evaldesk.messages import msg
 from evaldesk.workspace.evaluation import stages
 from evaldesk.workspace.evaluation.days import days_spanned
@@ -36,7 +36,12 @@ class Evaluation:
 
     workspace: Workspace
     store: Store
-    loaded: Loaded
+    loaded: Loaded  # the table that its rows are in
+    _: KW_ONLY
+    model: int = 0  # which of several is judged
+    first_file: Loaded | None = None  # for a model that is unpaired, and so has a table of its own
+    beside: int | None = None  # the first model is judged only on the rows that this rival has an output for
+    label: int | None = None  # which of many is judged
 
     @cached_property
     def terms(self) -> Terms:
@@ -62,8 +67,10 @@ class Evaluation:
         return max(1, round(float(self._of_all_rows.cases_at_large) / days))
 
     @property
-    def _of_all_rows(self) -> Self:
-        return self.unfiltered
+    def _of_all_rows(self) -> "Evaluation":
+        """A model that lacks some outputs does not make the day shorter."""
+        lacks_rows = self.beside is not None or (self.model and self.first_file is None)
+        return (self.for_model(0) if lacks_rows else self).unfiltered
 
     @property
     def cases_at_large(self) -> Any:
@@ -124,14 +131,32 @@ class Evaluation:
         return False
 
     @property
-    def models(self) -> tuple[Score, ...]:
-        """The scores that are being compared: none unless there are several."""
-        return ()
+    def models(self) -> tuple[Model, ...]:
+        """Those that are being compared: none unless there are several."""
+        return (self.first_file or self.loaded).models
+
+    @property
+    def model_name(self) -> str:
+        return self.models[self.model].name if self.models else self.loaded.model_name
+
+    def for_model(self, model: int) -> "Evaluation":
+        """Of whichever kind that model's outputs make it."""
+        from evaldesk.workspace.evaluation.kinds.resolving import of_model  # which imports every kind
+
+        return of_model(self.workspace, self.store, self.first_file or self.loaded, model)
 
     @cached_property
     def data(self) -> Predictions | Confusion:
         filters = self.workspace.filters
-        return filtered(self.loaded, filters) if filters else self.loaded.data
+        rows = filtered(self.loaded, filters) if filters else self.loaded.data
+        if isinstance(rows, Confusion):
+            return rows
+        if self.label is not None:
+            return stages.of_label(rows, self.label)
+        if self.beside is not None:
+            return stages.on_rows_of_rival(rows, self.beside)
+        rival = self.models[self.model].rival if self.model else None
+        return rows if rival is None else stages.of_rival(rows, rival)
 
     @property
     def has_rows(self) -> bool:
@@ -169,6 +194,11 @@ class Evaluation:
     def clusters(self) -> int | None:
         """How many there are, where that is known."""
         return cluster_count(self.predictions) if self.loaded.reading.cluster else None
+
+    @property
+    def is_tuned(self) -> bool:
+        """The true labels chose its threshold. A compared model that gives labels has none."""
+        return self.workspace.tuned and not (self.model and self.threshold is None)
 
     @property
     def is_sampled(self) -> bool:

@@ -10,7 +10,7 @@ from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.data.predictions import Score
 from evaldesk.core.data.sampling import Tally
 from evaldesk.core.inference.sampled.class_sample import ClassSample
-from evaldesk.core.metrics.many_class import MANY_CLASS_MAIN, MANY_CLASS_METRICS, ManyClassMetric
+from evaldesk.core.metrics.many_class import MANY_CLASS_MAIN, MANY_CLASS_METRICS, ManyClassMetric, are_grades
 from evaldesk.core.metrics.per_class import PER_CLASS, ClassValues, per_class
 from evaldesk.core.metrics.values import Value, undefined
 from evaldesk.core.thresholds.sweep import Sweep
@@ -19,8 +19,11 @@ from evaldesk.errors import InputError
 from evaldesk.lazy import cached_property
 from evaldesk.messages import msg
 from evaldesk.workspace.evaluation import stages
+from evaldesk.workspace.evaluation.caching import instant, stage
 from evaldesk.workspace.evaluation.kinds.base import NO_SCORES_FOR_A_THRESHOLD, NOT_OF_COUNTS, Evaluation, Scored
 from evaldesk.workspace.evaluation.samples import classes_of_clusters, sample_at
+
+_are_grades = stage(keep=1, work=instant)(are_grades)
 
 
 class ManyClass(Evaluation):
@@ -56,12 +59,7 @@ class ManyClass(Evaluation):
 
     @cached_property
     def metrics(self) -> Mapping[str, ManyClassMetric]:
-        size = len(self.classes)
-        return {
-            key: metric
-            for key, metric in MANY_CLASS_METRICS.items()
-            if size >= metric.fewest_classes and self._has(metric)
-        }
+        return {key: each for key, each in MANY_CLASS_METRICS.items() if each.fits(self.classes) and self._has(each)}
 
     def _has(self, metric: ManyClassMetric) -> bool:
         return metric.of_counts_alone
@@ -69,6 +67,11 @@ class ManyClass(Evaluation):
     @property
     def main_keys(self) -> tuple[str, ...]:
         return MANY_CLASS_MAIN
+
+    @property
+    def usual_keys(self) -> tuple[str, ...]:
+        is_graded = "kappa_quadratic" in self.metrics and _are_grades(self.unfiltered.answered_matrix)
+        return (*MANY_CLASS_MAIN, "kappa_quadratic") if is_graded else MANY_CLASS_MAIN
 
     def _measure(self, key: str) -> Value:
         metric = MANY_CLASS_METRICS[key]
@@ -132,11 +135,11 @@ class ManyClassScores(ManyClass, Scored):
 
     def _has(self, metric: ManyClassMetric) -> bool:
         """A confidence gives the top score alone."""
-        return metric.of_class_scores is None or self.predictions.class_scores is not None
+        return not metric.needs_class_scores or self.predictions.class_scores is not None
 
     @property
     def usual_keys(self) -> tuple[str, ...]:
-        return MANY_CLASS_MAIN if self.threshold is None else (*MANY_CLASS_MAIN, "answered")
+        return super().usual_keys if self.threshold is None else (*super().usual_keys, "answered")
 
     def _measure(self, key: str) -> Value:
         metric = MANY_CLASS_METRICS[key]

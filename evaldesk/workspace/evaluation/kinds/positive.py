@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from evaldesk.core.data.labels import find_class, label_key, tidy_label
-from evaldesk.core.data.predictions import Predictions
+from evaldesk.core.data.labels import find_class, label_key, rest_of, tidy_label
+from evaldesk.core.data.predictions import Outputs, Predictions
 from evaldesk.errors import Doubt, InputError
 from evaldesk.load.loaded import Loaded
 from evaldesk.messages import first_few, msg
@@ -19,10 +19,6 @@ class PositiveClass:
     label: str
     negative_label: str
     against_rest: bool  # the negatives are of several classes
-
-
-def rest_of(label: str) -> str:
-    return f"not {label}"
 
 
 def positive_class(loaded: Loaded, wanted: str | None) -> PositiveClass | None:
@@ -42,10 +38,10 @@ def _guessed(loaded: Loaded) -> str | None:
     if loaded.positive is not None:
         return loaded.positive
     data = loaded.data
-    if isinstance(data, Predictions) and data.scores and data.predicted is None:
+    if isinstance(data, Predictions) and data.score and data.predicted is None:
         # A lone score speaks of one class, however many there are.
-        if data.scores[0].label is not None:
-            return data.scores[0].label
+        if data.score.label is not None:
+            return data.score.label
     elif len(data.classes) > 2:
         return None
     shown = first_few(data.classes, _MOST_LISTED)
@@ -60,7 +56,8 @@ def _guessed(loaded: Loaded) -> str | None:
 def _place_of(label: str, loaded: Loaded) -> int:
     classes = loaded.data.classes
     other_spelling = (_SAME_MEANING | loaded.renamed).get(label_key(label), label)
-    for spelling in (label, other_spelling):
+    new_names = (loaded.new_names.get(label_key(each), each) for each in (label, other_spelling))
+    for spelling in (label, other_spelling, *new_names):
         if (index := find_class(classes, spelling)) is not None:
             return index
     if (index := absent_class(loaded)) is not None:
@@ -80,8 +77,17 @@ def absent_class(loaded: Loaded) -> int | None:
     return None
 
 
-def has_score_for(positive: PositiveClass, loaded: Loaded) -> bool:
+def has_score_for(positive: PositiveClass, outputs: Outputs) -> bool:
     """Among many classes a confidence speaks of whichever was predicted, so it ranks no one class."""
-    if positive.against_rest and loaded.reading.confidence:
+    if positive.against_rest and outputs.by_confidence:
         return False
-    return isinstance(loaded.data, Predictions) and loaded.data.has_scores
+    return bool(outputs.score or outputs.class_scores)
+
+
+def place_of_label(wanted: str, loaded: Loaded) -> int:
+    """Among many labels."""
+    for spelling in (wanted, loaded.new_names.get(label_key(wanted), wanted)):
+        if (place := find_class(loaded.label_names, spelling)) is not None:
+            return place
+    shown = first_few(loaded.label_names, _MOST_LISTED)
+    raise InputError(msg("There is no label “{label}”. The labels are: {labels}.", label=wanted, labels=shown))

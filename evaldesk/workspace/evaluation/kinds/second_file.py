@@ -23,6 +23,8 @@ def reading_of_test_set(workspace: Workspace, used: Reading) -> Reading:
         class_scores=used.class_scores,
         confidence=used.confidence,
         predicted=used.predicted if used.confidence else None,
+        others=(),
+        labels=used.labels,
         settled=True,
     )
 

@@ -25,9 +25,8 @@ from evaldesk.workspace.evaluation import stages
 from evaldesk.workspace.evaluation.kinds.base import NO_SCORES_FOR_A_THRESHOLD, NOT_OF_COUNTS, Evaluation
 from evaldesk.workspace.evaluation.kinds.positive import PositiveClass
 from evaldesk.workspace.evaluation.policy import Policy, goes_by_ledger, policy_needs_met
-from evaldesk.workspace.evaluation.samples import sample_at, sweep_of_labels
+from evaldesk.workspace.evaluation.samples import BETWEEN_LABELS, sample_at, sweep_of_labels
 
-_BETWEEN_LABELS = 0.5
 _OF_FIRST_LINE = {"pv_acted": "precision", "lr_acted": "lr_positive"}
 _MAIN_OF_BAND = ("errors_left", "pv_acted", "recall_reviewed")
 _CLINICAL_OF_BAND = (
@@ -108,6 +107,10 @@ class TwoClass(Evaluation):
         ledgers = (self.policy.ledger.constant_answer(flagged=flagged) for flagged in (True, False))
         return [of_ledger(COST, ledger, self.terms).value for ledger in ledgers]
 
+    def zones_of_rows(self) -> Ints:
+        """For each row, how many of the lines do not flag it. It passes over the rows."""
+        raise NotImplementedError
+
     def _places(self, codes: Ints) -> Ints:
         """From the data's classes to those of the matrix."""
         return np.asarray(codes != self.positive.index, dtype=np.int8)
@@ -187,7 +190,7 @@ class TwoClass(Evaluation):
 
     def _minding_tuning(self, key: str, value: Value) -> Value:
         metric = POLICY_METRICS.get(key) or TWO_CLASS_METRICS[key]
-        flattered = self.workspace.tuned and metric.better != 0 and value.value is not None
+        flattered = self.is_tuned and metric.better != 0 and value.value is not None
         return replace(value, optimistic=True) if flattered else value
 
 
@@ -205,10 +208,13 @@ class TwoClassCounts(TwoClass):
         return Confusion.from_cells(self.classes, self._answered(tally).cells_of(self.positive.index))
 
     def _observed_sample(self) -> Sample | None:
-        return sample_at(sweep_of_labels(self.predictions, self.positive.index), _BETWEEN_LABELS)
+        return sample_at(sweep_of_labels(self.predictions, self.positive.index), BETWEEN_LABELS)
 
     def _observed_policy(self) -> Policy:
-        return Policy(sweep_of_labels(self.predictions, self.positive.index), Lines(_BETWEEN_LABELS), self.terms)
+        return Policy(sweep_of_labels(self.predictions, self.positive.index), Lines(BETWEEN_LABELS), self.terms)
+
+    def zones_of_rows(self) -> Ints:
+        return self._places(stages.given_answers(self.predictions))
 
     def classes_of_rows(self) -> tuple[Ints, Ints]:
-        return self._places(self.predictions.truth), self._places(stages.given_answers(self.predictions))
+        return self._places(self.predictions.truth), self.zones_of_rows()

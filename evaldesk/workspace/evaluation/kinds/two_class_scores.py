@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evaldesk.core.arrays import Floats, Ints, Mask
+from evaldesk.core.arrays import Floats, Ints
 from evaldesk.core.data.confusion import Confusion
-from evaldesk.core.data.predictions import Predictions, Score, ScoreKind
+from evaldesk.core.data.predictions import Score, ScoreKind
 from evaldesk.core.data.sampling import Tally
 from evaldesk.core.data.zones import Lines
 from evaldesk.core.inference.sampled.sample import Sample
@@ -23,7 +23,6 @@ from evaldesk.lazy import cached_property
 from evaldesk.messages import msg
 from evaldesk.workspace.evaluation import stages
 from evaldesk.workspace.evaluation.kinds.base import NO_SCORES_FOR_A_THRESHOLD, Scored
-from evaldesk.workspace.evaluation.kinds.positive import has_score_for, positive_class
 from evaldesk.workspace.evaluation.kinds.second_file import reading_of_test_set, refuse_other_classes
 from evaldesk.workspace.evaluation.kinds.two_class import TwoClass
 from evaldesk.workspace.evaluation.policy import Policy
@@ -40,11 +39,7 @@ _LEAST_OVERLAP = 0.8  # of the range that two scores of unknown kind cover toget
 class TwoClassScores(TwoClass, Scored):
     """A score for the positive class, which a threshold cuts."""
 
-    model: int = 0  # which of several scores is judged
-
     def refuse_unfit_settings(self) -> None:
-        if len(self.models) > stages.MOST_MODELS:
-            raise InputError(msg("At most {limit} models can be compared at once.", limit=stages.MOST_MODELS))
         if self.what_if and self.has_band:
             raise InputError(msg("Typed counts (--what-if) are of one line, and cannot go with a second (--review)."))
         _ = self.threshold  # a rule may be one that cannot be met
@@ -54,31 +49,20 @@ class TwoClassScores(TwoClass, Scored):
         if self.test:
             _ = self.test.observed
 
-    @property
-    def models(self) -> tuple[Score, ...]:
-        data = self.loaded.data
-        return data.scores if isinstance(data, Predictions) and len(data.scores) > 1 else ()
-
-    def for_model(self, model: int) -> "TwoClassScores":
-        return replace(self, model=model)
-
-    @property
-    def _of_all_rows(self) -> "TwoClassScores":
-        """A model that lacks some scores does not make the day shorter."""
-        return (self.for_model(0) if self.model else self).unfiltered
-
-    @property
-    def model_name(self) -> str:
-        return self.score.name
+    @cached_property
+    def _first(self) -> "TwoClassScores | None":
+        """The first model, on all its rows. None if it has no scores."""
+        first = self.for_model(0).unfiltered
+        return first if isinstance(first, TwoClassScores) else None
 
     @property
     def score(self) -> Score:
-        return stages.score(self.predictions, self.positive.index, self.model)
+        return stages.score(self.predictions, self.positive.index)
 
     @cached_property
     def sweep(self) -> Sweep:
         """The positives' scores against the negatives'."""
-        return stages.sweep(self.predictions, self.positive.index, self.model, self.workspace.lower_is_positive)
+        return stages.sweep(self.predictions, self.positive.index, self.workspace.lower_is_positive)
 
     @property
     def sorted_scores(self) -> Sweep:
@@ -94,12 +78,12 @@ class TwoClassScores(TwoClass, Scored):
         """Whether a number means the same for this model as for the first, as it does for two probabilities."""
         if not self.model:
             return True
-        kind = self.models[self.model].kind
-        if kind is not self.models[0].kind:
+        kind = self.unfiltered.score.kind
+        if self._first is None or kind is not self._first.score.kind:
             return False
         if kind is not ScoreKind.OTHER:
             return True
-        first_low, first_high = self._of_all_rows.sweep.extent
+        first_low, first_high = self._first.sweep.extent
         low, high = self.unfiltered.sweep.extent
         shared = min(first_high, high) - max(first_low, low)
         covered = max(first_high, high) - min(first_low, low)
@@ -111,18 +95,18 @@ class TwoClassScores(TwoClass, Scored):
         given = self.given_threshold
         first = self.workspace.rule or (self.unfiltered.first_threshold if given is None else given)
         second = self.workspace.second_line
-        if second is None or isinstance(second, Rule) or not self.model:
+        if second is None or isinstance(second, Rule) or not self.model or self._first is None:
             return Settings(first, second)
-        second = self._of_all_rows.lines.thresholds[-1]  # the first line may have carried it along
+        second = self._first.lines.thresholds[-1]  # the first line may have carried it along
         if self.is_on_scale_of_first:
             return Settings(first, second)
         if given is None and self.workspace.rule is None:
-            first = self._flagging_as_first(self._of_all_rows.threshold)
-        return Settings(first, self._flagging_as_first(second))
+            first = self._flagging_as(self._first, self._first.threshold)
+        return Settings(first, self._flagging_as(self._first, second))
 
-    def _flagging_as_first(self, line: float) -> float:
+    def _flagging_as(self, first: "TwoClassScores", line: float) -> float:
         """Where this model flags as many rows as the first does at a line."""
-        of_first = self._of_all_rows.sweep.unweighted
+        of_first = first.sweep.unweighted
         return self.unfiltered.sweep.flagging(of_first.cells(line).flagged / of_first.total)
 
     @cached_property
@@ -154,10 +138,10 @@ class TwoClassScores(TwoClass, Scored):
     @property
     def first_threshold(self) -> float:
         """Until one is given or picked. Where the outputs hold the model's own answers, it gives those."""
-        if self.sweep.kind is ScoreKind.LOGIT and not self.predictions.scores:
+        if self.sweep.kind is ScoreKind.LOGIT and not self.predictions.score:
             return 0.0  # the score is the difference of two logits
         usual = self.sweep.first_threshold
-        by_own_label = self.sweep_by_own_label if self.loaded.reading.confidence else None
+        by_own_label = self.sweep_by_own_label if self.predictions.by_confidence else None
         found = reproducing_threshold(by_own_label, usual) if by_own_label else None
         return usual if found is None else found
 
@@ -198,12 +182,11 @@ class TwoClassScores(TwoClass, Scored):
         """The rows that a rule weighs: all of them, as observed."""
         return self.unfiltered.without_what_if
 
-    def flagged_rows(self) -> Mask:
-        """It passes over the rows."""
-        return self.sweep.flags(self.score.values, self.threshold)
+    def zones_of_rows(self) -> Ints:
+        return self.sweep.zones_of(self.score.values, self.lines)
 
     def classes_of_rows(self) -> tuple[Ints, Ints]:
-        zones = self.sweep.zones_of(self.score.values, self.lines)
+        zones = self.zones_of_rows()
         predicted = np.array(PREDICTED_IN_ZONE, dtype=np.int8)[zones] if self.has_band else zones
         return self._places(self.predictions.truth), predicted
 
@@ -229,15 +212,10 @@ class TwoClassScores(TwoClass, Scored):
         if source is None:
             return None
         reading = reading_of_test_set(self.workspace, self.loaded.reading)
-        loaded = self.store.priced(source, reading, self.terms.amount_columns, sheet_option="test_sheet")
-        if not self.against_rest:
-            refuse_other_classes(source.name, loaded, self.loaded)
-        positive = positive_class(loaded, self.positive.label)
-        if positive is None or not has_score_for(positive, loaded):
-            raise InputError(NO_SCORES_FOR_A_THRESHOLD)
         workspace = Workspace(
             source,
             reading,
+            renames=self.workspace.renames,
             positive=self.positive.label,
             lower_is_positive=self.workspace.lower_is_positive,
             threshold=self.threshold,
@@ -246,4 +224,10 @@ class TwoClassScores(TwoClass, Scored):
             terms=replace(self.terms, negatives_kept=None, population=self.population),
             view=self.view,
         )
-        return TwoClassScores(workspace, self.store, loaded, positive)
+        loaded = self.store.opened(workspace, sheet_option="test_sheet")
+        if not self.against_rest:
+            refuse_other_classes(source.name, loaded, self.loaded)
+        found = replace(self, workspace=workspace, loaded=loaded).for_model(0)
+        if not isinstance(found, TwoClassScores):
+            raise InputError(NO_SCORES_FOR_A_THRESHOLD)
+        return found

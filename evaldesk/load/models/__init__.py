@@ -1,0 +1,1 @@
+"""Further models, from other columns or other files, set beside the first."""
