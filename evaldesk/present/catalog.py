@@ -91,7 +91,7 @@ _TABLES = (
     TableEntry("study", msg("Study size"), study_table, in_reports=MARGIN),
     TableEntry("scenarios", msg("Scenarios"), scenarios_table),
     TableEntry("models", msg("Models"), models_table),
-    TableEntry("changes", msg("Changes from the first model"), changes_table),
+    TableEntry("changes", msg("Changes"), changes_table),
     TableEntry("class_changes", msg("Changes by class"), class_changes_table),
     TableEntry("difference", msg("Difference of the matrices"), difference_table, in_reports=None),
     TableEntry("groups", msg("Groups"), groups_table),

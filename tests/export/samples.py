@@ -48,3 +48,12 @@ def pdf_pages(data):
     done = subprocess.run(["pdftotext", "-layout", "-enc", "UTF-8", "-", "-"], input=data, capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
     return done.stdout.decode().split("\f")[:-1]
+
+
+def having(figure, **options):
+    """An evaluation that has this figure."""
+    if figure == "difference":
+        return evaluated(truth=list("abcabc"), predicted={"old": list("abcbca"), "new": list("abcaba")})
+    if figure == "labels":
+        return evaluated(truth=[[1, 1], [0, 1], [1, 0], [0, 0]], score=[[0.9, 0.8], [0.6, 0.7], [0.2, 0.1], [0.3, 0.2]])
+    return evaluated(example="breast-cancer", cost="fn=20,fp=1", **options)

@@ -13,6 +13,7 @@ CURVES = RATES | {"pr", "thresholds", "gains"}
 PROBABILITIES = CURVES | {"calibration", "decision"}
 MANY = {"classes", "confusions"}
 LOGITS = {"truth": [1, 1, 0, 0], "score": [2.0, -1.0, 0.5, -3.0]}
+TAGS = {"truth": [[1, 1], [0, 1], [1, 0], [0, 0]], "score": [[0.9, 0.8], [0.6, 0.7], [0.2, 0.1], [0.3, 0.2]]}
 
 # Options, and then the figures, and the tables besides the matrix and the metrics, that a report holds.
 CASES = {
@@ -20,14 +21,22 @@ CASES = {
     "a margin": ({"counts": "1,2;3,4", "margin": 0.1}, RATES, {"study"}),
     "no counts": ({"counts": "0,0;0,0", "margin": 0.1}, ALWAYS, set()),
     "many counts": ({"counts": "1,2,3;4,5,6;7,8,9"}, ALWAYS, MANY),
-    "many scores": ({"example": "digits", "threshold": 0.5}, ALWAYS, MANY),
+    "many scores": ({"example": "digits", "threshold": 0.5}, ALWAYS | {"calibration"}, MANY),
+    "two judges": (
+        {"truth": list("abcabc"), "predicted": {"old": list("abcbca"), "new": list("abcaba")}},
+        ALWAYS | {"difference"},
+        MANY | {"models", "changes", "class_changes"},
+    ),
+    "many labels": (TAGS, {"matrix", "labels"}, {"labels"}),
+    "many labels under a rule": (TAGS | {"pick": "f1"}, {"matrix", "labels"}, {"labels", "label_thresholds"}),
+    "one of many labels": (TAGS | {"positive": 1}, PROBABILITIES, set()),
     "one class": ({"truth": [1, 1], "score": [0.9, 0.2]}, ALWAYS, set()),
     "logits": (LOGITS | {"test_set": LOGITS}, CURVES, {"test"}),
     "probabilities": ({"example": "weather"}, PROBABILITIES, set()),
     "everything": (
         {"example": "breast-cancer", "cost": "fn=5,fp=1", "pick": "cost"},
         PROBABILITIES | {"cost", "groups"},
-        {"held_out", "models", "groups"},
+        {"held_out", "models", "changes", "groups"},
     ),
 }
 

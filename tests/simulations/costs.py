@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from evaldesk.core.data.confusion import Cells, Changes
+from evaldesk.core.data.confusion import Cells, Crossed
 from evaldesk.core.metrics.costs import cost_change, savings
 from evaldesk.core.metrics.terms import Terms
 from tests.simulations.common import Coverage, repeats
@@ -31,7 +31,7 @@ def main():
             true = old.tn - MISS * old.fn, MISS * old.tp - old.fp, MISS * (new.fn - old.fn) + new.fp - old.fp
             for kinds in generator.multinomial(rows, shares.ravel(), times):
                 old, new, both = matrices(kinds.reshape(2, 4))
-                found = (*savings(old, TERMS), cost_change(Changes.of(old, new, both), TERMS))
+                found = (*savings(old, TERMS), cost_change(Crossed.of(old, new, both).changes, TERMS))
                 names = ("over flagging everything", "over flagging nothing", "from one model to another")
                 for name, each, value in zip(names, found, true, strict=True):
                     coverage.add(name, f"recall {recall}, less {lost}, plus {gained}", each, value)

@@ -11,16 +11,16 @@ from scipy.special import ndtr, ndtri
 
 from evaldesk.core.data.confusion import Cells, Confusion
 from evaldesk.core.data.grouping import Grouping
-from evaldesk.core.data.predictions import Predictions, Score, ScoreKind
+from evaldesk.core.data.predictions import Outputs, Predictions, Score, ScoreKind
 from evaldesk.core.data.sampling import PLAIN
 from evaldesk.core.metrics.many_class import MANY_CLASS_METRICS
 from evaldesk.core.metrics.per_class import PER_CLASS, per_class
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
-from evaldesk.load.loaded import Loaded
+from evaldesk.load.loaded import Loaded, Model
 from evaldesk.load.source import MemorySource, Reading
 from evaldesk.workspace.evaluation import prepared
-from evaldesk.workspace.evaluation.models import auc_difference, each_model, swap
+from evaldesk.workspace.evaluation.comparing.models import comparisons
 from evaldesk.workspace.evaluation.subgroups import subgroups_of
 from evaldesk.workspace.state import Split, Workspace
 from tests.simulations.common import Coverage, repeats
@@ -42,10 +42,12 @@ class Given:
         )
         self.workspace = Workspace(MemorySource("", b""), reading, by=Split("g"))
         positive = "1" if len(predictions.classes) == 2 else None
-        self._loaded = Loaded(predictions, positive, reading=reading, rows=self)
+        rivals = [Model(f"m{place + 1}", place) for place in range(len(predictions.rivals))]
+        models = (Model("m0"), *rivals) if rivals else ()
+        self._loaded = Loaded(predictions, positive, reading=reading, rows=self, models=models)
         self._groups = groups
 
-    def priced(self, *_):
+    def opened(self, *_):
         return self._loaded
 
     def grouping(self, *_):
@@ -61,7 +63,13 @@ def two_classes(design, truth, latents, sampling, groups=None, **fields):
     scores = tuple(
         Score(f"m{place}", design.probabilities(each), ScoreKind.PROBABILITY) for place, each in enumerate(latents)
     )
-    predictions = Predictions(("0", "1"), truth.astype(np.int8), scores=scores, sampling=sampling)
+    predictions = Predictions(
+        ("0", "1"),
+        truth.astype(np.int8),
+        score=scores[0],
+        sampling=sampling,
+        rivals=tuple(Outputs(score=each) for each in scores[1:]),
+    )
     return evaluated(predictions, groups, threshold=float(design.probabilities(LINE)), **fields)
 
 
@@ -105,14 +113,14 @@ def noise(design, rows, generator):
 def alarms(design, rows, sampling, generator):
     """Whether each test fires, where nothing differs."""
     twins = [rows.latent + noise(design, rows, generator) for _ in range(2)]
-    first, second = each_model(two_classes(design, rows.truth, twins, sampling))
+    (twin,) = comparisons(two_classes(design, rows.truth, twins, sampling))
     guessing = two_classes(design, rows.truth, [noise(design, rows, generator) + LINE / 2], sampling)
     units = np.arange(len(rows.truth)) if rows.clusters is None else rows.clusters
     whole = generator.choice(4, units.max() + 1, p=[0.4, 0.3, 0.2, 0.1])[units]
     across = generator.integers(3, size=len(units))
     grouped = [two_classes(design, rows.truth, [rows.latent], sampling, groups) for groups in (whole, across)]
     grouped.append(evaluated(replace(three_classes(rows, generator), sampling=sampling), whole))
-    p_values = (auc_difference(second).p, swap(first, second).p, guessing.value("chi_square").p)
+    p_values = (twin.auc_difference().p, twin.swap.p, guessing.value("chi_square").p)
     flagged = (any(group.worse_in for group in subgroups_of(each).members) for each in grouped)
     return [*(p is not None and p < 0.05 for p in p_values), *flagged]
 

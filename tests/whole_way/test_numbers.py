@@ -107,7 +107,8 @@ def numbers_of(found, case):
         for said, count in zip(order, row, strict=True)
     }
     for key, value in found["metrics"].items():
-        numbers |= {(key, part): value[part] for part in ("value", "low", "high")}
+        if key != "kappa_quadratic":  # it does go by the classes' names
+            numbers |= {(key, part): value[part] for part in ("value", "low", "high")}
     numbers |= {"threshold": found["threshold"], **found["rows"]}
     return {name: number for name, number in numbers.items() if number is not None}
 

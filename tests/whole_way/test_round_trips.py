@@ -18,15 +18,17 @@ from evaldesk.core.metrics.prices import OUTCOMES, Price
 from evaldesk.core.thresholds.picks import Rule
 from evaldesk.errors import InputError
 from evaldesk.export.outputs import write_report
-from evaldesk.load.source import FileSource, Reading
+from evaldesk.load.source import FileSource, ModelColumns, OtherFile, Reading
 from evaldesk.present.command import command_line, python_line
 from evaldesk.present.json_report import json_report
 from evaldesk.present.scopes import TWO_CLASS_SCORES
 from evaldesk.present.text.column_roles import ROLES, with_role
 from evaldesk.workspace import edits
-from evaldesk.workspace.edits import scenarios
+from evaldesk.workspace.edits import rivals, scenarios
+from evaldesk.workspace.edits.classes import set_no_answer
 from evaldesk.workspace.edits.volume import set_per_day
 from evaldesk.workspace.evaluation import prepared
+from evaldesk.workspace.evaluation.comparing.models import scored_models
 from evaldesk.workspace.evaluation.filters import rows_by_group
 from evaldesk.workspace.examples import EXAMPLES
 from evaldesk.workspace.import_trial import try_reading
@@ -69,6 +71,12 @@ def twelve_classes(generator):
     return {"label": names[truth], "pred": names[said], **scores, "site": generator.choice(["x", "y"], ROWS)}
 
 
+def three_labels(generator):
+    has = {name: (generator.random(ROWS) < 0.3).astype(int) for name in ("rude", "a=b", "spam")}
+    scores = {f"p_{name}": (0.3 * own + 0.7 * generator.random(ROWS)).round(3) for name, own in has.items()}
+    return {**has, **scores, "site": generator.choice(["x", "y"], ROWS)}
+
+
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     """All of it is simulated."""
@@ -76,6 +84,7 @@ def folder(tmp_path_factory):
     write(folder / "two.csv", two_classes(generator))
     write(folder / "later.csv", two_classes(generator))
     write(folder / "twelve.csv", twelve_classes(generator))
+    write(folder / "tags.csv", three_labels(np.random.default_rng(3)))
     write(folder / "cyrillic.csv", two_classes(generator, ("болен", "здоров")), "cp1251", delimiter=";")
     write(folder / "matrix.csv", {"Predicted \\ Actual": ["yes", "no"], "yes": [40, 10], "no": [25, 125]})
     write(folder / "tallies.csv", {"label": [1, 1, 0, 0], "score": [0.9, 0.2] * 2, "count": [40, 10, 25, 125]})
@@ -173,7 +182,7 @@ def test_a_matrix_may_be_read_against_its_own_axes(folder, tmp_path):
 
 
 def first_evaluation(pick, folder):
-    files = ("two.csv", "twelve.csv", "matrix.csv", "tallies.csv")
+    files = ("two.csv", "twelve.csv", "matrix.csv", "tallies.csv", "tags.csv")
     starts = [
         *(lambda name=name: prepared(Workspace(FileSource.at(folder / name)), Store()) for name in files),
         *(lambda name=name: answered(folder / name) for name in files),
@@ -227,7 +236,21 @@ def random_edit(pick, evaluation, folder):
     if evaluation.workspace.example == "weather":
         choices.append(lambda: edits.simulate(evaluation, separation=pick.random() * 3, cases=150))
     elif evaluation.has_rows:
-        choices += [role, role, lambda: edits.ignore_label(evaluation, pick.choice(loaded.data.classes))]
+        choices += [role, role, lambda: edits.leave_out(evaluation, pick.choice(loaded.data.classes))]
+        choices += [
+            lambda: rivals.toggle_model(evaluation, ModelColumns(predicted=pick.choice(loaded.columns))),
+            lambda: rivals.toggle_model(evaluation, ModelColumns(scores=(pick.choice(loaded.columns),))),
+            lambda: set_no_answer(evaluation, [pick.choice(loaded.data.classes)]),
+        ]
+    if isinstance(evaluation.workspace.source, FileSource):
+        again = pick.choice([evaluation.workspace.source, FileSource.at(folder / "later.csv")])
+        choices.append(lambda: rivals.add_files(evaluation, [OtherFile(again)]))
+    if evaluation.workspace.comparing.files:
+        choices.append(lambda: rivals.set_comparing(evaluation, unpaired=True))
+    if names := loaded.label_names:
+        choices += [lambda: edits.set_positive(evaluation, pick.choice([None, *names]))] * 6
+    own_names = loaded.label_names or loaded.data.classes
+    choices.append(lambda: edits.name_classes(evaluation, pick.sample(own_names, pick.choice([1, 2])), "a=b, c"))
     if "marker" in loaded.columns:
         choices += [
             lambda: edits.set_models(evaluation, ("score", "marker")),
@@ -246,8 +269,8 @@ def random_edit(pick, evaluation, folder):
             lambda: edits.set_price(evaluation, "fn", Price(1.0, "marker")),
             lambda: edits.change_view(evaluation, unit="'$", in_money=True),
         ]
-    if evaluation.models:
-        choices.append(lambda: edits.set_own_threshold(evaluation, evaluation.models[1].name, pick.random() * 20))
+    for model in scored_models(evaluation)[1:2]:
+        choices.append(lambda name=model.model_name: edits.set_own_threshold(evaluation, name, pick.random() * 20))
     return pick.choice(choices)()
 
 

@@ -121,7 +121,7 @@ def test_models_with_different_gaps_show_differences_that_add_up(payments, tmp_p
     result = evaldesk.evaluate(
         truth=payments.truth, score={"old": old, "new": new}, table={"models": tmp_path / "m.json"}
     )
-    assert "no score for 200 rows" in warned(result)["model_gaps"]
+    assert "no output for 200 rows" in warned(result)["model_gaps"]
     rows = {row[0]: row for row in json.loads((tmp_path / "m.json").read_text())["rows"]}
     columns = json.loads((tmp_path / "m.json").read_text())["columns"]
     before, after = columns.index("old, on the rows of new"), columns.index("new")

@@ -185,14 +185,14 @@ class Tabs(Pane):
         offered = [key for key, tab in TABS.items() if tab.scope.covers(evaluation)]
         if offered == self._offered:
             return
-        has_new_labels = "labels" in offered and "labels" not in self._offered
-        self._offered = offered
         current = self.current
+        # Many labels are seen in their own tab alone, and many classes better there than in their one curve.
+        turns_to_first = offered[0] not in self._offered and (offered[0] == "labels" or current == "curves")
+        self._offered = offered
         for key in offered:
             self.tabs.setTabVisible(_KEYS.index(key), True)
-        if (
-            current not in offered or has_new_labels
-        ):  # before it is hidden, or Qt would turn to its neighbour and have that built
+        # Before the current one is hidden, or Qt would turn to its neighbour and have that built.
+        if current not in offered or turns_to_first:
             self.tabs.setCurrentIndex(_KEYS.index(offered[0]))
         for index, key in enumerate(_KEYS):
             if key not in offered:

@@ -58,8 +58,8 @@ def _cuts_two_classes(loaded: Loaded) -> bool:
 def with_rival(first: Loaded, other: Loaded, partners: Ints, name: str) -> Loaded:
     """`partners` has, for each of the first's rows, its place among the other's. The first's truth holds for both."""
     assert isinstance(other.data, Predictions)
-    if _cuts_two_classes(first) and not other.data.has_scores:
-        other, partners = _without_foreign_answers(first, other, partners)
+    if other.data.class_scores is None and other.data.predicted is not None:
+        other, partners = _with_its_answers_alone(first, other, partners)
     first, other = in_common_classes(first, other, name)
     assert isinstance(first.data, Predictions) and isinstance(other.data, Predictions)
     if (partners == UNMATCHED).all():
@@ -68,14 +68,23 @@ def with_rival(first: Loaded, other: Loaded, partners: Ints, name: str) -> Loade
     return replace(first, data=replace(first.data, rivals=(*first.data.rivals, rival)))
 
 
-def _without_foreign_answers(first: Loaded, other: Loaded, partners: Ints) -> tuple[Loaded, Ints]:
-    """Beside a score for two classes, any third answer is none."""
-    data, classes = other.data, first.data.classes
+def _with_its_answers_alone(first: Loaded, other: Loaded, partners: Ints) -> tuple[Loaded, Ints]:
+    """Without the classes that only its own truth has. Beside a score for two classes, any third answer is none."""
+    data = other.data
     assert isinstance(data, Predictions) and data.predicted is not None
-    places = [classes.index(name) if name in classes else UNMATCHED for name in named_alike(first, other)]
-    is_foreign = np.array(places)[data.predicted[partners]] == UNMATCHED
-    known = under_classes(other, classes, [max(0, place) for place in places])
-    return known, np.where(is_foreign, UNMATCHED, partners)
+    names, answers = named_alike(first, other), data.predicted[partners]
+    is_kept = np.array([name in first.data.classes for name in names])
+    if is_kept.all() or not is_kept.any():
+        return other, partners
+    if not _cuts_two_classes(first):
+        is_kept[answers[partners != UNMATCHED]] = True
+    kept = [place for place, name in enumerate(names) if is_kept[place]]
+    places = np.maximum(np.cumsum(is_kept) - 1, 0)
+    outputs = replace(data.outputs, predicted=places[data.predicted].astype(np.int16))
+    narrowed = replace(
+        data.with_outputs(outputs), classes=tuple(names[place] for place in kept), truth=places[data.truth]
+    )
+    return replace(other, data=narrowed, positive=None), np.where(is_kept[answers], partners, UNMATCHED)
 
 
 def _on_rows(outputs: Outputs, partners: Ints) -> Outputs:

@@ -76,4 +76,4 @@ def changes_table(evaluation: Evaluation, *, only_chosen: bool = False) -> Resul
         *(sentence for each in compared for sentence in rows_sentences(each)),
     )
     basis = basis_line_with_tuning(evaluation.without_what_if)
-    return ResultTable("changes", tr("Changes from the first model"), header, rows, notes, basis)
+    return ResultTable("changes", tr("Changes"), header, rows, notes, basis)

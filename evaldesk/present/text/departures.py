@@ -88,7 +88,7 @@ def _new_names(evaluation: Evaluation) -> list[Departure]:
     found = []
     for name in dict.fromkeys(new for _, new in evaluation.workspace.renames):
         olds = names_in_file(evaluation, name)
-        is_merge = sum(find_class(as_read.data.classes, old) is not None for old in olds) > 1
+        is_merge = sum(find_class((*as_read.data.classes, *as_read.ignored), old) is not None for old in olds) > 1
         text = msg("{old} merged as “{new}”") if is_merge else msg("{old} called “{new}”")
         code = "merged" if is_merge else "renamed"
         found.append(Departure(code, text.filled(old=_quoted(olds), new=name), partial(undo_name, name=name)))

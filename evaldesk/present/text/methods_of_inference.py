@@ -20,6 +20,7 @@ from evaldesk.present.text.verdicts import rows_sentences
 from evaldesk.workspace.evaluation import Evaluation, ManyClass, ManyClassScores, TwoClass, TwoClassScores
 from evaldesk.workspace.evaluation.comparing.models import comparisons
 from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels
+from evaldesk.workspace.evaluation.subgroups import subgroups_of
 
 
 def inference_sentences(evaluation: Evaluation) -> list[str]:
@@ -159,7 +160,7 @@ def _models(evaluation: Evaluation) -> Iterator[str]:
         if not evaluation.is_sampled:
             yield tr("Unpaired proportions were compared by Fisher's exact test, with twice the one-sided p.")
         if any(each.auc_difference() for each in compared if not each.is_paired):
-            yield tr("Unpaired AUCs were compared by DeLong's test, with Welch's degrees of freedom.")
+            yield tr("Unpaired AUCs were compared by Welch's test on their standard errors.")
 
 
 def _paired_models(evaluation: Evaluation, *, has_aucs: bool) -> Iterator[str]:
@@ -197,6 +198,9 @@ def _groups(evaluation: Evaluation) -> Iterator[str]:
             "Each group's error rates were compared with the rest by Fisher's exact one-sided test, "
             "with Bonferroni's correction."
         )
-    if isinstance(evaluation, TwoClassScores):
-        yield tr("Groups' AUCs were compared by the unpaired DeLong test, with Bonferroni's correction.")
+    if subgroups_of(evaluation).auc_gaps:
+        yield tr(
+            "Groups' AUCs were compared by Welch's test on their standard errors, as in pROC's unpaired test, "
+            "with Bonferroni's correction."
+        )
     yield tr("In the mean and standard deviation across the groups, each counted once.")

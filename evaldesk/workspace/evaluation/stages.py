@@ -12,7 +12,7 @@ from evaldesk.core.data.sampling import Sampling, Tally
 from evaldesk.core.metrics import calibration, measure
 from evaldesk.core.metrics.many_class import MANY_CLASS_METRICS
 from evaldesk.core.metrics.terms import Terms
-from evaldesk.core.metrics.values import Value
+from evaldesk.core.metrics.values import Value, undefined
 from evaldesk.core.thresholds import held_out, picks
 from evaldesk.core.thresholds.cheapest_band import Placed, cheapest_band
 from evaldesk.core.thresholds.picks import Pick, Rule
@@ -104,7 +104,9 @@ def top_scores(predictions: Predictions) -> TopScores:
 def class_score_metric(predictions: Predictions, key: str, level: float) -> Value:
     of_scores = MANY_CLASS_METRICS[key].of_scores
     assert of_scores
-    return of_scores(predictions, level)
+    amounts = predictions.sampling.amounts
+    has_cases = len(predictions) and (amounts is None or amounts.any())
+    return of_scores(predictions, level) if has_cases else undefined(measure.NO_ROWS)
 
 
 @stage(keep=1, work=sweep_rows)

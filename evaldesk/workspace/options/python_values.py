@@ -39,8 +39,12 @@ def _are_values(given: Any, truth_is_named: bool) -> bool:
         return False
     if isinstance(given, Mapping):
         given = list(given.values())
-    are_names = isinstance(given, list | tuple) and all(map(_is_name, given))
-    return not (truth_is_named and are_names)
+    return not (truth_is_named and _are_names(given))
+
+
+def _are_names(given: Any) -> bool:
+    """A list of them, or a list for each model."""
+    return isinstance(given, list | tuple) and all(_is_name(each) or _are_names(each) for each in given)
 
 
 def amounts_among(costs: Any) -> dict[Any, Any]:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import evaldesk
-from evaldesk.core.data.confusion import Cells, Changes
+from evaldesk.core.data.confusion import Cells, Crossed
 from evaldesk.core.metrics.costs import cost_change, savings
 from evaldesk.core.metrics.terms import Terms
 
@@ -39,7 +39,7 @@ def assert_like_the_paired_normal_interval(found, gaps, truth, terms):
 def test_differences_in_cost_agree_with_those_taken_row_by_row(settings):
     terms, (truth, old, new) = Terms(costs=COSTS, **settings), rows()
     old, new = old >= 1, new >= 1
-    found = cost_change(Changes.of(cells(truth, old), cells(truth, new), cells(truth, old & new)), terms)
+    found = cost_change(Crossed.of(cells(truth, old), cells(truth, new), cells(truth, old & new)).changes, terms)
     assert_like_the_paired_normal_interval(found, each_rows_cost(truth, new) - each_rows_cost(truth, old), truth, terms)
     for saving, answer in zip(savings(cells(truth, old), terms), (True, False), strict=True):
         gaps = each_rows_cost(truth, answer) - each_rows_cost(truth, old)

@@ -21,7 +21,7 @@ from tests.core.samples import LARGEST, MANY, overall
 
 
 def matrix_of(counts):
-    return Confusion.of("abcdefgh"[: len(counts)], counts)
+    return Confusion.of("12345678"[: len(counts)], counts)
 
 
 def matrices(number):
@@ -44,6 +44,7 @@ def test_every_metric_equals_scikit_learn():
             "accuracy": sk.accuracy_score(*labels),
             "mcc": sk.matthews_corrcoef(*labels),
             "kappa": sk.cohen_kappa_score(*labels),
+            "kappa_quadratic": sk.cohen_kappa_score(*labels, labels=range(size), weights="quadratic"),
             "balanced_accuracy": sk.balanced_accuracy_score(*labels),
         }
         for how in (None, "macro", "weighted"):
@@ -172,7 +173,7 @@ def test_top_k_equals_scikit_learn():
     values, truth, counts = generator.random((200, 6)), generator.integers(0, 6, 200), generator.integers(1, 4, 200)
     expected = sk.top_k_accuracy_score(truth, values, k=3, sample_weight=counts, normalize=False)
     assert (
-        MANY_CLASS_METRICS["top_3"].of_class_scores(scored(values, truth, ScoreKind.OTHER, counts), 0.95).fraction[0]
+        MANY_CLASS_METRICS["top_3"].of_scores(scored(values, truth, ScoreKind.OTHER, counts), 0.95).fraction[0]
         == expected
     )
 

@@ -94,6 +94,6 @@ def test_a_curve_with_nothing_to_draw_thins_to_nothing():
 
 def test_simulated_scores_have_the_asked_prevalence_and_separation():
     data = Simulation(("dog", "cat"), cases=20_000, prevalence=0.3, separation=2**0.5).predictions()
-    sweep = sweep_of(data.scores[0].values, data.truth == data.classes.index("dog"))
+    sweep = sweep_of(data.score.values, data.truth == data.classes.index("dog"))
     assert sweep.positives.total == 6000
     assert of_scores(sweep, "roc_auc", Terms()).value == approx(0.8413, abs=0.01)  # Φ(separation / √2)

@@ -17,7 +17,7 @@ from evaldesk.export.figures.style import FigureStyle
 from evaldesk.export.wrapping import wrap
 from evaldesk.present.catalog import FIGURES
 from tests.evaluations import evaluated
-from tests.export.samples import HOSTILE, diagonal, pdf_pages, svg_texts
+from tests.export.samples import HOSTILE, diagonal, having, pdf_pages, svg_texts
 
 USUAL = FigureStyle()
 ROUGH = FigureStyle(dpi=60)
@@ -40,7 +40,7 @@ def bundled_fonts_listed(monkeypatch):
 
 @pytest.mark.parametrize("name", FIGURES)
 def test_every_figure_is_drawn_in_grey_and_within_its_edges(name):
-    evaluation = evaluated(example="breast-cancer", cost="fn=20,fp=1", threshold=0.4)
+    evaluation = having(name, threshold=0.4)
     pixels = np.asarray(picture(name, evaluation, replace(ROUGH, width=89, grey=True)).convert("RGB"))
     assert (pixels == pixels[..., :1]).all()
     assert pixels.min() < 100

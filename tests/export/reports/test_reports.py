@@ -70,7 +70,7 @@ def test_the_pdf_holds_everything_on_numbered_pages(evaluation):
 
 def test_the_workbook_holds_numbers_and_no_formula(evaluation):
     book = openpyxl.load_workbook(io.BytesIO(report_workbook(report_of(evaluation))))
-    assert book.sheetnames == ["Confusion matrix", "Metrics", "Scenarios", "Models", "Groups", "About"]
+    assert book.sheetnames == ["Confusion matrix", "Metrics", "Scenarios", "Models", "Changes", "Groups", "About"]
     cells = [cell for sheet in book for row in sheet for cell in row if cell.value is not None]
     assert {cell.data_type for cell in cells} == {"s", "n"} and not any(cell.hyperlink for cell in cells)
     text = "\n".join(str(cell.value) for cell in cells)

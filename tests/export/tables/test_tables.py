@@ -16,7 +16,7 @@ from evaldesk.export.tables import as_text
 from evaldesk.present import catalog
 from evaldesk.present.tables.matrix import matrix_table
 from tests.evaluations import evaluated
-from tests.export.samples import HOSTILE, csv_rows, diagonal, write_scores
+from tests.export.samples import HOSTILE, csv_rows, diagonal, having, write_scores
 
 MATRICES = {
     "plain": {"counts": "95,7;5,300"},
@@ -144,7 +144,7 @@ def test_every_threshold_gives_its_counts_back(tmp_path):
 
 @pytest.mark.parametrize("name", catalog.FIGURES)
 def test_a_figures_points_have_no_nan(tmp_path, name):
-    evaluation = evaluated(example="breast-cancer", cost="fn=20,fp=1")
+    evaluation = having(name)
     outputs.write_figure(evaluation, name, tmp_path / "points.csv", FigureStyle())
     header, *rows = csv_rows(tmp_path / "points.csv")
     assert rows and all(header) and not {"nan", "inf", "-inf"} & {cell.lower() for row in rows for cell in row}

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit
 
 import evaldesk
 from evaldesk.workspace.edits.volume import set_per_day
-from evaldesk.workspace.evaluation.models import each_model
+from evaldesk.workspace.evaluation.comparing.models import each_model
 
 
 def review(user):

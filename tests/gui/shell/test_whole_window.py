@@ -25,17 +25,19 @@ from evaldesk.core.metrics.prices import Price
 from evaldesk.core.thresholds.picks import Rule
 from evaldesk.gui.tabs.tab_strip import TABS
 from evaldesk.gui.widgets.text import ShortLabel
-from evaldesk.load.source import FileSource
+from evaldesk.load.source import FileSource, OtherFile
 from evaldesk.present.scopes import SCORED, TWO_CLASS, TWO_CLASS_SCORES
 from evaldesk.present.text import numbers
 from evaldesk.present.zone_grid import grid_of
 from evaldesk.workspace import edits
+from evaldesk.workspace.edits import rivals
 from evaldesk.workspace.edits.counts import is_blank
 from evaldesk.workspace.evaluation import stages
 from evaldesk.workspace.state import Split
 from tests.evaluations import judged
 
 DIALOGS = (
+    "add_model",
     "open",
     "save",
     "import",
@@ -76,6 +78,9 @@ def every_page(user):
         {"example": "payments", "cost": "fn=amount,fp=0.3*amount", "pick": "precision>=0.8", "review": "recall>=0.9"},
         {"counts": "90,10;5,95", "clinical": True},
         {"counts": "0,0;0,0"},
+        {"truth": list("abcabc"), "predicted": {"old": list("abcbca"), "new": list("abcaba"), "third": list("aaabbb")}},
+        {"truth": [[1, 1], [0, 1], [1, 0]], "score": [[0.9, 0.8], [0.6, 0.7], [0.2, 0.1]], "pick": "f1"},
+        {"truth": [[1, 1], [0, 1], [1, 0]], "score": [[0.9, 0.8], [0.6, 0.7], [0.2, 0.1]], "positive": 1},
     ],
 )
 def test_every_control_has_a_name_a_place_in_the_tab_order_and_room_at_1280_by_720(start, options, language):
@@ -106,7 +111,7 @@ def test_no_stray_window_flashes_up_while_the_panes_are_built(start, qapp):
     watcher = Watcher()
     qapp.installEventFilter(watcher)
     try:
-        assert len(list(every_page(start(example="breast-cancer")))) == 12
+        assert len(list(every_page(start(example="breast-cancer")))) == 13
     finally:
         qapp.removeEventFilter(watcher)
     assert shown == ["MainWindow"]
@@ -213,6 +218,14 @@ def walk(user, generator, files, folder):
     def load():
         window.opener.open(FileSource.at(generator.choice(files)))
 
+    def add_model():
+        if isinstance(desk.evaluation.workspace.source, FileSource):
+            desk.apply(rivals.add_files, [OtherFile(FileSource.at(generator.choice(files)))])
+
+    def name_classes():
+        names = desk.evaluation.loaded.label_names or desk.evaluation.loaded.data.classes
+        desk.apply(edits.name_classes, generator.sample(names, generator.choice([1, 2])), generator.choice("xyb"))
+
     def split():
         if desk.evaluation.loaded.columns:
             desk.apply(edits.change, by=Split(generator.choice(desk.evaluation.loaded.columns)))
@@ -238,6 +251,8 @@ def walk(user, generator, files, folder):
             turn,
             turn,
             load,
+            add_model,
+            name_classes,
             split,
             desk.undo,
         ]
@@ -272,10 +287,9 @@ def assert_shows_a_fresh_evaluation(user):
 def test_after_any_steps_the_grid_and_metrics_equal_a_fresh_evaluation(user, payments, tmp_path, seed):
     (tmp_path / "labels.csv").write_text("actual,predicted\n" + "b,b\nc,b\nd,d\nc,a\n" * 5)
     (tmp_path / "one.csv").write_text("label,score\n0,1\n0,3\n0,inf\n")
-    files, generator = (
-        [payments.path, payments.path, tmp_path / "labels.csv", tmp_path / "one.csv", tmp_path / "absent.csv"],
-        random.Random(seed),
-    )
+    (tmp_path / "tags.csv").write_text("a,b,p_a,p_b\n" + "1,1,0.9,0.4\n0,1,0.6,0.7\n1,0,0.3,0.2\n0,0,0.1,0.55\n" * 5)
+    names = ("labels.csv", "one.csv", "tags.csv", "absent.csv")
+    files, generator = [payments.path, payments.path, *(tmp_path / name for name in names)], random.Random(seed)
     for _ in range(80):
         walk(user, generator, files, tmp_path)()
         user.settle()
@@ -287,7 +301,7 @@ def test_after_any_steps_the_grid_and_metrics_equal_a_fresh_evaluation(user, pay
 def test_the_walks_check_sees_a_stale_sweep(user, monkeypatch):
     assert_shows_a_fresh_evaluation(user)
     sweeps, sweep = {}, stages.sweep  # a cache that forgets the direction
-    monkeypatch.setattr(stages, "sweep", lambda data, *rest: sweeps.setdefault((data, *rest[:2]), sweep(data, *rest)))
+    monkeypatch.setattr(stages, "sweep", lambda data, *rest: sweeps.setdefault((data, *rest[:1]), sweep(data, *rest)))
     user.drag(0.5, 0.4)
     user.act("reverse")
     with pytest.raises(AssertionError):

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtWidgets import QInputDialog, QPushButton
+from sklearn.metrics import roc_auc_score
 from statsmodels.stats.proportion import proportion_confint
 
 import evaldesk
@@ -74,24 +75,28 @@ def test_a_second_model_is_compared_and_its_fixes_open_their_rows(user, payments
     )
     assert "“challenger” ranks the rows better than “score”" in user.says()
     user.click_cell(page.view, 2, 2)
-    assert sorted(int(row[4]) - 1 for row in user.cells("rows_table")) == list((was & ~evaluation).nonzero()[0])
+    listed = {int(row[5]) - 1: row[2:5] for row in user.cells("rows_table")}
+    assert listed == {
+        row: [
+            str(int(payments.truth[row])),
+            f"{payments.old[row]:g}",
+            f"{int(not payments.truth[row])} ({payments.new[row]:g})",
+        ]
+        for row in (was & ~evaluation).nonzero()[0]
+    }
     user.tab("curves")
     assert "challenger" in user.marks("roc")["model1"].label
 
 
-def test_a_model_is_joined_from_a_second_file(user, payments, tmp_path):
+def test_a_second_file_without_a_truth_is_judged_by_the_first_ones(user, payments, tmp_path):
     lines = [f"{number},{score}" for number, score in enumerate(payments.new, 1)]
     (tmp_path / "other.csv").write_text("\n".join(["id,score", *reversed(lines)]))
     user.enter(user.find("threshold_box"), "0.45")
     user.tab("compare")
     user.click("Models")
     user.will_choose(tmp_path / "other.csv")
-    user.click("Add a second file…")
-    dialog = user.find("import_dialog")
-    assert dialog.choices["on"].currentText() == "id"
-    user.choose(dialog.roles["other.score"], "Score")
-    dialog.open_button.click()
-    user.settle()
+    user.click("Add a model's file…")
+    assert "paired by “id”" in user.says()
     rows = {row[0]: row[2] for row in user.cells("models_table")}
     assert rows["TP"].split()[0] == str(payments.matrix(0.45, scores=payments.new)[0][0])
 
@@ -175,5 +180,6 @@ def test_a_confidence_is_not_compared_as_if_it_were_a_score(start, payments):
     user.tab("compare")
     user.click("Models")
     (button,) = [each for each in user.window.findChildren(QPushButton) if each.text() == "Compare with"]
-    button.menu().aboutToShow.emit()
-    assert [each.isEnabled() for each in button.menu().actions() if each.text() == "other"] == [False]
+    user.pick_from(button.menu(), "other")
+    rows = {row[0]: row[1:] for row in user.cells("models_table")}
+    assert rows["ROC AUC"] == [f"{roc_auc_score(payments.truth, each):.3f}" for each in (payments.old, payments.new)]

@@ -169,17 +169,17 @@ def test_an_encoding_can_be_given(read, lines):
     ],
 )
 def test_spellings_of_a_number(cell, value, read):
-    assert read(f"label,score\n1,0.9\n0,{cell}\n0,0.1\n").data.scores[0].values[1] == value
+    assert read(f"label,score\n1,0.9\n0,{cell}\n0,0.1\n").data.score.values[1] == value
 
 
 def test_points_group_thousands_beside_decimal_commas(read):
-    assert read("label;score\n1;1.250\n0;987,5\n0;1.020,25\n").data.scores[0].values.tolist() == [1250, 987.5, 1020.25]
+    assert read("label;score\n1;1.250\n0;987,5\n0;1.020,25\n").data.score.values.tolist() == [1250, 987.5, 1020.25]
 
 
 @pytest.mark.parametrize(("separator", "mark"), [("\t", ","), (";", ".")])
 def test_a_whole_column_with_three_decimals_is_no_thousands(separator, mark, read):
     text = "label|score\n1|2_375\n0|1_125\n0|1_250\n1|3_500\n".replace("|", separator).replace("_", mark)
-    assert read(text).data.scores[0].values.tolist() == [2.375, 1.125, 1.25, 3.5]
+    assert read(text).data.score.values.tolist() == [2.375, 1.125, 1.25, 3.5]
 
 
 def test_skipped_rows_are_counted_by_cause_with_their_lines(read):

@@ -143,7 +143,7 @@ def test_parquet_parts_with_a_partition_column(tmp_path, frame, read):
         (folder / ".part-0.parquet.crc").write_bytes(b"crc")
     (tmp_path / "parts" / "_SUCCESS").touch()
     data = read(FileSource.at(tmp_path / "parts")).data
-    assert data.scores[0].values[data.truth == 1].tolist() == [0.9, 0.7, 0.35]
+    assert data.score.values[data.truth == 1].tolist() == [0.9, 0.7, 0.35]
 
 
 def test_a_large_typed_table_sorted_by_label(read):
@@ -156,7 +156,7 @@ def test_a_large_typed_table_sorted_by_label(read):
 def test_large_json_lines_whose_scores_start_whole(read, monkeypatch):
     monkeypatch.setattr(json_table, "_LARGE", 100)
     text = '{"label": 1, "score": 1}\n' * 300 + '{"label": 0, "score": 0.25}\n'
-    assert read(text).data.scores[0].values[-1] == 0.25
+    assert read(text).data.score.values[-1] == 0.25
 
 
 @pytest.mark.parametrize("indent", [None, 1])
@@ -198,7 +198,7 @@ def test_json_lines_name_the_line_of_a_bad_score(read):
 def test_a_sheet_keeps_every_digit_and_counts_its_own_rows(read):
     rows = [[], ["label", "score"], [True, 1.2345678901e-11], [False, None], [False, 0.123456789012345]]
     loaded = read(workbook(Data=rows))
-    assert loaded.data.scores[0].values.tolist() == [1.2345678901e-11, 0.123456789012345]
+    assert loaded.data.score.values.tolist() == [1.2345678901e-11, 0.123456789012345]
     assert loaded.skipped[0].lines == (4,)
 
 

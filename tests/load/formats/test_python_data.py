@@ -43,7 +43,7 @@ def test_columns_of_any_kind(truth, read, judged):
     ],
 )
 def test_single_precision_stays(score, read):
-    assert read(from_columns({"truth": [1, 0, 0, 1], "score": score})).data.scores[0].values.dtype == np.float32
+    assert read(from_columns({"truth": [1, 0, 0, 1], "score": score})).data.score.values.dtype == np.float32
 
 
 def test_a_table_given_as_the_score_is_a_score_for_each_class(read, judged):

@@ -189,8 +189,7 @@ def test_an_empty_column_of_predicted_labels_costs_nothing():
 
 def test_each_label_of_several_has_its_own_score():
     table = {"spam": COIN, "threat": TRUTH, "spam_score": NOISE, "threat_score": SCORE}
-    with pytest.raises(Doubt, match="Multi-label"):
-        evaldesk.evaluate(table)
+    assert evaldesk.evaluate(table).to_dict()["labels"]["threat"]["matrix"] == MATRIX
     assert evaldesk.evaluate(table, truth="threat").to_dict()["matrix"] == MATRIX
 
 

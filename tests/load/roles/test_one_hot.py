@@ -50,8 +50,7 @@ def test_a_large_file_is_checked_in_full(read):
     body = rows("{a},{b},{c},{p},{q},{r}", 20_000)
     at = body.index("\n", len(body) // 2 + 50_000) + 1
     assert len(read(SPREAD + body).data) == 120_000
-    with pytest.raises(InputError, match="Multi-label"):
-        read(SPREAD + body[:at] + "1,1,0,0.4,0.4,0.2\n" + body[at:])
+    assert len(read(SPREAD + body[:at] + "1,1,0,0.4,0.4,0.2\n" + body[at:]).label_names) == 3
 
 
 def test_encoded_features_are_no_truth(read):
@@ -69,9 +68,13 @@ def test_encoded_features_are_no_truth(read):
         '{"labels": [1, 1, 0], "probs": [0.9, 0.8, 0.1]}\n{"labels": [0, 1, 0], "probs": [0.2, 0.8, 0.1]}\n',
     ],
 )
-def test_several_labels_in_a_row_are_refused(text, read):
-    with pytest.raises(InputError, match="more than one class"):
-        read(text)
+def test_several_labels_in_a_row_are_many_labels(text, read):
+    assert read(text).label_names in (("0", "1", "2"), ("a", "b"))
+
+
+def test_several_labels_with_no_output_for_each_are_refused(read):
+    with pytest.raises(InputError, match=r"more than one class.*--labels"):
+        read("gold,score\n\"['a', 'b']\",0.9\n['b'],0.4\n[],0.2\n")
 
 
 def test_joined_labels_are_pointed_out(read):

@@ -86,8 +86,7 @@ def test_a_margin_for_each_class(read):
 def test_each_truth_gets_its_own_outputs(read):
     text = table("true_edema,true_mass,pred_edema,pred_mass", "{b},{y},{x},{p}")
     assert read(text, truth="true_mass").reading.scores == ("pred_mass",)
-    with pytest.raises(Doubt, match=r"Multi-label.*--truth"):
-        read(text)
+    assert read(text).reading.labels == ("true_edema=pred_edema", "true_mass=pred_mass")
 
 
 def test_positions_that_the_scores_contradict_are_a_question(read):
@@ -165,7 +164,7 @@ def test_rows_marked_with_their_cell_are_predictions(read):
 
 @pytest.mark.parametrize("header", ["is_match,score", "match,similarity", "label,reconstruction_error"])
 def test_the_names_of_matching_and_of_anomaly_detection_are_no_mere_remarks(read, header):
-    assert read(table(header, "{y},{p}")).data.scores[0].values.tolist() == SCORES.tolist()
+    assert read(table(header, "{y},{p}")).data.score.values.tolist() == SCORES.tolist()
 
 
 def test_a_predicted_match_is_an_answer_but_a_match_beside_an_answer_may_be_a_mark(read):

@@ -174,7 +174,7 @@ def test_among_many_classes_a_confidence_belongs_to_no_class(read):
     loaded = read("label,pred,score\na,a,0.9\nb,c,0.4\nc,c,0.6\nb,b,0.5\n")
     assert (loaded.reading.confidence, loaded.positive) == ("score", None)
     assert loaded.data.predicted.tolist() == [0, 2, 2, 1]
-    assert (loaded.data.scores[0].label, loaded.data.scores[0].values[1]) == (None, 0.4)
+    assert (loaded.data.score.label, loaded.data.score.values[1]) == (None, 0.4)
 
 
 def test_several_models(read, lines):
@@ -182,7 +182,8 @@ def test_several_models(read, lines):
     loaded = read(text)
     assert loaded.reading.scores == ("score_a",)
     assert "score_b" in str(loaded.notices[0].message)
-    first, second = read(text, scores=("score_a", "3")).data.scores
+    data = read(text, scores=("score_a", "3")).data
+    first, second = data.score, data.rivals[0].score
     assert (first.kind, second.kind) == (ScoreKind.PROBABILITY, ScoreKind.OTHER)
     assert np.isnan(second.values[-1])
 
@@ -191,7 +192,7 @@ def test_given_roles_stop_some_guesses(read, lines):
     text = "predict,No,Yes,Churn\n" + lines("{guess},{q},{p},{y}", WORDS)
     assert not read(text, predicted="predict").data.has_scores
     loaded = read(text, truth="Churn", scores=("Yes",))
-    assert (loaded.reading.predicted, loaded.data.scores[0].label) == ("predict", "Yes")
+    assert (loaded.reading.predicted, loaded.data.score.label) == ("predict", "Yes")
     assert read(text, truth="churn", scores=("Yes",), settled=True).data.predicted is None
     with pytest.raises(InputError, match=r"no column “outcome”.*“Churn”"):
         read(text, truth="outcome")

@@ -164,7 +164,7 @@ def test_counts_weigh_as_repeated_rows_do(cells):
 def test_skipped_rows_are_in_no_group(read):
     loaded = read("label,score,site\n1,0.9,a\n,0.5,gone\n\n0,,b\n0,0.2,b\n1,0.6,\n0,0.1,A\n", truth="label")
     groups = rows_by_group(loaded, (), Split("site"))
-    scores = {name.lower(): part.scores[0].values.tolist() for name, part in groups.items()}
+    scores = {name.lower(): part.score.values.tolist() for name, part in groups.items()}
     assert scores == {"a": [0.9, 0.1], "b": [0.2], "(missing)": [0.6]}
 
 

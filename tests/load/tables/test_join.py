@@ -45,12 +45,12 @@ def test_large_files(read, saved, monkeypatch):
     scores = "id,score\n" + "".join(f"k{number},{number % 2}.{number + 1}\n" for number in range(4000))
     answers = "id,label\n" + "".join(f"k{number},{number % 2}\n" for number in reversed(range(4000)))
     data = read(scores, join=saved(answers, "answers.csv"), on="id").data
-    assert (data.truth == (data.scores[0].values > 1)).all()
+    assert (data.truth == (data.score.values > 1)).all()
 
 
 def test_each_file_keeps_its_own_decimal_mark(read, saved):
     loaded = read("id;label\n1;1\n2;0\n", join=saved("id,score\n1,2.125\n2,1.375\n", "scores.csv"), on="id")
-    assert loaded.data.scores[0].values.tolist() == [2.125, 1.375]
+    assert loaded.data.score.values.tolist() == [2.125, 1.375]
 
 
 @pytest.mark.parametrize(

@@ -13,10 +13,10 @@ from evaldesk.core.data.confusion import Cells, Confusion
 from evaldesk.core.data.simulation import Simulation
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.thresholds.picks import Rule
-from evaldesk.load.source import FileSource, MemorySource, Reading
+from evaldesk.load.source import Comparing, FileSource, MemorySource, ModelColumns, OtherFile, Reading
 from evaldesk.workspace.saving import workspace_file
 from evaldesk.workspace.saving.format_1 import KEYS, SOURCE_KINDS, Contents, ImportAnswer, SourceEntry
-from evaldesk.workspace.state import Bundled, Filter, KeptCounts, Scenario, Split, View, Workspace, Zoom
+from evaldesk.workspace.state import Bundled, Filter, KeptCounts, LabelLine, Scenario, Split, View, Workspace, Zoom
 from evaldesk.workspace.store import Store
 from tests.evaluations import judged
 
@@ -60,8 +60,22 @@ EVERYTHING = Workspace(
         legacy_encoding="cp949",
         ignore=("unknown",),
         classes=("a", "b"),
+        no_answer=("unparsed",),
+        others=(
+            ModelColumns(
+                scores=("third",), predicted="said", class_scores=("q",), confidence="how sure", classes=("b",)
+            ),
+        ),
+        labels=("rude=p_rude",),
     ),
     example="weather",
+    renames=(("1", "fraud"),),
+    comparing=Comparing(
+        files=(OtherFile(MemorySource("last week", b"label,p\n1,0.5\n"), Reading(truth="label")),),
+        key="id",
+        unpaired=True,
+    ),
+    label_lines=(LabelLine("rude", 0.375, Rule(key="recall", target=0.5, guarantee=True)),),
     positive="down",
     lower_is_positive=True,
     threshold=0.125,
@@ -118,6 +132,7 @@ EVERYTHING = Workspace(
         clinical=True,
         curves=("gains", "cost", "decision"),
         group_metric="specificity",
+        compared="new",
         margin=0.04,
         unit="円",
         offered=(Rule(key="specificity", target=0.8, guarantee=True),),
@@ -145,6 +160,8 @@ def each_field(record, path=()):
         value = getattr(record, field.name)
         yield (*path, field.name), field
         way = (*path, field.name)
+        if field.name == "reading" and path:  # another file's has the keys of the first's
+            continue
         if isinstance(value, tuple):
             value = value[0]
             way = (*way, 0)

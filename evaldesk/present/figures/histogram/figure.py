@@ -19,7 +19,7 @@ from evaldesk.present.figures.histogram.bars import BarPart, Bars
 from evaldesk.present.figures.histogram.labels import HistogramLabels, histogram_words
 from evaldesk.present.figures.histogram.scale import BarScale, headroom, scale_for
 from evaldesk.present.figures.score_axis import ScoreAxis, can_use_logit
-from evaldesk.present.scopes import ANY, RULE_IN_USE, SCORED, TWO_CLASS_SCORES
+from evaldesk.present.scopes import ONE_TRUTH, RULE_IN_USE, SCORED, TWO_CLASS_SCORES
 from evaldesk.present.serving import serves, variant_for
 from evaldesk.present.text import numbers
 from evaldesk.present.text.departures import basis_line
@@ -31,7 +31,7 @@ from evaldesk.workspace.evaluation.caching import instant, stage
 _bins = stage(keep=4, work=instant)(bins_for)
 
 
-@serves(ANY)
+@serves(ONE_TRUTH)
 def histogram_figure(evaluation: Evaluation, canvas: Canvas) -> Figure:
     return variant_for(evaluation, _of_scores, four_areas, bar_for_each_class)(evaluation, canvas)
 
