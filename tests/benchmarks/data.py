@@ -93,6 +93,15 @@ def with_features(rows: int, features: int = 200) -> Path:
     return _kept(f"{features}-features-{rows}.csv", make)
 
 
+def many_labels(rows: int, labels: int) -> Path:
+    def make(random: np.random.Generator) -> pl.DataFrame:
+        truths = (random.random((labels, rows)) < np.geomspace(0.3, 0.005, labels)[:, None]).astype(np.int8)
+        columns = {f"tag{index}": truth for index, truth in enumerate(truths)}
+        return pl.DataFrame(columns | {f"{name}_score": _scores(random, truth) for name, truth in columns.items()})
+
+    return _kept(f"{labels}-labels-{rows}.csv", make)
+
+
 def many_classes(rows: int, classes: int) -> Path:
     def make(random: np.random.Generator) -> pl.DataFrame:
         truth = random.integers(classes, size=rows)

@@ -72,6 +72,16 @@ def models(_: Sequence[int]) -> Iterator[Line]:
         yield _against_plain("Drag frame, 5 models, Compare tab", MILLION, plain, window, dragging, 2)
 
 
+def labels(_: Sequence[int]) -> Iterator[Line]:
+    """The averages and the table of all labels follow the line of one."""
+    rows = 100_000
+    with (
+        opened(data.two_classes(MILLION)) as plain,
+        opened(data.many_labels(rows, 200), "labels", positive="tag0") as window,
+    ):
+        yield _against_plain("Drag frame, 200 labels, Labels tab", rows, plain, window, dragging, 2)
+
+
 def sampling(_: Sequence[int]) -> Iterator[Line]:
     with (
         opened(data.two_classes(MILLION)) as plain,

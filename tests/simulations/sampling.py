@@ -40,7 +40,7 @@ class Given:
         reading = Reading(
             weight=None if sampling.weights is None else "w", cluster=None if sampling.clusters is None else "c"
         )
-        self.workspace = Workspace(MemorySource("", b""), reading, by=Split("g"))
+        self.workspace = Workspace(MemorySource("", b""), reading, by=None if groups is None else Split("g"))
         positive = "1" if len(predictions.classes) == 2 else None
         rivals = [Model(f"m{place + 1}", place) for place in range(len(predictions.rivals))]
         models = (Model("m0"), *rivals) if rivals else ()

@@ -2,7 +2,7 @@
 
 from evaldesk.core.metrics.changes import sure_part
 from evaldesk.core.metrics.values import Value
-from evaldesk.messages import paragraph, tr
+from evaldesk.messages import first_few, paragraph, tr
 from evaldesk.present.scopes import MODELS
 from evaldesk.present.serving import serves
 from evaldesk.present.tables.description import Cell, ResultTable, value_cell
@@ -11,7 +11,7 @@ from evaldesk.present.text import numbers
 from evaldesk.present.text.departures import basis_line_with_tuning
 from evaldesk.present.text.metric_wording import value_name
 from evaldesk.present.text.verdicts import objection, rows_sentences
-from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.evaluation import Evaluation, ManyClass
 from evaldesk.workspace.evaluation.comparing.comparison import Comparison
 from evaldesk.workspace.evaluation.comparing.models import chosen_comparison, comparisons
 from evaldesk.workspace.state import View
@@ -58,7 +58,30 @@ def _row(comparison: Comparison[Evaluation], key: str) -> tuple[Cell, ...]:
     test = Cell("") if change.p is None else Cell(numbers.p_text(change.p), change.p)
     is_judged = metric.better and (change.p is not None or change.low is not None)
     verdict = verdict_cell(metric.better * sure_part(change, first.terms.level)) if is_judged else Cell("")
+    if _in_one_average(comparison, key):
+        verdict = Cell(tr("other classes"), color="muted")
     return *opening, change_cell(key, change, view), test, verdict
+
+
+def _in_one_average(comparison: Comparison[Evaluation], key: str) -> list[str]:
+    """The classes that only one model's average has. They move it, whatever the models do on the others."""
+    if not isinstance(comparison.first, ManyClass) or not comparison.first.metrics[key].of_decisions:
+        return []
+    old, new = (set(each.quick_value(key).left_out) for each in (comparison.baseline, comparison.other))
+    return sorted(old ^ new)
+
+
+def _averages_note(comparison: Comparison[Evaluation]) -> list[str]:
+    classes = dict.fromkeys(name for key in _compared_keys(comparison) for name in _in_one_average(comparison, key))
+    if not classes:
+        return []
+    said = tr(
+        "An average over other classes gets no verdict. Only one of “{first}” and “{other}” averages over: {classes}.",
+        first=comparison.first.model_name,
+        other=comparison.other.model_name,
+        classes=first_few(classes, 3),
+    )
+    return [said]
 
 
 @serves(MODELS)
@@ -73,7 +96,7 @@ def changes_table(evaluation: Evaluation, *, only_chosen: bool = False) -> Resul
     header = (*opening, evaluation.model_name, other, tr("Change"), tr("Test"), tr("Verdict"))
     notes = (
         paragraph([interval_note(evaluation), tr("None allows for the number of metrics or models looked at.")]),
-        *(sentence for each in compared for sentence in rows_sentences(each)),
+        *(sentence for each in compared for sentence in (*_averages_note(each), *rows_sentences(each))),
     )
     basis = basis_line_with_tuning(evaluation.without_what_if)
     return ResultTable("changes", tr("Changes"), header, rows, notes, basis)

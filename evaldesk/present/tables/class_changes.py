@@ -25,7 +25,7 @@ def class_changes_table(evaluation: ManyClass) -> ResultTable:
     sure = {each.place for each in beyond_chance(changes, evaluation.terms.level)}
     level = numbers.exact_percent(evaluation.terms.level)
     note = tr(
-        "Among {count} classes, some {level} intervals miss 0 by chance. The verdict allows for that.",
+        "Each {level} interval is for its class alone. The verdicts allow for looking at {count} classes.",
         count=len(changes),
         level=level,
     )
