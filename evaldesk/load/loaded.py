@@ -75,9 +75,9 @@ class ColumnKinds:
     numbers: tuple[str, ...] = ()  # a score
     fractions: tuple[str, ...] = ()  # another model's score
     outputs: tuple[str, ...] = ()  # those of the fractions that have no role, and most look like a model's
+    class_sets: tuple[tuple[str, ...], ...] = ()  # other models' scores for each class, beside the first's
     ids: tuple[str, ...] = ()
     weights: tuple[str, ...] = ()  # named like a sampling weight
-
     dates: tuple[str, ...] = ()
 
 

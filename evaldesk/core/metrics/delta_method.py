@@ -93,7 +93,9 @@ def with_interval(estimate: Estimate, spread: Spread, level: float, lowest: floa
     span = 1 - lowest
     share = min(1.0, max(0.0, (estimate.value - estimate.bias - lowest) / span))
     variance = (spread.variance + estimate.unseen_variance) / span**2
-    trials = share * (1 - share) / variance if variance > 1e-30 and 0 < share < 1 else estimate.trials
+    # The unseen half mistake counts in the share too, or one just short of 1 would rest on next to no trials.
+    rarer = max(min(share, 1 - share), min(0.5, math.sqrt(estimate.unseen_variance / 2) / span))
+    trials = rarer * (1 - rarer) / variance if variance > 1e-30 and 0 < share < 1 else estimate.trials
     if math.isfinite(spread.units):
         trials = min(trials, estimate.most_trials) / float(spread.widening(level)) ** 2
     low, high = (lowest + span * float(end) for end in wilson(share * trials, trials, level))

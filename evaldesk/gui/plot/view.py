@@ -15,7 +15,8 @@ from evaldesk.gui.widgets.text import elided
 from evaldesk.present.figures.description import Axis, Boxes, Figure, HeatMap, Line, Mark, Text, ThresholdLine
 
 _FARTHEST_LINE = 1e100
-_NARROWEST_NAME = 20  # pixels
+_NARROWEST_NAME = 44  # pixels
+_MARGINS = 11  # left and right together
 
 
 def _holds_still(mark: Mark) -> bool:
@@ -93,8 +94,8 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         wanted = (figure.x, figure.y, figure.legend, labels, self.size())
         if wanted != self._laid_out:
             self._laid_out = wanted
-            self._set_axis("bottom", self._legible_across(figure.x))
             self._set_axis("left", self._legible(figure.y))
+            self._set_axis("bottom", self._legible_across(figure.x))
             above = self._legend().rect.height() if figure.legend == "above" else 0
             self.getPlotItem().layout.setContentsMargins(1, int(above) + 9, 10, 1)
             self.getPlotItem().layout.activate()
@@ -130,10 +131,11 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         """Names along the bottom are cut to their cells, and left out where those are too narrow for any."""
         if not (axis.categories and axis.ticks):
             return axis
-        room = int(0.7 * self.width() / len(axis.ticks))
-        if room < _NARROWEST_NAME:
-            return replace(axis, ticks=())
         metrics = QFontMetrics(self._small)
+        across = self.width() - self.getPlotItem().getAxis("left").maximumWidth() - _MARGINS
+        room = int(across / len(axis.ticks)) - metrics.averageCharWidth()
+        if room < min(_NARROWEST_NAME, max(metrics.horizontalAdvance(name) for _, name in axis.ticks)):
+            return replace(axis, ticks=())
         return replace(axis, ticks=tuple((place, elided(name, metrics, room)) for place, name in axis.ticks))
 
     def _set_axis(self, side: str, axis: Axis) -> None:

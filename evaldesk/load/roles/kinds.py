@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from evaldesk.load import words
 from evaldesk.load.loaded import ColumnKinds, columns_in_roles
 from evaldesk.load.roles.columns.agreement import shares_classes
+from evaldesk.load.roles.columns.class_sets import named_sets
 from evaldesk.load.roles.columns.survey import Column, Survey
 from evaldesk.load.rows.group_by import are_dates
 from evaldesk.load.source import Reading
@@ -41,7 +42,20 @@ def column_kinds(survey: Survey, reading: Reading, class_columns: Sequence[str])
         numbers=(*those(lambda column: column.numeric and not column.serial), *survey.table.columns[_MOST_OFFERED:]),
         fractions=those(lambda column: column.scalar and column.fractional),
         outputs=named_as_outputs or those(lambda column: is_spare_fraction(column) and column.probability),
+        class_sets=_other_class_sets(survey, truth, class_columns) if truth else (),
         ids=those(lambda column: column.serial),
         weights=tuple(name for name in survey.table.columns if is_weight(survey[name])),
         dates=those(lambda column: not column.numeric and are_dates(survey.table.sample[column.name])),
     )
+
+
+def _other_class_sets(survey: Survey, truth: Column, own: Sequence[str]) -> tuple[tuple[str, ...], ...]:
+    """Those laid out as the first model's are: a column for each class, or one of lists."""
+    if not own or not all(name in survey.place for name in own):
+        return ()
+    spare = [column for column in survey.without(tuple(own)) if column.fractional]
+    first = survey[own[0]]
+    if not first.scalar:
+        return tuple((column.name,) for column in spare if column.values.shape == first.values.shape)
+    sets = named_sets([column for column in spare if column.scalar], sorted(truth.labels.values()))
+    return tuple(tuple(column.name for column in each) for each in sets if len(each) == len(own))

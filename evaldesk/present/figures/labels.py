@@ -32,7 +32,8 @@ def labels_figure(evaluation: Evaluation, canvas: Canvas) -> Figure:
     top, bottom = -0.6, max(1, len(shown)) - 0.4
     marks: list[Mark] = []
     if (macro := board.value("f1_macro", interval=False).value) is not None:
-        marks.append(Line("macro", floats(macro, macro), floats(top, bottom), guide=True, color="muted"))
+        name = metric_name("f1_macro", evaluation)
+        marks.append(Line("macro", floats(macro, macro), floats(top, bottom), guide=True, color="muted", label=name))
     marks.append(Whiskers("intervals", np.fmin(low, middle), places, np.fmax(high, middle), places, color=series(0)))
     marks.append(Points("labels", middle, places, size=7, color=series(0)))
     longest = max(18, canvas.width // 22)

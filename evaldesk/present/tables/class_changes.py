@@ -35,14 +35,16 @@ def class_changes_table(evaluation: ManyClass) -> ResultTable:
         counts = [count_cell(count, "accent") for count in each.swap[:2]] if each.swap else []
         verdict = verdict_cell(each.value if each.place in sure else 0)
         change = change_cell("recall", each.in_full(), evaluation.view)
-        return Cell(evaluation.classes[each.place]), change, *counts, count_cell(each.cases), verdict
+        if each.place in sure:  # in a narrow pane the verdict is out of sight
+            change = change._replace(color=verdict.color)
+        return Cell(evaluation.classes[each.place]), change, *counts, verdict, count_cell(each.cases)
 
     header = (
         tr("Class"),
         tr("Change in {metric}", metric=metric_name("recall", evaluation)),
         *((tr("Fixed"), tr("Broken")) if comparison.is_paired else ()),
-        tr("Support"),
         tr("Verdict"),
+        tr("Support"),
     )
     title = tr("Classes under “{other}”, the most changed first", other=comparison.other.model_name)
     notes = (note, *set_aside_note(comparison))

@@ -4,7 +4,7 @@ from evaldesk.core.data.zones import Zones
 from evaldesk.core.inference.significance import Difference
 from evaldesk.core.metrics.changes import sure_part
 from evaldesk.core.metrics.values import Value
-from evaldesk.messages import first_few, msg, paragraph, tr
+from evaldesk.messages import msg, paragraph, tr
 from evaldesk.present.scopes import MODELS, TWO_CLASS
 from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
@@ -13,6 +13,8 @@ from evaldesk.present.text.names import threshold_shown
 from evaldesk.workspace.evaluation import Evaluation, ManyClass, TwoClass, TwoClassScores
 from evaldesk.workspace.evaluation.comparing.comparison import Comparison, Swap, beyond_chance, ranked_changes
 from evaldesk.workspace.evaluation.comparing.models import comparisons, missed_range
+
+_MOST_CLASSES_NAMED = 4
 
 
 @serves(MODELS)
@@ -122,12 +124,15 @@ def _of_many_classes(comparison: Comparison[Evaluation]) -> list[str]:
     sure = beyond_chance(changes, comparison.first.terms.level)
     if not sure:
         return [*said, tr("No single class changes by more than chance explains.")]
-    listed = (
+    listed = [
         f"{comparison.first.classes[each.place]} ({numbers.gap_text('recall', each.value, comparison.first.view)})"
-        for each in sure
-    )
-    facts = {"metric": metric_name("recall", comparison.first), "classes": first_few(listed, 4)}
-    return [*said, tr("{metric} changes by more than chance explains for: {classes}.", **facts)]
+        for each in sure[:_MOST_CLASSES_NAMED]
+    ]
+    if len(listed) == len(sure):
+        sentence = msg("{metric} changes by more than chance explains for: {classes}.")
+    else:
+        sentence = msg("{metric} changes by more than chance explains for {count} classes, most for: {classes}.")
+    return [*said, sentence.filled(metric=metric_name("recall", comparison.first), count=len(sure), classes=listed)]
 
 
 def _of_two_classes(comparison: Comparison[Evaluation]) -> list[str]:

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
+from evaldesk.load.loaded import name_of_model
 from evaldesk.load.source import ModelColumns, OtherFile
 from evaldesk.workspace.edits.classes import following
 from evaldesk.workspace.edits.model_thresholds import keeping_own_thresholds
@@ -19,26 +21,36 @@ def has_own_column(evaluation: Evaluation) -> bool:
     return evaluation.score.name in evaluation.loaded.columns and not evaluation.loaded.reading.confidence
 
 
-def likely_rivals(evaluation: Evaluation) -> tuple[str, ...]:
+def likely_rivals(evaluation: Evaluation) -> dict[str, ModelColumns]:
     """The columns that look like other models' outputs of the same kind. None once models are being compared."""
     if evaluation.models or evaluation.loaded.label_names:
-        return ()
-    if has_own_column(evaluation):
-        return evaluation.loaded.kinds.outputs[: MOST_MODELS - 1]
-    return () if isinstance(evaluation, Scored) else other_answers(evaluation)[: MOST_MODELS - 1]
+        return {}
+    if evaluation.loaded.kinds.class_sets:
+        found = other_class_scores(evaluation)
+    elif has_own_column(evaluation):
+        found = {name: ModelColumns(scores=(name,)) for name in evaluation.loaded.kinds.outputs}
+    else:
+        found = {} if isinstance(evaluation, Scored) else other_answers(evaluation)
+    return dict(islice(found.items(), MOST_MODELS - 1))
 
 
-def other_answers(evaluation: Evaluation) -> tuple[str, ...]:
+def other_class_scores(evaluation: Evaluation) -> dict[str, ModelColumns]:
+    loaded = evaluation.loaded
+    models = (ModelColumns(class_scores=columns, classes=loaded.reading.classes) for columns in loaded.kinds.class_sets)
+    return {name_of_model(model, model.class_scores): model for model in models}
+
+
+def other_answers(evaluation: Evaluation) -> dict[str, ModelColumns]:
     reading = evaluation.loaded.reading
     taken = (reading.truth, *reading.sampling_columns, None if isinstance(evaluation, Scored) else reading.predicted)
-    return tuple(name for name in evaluation.loaded.kinds.answers if name not in taken)
+    return {name: ModelColumns(predicted=name) for name in evaluation.loaded.kinds.answers if name not in taken}
 
 
 def compare_likely_rivals(evaluation: Evaluation) -> Workspace:
     rivals = likely_rivals(evaluation)
-    if isinstance(evaluation, TwoClassScores):
+    if isinstance(evaluation, TwoClassScores) and all(model.scores for model in rivals.values()):
         return set_models(evaluation, (evaluation.score.name, *rivals))
-    return _with_columns(evaluation, tuple(ModelColumns(predicted=name) for name in rivals))
+    return _with_columns(evaluation, tuple(rivals.values()))
 
 
 def set_models(evaluation: Evaluation, scores: tuple[str, ...]) -> Workspace:

@@ -36,11 +36,10 @@ def _columns(evaluation: Evaluation) -> dict[str, ModelColumns]:
         taken = (own, reading.truth, reading.predicted, reading.confidence, *reading.sampling_columns, reading.on)
         scores = (name for name in (*reading.scores, *loaded.kinds.fractions) if name not in taken)
         found = {name: ModelColumns(scores=(name,)) for name in scores}
-    found |= {name: ModelColumns(predicted=name) for name in rivals.other_answers(evaluation)}
+    found |= rivals.other_class_scores(evaluation) | rivals.other_answers(evaluation)
     in_columns = [model.name for model in loaded.models if model.file is None]
     names = in_columns[len(in_columns) - len(reading.others) :]
-    offered = set(found.values())
-    return found | {name: model for name, model in zip(names, reading.others, strict=True) if model not in offered}
+    return found | dict(zip(names, reading.others, strict=True))
 
 
 def offer_pairings(services: Services, menu: QMenu) -> None:

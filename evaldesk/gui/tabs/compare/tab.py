@@ -38,7 +38,7 @@ class CompareTab(SidePages):
             return
         evaluation = self._desk.evaluation
         before = self._model_count
-        rivals = () if evaluation.workspace.scenarios else likely_rivals(evaluation)
+        rivals = {} if evaluation.workspace.scenarios else likely_rivals(evaluation)
         self._model_count = len(evaluation.models) + len(rivals)
         if self._model_count > before:
             self.turn_to("models")
