@@ -227,7 +227,7 @@ def lay_out(
     for _ in range(2):  # the figure is described for the plot's size, which in turn depends on its labels
         layout = _arrange(figure, style, fonts, width, height, layout.plot)
         across, down = (max(80, round(side / layout.unit)) for side in (layout.plot.width, layout.plot.height))
-        canvas = Canvas(across, _DENSITY * max(1.0, style.dpi / 600), height=down)
+        canvas = Canvas(across, _DENSITY * max(1.0, style.dpi / 600), height=down, grey=style.grey)
         figure = catalog.figure_named(name, evaluation, canvas)
     layout = _arrange(figure, style, fonts, width, height, layout.plot)
     if _legend_hides_a_curve(layout, fonts):

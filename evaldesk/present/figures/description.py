@@ -25,6 +25,7 @@ class Canvas:
     focus: str | None = None  # the metric or cell that is being explained
     selected: Range | None = None  # the scores whose rows are listed
     height: int | None = None  # where it is known beforehand
+    grey: bool = False  # colours cannot be told apart
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ from evaldesk.workspace.evaluation import ManyClass
 from evaldesk.workspace.evaluation.comparing.models import chosen_comparison
 
 _MOST_SHADES = 250  # each way; past this, neighbouring cells share one
+_GREY_OF_NO_CHANGE = 0.3
 
 
 @serves(MANY_CLASS_MODELS)
@@ -39,14 +40,18 @@ def difference_figure(evaluation: ManyClass, canvas: Canvas) -> Figure:
     side = min(canvas.width, canvas.height or canvas.width)
     block = math.ceil(size / _MOST_SHADES)
     pooled = _strongest_in_blocks(shades, block)
-    marks: list[Mark] = [HeatMap("heat", pooled, span=len(pooled) * block, colors=("worse", "better"))]
+    colors, key = ("worse", "better"), tr("Green is better, and magenta worse.")
+    if canvas.grey:
+        shades, pooled = (np.interp(each, (-1, 0, 1), (1, _GREY_OF_NO_CHANGE, 0)) for each in (shades, pooled))
+        colors, key = ("ink", "ink"), tr("Lighter is better, and darker worse.")
+    marks: list[Mark] = [HeatMap("heat", pooled, span=len(pooled) * block, colors=colors)]
     if size <= MOST_WRITTEN and side >= 18 * size:
         marks += _numbers(changes, shades, comparison.is_paired, side / size)
     named_every = math.ceil(size * 13 / side)
     ticks = tuple((float(place), short(grid.names[place], 24)) for place in range(0, size, named_every))
     rows_name, columns_name = grid.axis_names
     caption = [
-        tr("Green is better, and magenta worse."),
+        key,
         tr("The largest change is {change}.", change=change_text(largest, comparison.is_paired).removeprefix("+")),
         *difference_notes(evaluation),
         *([tr("One class in {every} is named.", every=named_every)] if named_every > 1 else []),

@@ -48,7 +48,8 @@ def labels_figure(evaluation: Evaluation, canvas: Canvas) -> Figure:
         Axis(metric_name("f1", evaluation), padded((0.0, 1.0))),
         Axis("", (bottom, top), ticks),
         tuple(marks),
-        caption=tr("{level} intervals. Dashed: the macro average.", level=level),
+        legend="above",
+        caption=tr("The lines are {level} intervals.", level=level),
         basis=labels_basis(evaluation),
         group_at=lambda _, y: shown[round(y)] if 0 <= round(y) < len(shown) else -1,
     )

@@ -26,15 +26,16 @@ _BLANK = Cell("")
 
 
 def label_order(evaluation: Evaluation, sorted_by: int = 0, descending: bool = False) -> list[int]:
-    """`sorted_by` is a column of the table. The first, and any that is slow to work out, give the labels' own order."""
+    """By a column of the brief table. The first, and the held-out results, give the labels' own order."""
     board = board_of(evaluation)
+    first_metric = 4 if LABEL_RULES.covers(evaluation) else 3
     keys: Amounts = np.arange(len(board.names))
     if sorted_by == 1:
         keys = board.cells.positives
     elif sorted_by == 2:
         keys = np.array(board.thresholds, dtype=np.float64)
-    elif 3 <= sorted_by < 3 + len(_OF_COUNTS):
-        keys = board.label_values(_OF_COUNTS[sorted_by - 3])
+    elif first_metric <= sorted_by < first_metric + len(_OF_COUNTS):
+        keys = board.label_values(_OF_COUNTS[sorted_by - first_metric])
     order: list[int] = np.argsort(-keys if descending else keys, kind="stable").tolist()
     return order
 
@@ -43,7 +44,7 @@ def label_order(evaluation: Evaluation, sorted_by: int = 0, descending: bool = F
 def labels_table(
     evaluation: Evaluation, order: Sequence[int] | None = None, *, brief: bool = False, slow_parts: bool = True
 ) -> ResultTable:
-    """If `brief`, it has a column for the held-out result in place of the further metrics.
+    """If `brief`, it has no further metrics, and the held-out result before the flattering ones.
 
     Without its `slow_parts`, the averages have no intervals, and that column is empty.
     """
@@ -60,13 +61,13 @@ def labels_table(
         cells = [value_cell(key, values[key], view, interval=True) if key in values else _BLANK for key in keys]
         if has_held_out:
             value = board.held_out_value(f"f1_{kind}") if held_out else None
-            cells.append(Cell(named_value("f1", value, evaluation), value.value) if value else _BLANK)
+            cells.insert(0, Cell(named_value("f1", value, evaluation), value.value) if value else _BLANK)
         return Cell(name, color="muted"), count_cell(board.cells.positives.sum().item()), _BLANK, *cells
 
     def label_row(label: int) -> tuple[Cell, ...]:
         cells = [value_cell(key, board.label_value(label, key), view, interval=True) for key in keys]
         if has_held_out:
-            cells.append(_held_out_cell(evaluation, label) if held_out else _BLANK)
+            cells.insert(0, _held_out_cell(evaluation, label) if held_out else _BLANK)
         support = count_cell(board.cells.positives[label].item())
         return Cell(board.names[label]), support, _threshold_cell(evaluation, label), *cells
 
@@ -75,8 +76,8 @@ def labels_table(
     def row(place: int) -> tuple[Cell, ...]:
         return averages[place] if place < len(AVERAGES) else label_row(labels[place - len(AVERAGES)])
 
-    header = (tr("Label"), tr("Support"), tr("Threshold"), *(metric_name(key, evaluation) for key in keys))
-    header += (tr("Held out"),) if has_held_out else ()
+    opening = (tr("Label"), tr("Support"), tr("Threshold"), *([tr("Held out")] if has_held_out else []))
+    header = (*opening, *(metric_name(key, evaluation) for key in keys))
     notes = (whole_rows_line(evaluation, intervals=slow_parts), interval_note(evaluation))
     rows = LazyRows(len(AVERAGES) + len(labels), row)
     return ResultTable("labels", tr("Each label"), header, rows, notes, labels_basis(evaluation))
