@@ -1,6 +1,6 @@
 import pytest
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QAction, QMouseEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QAction, QContextMenuEvent, QDropEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLabel, QLineEdit, QMessageBox, QPushButton, QWidget
 
 import evaldesk
@@ -141,6 +141,15 @@ class User:
         self.qtbot.mouseClick(view.viewport(), LEFT, pos=view.visualRect(index).center())
         self.settle()
 
+    def right_click_cell(self, view, row, column, text):
+        point = view.visualRect(view.model().index(row, column)).center()
+        event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, view.viewport().mapToGlobal(point))
+        QApplication.sendEvent(view.viewport(), event)
+        menu = QApplication.activePopupWidget()
+        action = next(each for each in menu.actions() if each.text() == text)
+        self.qtbot.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+        self.settle()
+
     def type_count(self, row, column, text):
         self.click_cell(self.grid, row, column)
         self.qtbot.keyClick(self.grid, Qt.Key.Key_F2)
@@ -199,6 +208,12 @@ class User:
         for name in ("getOpenFileName", "getSaveFileName"):
             self._monkeypatch.setattr(QFileDialog, name, lambda *_: (str(path), ""))
         self._monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(path))
+
+    def drop(self, *paths):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+        self.window.dropEvent(QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, data, LEFT, NO_KEY))
+        self.settle()
 
     def open(self, path):
         self.will_choose(path)

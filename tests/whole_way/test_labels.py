@@ -289,3 +289,13 @@ def test_everything_is_exported_with_markup_in_a_name(given, tmp_path, lang, pos
     )
     page = (tmp_path / "all" / "report.html").read_text(encoding="utf-8")
     assert "&lt;b&gt;=1+1" in page and "<b>=1+1" not in page
+
+
+def test_an_average_just_short_of_1_is_no_less_sure_than_its_least_sure_label():
+    truth = np.zeros((1000, 4), dtype=int)
+    truth[:400, :3], truth[:3, 3] = 1, 1
+    said = truth.copy()
+    said[-1, 0] = 1
+    found = judged(pd.DataFrame(named(truth) | named(said, "pred_{}")))
+    lows = [each["metrics"]["precision"]["low"] for each in found["labels"].values()]
+    assert min(lows) < found["metrics"]["precision_macro"]["low"] < np.mean(lows) + 0.05

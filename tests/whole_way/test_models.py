@@ -13,6 +13,7 @@ from statsmodels.stats.proportion import confint_proportions_2indep
 import evaldesk
 from evaldesk import InputError
 from evaldesk.cli import main
+from tests.simulations.comparisons import SETTINGS, false_alarms
 from tests.whole_way.outputs import (
     TREES,
     codes_of,
@@ -344,3 +345,18 @@ def test_many_groups_aucs_allow_for_their_pairs(payments):
     gaps = judged(payments.path, score="score", by="site")["auc_between_groups"]
     assert ["south" in gap["groups"] for gap in gaps] == [True, True, False]
     assert [gap["p_adjusted"] for gap in gaps] == approx([min(1, 3 * gap["p"]) for gap in gaps])
+
+
+def test_an_average_over_other_classes_gets_no_verdict():
+    truth = ["fail", "pass"] * 100
+    answers = {"one": truth, "other": ["unsure", *truth[1:]]}
+    text = str(evaldesk.evaluate(pd.DataFrame({"human": truth} | answers), truth="human", predicted=list(answers)))
+    verdicts = {line.split("  ")[1]: line for line in text[text.index("\nChanges") :].splitlines()[3:8]}
+    assert [name for name, line in verdicts.items() if "other classes" in line] == ["Macro precision", "Macro F1"]
+    assert "worse" not in "".join(verdicts.values()) and "averages over: unsure" in text
+
+
+def test_the_simulated_verdicts_seldom_fire_where_nothing_differs():
+    """As plain rows, these clusters' tests would fire about a third of the time."""
+    fired = false_alarms(SETTINGS[-1], 20)
+    assert np.mean([rate for rates in fired.values() for rate in rates.values()]) < 0.1

@@ -1,8 +1,7 @@
 import threading
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from evaldesk.load import reader
@@ -27,14 +26,8 @@ def test_a_clear_file_opens_with_no_question_and_is_remembered(start, write):
 
 
 def test_a_file_is_dropped_and_cells_are_pasted(start, write):
-    user, data = start(), QMimeData()
-    data.setUrls([QUrl.fromLocalFile(write(CLEAN))])
-    user.window.dropEvent(
-        QDropEvent(
-            QPointF(9, 9), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-        )
-    )
-    user.settle()
+    user = start()
+    user.drop(write(CLEAN))
     assert user.matrix() == [[1, 1], [1, 2]]
     QApplication.clipboard().setText("truth\tscore\nyes\t0.8\nno\t0.1\n")
     user.act("paste")
