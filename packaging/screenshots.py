@@ -9,6 +9,9 @@ import time
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import polars as pl
+
 FOLDER = Path(__file__).parent.parent / "docs" / "images"
 
 RARE = {"simulate": "prevalence=0.05,cases=40000,separation=2.6", "threshold": 0.62}
@@ -24,6 +27,20 @@ PICTURES: dict[str, tuple[dict[str, Any], str, str | None]] = {
     "policy": (POLICY | CHEAPEST_BAND, "compare", "policy_cost"),
     "classes": ({"example": "digits", "threshold": 0.4}, "classes", "f1_macro"),
 }
+
+
+def simulated_comments(folder: str) -> Path:
+    """Six labels that go together, from common to rare."""
+    random = np.random.default_rng(0)
+    shared = random.normal(size=8000)
+    columns = {}
+    for name, cut in {"toxic": 1.7, "insult": 2.3, "obscene": 2.4, "spam": 2.8, "hate": 3.3, "threat": 3.8}.items():
+        has = shared + random.normal(size=len(shared)) > cut
+        logits = 1.5 * random.normal(size=len(shared)) + 5.5 * has - 2 * cut
+        columns |= {name: has.astype(int), f"p_{name}": (1 / (1 + np.exp(-logits))).round(4)}
+    path = Path(folder) / "simulated_comments.csv"
+    pl.DataFrame(columns).write_csv(path)
+    return path
 
 
 def take(name: str, options: dict[str, Any], tab: str, focus: str | None) -> None:
@@ -50,3 +67,4 @@ if __name__ == "__main__":
         FOLDER.mkdir(exist_ok=True)
         for picture, setting in PICTURES.items():
             take(picture, *setting)
+        take("labels", {"source": simulated_comments(settings), "threshold": 0.3}, "labels", "f1_macro")
