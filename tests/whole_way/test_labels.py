@@ -44,6 +44,12 @@ def in_two_files(truth, scores, folder):
     return {"source": saved(folder / "model.csv", key | named(scores)), "join": gold, "on": "id"}
 
 
+def in_two_files_by_order(truth, scores, folder):
+    key = {"image": [f"img{row}.jpg" for row in range(len(truth))]}
+    gold = saved(folder / "truth.csv", key | named(truth))
+    return {"source": saved(folder / "model.csv", key | named(scores)), "join": gold}
+
+
 def named_in_two_files(truth, scores, folder):
     return in_two_files(truth, scores, folder) | {"labels": NAMES}
 
@@ -64,6 +70,11 @@ def as_python_lists(truth, scores, folder):
 def as_joined_text(truth, scores, folder):
     columns = {"tags": ["|".join(row) for row in lists_of(truth)], **named(scores)}
     return {"source": saved(folder / "tags.csv", columns), "labels": "tags"}
+
+
+def as_joined_text_unasked(truth, scores, folder):
+    columns = {"tags": [", ".join(row) for row in lists_of(truth)], **named(scores, "pred_{}")}
+    return {"source": saved(folder / "tags.csv", columns)}
 
 
 def as_parquet_lists(truth, scores, folder):
@@ -91,8 +102,9 @@ def as_frames(truth, scores, folder):
 
 
 LAYOUTS = [
-    *(in_one_file, in_words, in_two_files, named_in_two_files, by_pattern, paired_by_hand),
-    *(as_python_lists, as_joined_text, as_parquet_lists, as_pipeline_records, as_arrays, as_frames),
+    *(in_one_file, in_words, in_two_files, in_two_files_by_order, named_in_two_files, by_pattern, paired_by_hand),
+    *(as_python_lists, as_joined_text, as_joined_text_unasked, as_parquet_lists, as_pipeline_records),
+    *(as_arrays, as_frames),
 ]
 
 

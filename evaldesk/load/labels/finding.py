@@ -8,9 +8,9 @@ from typing import NoReturn
 
 from evaldesk.errors import Doubt, InputError
 from evaldesk.load import words
-from evaldesk.load.labels.lists import listed_labels
+from evaldesk.load.labels.lists import SEPARATORS, listed_labels
 from evaldesk.load.roles.columns.outputs import is_output
-from evaldesk.load.roles.columns.survey import Column, Survey
+from evaldesk.load.roles.columns.survey import Column, Survey, sums_to_one
 from evaldesk.load.roles.given import class_entries
 from evaldesk.load.source import ModelColumns, Reading
 from evaldesk.load.tables.table import Table, name_key, quoted
@@ -25,17 +25,17 @@ def reading_of_labels(survey: Survey, given: Reading) -> Reading | None:
             return _of_lists(survey, given, *entries[0]) or _refuse_unpaired(survey, [entries[0][0]])
         return _with_pairs(given, _paired(survey, entries))
     if given.truth:
-        return _of_lists(survey, given, given.truth) if _lists_labels(survey[given.truth]) else None
+        return _of_lists(survey, given, given.truth) if _lists_labels(survey, survey[given.truth]) else None
     if given.has_outputs():
         return None
     pairs = _pairs_by_name(survey)
     paired = {name for pair in pairs.items() for name in pair}
-    truths = [column for column in survey.without(paired) if words.truth_rank(column.name) > 1]
-    if any(column.label_like and not _lists_labels(column) for column in truths):
+    truths = [each for each in survey.without(paired) if words.truth_rank(survey.table.own_name(each.name)) > 1]
+    if any(column.label_like and not _lists_labels(survey, column) for column in truths):
         return None
     if len(pairs) > 1:
         return _with_pairs(given, pairs)
-    lists = [column for column in survey.without() if _lists_labels(column) and not is_output(column)]
+    lists = [column for column in survey.without() if _lists_labels(survey, column) and not is_output(column)]
     lists = [column for column in lists if column in truths] or lists
     return _of_lists(survey, given, lists[0].name) if len(lists) == 1 and not pairs else None
 
@@ -51,8 +51,17 @@ def _with_pairs(given: Reading, pairs: dict[str, str]) -> Reading:
     return replace(given.of_model(ModelColumns()), truth=None, labels=entries)
 
 
-def _lists_labels(column: Column) -> bool:
-    return column.may_hold_lists and column.multi_label
+def _lists_labels(survey: Survey, column: Column) -> bool:
+    return column.may_hold_lists and (column.multi_label or _joins_scored_labels(survey, column))
+
+
+def _joins_scored_labels(survey: Survey, column: Column) -> bool:
+    """`rude|spam` might be a class, but not where each part has a score, and those are no distribution."""
+    if not any(sign in name for name in column.labels.values() for sign in SEPARATORS) or not column.label_like:
+        return False
+    parts = list(listed_labels(survey.table, survey.table.sample[column.name]).has)
+    scores = [survey[name] for name in _by_pattern(survey, parts).values()]
+    return len(scores) > 1 and all(each.fractional for each in scores) and not sums_to_one(scores)
 
 
 def _is_yes_or_no(column: Column) -> bool:

@@ -17,7 +17,7 @@ from evaldesk.load.tables.table import Table
 
 _BRACKETS = re.compile(r"(?:array\(|tensor\()?[\[({](.*?)[\])}](?:,[^\]]*)?\)?", re.DOTALL)
 _QUOTED = re.compile(r"'([^']*)'|\"([^\"]*)\"")
-_SEPARATORS = "|;,、"
+SEPARATORS = "|;,、"
 _BIT = {"0": False, "1": True, "false": False, "true": True}
 
 
@@ -68,7 +68,7 @@ def _distinct_lists(column: pl.Series) -> tuple[list[list[str] | None], Ints]:
     if any(insides) and all(inside or words.is_missing(text) for inside, text in zip(insides, texts, strict=True)):
         has_commas = any("," in text for text in texts)
         return [inside and [*map(tidy, _items(inside[1], has_commas))] for inside in insides], codes
-    separator = next((sign for sign in _SEPARATORS if any(sign in text for text in texts)), None)
+    separator = next((sign for sign in SEPARATORS if any(sign in text for text in texts)), None)
     parts = (("" if text.casefold() in vocabulary.ERRORS else text).split(separator) for text in texts)
     return [[tidy(item) for item in each if item.strip()] for each in parts], codes
 
