@@ -33,7 +33,7 @@ def simulated_comments(folder: str) -> Path:
     """Six labels that go together, from common to rare."""
     random = np.random.default_rng(0)
     shared = random.normal(size=8000)
-    columns = {}
+    columns: dict[str, Any] = {}
     for name, cut in {"toxic": 1.7, "insult": 2.3, "obscene": 2.4, "spam": 2.8, "hate": 3.3, "threat": 3.8}.items():
         has = shared + random.normal(size=len(shared)) > cut
         logits = 1.5 * random.normal(size=len(shared)) + 5.5 * has - 2 * cut

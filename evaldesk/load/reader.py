@@ -14,7 +14,7 @@ from evaldesk.load import words
 from evaldesk.load.formats.catalog import open_source
 from evaldesk.load.formats.content import reading_from
 from evaldesk.load.labels.convert import convert_labels, label_columns
-from evaldesk.load.labels.finding import reading_of_labels
+from evaldesk.load.labels.finding import reading_of_labels, unpaired_notices
 from evaldesk.load.loaded import Loaded, Model, Preview, Reasons, name_of_model
 from evaldesk.load.matrices.matrix import saved_matrix
 from evaldesk.load.models.rivals import partners_in_one_table, with_rival
@@ -153,7 +153,8 @@ def _as_predictions(table: Table, reading: Reading, source: Source) -> Loaded:
             raise InputError(msg("Models of many labels cannot be compared as a whole. Name one label with --truth."))
         columns = label_columns(table, of_labels)
         found = convert_labels(table, of_labels, numbers=[name for name in columns if survey[name].fractional])
-        return _loaded(survey, source, found, Choice(of_labels), tuple(columns))
+        choice = Choice(of_labels, notices=unpaired_notices(survey, given, columns))
+        return _loaded(survey, source, found, choice, tuple(columns))
     choice, frame = _chosen_and_read(survey, given)
     progress.report(msg("Checking the rows of “{name}”…", name=table.name))
     found = convert(table, frame, choice.reading)

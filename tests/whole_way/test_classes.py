@@ -179,3 +179,8 @@ def test_a_merged_class_is_left_out_by_its_new_name_and_each_step_is_a_chip_that
 def test_answers_of_a_class_that_was_left_out_still_count_and_are_pointed_out():
     found = judged(truth=list("aabbcc"), predicted=list("acbbcc"), ignore="c")
     assert found["metrics"]["accuracy"]["value"] == 0.75 and "answers_outside_truth" in codes_of(found)
+
+
+def test_quadratic_kappa_of_words_says_why_there_is_none():
+    found = judged(truth=["low", "mid", "top"], predicted=["low", "top", "top"], metrics="kappa_quadratic")
+    assert "numbers" in found["metrics"]["kappa_quadratic"]["undefined"]

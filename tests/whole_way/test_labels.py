@@ -101,10 +101,24 @@ def as_frames(truth, scores, folder):
     return {"truth": pd.DataFrame(named(truth)), "score": pd.DataFrame(named(scores))[NAMES[::-1]]}
 
 
+def as_frames_with_a_prefix(truth, scores, folder):
+    return {"truth": pd.DataFrame(named(truth)), "score": pd.DataFrame(named(scores, "pred_{}")).iloc[:, ::-1]}
+
+
+def as_ticks(truth, scores, folder):
+    return {"source": saved(folder / "tags.csv", named(np.where(truth, "1", "")) | named(scores, "p_{}"))}
+
+
+def as_lists_of_positions(truth, scores, folder):
+    positions = [np.flatnonzero(row).tolist() for row in truth]
+    pl.DataFrame({"labels": positions, "probs": scores.tolist()}).write_ndjson(folder / "tags.jsonl")
+    return {"source": folder / "tags.jsonl", "labels": "labels=probs", "classes": NAMES}
+
+
 LAYOUTS = [
     *(in_one_file, in_words, in_two_files, in_two_files_by_order, named_in_two_files, by_pattern, paired_by_hand),
     *(as_python_lists, as_joined_text, as_joined_text_unasked, as_parquet_lists, as_pipeline_records),
-    *(as_arrays, as_frames),
+    *(as_arrays, as_frames, as_frames_with_a_prefix, as_ticks, as_lists_of_positions),
 ]
 
 
@@ -311,3 +325,22 @@ def test_an_average_just_short_of_1_is_no_less_sure_than_its_least_sure_label():
     found = judged(pd.DataFrame(named(truth) | named(said, "pred_{}")))
     lows = [each["metrics"]["precision"]["low"] for each in found["labels"].values()]
     assert min(lows) < found["metrics"]["precision_macro"]["low"] < np.mean(lows) + 0.05
+
+
+def test_a_slip_in_a_name_and_an_option_without_effect_are_pointed_out():
+    truth, scores = tags(np.random.default_rng(0))
+    frame = pd.DataFrame(named(truth) | named(scores, "p_{}"))
+    (slip,) = judged(frame.rename(columns={"p_spam": "p_spma"}))["warnings"]
+    assert slip["code"] == "labels_unpaired" and "“spam”, “p_spma”" in slip["message"]
+    assert codes_of(judged(frame, ignore="spam")) == ["option_unused"]
+    with pytest.raises(InputError, match="other labels"):
+        judged(truth=frame[NAMES], score=pd.DataFrame(named(scores)).rename(columns={"spam": "junk", "hate": "ire"}))
+
+
+def test_a_submission_is_compared_on_one_label(tmp_path):
+    truth, scores = tags(np.random.default_rng(0))
+    key = {"id": np.arange(len(truth))}
+    first = saved(tmp_path / "a.csv", key | named(truth) | named(scores[::-1], "p_{}"))
+    other = saved(tmp_path / "b.csv", key | named(scores), np.arange(len(truth))[::-1])
+    auc = judged(first, other, truth="spam")["models"][1]["metrics"]["roc_auc"]["value"]
+    assert auc == approx(sk.roc_auc_score(truth[:, 3], scores[:, 3]))

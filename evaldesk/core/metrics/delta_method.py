@@ -192,6 +192,6 @@ def quadratic_kappa(matrix: Confusion, squares: Confusion) -> Estimate | Message
         by_predicted=(ratio * gaps.to_actual - grades**2) * per_case,
         crossed=(grades, 2 * grades * per_case),
     )
-    # It hangs on a few mistakes that are far off, so half of a row that is off as by chance is allowed for.
+    # It hangs on a few mistakes that are far off, so half of one that weighs twice as much as by chance is allowed for.
     row = float(squares.total) / float(matrix.total) ** 2
-    return Estimate(max(-1.0, 1 - ratio), gradient, trials=1 / row / 2, unseen_variance=row**2 / 2)
+    return Estimate(max(-1.0, 1 - ratio), gradient, trials=1 / row / 2, unseen_variance=(2 * row) ** 2 / 2)

@@ -71,6 +71,13 @@ def convert_labels(table: Table, reading: Reading, numbers: Sequence[str]) -> Co
     if not 2 <= len(raw) <= MAX_CLASSES:
         facts = {"name": table.name, "count": len(raw), "limit": MAX_CLASSES}
         raise InputError(msg("Multi-label output has from 2 to {limit:,} labels, and “{name}” has {count:,}.", **facts))
+    told = list(_unused_told(table, columns, reading))
+    if not reading.ignore and _are_ticks([each.truth for each in raw]):
+        raw = [each._replace(truth=_blank_as_no(each.truth)) for each in raw]
+        told.append(Notice("blank_as_no", msg("No label's truth ever says no, so an empty cell was read as no.")))
+    answers = [each.output for each in raw if not isinstance(each.output, Score)]
+    if len(answers) == len(raw) and _are_ticks(answers):
+        raw = [each._replace(output=_blank_as_no(own)) for each, own in zip(raw, answers, strict=True)]
     omissions.drop(
         ~np.any([each.judged for each in raw], axis=0), "no_truth", msg("no label with a truth and an output")
     )
@@ -81,7 +88,24 @@ def convert_labels(table: Table, reading: Reading, numbers: Sequence[str]) -> Co
     labels = tuple(each.on(rows) for each in raw)
     has_any = np.any([each.truth == _HAS for each in labels], axis=0)
     data = Predictions(("present", "absent"), (~has_any).astype(np.int8), sampling=sampling, rows=kept, labels=labels)
-    return Converted(data, None, False, reading, tuple(omissions.skipped), (*_gaps_told(labels), *notices), {}, ())
+    told += [*_gaps_told(labels), *notices]
+    return Converted(data, None, False, reading, tuple(omissions.skipped), tuple(told), {}, ())
+
+
+def _are_ticks(columns: Sequence[Ints]) -> bool:
+    """In a spreadsheet, people mark the rows that have a label and leave the rest empty."""
+    return all((codes != _LACKS).all() for codes in columns) and any((codes == MISSING).any() for codes in columns)
+
+
+def _blank_as_no(codes: Ints) -> Ints:
+    return np.where(codes == MISSING, _LACKS, codes).astype(np.int8)
+
+
+def _unused_told(table: Table, columns: Mapping[str, pl.Series], reading: Reading) -> Iterator[Notice]:
+    truths = [columns[split_entry(table, entry)[0]] for entry in reading.labels] if len(reading.labels) > 1 else []
+    if reading.ignore and not any(ignored_keys(read_labels(table, each).names, reading.ignore) for each in truths):
+        message = msg("--ignore had no effect: it is for a value in the labels' columns. Choose labels with --labels.")
+        yield Notice("option_unused", message)
 
 
 def _gaps_told(labels: Sequence[Label]) -> Iterator[Notice]:

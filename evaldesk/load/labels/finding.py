@@ -9,6 +9,7 @@ from typing import NoReturn
 from evaldesk.errors import Doubt, InputError
 from evaldesk.load import words
 from evaldesk.load.labels.lists import SEPARATORS, listed_labels
+from evaldesk.load.loaded import Notice
 from evaldesk.load.roles.columns.outputs import is_output
 from evaldesk.load.roles.columns.survey import Column, Survey, sums_to_one
 from evaldesk.load.roles.given import class_entries
@@ -163,3 +164,23 @@ def _listed_output(survey: Survey, truth: str) -> str | None:
     found = [each for each in named if each.listed and each.fractional] or named
     has_top_label_alone = any(words.says_confidence(each.name) and each.scalar for each in survey.without())
     return found[0].name if len(found) == 1 and not has_top_label_alone else None
+
+
+def unpaired_notices(survey: Survey, given: Reading, used: Sequence[str]) -> tuple[Notice, ...]:
+    """A slip in a name must not drop a label unseen. `used` are the columns of the labels that were found."""
+    if given.labels or given.truth:
+        return ()
+    spare = survey.without([*used, *filter(None, given.sampling_columns)])
+    outputs = [each.name for each in spare if each.scalar and each.fractional and _is_named_as_output(each)]
+    truths = [each.name for each in spare if not is_output(each) and _is_yes_or_no(each)]
+    if not (outputs and truths):
+        return ()
+    message = msg(
+        "Not judged, since their names do not pair them: {columns}. If they are labels, use --labels TRUTH=SCORE.",
+        columns=quoted([*truths[:4], *outputs[:4]]),
+    )
+    return (Notice("labels_unpaired", message),)
+
+
+def _is_named_as_output(column: Column) -> bool:
+    return is_output(column) or (column.probability and words.score_rank(column.name) > 0)

@@ -1,22 +1,20 @@
-"""Other files as further models: how each is read, and whether its rows are paired with the first's."""
+"""Other files as further models: whether the rows of each are paired with the first's."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from evaldesk.core.data.predictions import Predictions
-from evaldesk.errors import Doubt, InputError
-from evaldesk.load import words
-from evaldesk.load.loaded import Loaded, Model, columns_in_roles, with_amounts
-from evaldesk.load.models.pairing import paired
+from evaldesk.errors import InputError
+from evaldesk.load.loaded import Loaded, Model, with_amounts
+from evaldesk.load.models.pairing import Paired, paired, paired_by_order
+from evaldesk.load.models.reading import FirstFile, Read, read_beside
 from evaldesk.load.models.rivals import in_common_classes, with_rival
 from evaldesk.load.predictions.renames import Renames, with_renames
-from evaldesk.load.reader import preview
-from evaldesk.load.source import Comparing, FileSource, OtherFile, Reading, Source
+from evaldesk.load.source import Comparing, FileSource, Source
+from evaldesk.load.tables.join import key_names
 from evaldesk.load.tables.table import distinct_names
 from evaldesk.messages import msg
-
-Read = Callable[[Source, Reading], Loaded]
 
 
 @dataclass(frozen=True)
@@ -38,10 +36,15 @@ def with_other_files(first: Loaded, together: Together) -> Loaded:
     first_name, *names = _file_names([together.source, *(each.source for each in comparing.files)])
     models = [replace(each, name=f"{first_name}: {each.name}") for each in first.models] or [Model(first_name)]
     for file, name in zip(comparing.files, names, strict=True):
-        own = _read(file, as_read, together)
+        own = read_beside(file, FirstFile(together.source, as_read, comparing.key), together.read)
         other = with_renames(own, together.renames)
         file_names = (together.source.name, file.source.name)
-        found = None if comparing.unpaired else paired(first, other, comparing.key, file_names)
+        if comparing.unpaired:
+            found = None
+        elif other.reading.join in (together.source, first.reading.join or together.source):
+            found = _as_joined(first, other, file_names)
+        else:
+            found = paired(first, other, comparing.key, file_names)
         if found:
             first = with_rival(first, other, found.partners, file.source.name)
             assert isinstance(first.data, Predictions)
@@ -56,6 +59,16 @@ def with_other_files(first: Loaded, together: Together) -> Loaded:
     return replace(first, models=tuple(models), as_read=as_read)
 
 
+def _as_joined(first: Loaded, other: Loaded, names: tuple[str, str]) -> Paired | None:
+    """It has its truth from where the first has it, so the rows are paired as they were joined."""
+    if other.reading.on is None:
+        return paired_by_order(first, other)
+    if first.reading.join:
+        return paired(first, other, key_names(other.reading.on, other.columns)[0], names)
+    its_name, key = key_names(other.reading.on, other.columns)
+    return paired(first, other, key if key == its_name else f"{key}={its_name}", names)
+
+
 def _in_classes_of(first: Loaded, model: Model) -> Model:
     assert model.file
     return replace(model, file=in_common_classes(first, model.file, model.name)[1])
@@ -68,59 +81,6 @@ def _file_names(sources: Sequence[Source]) -> list[str]:
         f"{source.path.parent.name}/{stem}" if isinstance(source, FileSource) and stems.count(stem) > 1 else stem
         for source, stem in zip(sources, stems, strict=True)
     )
-
-
-def _read(file: OtherFile, first: Loaded, together: Together) -> Loaded:
-    """By the first reading that fits. If none does, it is refused as it would be alone."""
-    refusals = []
-    for reading in _readings(file, first, together.source):
-        try:
-            loaded = together.read(file.source, reading)
-            _refuse_unfit(loaded, file, together.source)
-        except InputError as error:
-            refusals.append(error)
-        else:
-            return loaded
-    if isinstance(refusals[0], Doubt):
-        message = msg(
-            "{fault} For a compared file, name its columns as in --versus “file={name};truth=COL;score=COL”.",
-            fault=refusals[0].message,
-            name=file.source.name,
-        )
-        raise Doubt(message, refusals[0].question, "versus", (file.source.name,))
-    raise refusals[0]
-
-
-def _readings(file: OtherFile, first: Loaded, first_source: Source) -> Iterator[Reading]:
-    """With those of the first's roles that it has the columns for; then with the truth from where the first has it."""
-    used, own = first.reading, file.reading
-    alike = own if own.settled else used.without_roles().for_another_file().of_model(own.model)
-    alike = replace(alike, ignore=used.ignore, no_answer=used.no_answer)
-    columns = set(preview(file.source, alike.without_roles()).columns)
-    count, weight, cluster = (name if name in columns else None for name in used.sampling_columns)
-    alike = replace(alike, count=own.count or count, weight=weight, cluster=cluster)
-    outputs = {*used.scores[:1], *first.class_columns, used.predicted, used.confidence} - {None}
-    if not (own.settled or own.has_outputs()) and outputs and outputs <= columns:
-        alike = alike.of_model(used.model)
-    if own.settled or own.truth:
-        yield replace(alike, truth=own.truth)
-        return
-    has_truth = used.truth in columns and used.truth not in columns_in_roles(alike)
-    if used.join and not has_truth and (used.on is None or used.on in columns):
-        yield replace(alike, join=used.join, on=used.on, join_sheet=used.join_sheet, truth=used.truth)
-    yield replace(alike, truth=used.truth) if has_truth else alike
-    if used.truth in first.columns and not has_truth and not used.join:
-        keys = [name for name in first.columns if name in columns and words.says_id(name)]
-        yield replace(alike, join=first_source, on=next(iter(keys), None), join_sheet=used.sheet, truth=used.truth)
-
-
-def _refuse_unfit(loaded: Loaded, file: OtherFile, first_source: Source) -> None:
-    if loaded.label_names:
-        raise InputError(msg("Models of many labels cannot be compared as a whole. Name one label with --truth."))
-    if loaded.reading.join == first_source:  # it is there for its truth, and its outputs must not be taken again
-        own = preview(file.source, loaded.reading.without_roles().joined_to(None)).columns
-        if not {*loaded.reading.scores, *loaded.class_columns, loaded.reading.predicted} <= {*own, None}:
-            raise InputError(msg("“{name}” has an output for none of the rows that are judged.", name=file.source.name))
 
 
 def _refuse_other_sampling(first: Loaded, other: Loaded, name: str) -> None:

@@ -1,5 +1,6 @@
 """Whether two files hold the same rows, and which is which."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +12,8 @@ from evaldesk.errors import InputError
 from evaldesk.load import words
 from evaldesk.load.loaded import Loaded, RowPairing
 from evaldesk.load.models.rivals import UNMATCHED, named_alike, partners_in_one_table, table_rows
-from evaldesk.load.tables.join import partners_of
-from evaldesk.load.tables.table import is_unnamed
+from evaldesk.load.tables.join import key_names, namesake, partners_of
+from evaldesk.load.tables.table import is_unnamed, name_key
 from evaldesk.messages import msg
 
 _MOST_TRIED = 4  # columns, as a key
@@ -55,19 +56,20 @@ def paired(first: Loaded, other: Loaded, key: str | None, names: tuple[str, str]
     if first.rows is None or other.rows is None:
         return None
     if key is not None:
-        keys = [_distinct_keys(each, key, name) for each, name in zip((first, other), names, strict=True)]
+        columns = key_names(key, first.columns)
+        keys = [_distinct_keys(*each) for each in zip((first, other), columns, names, strict=True)]
         match = _by_key(first, other, *keys)
-        return _told(match, other, key, keys[0]) if match.shared else None
+        return _told(match, other, columns[0], keys[0]) if match.shared else None
     has_telling_key = False
-    for column in _possible_keys(first, other):
-        own, others = _keys_of(first, column), _keys_of(other, column)
+    for column, its_name in possible_keys(first, _free_columns(other)):
+        own, others = _keys_of(first, column), _keys_of(other, its_name)
         if _first_repeat(own) is None and _first_repeat(others) is None:
             match = _by_key(first, other, own, others)
             is_large = match.shared >= _LEAST_SHARED * max(len(own), len(others))
             if is_large and match.as_unrelated <= _MOST_DIFFERING_BY_KEY:
                 return _told(match, other, column, own)
-            has_telling_key |= not is_large and words.says_id(column)
-    return None if has_telling_key else _by_order(first, other)
+            has_telling_key |= not is_large and words.says_id(column) and name_key(column) == name_key(its_name)
+    return None if has_telling_key else paired_by_order(first, other)
 
 
 def _rows_of(loaded: Loaded) -> Predictions:
@@ -75,22 +77,28 @@ def _rows_of(loaded: Loaded) -> Predictions:
     return loaded.data
 
 
-def common_columns(first: Loaded, other: Loaded) -> list[str]:
-    """Those that both have, and in which neither has its truth or outputs."""
-    free = [{*each.other_columns, *each.kinds.ids, each.reading.on} for each in (first, other)]
-    return [name for name in first.columns if name in free[0] and name in free[1]]
+def _free_columns(loaded: Loaded) -> list[str]:
+    """Those that hold neither its truth nor its outputs."""
+    free = {*loaded.other_columns, *loaded.kinds.ids, loaded.reading.on}
+    return [name for name in loaded.columns if name in free]
 
 
-def _possible_keys(first: Loaded, other: Loaded) -> list[str]:
-    """Named IDs, then text such as a picture's path, and last what merely counts the rows."""
+def possible_keys(first: Loaded, others: Sequence[str]) -> list[tuple[str, str]]:
+    """Named IDs, then text such as a picture's path, and last what merely counts the rows. Each has its partner.
+
+    That is its namesake among the `others` or, after all those, an ID under another name.
+    """
 
     def rank(name: str) -> int:
         return 2 if is_unnamed(name) else 0 if words.says_id(name) else 1
 
     kinds = first.kinds
     described = {*kinds.numbers, *kinds.labels, *kinds.dates} - set(kinds.ids)
-    fitting = [name for name in common_columns(first, other) if words.says_id(name) or name not in described]
-    return sorted(fitting, key=rank)[:_MOST_TRIED]
+    fitting = sorted((name for name in _free_columns(first) if words.says_id(name) or name not in described), key=rank)
+    alike = {name: found for name in fitting if (found := namesake(name, others))}
+    strangers = [name for name in others if words.says_id(name) and not namesake(name, first.columns)]
+    renamed = [(name, other) for name in fitting if name not in alike for other in strangers]
+    return [*alike.items(), *renamed][:_MOST_TRIED]
 
 
 def _keys_of(loaded: Loaded, column: str) -> pl.Series:
@@ -116,7 +124,7 @@ def _by_key(first: Loaded, other: Loaded, own: pl.Series, others: pl.Series) -> 
     return _Match.of(first, other, partners_of(own, others).fill_null(UNMATCHED).to_numpy())
 
 
-def _by_order(first: Loaded, other: Loaded) -> Paired | None:
+def paired_by_order(first: Loaded, other: Loaded) -> Paired | None:
     """Only the truth can tell, and one that is sorted is the same in any two files with classes of these sizes."""
     own, others = _rows_of(first), _rows_of(other)
     heights = {

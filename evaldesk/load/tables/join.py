@@ -12,7 +12,7 @@ from evaldesk.lazy import cached_property
 from evaldesk.load import words
 from evaldesk.load.loaded import Skipped
 from evaldesk.load.tables.labels import label_cells
-from evaldesk.load.tables.table import LINES_SHOWN, Table, distinct_names
+from evaldesk.load.tables.table import LINES_SHOWN, Table, distinct_names, name_key
 from evaldesk.messages import Message, msg
 
 _SAMPLE_ROWS = 1000
@@ -27,8 +27,13 @@ class JoinedTable(Table):
         self.separator = first.separator
         self.decimal = first.decimal
         self._first, self._second = first, second
-        key = None if on is None else second.find(on)
-        self._partners = self._by_order() if on is None or key is None else self._by_key(first.find(on), key)
+        key = None
+        if on is None:
+            self._partners = self._by_order()
+        else:
+            own, other = key_names(on, first.columns)
+            self._partners = self._by_key(first.find(own), second.find(other))
+            key = second.find(other) if own == other else None
         self.notices = first.notices + second.notices
         added = [column for column in second.columns if column != key]
         stem = PurePath(second.name.removesuffix(".gz")).stem
@@ -80,7 +85,7 @@ class JoinedTable(Table):
     def _by_order(self) -> pl.Series:
         first, second = self._first, self._second
         heights = [table.read(table.columns[:1]).height for table in (first, second)]
-        keys = [column for column in first.columns if column in second.columns and words.says_id(column)]
+        keys = [column for column in first.columns if words.says_id(column) and namesake(column, second.columns)]
         names = {"first": first.name, "second": second.name}
         if heights[0] != heights[1]:
             fault = msg(
@@ -90,7 +95,7 @@ class JoinedTable(Table):
                 **names,
             )
             raise _needs_key(fault, keys or [column for column in first.columns if column in second.columns])
-        if keys and not _keys(first, keys[0]).equals(_keys(second, keys[0])):
+        if keys and not _keys(first, keys[0]).equals(_keys(second, second.find(keys[0]))):
             fault = msg(
                 "“{first}” and “{second}” differ in “{key}”, so their rows are not in the same order.",
                 key=keys[0],
@@ -122,6 +127,17 @@ class JoinedTable(Table):
             lines = tuple(self._second.lines(rows[:LINES_SHOWN]).tolist())
             self.skipped = (Skipped("unmatched_in_second", cause, len(rows), lines),)
         return partners
+
+
+def key_names(on: str, columns: Sequence[str]) -> tuple[str, str]:
+    """`COL`, or `COL=OTHER` where the second file calls it otherwise. `columns` are the first file's."""
+    own, sign, other = on.partition("=")
+    return (own, other) if sign and on not in columns else (on, on)
+
+
+def namesake(name: str, columns: Sequence[str]) -> str | None:
+    alike = (column for column in columns if name_key(column) == name_key(name))
+    return name if name in columns else next(alike, None)
 
 
 def partners_of(keys: pl.Series, among: pl.Series) -> pl.Series:

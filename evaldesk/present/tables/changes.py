@@ -10,7 +10,7 @@ from evaldesk.present.tables.metrics import interval_note
 from evaldesk.present.text import numbers
 from evaldesk.present.text.departures import basis_line_with_tuning
 from evaldesk.present.text.metric_wording import value_name
-from evaldesk.present.text.verdicts import objection, rows_sentences
+from evaldesk.present.text.verdicts import objection, rows_sentences, sets_rows_aside
 from evaldesk.workspace.evaluation import Evaluation, ManyClass
 from evaldesk.workspace.evaluation.comparing.comparison import Comparison
 from evaldesk.workspace.evaluation.comparing.models import chosen_comparison, comparisons
@@ -60,6 +60,8 @@ def _row(comparison: Comparison[Evaluation], key: str) -> tuple[Cell, ...]:
     verdict = verdict_cell(metric.better * sure_part(change, first.terms.level)) if is_judged else Cell("")
     if _in_one_average(comparison, key):
         verdict = Cell(tr("other classes"), color="muted")
+    elif is_judged and metric.of_decisions and sets_rows_aside(comparison):
+        verdict = Cell(tr("other rows"), color="muted")
     return *opening, change_cell(key, change, view), test, verdict
 
 

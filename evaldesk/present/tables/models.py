@@ -63,7 +63,7 @@ def model_rows(evaluation: Evaluation, narrow: bool = False) -> list[ModelRow]:
     has_band = evaluation.review is not None
     rows = []
     if any(model.threshold is not None for model in models):
-        rows.append(ModelRow(tr("Threshold"), _threshold, "threshold"))
+        rows.append(ModelRow(tr("Threshold"), partial(_threshold, models[0]), "threshold"))
     # A row that goes to review is neither fixed nor broken, so a band is compared by its own metrics.
     rows += [ModelRow(tr("Second line"), _second_line), *of_decisions] if has_band else _swap_rows(evaluation)
     if scored_models(evaluation):
@@ -111,9 +111,9 @@ def models_table(evaluation: Evaluation, narrow: bool = False) -> ResultTable:
     return ResultTable("models", tr("Models"), header, rows, notes, basis_line_with_tuning(evaluation.without_what_if))
 
 
-def _threshold(column: ModelColumn) -> Cell:
+def _threshold(first: Evaluation, column: ModelColumn) -> Cell:
     color = "accent" if column.comparison and isinstance(column.model, TwoClassScores) else None
-    model = column.model.for_model(0) if column.model.beside is not None else column.model
+    model = first if column.model.beside is not None else column.model
     return Cell(threshold_shown(model), model.threshold, color)
 
 

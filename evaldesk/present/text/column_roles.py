@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from evaldesk.core.data.sampling import Tally
-from evaldesk.load.loaded import Reasons
+from evaldesk.load.loaded import Loaded, Reasons
 from evaldesk.load.source import ModelColumns, Reading
 from evaldesk.messages import clauses, counted, first_few, msg, tr
 from evaldesk.present.scopes import OF_A_FILE
@@ -71,11 +71,21 @@ def _without(reading: Reading, role: str, column: str) -> tuple[str, ...] | str 
 
 def columns_by_role(evaluation: Evaluation) -> dict[str, list[str]]:
     """Empty for counts and for simulated rows, which come from no columns."""
-    if not OF_A_FILE.covers(evaluation):
-        return {}
-    read = evaluation.loaded.reading
+    return _by_role(evaluation.loaded) if OF_A_FILE.covers(evaluation) else {}
+
+
+def other_roles(other: Loaded, first: Loaded) -> str:
+    """Where a compared file's truth or outputs are in other columns than the first's. Empty if none is."""
+    of_first, of_other = _by_role(first), _by_role(other)
+    if other.reading.join:
+        del of_other["truth"]
+    return clauses(as_role(role, names) for role, names in of_other.items() if names != of_first.get(role))
+
+
+def _by_role(loaded: Loaded) -> dict[str, list[str]]:
+    read = loaded.reading
     held: dict[str, Any] = {role: getattr(read, role) for role in ROLES} | {"class_scores": ()}
-    held["labels" if read.labels else "class_scores"] = evaluation.loaded.class_columns
+    held["labels" if read.labels else "class_scores"] = loaded.class_columns
     return {role: list(names) if role in _SEVERAL else [names] for role, names in held.items() if names}
 
 

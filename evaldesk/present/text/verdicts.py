@@ -8,9 +8,10 @@ from evaldesk.messages import msg, paragraph, tr
 from evaldesk.present.scopes import MODELS, TWO_CLASS
 from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
+from evaldesk.present.text.column_roles import other_roles
 from evaldesk.present.text.metric_wording import metric_name
 from evaldesk.present.text.names import threshold_shown
-from evaldesk.workspace.evaluation import Evaluation, ManyClass, TwoClass, TwoClassScores
+from evaldesk.workspace.evaluation import Evaluation, ManyClass, ManyClassScores, TwoClass, TwoClassScores
 from evaldesk.workspace.evaluation.comparing.comparison import Comparison, Swap, beyond_chance, ranked_changes
 from evaldesk.workspace.evaluation.comparing.models import comparisons, missed_range
 
@@ -56,10 +57,23 @@ def rows_sentences(comparison: Comparison[Evaluation]) -> list[str]:
         said.append(tr("The rows of “{other}” are paired by “{key}”.", key=pairing.key, **_names(comparison)))
     elif pairing:
         said.append(tr("The rows of “{other}” are paired by their order.", **_names(comparison)))
+    if (own := comparison.model.file) and (roles := other_roles(own, comparison.first.loaded)):
+        said.append(tr("In its file: {columns}.", columns=roles))
     if comparison.gaps:
         count = numbers.count(comparison.other.rows_used)
         said.append(tr("Only the {count} rows that both have an output for are compared.", count=count))
     return [*said, *set_aside_note(comparison)]
+
+
+def sets_rows_aside(comparison: Comparison[Evaluation]) -> bool:
+    """A model that answers fewer rows is right on more of them, and need be no better for it."""
+    return min(_share_answered(comparison.baseline), _share_answered(comparison.other)) < 1
+
+
+def _share_answered(model: Evaluation) -> float:
+    if not isinstance(model, ManyClassScores) or model.threshold is None:
+        return 1.0
+    return model.value("answered").value or 0.0
 
 
 def set_aside_note(comparison: Comparison[Evaluation]) -> list[str]:
@@ -97,7 +111,13 @@ def _accuracy(comparison: Comparison[Evaluation]) -> str:
     if change.value is None or change.low is None or objection(comparison):
         return tr("Whether “{other}” is right more often than “{first}” cannot be tested on these rows.", **names)
     gain = sure_part(change, first.terms.level)
-    if not gain:
+    if sets_rows_aside(comparison):
+        names["own"] = numbers.percent(_share_answered(comparison.other))
+        names["of_first"] = numbers.percent(_share_answered(comparison.baseline))
+        sentence = msg(
+            "“{other}” answers {own} of the rows and “{first}” {of_first}, so each is judged on other rows ({gap})."
+        )
+    elif not gain:
         sentence = msg("These rows cannot tell whether “{other}” is right more or less often than “{first}” ({gap}).")
     elif gain > 0:
         sentence = msg("“{other}” is right more often than “{first}” ({gap}).")

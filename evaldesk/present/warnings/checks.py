@@ -8,6 +8,7 @@ from evaldesk.workspace.evaluation import Evaluation
 _CHECKS = (
     reading.labels_shifted,
     results.scores_reversed,
+    models.others_reversed,
     models.other_truths,
     reading.rest_as_negative,
     labels.rule_not_met,

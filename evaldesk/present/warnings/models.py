@@ -10,9 +10,10 @@ from evaldesk.present.serving import serves
 from evaldesk.present.text.names import threshold_shown
 from evaldesk.present.warnings.caution import Caution
 from evaldesk.present.warnings.reading import guessed_roles
+from evaldesk.present.warnings.results import scores_reversed
 from evaldesk.workspace import edits
 from evaldesk.workspace.edits.rivals import set_comparing
-from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.evaluation import Evaluation, TwoClassScores
 from evaldesk.workspace.evaluation.comparing.comparison import Comparison
 from evaldesk.workspace.evaluation.comparing.models import comparisons, each_model, missed_range
 
@@ -55,6 +56,15 @@ def compared_models(evaluation: Evaluation) -> Iterator[Caution]:
     for comparison in comparisons(evaluation):
         yield from _of_rows(comparison)
         yield from _of_own_file(comparison.model)
+
+
+@serves(MODELS)
+def others_reversed(evaluation: Evaluation) -> Iterator[Caution]:
+    for model in each_model(evaluation)[1:]:
+        for caution in scores_reversed(model) if isinstance(model, TwoClassScores) else ():
+            yield Caution(
+                caution.code, tr("For the model “{name}”: {problem}", name=model.model_name, problem=caution.message)
+            )
 
 
 def _of_rows(comparison: Comparison[Evaluation]) -> Iterator[Caution]:

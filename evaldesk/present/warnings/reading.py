@@ -129,6 +129,8 @@ def unused_options(evaluation: Evaluation) -> Iterator[Caution]:
         unused.append("test_sheet")
     if evaluation.workspace.lower_is_positive and not (used.names_scores() or used.labels):
         unused.append("lower_is_positive")
+    if given.no_answer and not (used.predicted or evaluation.models):
+        unused.append("no_answer")
     if evaluation.workspace.terms.negatives_kept and evaluation.workspace.terms.prevalence:
         unused.append("prevalence")
     if evaluation.view.in_money and not (TWO_CLASS_SCORES.covers(evaluation) and evaluation.sweep_in_money):

@@ -95,8 +95,16 @@ def _labels_of(truth: Any) -> list[str]:
 def _in_order_of(labels: list[str], given: Any) -> Any:
     """A frame as a bare table, so that its names do not meet the truth's."""
     columns = {str(name): np.asarray(column) for name, column in _by_name(given).items()}
-    in_order = labels if columns.keys() == set(labels) else columns
-    return np.column_stack([columns[name] for name in in_order]) if columns else given
+    if not columns:
+        return given
+    from evaldesk.load.roles.columns.class_columns import classes_by_name
+
+    named = dict(zip(classes_by_name(list(columns), labels) or columns, columns.values(), strict=True))
+    if named.keys() == set(labels):
+        return np.column_stack([named[label] for label in labels])
+    if named.keys() & set(labels):
+        raise InputError(msg("The outputs' columns name other labels than the truth's: {names}.", names=list(columns)))
+    return np.column_stack(list(columns.values()))
 
 
 def _named_columns(role: str, given: Any) -> Mapping[Any, Any]:

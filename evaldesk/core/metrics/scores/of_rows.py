@@ -49,7 +49,10 @@ def as_share(found: Linearised, sampling: Sampling, level: float) -> Value:
         return Value(found.value, left_out=found.left_out)
     se = math.sqrt(spread.variance)
     if se > 1e-15 and 0 < found.value < 1:
-        low, high = on_logit_scale(found.value, spread.error(level), level)
+        # A small class often shows few of its mistakes, so half a row like the worst one is allowed for.
+        worst = _heaviest_pull(found._replace(moves=-found.moves), sampling)
+        widened = spread._replace(variance=spread.variance + worst**2 / 2)
+        low, high = on_logit_scale(found.value, widened.error(level), level)
     else:
         low, high = map(float, wilson(found.value * spread.units, spread.units, level))
     return Value(found.value, min(low, found.value), max(high, found.value), se=se, left_out=found.left_out)

@@ -182,7 +182,9 @@ class Column:
 
     @property
     def may_hold_lists(self) -> bool:
-        return self.listed or not (self.numeric or self._cells.dtype == pl.Boolean)
+        if self.listed or not (self.numeric or self._cells.dtype == pl.Boolean):
+            return True
+        return any(str(cell).startswith("[") for cell in self._distinct)  # lists of one number pass for numbers
 
     @cached_property
     def multi_label(self) -> bool:

@@ -59,7 +59,11 @@ class ManyClass(Evaluation):
 
     @cached_property
     def metrics(self) -> Mapping[str, ManyClassMetric]:
-        return {key: each for key, each in MANY_CLASS_METRICS.items() if each.fits(self.classes) and self._has(each)}
+        return {key: each for key, each in MANY_CLASS_METRICS.items() if self._is_offered(each) and self._has(each)}
+
+    def _is_offered(self, metric: ManyClassMetric) -> bool:
+        """One of the matrix that was asked for says why it is undefined."""
+        return metric.fits(self.classes) or (metric.estimator is not None and metric.key in (self.view.metrics or ()))
 
     def _has(self, metric: ManyClassMetric) -> bool:
         return metric.of_counts_alone
