@@ -102,7 +102,7 @@ class Unpaired(Comparison[Evaluation]):
         return replace(change, p=p_between(old, new, self.first.terms.level, is_plain=not self.first.is_sampled))
 
     def auc_difference(self) -> Difference | None:
-        if "roc_auc" not in self.keys:
+        if "roc_auc" not in self.keys or isinstance(self.first, ManyClass):
             return None
         return auc_between(self.first, self.other)
 
