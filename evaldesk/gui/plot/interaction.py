@@ -163,6 +163,8 @@ class Plot(PlotView):
         if inside and figure.threshold_at and not figure.to_score:
             reading = reading_at(self.desk.evaluation, figure.threshold_at(*frame.place(point), frame.pixel))
             QToolTip.showText(event.globalPosition().toPoint(), tip(reading), self)
+        elif figure.text_at and frame.rect.contains(point):
+            QToolTip.showText(event.globalPosition().toPoint(), tip(figure.text_at(*frame.place(point))), self)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.figure and self.figure.threshold_at:

@@ -1,6 +1,7 @@
 """Shows a figure description live. pyqtgraph keeps the axes and the threshold line."""
 
 import html
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from evaldesk.gui.widgets.text import elided
 from evaldesk.present.figures.description import Axis, Boxes, Figure, HeatMap, Line, Mark, Text, ThresholdLine
 
 _FARTHEST_LINE = 1e100
-_NARROWEST_NAME = 44  # pixels
+_NARROWEST_NAME = 60  # pixels
 _MARGINS = 11  # left and right together
 
 
@@ -128,15 +129,17 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
         return replace(axis, ticks=tuple(kept))
 
     def _legible_across(self, axis: Axis) -> Axis:
-        """Names along the bottom are cut to their cells, and left out where those are too narrow for any."""
+        """Names along the bottom are cut to their room, and thinned where that is too narrow for any."""
         if not (axis.categories and axis.ticks):
             return axis
         metrics = QFontMetrics(self._small)
         across = self.width() - self.getPlotItem().getAxis("left").maximumWidth() - _MARGINS
-        room = int(across / len(axis.ticks)) - metrics.averageCharWidth()
-        if room < min(_NARROWEST_NAME, max(metrics.horizontalAdvance(name) for _, name in axis.ticks)):
-            return replace(axis, ticks=())
-        return replace(axis, ticks=tuple((place, elided(name, metrics, room)) for place, name in axis.ticks))
+        gap, step = metrics.averageCharWidth(), max(1.0, across / len(axis.ticks))
+        needed = min(_NARROWEST_NAME, max(metrics.horizontalAdvance(name) for _, name in axis.ticks))
+        every = math.ceil((needed + gap) / step)
+        room = int(every * step) - gap
+        kept = axis.ticks[every // 2 :: every]
+        return replace(axis, ticks=tuple((place, elided(name, metrics, room)) for place, name in kept))
 
     def _set_axis(self, side: str, axis: Axis) -> None:
         if self._axes.get(side) == axis:

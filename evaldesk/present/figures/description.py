@@ -150,6 +150,7 @@ class Figure:
     edit_at: Callable[[float, float], Edit] | None = None
     to_score: Callable[[float], float] | None = None  # where x is a score, maybe transformed
     group_at: Callable[[float, float], int] | None = None  # its place among the groups, or the labels
+    text_at: Callable[[float, float], str] | None = None  # what the pointer is on
 
     @property
     def legend_marks(self) -> list[Mark]:

@@ -56,6 +56,12 @@ def difference_figure(evaluation: ManyClass, canvas: Canvas) -> Figure:
         *difference_notes(evaluation),
         *([tr("One class in {every} is named.", every=named_every)] if named_every > 1 else []),
     ]
+
+    def text_at(x: float, y: float) -> str:
+        row, column = (min(size - 1, max(0, round(place))) for place in (y, x))
+        change = change_text(changes[row, column].item(), comparison.is_paired)
+        return f"{rows_name}: {grid.names[row]}\n{columns_name}: {grid.names[column]}\n{change}"
+
     return Figure(
         "difference",
         difference_title(evaluation),
@@ -65,6 +71,7 @@ def difference_figure(evaluation: ManyClass, canvas: Canvas) -> Figure:
         caption=paragraph(caption),
         basis=basis_line(evaluation, leaving_out=("what_if",)),
         square=True,
+        text_at=text_at,
     )
 
 

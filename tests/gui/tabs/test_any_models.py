@@ -2,7 +2,8 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QInputDialog
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QInputDialog, QToolTip
 from sklearn.metrics import confusion_matrix
 
 from tests.whole_way.outputs import TREES, probabilities, saved, score_columns, truth_of
@@ -41,6 +42,11 @@ def test_the_heat_map_is_the_difference_and_a_class_opens_the_rows_it_lost(start
     old, new = (confusion_matrix(runs.truth, runs.said[name]) for name in "ab")
     written = {name: int(mark.text.replace("−", "-")) for name, mark in user.marks("difference").items() if "," in name}
     assert written == {f"{row},{column}": (new - old)[row, column] for row, column in np.argwhere(new - old)}
+    plot = user.find("difference")
+    user.mouse(plot, QEvent.Type.MouseMove, user.spot(plot, 2, 0))
+    assert "Actual: ash" in QToolTip.text() and "Predicted: fir" in QToolTip.text()
+    QToolTip.hideText()
+    user.qtbot.waitUntil(lambda: not QToolTip.isVisible())
     gains = (new - old).diagonal() / old.sum(axis=1)
     assert user.cells("class_changes_table")[0][0] == TREES[gains.argmax()]
     user.click_cell(user.find("class_changes_table"), 0, 2)
