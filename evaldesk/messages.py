@@ -59,6 +59,11 @@ def first_few(names: Iterable[_Name], most: int) -> list[_Name | str]:
     return found if len(found) <= most else [*found[:most], "…"]
 
 
+def quoted(names: Iterable[str], most: int = 30) -> list[Message | str]:
+    """Names for a message, in the quotation marks of whichever language it is shown in."""
+    return first_few((msg("“{name}”", name=name) for name in names), most)
+
+
 def paragraph(sentences: list[str]) -> str:
     return ("" if current_language() == "ja" else " ").join(sentences)
 

@@ -151,6 +151,12 @@ class Loaded:
         taken |= {entry.rpartition("=")[2] for model in self.reading.others for entry in model.class_scores}
         return tuple(name for name in self.columns if name not in taken)
 
+    @property
+    def free_columns(self) -> list[str]:
+        """Those that hold neither the truth nor outputs, and so might pair its rows with another file's."""
+        free = {*self.other_columns, *self.kinds.ids, self.reading.on}
+        return [name for name in self.columns if name in free]
+
 
 def name_of_model(model: ModelColumns, class_columns: Sequence[str]) -> str:
     """A score for each class is called by what their columns' names have in common, as `new_*`."""

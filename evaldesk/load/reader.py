@@ -17,7 +17,7 @@ from evaldesk.load.labels.convert import convert_labels, label_columns
 from evaldesk.load.labels.finding import reading_of_labels, unpaired_notices
 from evaldesk.load.loaded import Loaded, Model, Preview, Reasons, name_of_model
 from evaldesk.load.matrices.matrix import saved_matrix
-from evaldesk.load.models.rivals import partners_in_one_table, with_rival
+from evaldesk.load.models.rivals import ONE_LABEL_AT_A_TIME, partners_in_one_table, with_rival
 from evaldesk.load.predictions.convert import Converted, convert
 from evaldesk.load.predictions.scores import echoed_truth
 from evaldesk.load.roles.choice import Choice, choose
@@ -150,7 +150,7 @@ def _as_predictions(table: Table, reading: Reading, source: Source) -> Loaded:
     given = resolved(survey, reading)
     if of_labels := reading_of_labels(survey, given):
         if given.others or (len(given.scores) > 1 and not of_labels.class_scores):
-            raise InputError(msg("Models of many labels cannot be compared as a whole. Name one label with --truth."))
+            raise InputError(ONE_LABEL_AT_A_TIME)
         columns = label_columns(table, of_labels)
         found = convert_labels(table, of_labels, numbers=[name for name in columns if survey[name].fractional])
         choice = Choice(of_labels, notices=unpaired_notices(survey, given, columns))

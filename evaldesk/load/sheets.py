@@ -13,8 +13,8 @@ from evaldesk.load.roles.columns.survey import Survey
 from evaldesk.load.roles.given import resolved
 from evaldesk.load.source import Reading
 from evaldesk.load.tables.join import JoinedTable
-from evaldesk.load.tables.table import Table, empty, quoted
-from evaldesk.messages import msg
+from evaldesk.load.tables.table import Table, empty
+from evaldesk.messages import msg, quoted
 
 
 def sheet_to_judge(book: Workbook, reading: Reading, ask_by: str | None) -> tuple[str, Table]:

@@ -4,12 +4,14 @@ import warnings
 
 import numpy as np
 import pandas as pd
+import pytest
 from scipy.special import softmax
 from sklearn import metrics as sk
 
 import evaldesk
 
 TREES = np.array(["ash", "elm", "fir", "oak", "yew", "zelkova"])
+WEIGHTED = pytest.mark.parametrize("weighted", [False, True])
 
 
 def judged(*sources, **options):

@@ -12,6 +12,7 @@ from evaldesk.present.text.departures import departures
 from tests.evaluations import evaluated
 from tests.whole_way.outputs import (
     TREES,
+    WEIGHTED,
     codes_of,
     judged,
     of_answers,
@@ -23,8 +24,6 @@ from tests.whole_way.outputs import (
     values_of,
     weights_of,
 )
-
-WEIGHTED = pytest.mark.parametrize("weighted", [False, True])
 
 
 def a_run(random, path, weighted, logits=False):

@@ -16,6 +16,7 @@ from evaldesk.cli import main
 from tests.simulations.comparisons import SETTINGS, false_alarms
 from tests.whole_way.outputs import (
     TREES,
+    WEIGHTED,
     codes_of,
     judged,
     of_answers,
@@ -27,8 +28,6 @@ from tests.whole_way.outputs import (
     values_of,
     weights_of,
 )
-
-WEIGHTED = pytest.mark.parametrize("weighted", [False, True])
 
 
 def exact_p(fixed, broken):

@@ -26,8 +26,8 @@ from evaldesk.load.roles.columns.survey import Column
 from evaldesk.load.roles.given import class_entries
 from evaldesk.load.source import Reading
 from evaldesk.load.tables.labels import MISSING, ignored_keys, read_labels
-from evaldesk.load.tables.table import Table, distinct_names, quoted
-from evaldesk.messages import first_few, msg
+from evaldesk.load.tables.table import Table, distinct_names
+from evaldesk.messages import first_few, msg, quoted
 
 _HAS, _LACKS = 0, 1
 

@@ -14,8 +14,8 @@ from evaldesk.load.roles.columns.outputs import is_output
 from evaldesk.load.roles.columns.survey import Column, Survey, sums_to_one
 from evaldesk.load.roles.given import class_entries
 from evaldesk.load.source import ModelColumns, Reading
-from evaldesk.load.tables.table import Table, name_key, quoted
-from evaldesk.messages import msg
+from evaldesk.load.tables.table import Table, name_key
+from evaldesk.messages import msg, quoted
 
 
 def reading_of_labels(survey: Survey, given: Reading) -> Reading | None:

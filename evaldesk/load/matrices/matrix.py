@@ -16,8 +16,8 @@ from evaldesk.load.matrices.block import NOTHING, Block, adds_up, find_block, mi
 from evaldesk.load.matrices.several import count_matrices
 from evaldesk.load.source import Reading
 from evaldesk.load.tables.layout import is_number
-from evaldesk.load.tables.table import MATRIX_MARGIN, Table, TextRows, as_grid, quoted
-from evaldesk.messages import msg
+from evaldesk.load.tables.table import MATRIX_MARGIN, Table, TextRows, as_grid
+from evaldesk.messages import msg, quoted
 
 _WIDEST_STACK, _TALLEST_STACK = 30, 300
 CELL_NAMES = {

@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePath
 
 from evaldesk.core.data.predictions import Predictions
 from evaldesk.errors import InputError
 from evaldesk.load.loaded import Loaded, Model, with_amounts
 from evaldesk.load.models.pairing import Paired, paired, paired_by_order
 from evaldesk.load.models.reading import FirstFile, Read, read_beside
-from evaldesk.load.models.rivals import in_common_classes, with_rival
+from evaldesk.load.models.rivals import ONE_LABEL_AT_A_TIME, in_common_classes, with_rival
 from evaldesk.load.predictions.renames import Renames, with_renames
 from evaldesk.load.source import Comparing, FileSource, Source
-from evaldesk.load.tables.join import key_names
+from evaldesk.load.tables.join import file_stem, key_names
 from evaldesk.load.tables.table import distinct_names
 from evaldesk.messages import msg
 
@@ -31,7 +30,7 @@ class Together:
 def with_other_files(first: Loaded, together: Together) -> Loaded:
     comparing = together.comparing
     if first.label_names:
-        raise InputError(msg("Models of many labels cannot be compared as a whole. Name one label with --truth."))
+        raise InputError(ONE_LABEL_AT_A_TIME)
     as_read = first.as_read or first
     first_name, *names = _file_names([together.source, *(each.source for each in comparing.files)])
     models = [replace(each, name=f"{first_name}: {each.name}") for each in first.models] or [Model(first_name)]
@@ -41,7 +40,7 @@ def with_other_files(first: Loaded, together: Together) -> Loaded:
         file_names = (together.source.name, file.source.name)
         if comparing.unpaired:
             found = None
-        elif other.reading.join in (together.source, first.reading.join or together.source):
+        elif other.reading.join and other.reading.join in (together.source, first.reading.join):
             found = _as_joined(first, other, file_names)
         else:
             found = paired(first, other, comparing.key, file_names)
@@ -76,7 +75,7 @@ def _in_classes_of(first: Loaded, model: Model) -> Model:
 
 def _file_names(sources: Sequence[Source]) -> list[str]:
     """Without the suffix, and with the folder where only that tells them apart."""
-    stems = [PurePath(source.name.removesuffix(".gz")).stem for source in sources]
+    stems = [file_stem(source.name) for source in sources]
     return distinct_names(
         f"{source.path.parent.name}/{stem}" if isinstance(source, FileSource) and stems.count(stem) > 1 else stem
         for source, stem in zip(sources, stems, strict=True)

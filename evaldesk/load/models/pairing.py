@@ -12,7 +12,7 @@ from evaldesk.errors import InputError
 from evaldesk.load import words
 from evaldesk.load.loaded import Loaded, RowPairing
 from evaldesk.load.models.rivals import UNMATCHED, named_alike, partners_in_one_table, table_rows
-from evaldesk.load.tables.join import key_names, namesake, partners_of
+from evaldesk.load.tables.join import first_repeat, key_names, namesake, partners_of
 from evaldesk.load.tables.table import is_unnamed, name_key
 from evaldesk.messages import msg
 
@@ -61,9 +61,9 @@ def paired(first: Loaded, other: Loaded, key: str | None, names: tuple[str, str]
         match = _by_key(first, other, *keys)
         return _told(match, other, columns[0], keys[0]) if match.shared else None
     has_telling_key = False
-    for column, its_name in possible_keys(first, _free_columns(other)):
+    for column, its_name in possible_keys(first, other.free_columns):
         own, others = _keys_of(first, column), _keys_of(other, its_name)
-        if _first_repeat(own) is None and _first_repeat(others) is None:
+        if first_repeat(own) is None and first_repeat(others) is None:
             match = _by_key(first, other, own, others)
             is_large = match.shared >= _LEAST_SHARED * max(len(own), len(others))
             if is_large and match.as_unrelated <= _MOST_DIFFERING_BY_KEY:
@@ -77,12 +77,6 @@ def _rows_of(loaded: Loaded) -> Predictions:
     return loaded.data
 
 
-def _free_columns(loaded: Loaded) -> list[str]:
-    """Those that hold neither its truth nor its outputs."""
-    free = {*loaded.other_columns, *loaded.kinds.ids, loaded.reading.on}
-    return [name for name in loaded.columns if name in free]
-
-
 def possible_keys(first: Loaded, others: Sequence[str]) -> list[tuple[str, str]]:
     """Named IDs, then text such as a picture's path, and last what merely counts the rows. Each has its partner.
 
@@ -94,7 +88,7 @@ def possible_keys(first: Loaded, others: Sequence[str]) -> list[tuple[str, str]]
 
     kinds = first.kinds
     described = {*kinds.numbers, *kinds.labels, *kinds.dates} - set(kinds.ids)
-    fitting = sorted((name for name in _free_columns(first) if words.says_id(name) or name not in described), key=rank)
+    fitting = sorted((name for name in first.free_columns if words.says_id(name) or name not in described), key=rank)
     alike = {name: found for name in fitting if (found := namesake(name, others))}
     strangers = [name for name in others if words.says_id(name) and not namesake(name, first.columns)]
     renamed = [(name, other) for name in fitting if name not in alike for other in strangers]
@@ -107,15 +101,10 @@ def _keys_of(loaded: Loaded, column: str) -> pl.Series:
     return keys if used is None else keys.gather(used)
 
 
-def _first_repeat(keys: pl.Series) -> str | None:
-    repeated = keys.filter(~keys.is_first_distinct() & keys.is_not_null())
-    return str(repeated[0]) if len(repeated) else None
-
-
 def _distinct_keys(loaded: Loaded, column: str, name: str) -> pl.Series:
     keys = _keys_of(loaded, column)
-    if (repeated := _first_repeat(keys)) is not None:
-        facts = {"name": name, "column": column, "key": repeated}
+    if (row := first_repeat(keys)) is not None:
+        facts = {"name": name, "column": column, "key": keys[row]}
         raise InputError(msg("In “{name}”, the key “{key}” is twice in “{column}”, so it cannot pair rows.", **facts))
     return keys
 

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from pathlib import PurePath
 from typing import NamedTuple
 
 from evaldesk.errors import Doubt, InputError
 from evaldesk.load.loaded import Loaded, Notice, Preview
 from evaldesk.load.models.pairing import possible_keys
-from evaldesk.load.models.rivals import named_alike
+from evaldesk.load.models.rivals import ONE_LABEL_AT_A_TIME, named_alike
 from evaldesk.load.reader import preview
 from evaldesk.load.source import ModelColumns, OtherFile, Reading, Source
-from evaldesk.load.tables.join import key_names, namesake
+from evaldesk.load.tables.join import file_stem, key_names, namesake
 from evaldesk.load.tables.numbers import cell_number
 from evaldesk.messages import msg
 
@@ -65,7 +64,7 @@ def _readings(file: OtherFile, first: FirstFile) -> Iterator[Reading]:
     if own.truth:
         yield alike
     else:
-        yield from _with_a_truth(alike, seen, file, first)
+        yield from _with_a_truth(alike, seen, first)
     yield alone
 
 
@@ -86,13 +85,13 @@ def _outputs_as_first(seen: Preview, first: Loaded) -> ModelColumns:
     used = first.reading
     if _outputs_of(used) <= {*seen.columns}:
         return used.model
-    name = (used.truth or "").removeprefix(_stem(used.join) if used.join else "")
+    name = (used.truth or "").removeprefix(f"{file_stem(used.join.name)}." if used.join else "")
     cells = (row[seen.columns.index(name)] for row in seen.rows if name in seen.columns)
     are_scores = any((cell_number(cell, seen.reading.decimal or ".") or 0) % 1 for cell in cells)
     return ModelColumns(scores=(name,)) if are_scores else ModelColumns()
 
 
-def _with_a_truth(alike: Reading, seen: Preview, file: OtherFile, first: FirstFile) -> Iterator[Reading]:
+def _with_a_truth(alike: Reading, seen: Preview, first: FirstFile) -> Iterator[Reading]:
     used = first.loaded.reading
     outputs = _outputs_of(alike)
     if used.truth in seen.columns and used.truth not in outputs:
@@ -102,14 +101,9 @@ def _with_a_truth(alike: Reading, seen: Preview, file: OtherFile, first: FirstFi
         yield replace(alike, join=used.join, on=used.on, join_sheet=used.join_sheet, truth=used.truth)
     yield alike
     if used.truth and used.truth in first.loaded.columns and not used.join:
-        truth = _stem(first.source) + used.truth if used.truth in seen.columns else used.truth
+        truth = f"{file_stem(first.source.name)}.{used.truth}" if used.truth in seen.columns else used.truth
         for on in _keys_for_joining([name for name in seen.columns if name not in outputs], first):
             yield replace(alike, join=first.source, on=on, join_sheet=used.sheet, truth=truth)
-
-
-def _stem(source: Source) -> str:
-    """What a join puts before a name that both files have."""
-    return PurePath(source.name.removesuffix(".gz")).stem + "."
 
 
 def _keys_for_joining(columns: list[str], first: FirstFile) -> list[str | None]:
@@ -120,7 +114,7 @@ def _keys_for_joining(columns: list[str], first: FirstFile) -> list[str | None]:
 
 def _refuse_unfit(loaded: Loaded, file: OtherFile, first: FirstFile) -> None:
     if loaded.label_names:
-        raise InputError(msg("Models of many labels cannot be compared as a whole. Name one label with --truth."))
+        raise InputError(ONE_LABEL_AT_A_TIME)
     reading = loaded.reading
     if reading.join != first.source:
         return

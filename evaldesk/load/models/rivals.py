@@ -12,10 +12,10 @@ from evaldesk.errors import InputError
 from evaldesk.load.loaded import Loaded
 from evaldesk.load.predictions.renames import places_in, under_classes
 from evaldesk.load.tables.labels import translation
-from evaldesk.load.tables.table import quoted
-from evaldesk.messages import msg
+from evaldesk.messages import msg, quoted
 
 UNMATCHED = -1
+ONE_LABEL_AT_A_TIME = msg("Models of many labels cannot be compared as a whole. Name one label with --truth.")
 
 
 def named_alike(first: Loaded, other: Loaded) -> list[str]:

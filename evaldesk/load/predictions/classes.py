@@ -14,8 +14,8 @@ from evaldesk.load.predictions.score_classes import ScoreClasses, score_classes
 from evaldesk.load.predictions.usable import UsableRows
 from evaldesk.load.source import Reading
 from evaldesk.load.tables.labels import Labels, too_many, translation
-from evaldesk.load.tables.table import Table, quoted
-from evaldesk.messages import msg
+from evaldesk.load.tables.table import Table
+from evaldesk.messages import msg, quoted
 
 
 @dataclass(frozen=True)

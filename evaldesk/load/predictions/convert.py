@@ -15,8 +15,8 @@ from evaldesk.load.predictions.positive import default_positive
 from evaldesk.load.predictions.usable import UsableRows, usable_rows
 from evaldesk.load.roles.columns.class_columns import class_in_name
 from evaldesk.load.source import Reading
-from evaldesk.load.tables.table import Table, quoted
-from evaldesk.messages import msg
+from evaldesk.load.tables.table import Table
+from evaldesk.messages import msg, quoted
 
 
 @dataclass(frozen=True, eq=False)

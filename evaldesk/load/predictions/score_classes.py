@@ -16,8 +16,8 @@ from evaldesk.load.roles.columns.class_columns import classes_by_name, classes_b
 from evaldesk.load.roles.given import class_entries
 from evaldesk.load.source import Reading
 from evaldesk.load.tables.labels import Labels
-from evaldesk.load.tables.table import Table, quoted
-from evaldesk.messages import first_few, msg
+from evaldesk.load.tables.table import Table
+from evaldesk.messages import first_few, msg, quoted
 
 _LOOK = 20_000  # rows enough to see which class a score favours
 

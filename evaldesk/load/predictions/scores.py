@@ -10,8 +10,7 @@ from evaldesk.errors import InputError
 from evaldesk.load import words
 from evaldesk.load.loaded import Notice
 from evaldesk.load.source import Reading
-from evaldesk.load.tables.table import quoted
-from evaldesk.messages import msg
+from evaldesk.messages import msg, quoted
 
 _LOOK = 2000  # rows enough to see what the scores add up to
 

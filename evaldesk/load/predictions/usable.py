@@ -17,8 +17,8 @@ from evaldesk.load.roles.columns.class_columns import class_in_name, classes_by_
 from evaldesk.load.roles.given import class_entries
 from evaldesk.load.source import Reading
 from evaldesk.load.tables.labels import Labels, ignored_keys, label_cells, missing_keys, read_labels
-from evaldesk.load.tables.table import Table, quoted
-from evaldesk.messages import msg
+from evaldesk.load.tables.table import Table
+from evaldesk.messages import msg, quoted
 
 
 @dataclass(frozen=True, eq=False)

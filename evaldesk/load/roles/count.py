@@ -10,8 +10,7 @@ from evaldesk.load.matrices.matrix import needs_counts
 from evaldesk.load.roles.columns.survey import Column, Survey
 from evaldesk.load.roles.given import columns_taken
 from evaldesk.load.source import Reading
-from evaldesk.load.tables.table import quoted
-from evaldesk.messages import msg
+from evaldesk.messages import msg, quoted
 
 
 def guess_count(survey: Survey, reading: Reading) -> tuple[str | None, list[Notice]]:

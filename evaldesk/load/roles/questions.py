@@ -8,8 +8,7 @@ from evaldesk.load.roles.columns.outputs import is_output, targets
 from evaldesk.load.roles.columns.survey import Column, Survey
 from evaldesk.load.roles.given import columns_taken
 from evaldesk.load.source import Reading
-from evaldesk.load.tables.table import quoted
-from evaldesk.messages import msg
+from evaldesk.messages import msg, quoted
 
 
 def _names(outputs: Sequence[Candidate]) -> tuple[str, ...]:

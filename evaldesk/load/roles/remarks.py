@@ -14,8 +14,7 @@ from evaldesk.load.roles.columns.survey import Column, Survey, stacked
 from evaldesk.load.roles.evidence import NEAR_TIE, ScoredCandidate, clues_for
 from evaldesk.load.roles.shapes import as_candidate
 from evaldesk.load.source import Reading
-from evaldesk.load.tables.table import quoted
-from evaldesk.messages import msg
+from evaldesk.messages import msg, quoted
 
 
 def reasons_for(survey: Survey, reading: Reading) -> tuple[Reasons, ...]:

@@ -36,7 +36,7 @@ class JoinedTable(Table):
             key = second.find(other) if own == other else None
         self.notices = first.notices + second.notices
         added = [column for column in second.columns if column != key]
-        stem = PurePath(second.name.removesuffix(".gz")).stem
+        stem = file_stem(second.name)
         names = [f"{stem}.{column}" if column in first.columns else column for column in added]
         self.columns = tuple(distinct_names([*first.columns, *names]))
         self._added = dict(zip(self.columns[len(first.columns) :], added, strict=True))
@@ -129,6 +129,11 @@ class JoinedTable(Table):
         return partners
 
 
+def file_stem(name: str) -> str:
+    """A join puts it before a column's name that both files have."""
+    return PurePath(name.removesuffix(".gz")).stem
+
+
 def key_names(on: str, columns: Sequence[str]) -> tuple[str, str]:
     """`COL`, or `COL=OTHER` where the second file calls it otherwise. `columns` are the first file's."""
     own, sign, other = on.partition("=")
@@ -160,11 +165,15 @@ def as_keys(column: pl.Series) -> pl.Series:
     return cells.str.normalize("NFKC").str.strip_chars().str.replace(r"^(-?\d+)[.,]0{1,2}$", "$1").replace("", None)
 
 
+def first_repeat(keys: pl.Series) -> int | None:
+    """The first row whose key an earlier one has."""
+    repeated = (~keys.is_first_distinct() & keys.is_not_null()).arg_true()
+    return int(repeated[0]) if len(repeated) else None
+
+
 def _unique_keys(table: Table, column: str) -> pl.Series:
     keys = _keys(table, column)
-    repeated = (~keys.is_first_distinct() & keys.is_not_null()).arg_true()
-    if len(repeated):
-        row = repeated[0]
+    if (row := first_repeat(keys)) is not None:
         raise InputError(
             msg(
                 "{place}: the key “{key}” is there twice, so its rows cannot be matched.",

@@ -14,7 +14,7 @@ from evaldesk.load.counts import narrow
 from evaldesk.load.loaded import Notice, Skipped
 from evaldesk.load.source import Reading
 from evaldesk.load.tables.nested import flatten, select
-from evaldesk.messages import Message, first_few, msg
+from evaldesk.messages import Message, msg, quoted
 
 TextRows = list[list[str]]
 
@@ -140,11 +140,6 @@ class Table:
 
 def empty(name: str) -> InputError:
     return InputError(msg("“{name}” is empty.", name=name))
-
-
-def quoted(names: Sequence[str], most: int = 30) -> list[Message | str]:
-    """Names for a message, in the quotation marks of whichever language it is shown in."""
-    return first_few((msg("“{name}”", name=name) for name in names), most)
 
 
 def as_grid(cells: pl.DataFrame) -> TextRows:

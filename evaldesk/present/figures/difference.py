@@ -40,11 +40,11 @@ def difference_figure(evaluation: ManyClass, canvas: Canvas) -> Figure:
     side = min(canvas.width, canvas.height or canvas.width)
     block = math.ceil(size / _MOST_SHADES)
     pooled = _strongest_in_blocks(shades, block)
-    colors, key = ("worse", "better"), tr("Green is better, and magenta worse.")
+    key = tr("Green is better, and magenta worse.")
     if canvas.grey:
         shades, pooled = (np.interp(each, (-1, 0, 1), (1, _GREY_OF_NO_CHANGE, 0)) for each in (shades, pooled))
-        colors, key = ("ink", "ink"), tr("Lighter is better, and darker worse.")
-    marks: list[Mark] = [HeatMap("heat", pooled, span=len(pooled) * block, colors=colors)]
+        key = tr("Lighter is better, and darker worse.")
+    marks: list[Mark] = [HeatMap("heat", pooled, span=len(pooled) * block, colors=("worse", "better"))]
     if size <= MOST_WRITTEN and side >= 18 * size:
         marks += _numbers(changes, shades, comparison.is_paired, side / size)
     named_every = math.ceil(size * 13 / side)

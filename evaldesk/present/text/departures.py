@@ -1,12 +1,12 @@
 """Whatever takes the numbers away from the plain data: a chip in the window, and a mark in every export."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
 from evaldesk.core.data.labels import find_class
 from evaldesk.core.metrics.values import Basis
-from evaldesk.messages import counted, first_few, msg, tr
+from evaldesk.messages import counted, msg, quoted, tr
 from evaldesk.present.text import numbers
 from evaldesk.present.text.names import class_names, group_name
 from evaldesk.workspace import edits
@@ -16,6 +16,7 @@ from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.state import Workspace
 
 _MOST_OF_A_KIND = 3  # chips; more become one
+_MOST_NAMED = 3  # classes, in one chip
 
 
 @dataclass(frozen=True)
@@ -78,10 +79,6 @@ def _sampling(evaluation: Evaluation) -> Iterator[Departure]:
         yield Departure("clustered", text, partial(edits.set_cluster, column=None) if can_undo else None)
 
 
-def _quoted(names: Iterable[str]) -> list[str]:
-    return first_few((tr("“{name}”", name=name) for name in names), 3)
-
-
 def _new_names(evaluation: Evaluation) -> list[Departure]:
     loaded = evaluation.loaded
     as_read = loaded.as_read or loaded
@@ -91,7 +88,9 @@ def _new_names(evaluation: Evaluation) -> list[Departure]:
         is_merge = sum(find_class((*as_read.data.classes, *as_read.ignored), old) is not None for old in olds) > 1
         text = msg("{old} merged as “{new}”") if is_merge else msg("{old} called “{new}”")
         code = "merged" if is_merge else "renamed"
-        found.append(Departure(code, text.filled(old=_quoted(olds), new=name), partial(undo_name, name=name)))
+        found.append(
+            Departure(code, text.filled(old=quoted(olds, _MOST_NAMED), new=name), partial(undo_name, name=name))
+        )
     if len(found) <= _MOST_OF_A_KIND:
         return found
     code = "merged" if any(each.code == "merged" for each in found) else "renamed"
@@ -104,10 +103,10 @@ def _left_out(evaluation: Evaluation) -> Iterator[Departure]:
     reading = evaluation.loaded.reading
     asked = [label for label in reading.ignore if find_class(evaluation.loaded.ignored, label) is not None]
     for labels in [asked] if len(asked) > _MOST_OF_A_KIND else [[label] for label in asked]:
-        text = tr("Without the rows of {classes}", classes=_quoted(labels))
+        text = tr("Without the rows of {classes}", classes=quoted(labels, _MOST_NAMED))
         yield Departure("left_out", text, partial(bring_back, labels=labels))
     if reading.no_answer:
-        text = tr("Without the answers {classes}", classes=_quoted(reading.no_answer))
+        text = tr("Without the answers {classes}", classes=quoted(reading.no_answer, _MOST_NAMED))
         yield Departure("left_out", text, partial(set_no_answer, labels=()))
 
 

@@ -8,7 +8,7 @@ from evaldesk.core.data.grouping import MISSING, OTHER
 from evaldesk.core.data.simulation import Simulation
 from evaldesk.core.metrics.values import Basis
 from evaldesk.core.thresholds.picks import FLOORS, Rule
-from evaldesk.messages import counted, first_few, msg, tr
+from evaldesk.messages import counted, msg, quoted, tr
 from evaldesk.present.text import numbers
 from evaldesk.present.text.metric_wording import metric_name
 from evaldesk.workspace.evaluation import Evaluation, Scored
@@ -215,7 +215,7 @@ def target_text(rule: Rule, evaluation: Evaluation) -> str:
 
 
 def as_role(role: str, names: Iterable[str]) -> str:
-    listed = first_few((tr("“{name}”", name=name) for name in names), 3)
+    listed = quoted(names, 3)
     return tr("{columns} as {role}", columns=listed, role=_ROLES_IN_A_SENTENCE[role])
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from evaldesk.core.data.sampling import Tally
 from evaldesk.core.thresholds.picks import Rule
-from evaldesk.messages import first_few, paragraph, tr
+from evaldesk.messages import Message, paragraph, quoted, tr
 from evaldesk.present.scopes import MANY_LABELS
 from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
@@ -18,8 +18,8 @@ from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels
 from evaldesk.workspace.evaluation.subgroups import FEW
 
 
-def _listed(evaluation: ManyLabels, labels: Iterable[int]) -> list[str]:
-    return first_few((tr("“{name}”", name=evaluation.board.names[label]) for label in labels), 5)
+def _listed(evaluation: ManyLabels, labels: Iterable[int]) -> list[Message | str]:
+    return quoted((evaluation.board.names[label] for label in labels), 5)
 
 
 @serves(MANY_LABELS)

@@ -11,7 +11,7 @@ from evaldesk.core.data.pairing import better_pairing
 from evaldesk.core.data.predictions import Predictions
 from evaldesk.load.loaded import Loaded
 from evaldesk.load.source import ModelColumns, Source
-from evaldesk.messages import counted, first_few, tr
+from evaldesk.messages import counted, first_few, quoted, tr
 from evaldesk.present.scopes import ANY, MANY_CLASS, TEST_SET, TWO_CLASS, TWO_CLASS_SCORES
 from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
@@ -71,7 +71,7 @@ def rest_as_negative(evaluation: TwoClassScores) -> Iterator[Caution]:
         "The truth has {count} labels, so all of {rest} count as negative. "
         "If one of them means “unknown”, leave its rows out.",
         count=len(data.classes),
-        rest=first_few((tr("“{name}”", name=label) for label in rest), 5),
+        rest=quoted(rest, 5),
     )
     remedies = [
         (tr("Leave out “{label}”", label=short(label, 16)), partial(edits.leave_out, label=label)) for label in rest
@@ -109,7 +109,7 @@ def answers_outside_truth(evaluation: ManyClass) -> Iterator[Caution]:
             "They count as mistakes, and as classes in the macro precision and F1.",
             int(matrix.predicted_totals[given].sum()),
             model=model.model_name,
-            answers=first_few((tr("“{name}”", name=short(name, 30)) for name in names), 5),
+            answers=quoted((short(name, 30) for name in names), 5),
         )
         leave_out = partial(set_no_answer, labels=(*evaluation.loaded.reading.no_answer, *names))
         has_scores = model.predictions.class_scores is not None

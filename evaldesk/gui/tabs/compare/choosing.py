@@ -57,6 +57,5 @@ def offer_pairings(services: Services, menu: QMenu) -> None:
 
 
 def _shared_columns(evaluation: Evaluation) -> list[str]:
-    first = evaluation.loaded
-    free = (name for name in first.columns if name in (*first.other_columns, *first.kinds.ids, first.reading.on))
+    free = evaluation.loaded.free_columns
     return [name for name in free if all(name in model.file.columns for model in evaluation.models if model.file)]

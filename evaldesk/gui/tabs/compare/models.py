@@ -12,7 +12,7 @@ from evaldesk.gui.widgets.layouts import down, scrolling
 from evaldesk.gui.widgets.text import label, set_wrapped_text
 from evaldesk.load.counts import parse_number
 from evaldesk.load.source import Source
-from evaldesk.messages import first_few, msg, tr
+from evaldesk.messages import msg, quoted, tr
 from evaldesk.present.tables.description import ResultTable
 from evaldesk.present.tables.models import model_columns, model_rows, models_table
 from evaldesk.present.text.names import threshold_shown
@@ -65,6 +65,6 @@ class ModelsPage(TablePane):
         rivals = likely_rivals(evaluation)
         relabel(self._all, tr("Compare these {count} models", count=len(rivals) + 1) if rivals else "")
         if rivals:
-            names = first_few((tr("“{name}”", name=name) for name in rivals), 6)
+            names = quoted(rivals, 6)
             raise InputError(msg("These columns look like other models' outputs: {columns}.", columns=names))
         super().draw(evaluation)
