@@ -16,9 +16,8 @@ from evaldesk.workspace.evaluation.filters import grouping
 from evaldesk.workspace.options.applying import NOTHING_TO_JUDGE, workspace_for
 from evaldesk.workspace.options.argument_types import Data
 from evaldesk.workspace.options.forms import TEXT
-from evaldesk.workspace.options.models import files_from
+from evaldesk.workspace.options.models import further_files
 from evaldesk.workspace.options.option import given_among, parsed
-from evaldesk.workspace.options.python_values import source_for
 from evaldesk.workspace.store import Store
 
 if TYPE_CHECKING:
@@ -93,8 +92,7 @@ def _outputs_wanted(options: Mapping[str, Any]) -> dict[str, Any]:
 def _evaluation(source: Data | None, others: Sequence[Data], options: Mapping[str, Any]) -> Evaluation:
     store = Store()
     if others:
-        files = [*map(source_for, others), *(file.source for file in files_from(options.get("compare") or ()))]
-        options = {**options, "compare": files}
+        options = {**options, "compare": further_files(others, options.get("compare"))}
     return prepared(workspace_for(source, options, store), store)
 
 

@@ -359,3 +359,9 @@ def test_the_simulated_verdicts_seldom_fire_where_nothing_differs():
     """As plain rows, these clusters' tests would fire about a third of the time."""
     fired = false_alarms(SETTINGS[-1], 20)
     assert np.mean([rate for rates in fired.values() for rate in rates.values()]) < 0.1
+
+
+def test_further_frames_may_be_given_in_both_ways_at_once(payments):
+    frame = pd.read_csv(payments.path)
+    assert len(judged(frame, frame, compare=frame, score="score")["models"]) == 3
+    assert len(judged([frame, frame], compare=frame, score="score")["models"]) == 3

@@ -15,7 +15,7 @@ from evaldesk.workspace.evaluation import prepared
 from evaldesk.workspace.examples import EXAMPLES, FIRST
 from evaldesk.workspace.options.catalog import OPTIONS
 from evaldesk.workspace.options.labels import with_lines_settled
-from evaldesk.workspace.options.models import are_files, files_from
+from evaldesk.workspace.options.models import are_files, further_files
 from evaldesk.workspace.options.option import Request, flag_of, given_among, parsed, value_at
 from evaldesk.workspace.options.python_values import amounts_among, columns_as_source, labelled_matrix, source_for
 from evaldesk.workspace.options.renaming import refuse_unknown_names
@@ -34,8 +34,7 @@ def workspace_for(source: Any, options: Mapping[str, Any], store: Store) -> Work
     """Options given beside a saved workspace or an example override what it has set."""
     given = {"source": source, **given_among(options, OPTIONS)}
     if are_files(source):
-        further = [file.source for file in files_from(given.get("compare", ()))]
-        given |= {"source": source[0], "compare": [*source[1:], *further]}
+        given |= {"source": source[0], "compare": further_files(source[1:], given.get("compare"))}
     given |= _values_as_source(given)
     source = given.pop("source")
     if sum(each is not None for each in (source, given.get("example"), given.get("counts"))) > 1:

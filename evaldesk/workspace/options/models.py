@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -82,6 +82,12 @@ def are_files(given: Any) -> bool:
 def files_from(given: Any) -> tuple[OtherFile, ...]:
     several = are_files(given) or (isinstance(given, list | tuple) and not given)
     return tuple(OtherFile(source_for(each)) for each in (given if several else [given]))
+
+
+def further_files(sources: Sequence[Any], compare: Any) -> list[Source]:
+    """The sources after the first, and then those that `compare` names."""
+    named = () if compare is None else files_from(compare)
+    return [*map(source_for, sources), *(file.source for file in named)]
 
 
 def set_files(workspace: Workspace, files: tuple[OtherFile, ...], _: Request) -> Workspace:
