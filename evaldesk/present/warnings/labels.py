@@ -7,7 +7,7 @@ import numpy as np
 
 from evaldesk.core.data.sampling import Tally
 from evaldesk.core.thresholds.picks import Rule
-from evaldesk.messages import Message, paragraph, quoted, tr
+from evaldesk.messages import Message, counted, paragraph, quoted, tr
 from evaldesk.present.scopes import MANY_LABELS
 from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
@@ -37,13 +37,14 @@ def rule_not_met(evaluation: ManyLabels) -> Iterator[Caution]:
 def never_predicted(evaluation: ManyLabels) -> Iterator[Caution]:
     cells = evaluation.board.cells
     if len(silent := np.flatnonzero((cells.flagged == 0) & (cells.positives > 0))):
-        said = tr(
-            "{count} of the labels are never predicted: {labels}. Macro precision leaves them out, and so flatters.",
-            count=len(silent),
+        said = counted(
+            "{n:,} of the labels is never predicted: {labels}. Macro precision leaves it out, and so flatters.",
+            "{n:,} of the labels are never predicted: {labels}. Macro precision leaves them out, and so flatters.",
+            len(silent),
             labels=_listed(evaluation, silent.tolist()),
         )
         pick = (tr("Pick a threshold"), partial(edits.set_rule, rule=Rule("f1")))
-        yield Caution("labels_never_predicted", said, [pick] if evaluation.has_scores else [])
+        yield Caution("labels_never_predicted", str(said), [pick] if evaluation.has_scores else [])
 
 
 @serves(MANY_LABELS)
@@ -63,11 +64,13 @@ def no_better_than_none(evaluation: ManyLabels) -> Iterator[Caution]:
 def few_cases(evaluation: ManyLabels) -> Iterator[Caution]:
     sizes = evaluation.board.tallied(Tally.ROWS).positives
     if len(few := np.flatnonzero(sizes < FEW)):
-        said = tr(
-            "{count} of the labels have fewer than {few} rows: {labels}. One row moves their metrics a long way, "
+        said = counted(
+            "{n:,} of the labels has fewer than {few} rows: {labels}. One row moves its metrics a long way, "
             "and the macro averages with them.",
-            count=len(few),
+            "{n:,} of the labels have fewer than {few} rows: {labels}. One row moves their metrics a long way, "
+            "and the macro averages with them.",
+            len(few),
             few=FEW,
             labels=_listed(evaluation, few.tolist()),
         )
-        yield Caution("few_cases", said)
+        yield Caution("few_cases", str(said))
