@@ -1,6 +1,6 @@
 """The functions that Python programs call."""
 
 from evaldesk.api.functions import evaluate, show
-from evaldesk.api.result import Result
+from evaldesk.export.result import Result
 
 __all__ = ["Result", "evaluate", "show"]

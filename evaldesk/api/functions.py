@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from evaldesk.api.keywords import Keywords, refuse_unknown, spelled_out
 from evaldesk.api.output_options import OUTPUT_OPTIONS
-from evaldesk.api.result import Result
 from evaldesk.api.writing import write_files
 from evaldesk.errors import InputError, one_of
+from evaldesk.export.result import Result
 from evaldesk.messages import LANGUAGES, speaking, system_language
 from evaldesk.workspace.evaluation import Evaluation, prepared
 from evaldesk.workspace.evaluation.comparing.models import each_model
@@ -61,7 +61,8 @@ def show(
 ) -> "MainWindow":
     """Open the window on what `evaluate` would judge, and return it: a QMainWindow.
 
-    With `block=False` it returns at once, with the data on show, and a running QApplication keeps the window alive.
+    With `block=False` it returns at once, with the data on show. A notebook or a running QApplication keeps it alive.
+    Its `result()` is what is on show, also after it has been closed.
     """
     from evaldesk.desktop import display
 
@@ -91,6 +92,11 @@ def _outputs_wanted(options: Mapping[str, Any]) -> dict[str, Any]:
 
 def _evaluation(source: Data | None, others: Sequence[Data], options: Mapping[str, Any]) -> Evaluation:
     store = Store()
+    if options.get("title") and not any(options.get(name) for name in ("figure", "export_all", "report_title")):
+        options = {
+            **options,
+            "report_title": str(options["title"]),
+        }  # there is nothing else that it could be the title of
     if others:
         options = {**options, "compare": further_files(others, options.get("compare"))}
     return prepared(workspace_for(source, options, store), store)

@@ -50,7 +50,7 @@ class OutputOptions(TypedDict, total=False):
     ]
     table: Annotated[
         Pairs | None,
-        Option("NAME=FILE", pairs("--table NAME=FILE"), msg("write a table as .csv, .xlsx, .md, .tex or .json")),
+        Option("NAME=FILE", pairs("--table NAME=FILE"), msg("write a table as .csv, .xlsx, .html, .md, .tex or .json")),
     ]
     rows: Annotated[
         Pairs | None,
@@ -62,6 +62,7 @@ class OutputOptions(TypedDict, total=False):
         FilePath | None,
         Option("FOLDER", Form(path_from, _PATH_TYPES, msg("a path")), msg("write every figure and table to a folder")),
     ]
+    no_appendix: Annotated[bool | None, Option("", SWITCH, msg("write only the first page of a PDF or HTML report"))]
     figure_size: Annotated[str | None, Option("SIZE", TEXT, msg("one-column, two-column, 120x80mm or 5x3.5in"))]
     dpi: Annotated[
         Number | None,
@@ -69,6 +70,9 @@ class OutputOptions(TypedDict, total=False):
     ]
     font_size: Annotated[Number | None, Option("PT", NUMBER, msg("the size of a figure's text"))]
     title: Annotated[str | None, Option("TEXT", TEXT_OR_NUMBER, msg("a figure's title"))]
+    x_label: Annotated[str | None, Option("TEXT", TEXT, msg("the name of a figure's horizontal axis"))]
+    y_label: Annotated[str | None, Option("TEXT", TEXT, msg("the name of a figure's vertical axis"))]
+    no_pins: Annotated[bool | None, Option("", SWITCH, msg("leave the pinned scenarios out of the figures"))]
     grey: Annotated[bool | None, Option("", SWITCH, msg("draw figures in greyscale"))]
 
 

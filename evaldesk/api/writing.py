@@ -22,19 +22,21 @@ def write_files(evaluation: Evaluation, wanted: Mapping[str, Any]) -> list[Messa
     def named_paths(option: str) -> list[tuple[str, Path]]:
         return [(name, path_from(path)) for name, path in wanted.get(option, ())]
 
-    style = _style(wanted)
+    style, with_appendix = _style(wanted), "no_appendix" not in wanted
     rows = [(_row_choice(evaluation, which), path) for which, path in named_paths("rows")]
-    batch = outputs.Batch(wanted.get("out", ()), named_paths("figure"), named_paths("table"), rows)
+    batch = outputs.Batch(wanted.get("out", ()), named_paths("figure"), named_paths("table"), rows, with_appendix)
     advice = batch.write(evaluation, style)
     if "export_all" in wanted:
-        advice += outputs.write_all(evaluation, wanted["export_all"], style)
+        advice += outputs.write_all(evaluation, wanted["export_all"], style, with_appendix=with_appendix)
     return list(dict.fromkeys(advice))
 
 
 def _style(wanted: Mapping[str, Any]) -> FigureStyle:
-    width, height = parse_size(wanted["figure_size"]) if wanted.get("figure_size") else (None, None)
-    others = {name: wanted[name] for name in ("dpi", "font_size", "title", "grey") if name in wanted}
-    return FigureStyle(width, height, **others)
+    width, height = parse_size(wanted.get("figure_size"))
+    others = {
+        name: wanted[name] for name in ("dpi", "font_size", "title", "x_label", "y_label", "grey") if name in wanted
+    }
+    return FigureStyle(width, height, pins="no_pins" not in wanted, **others)
 
 
 def _row_choice(evaluation: Evaluation, which: str) -> RowChoice:

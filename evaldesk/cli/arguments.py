@@ -93,6 +93,7 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
     from evaldesk.workspace.options.judging import JudgingOptions
     from evaldesk.workspace.options.option import flag_of, options_in
     from evaldesk.workspace.options.policy import PolicyOptions
+    from evaldesk.workspace.options.reporting import ReportingOptions
     from evaldesk.workspace.options.showing import ShowingOptions
 
     actions: dict[Repeats, Any] = {
@@ -106,6 +107,7 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
         tr("judging"): JudgingOptions,
         tr("costs and review"): PolicyOptions,
         tr("showing"): ShowingOptions,
+        tr("reporting"): ReportingOptions,
         tr("output"): OutputOptions,
     }
     for title, keywords in groups.items():

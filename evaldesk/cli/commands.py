@@ -16,6 +16,7 @@ from evaldesk.cli import arguments
 from evaldesk.errors import InputError
 from evaldesk.messages import Message, msg, set_language, system_language, tr
 
+NOT_MET = 1
 BAD_INPUT = 2
 _INTERRUPTED = 130
 
@@ -34,7 +35,7 @@ def main(words: Sequence[str] | None = None) -> int:
         return BAD_INPUT
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:  # the reader, such as `head`, has had enough
+    except BrokenPipeError:
         _drop_output()
         return 0
 
@@ -89,17 +90,21 @@ def _report(options: dict[str, Any]) -> int:
     from evaldesk.api import evaluate
 
     with _progress_on_terminal(), warnings.catch_warnings(record=True) as advice:
-        text = str(evaluate(**options))
+        result = evaluate(**options)
+        text = str(result)
     for each in advice:
         print(f"evaldesk: {each.message}", file=sys.stderr)
     try:
         print(text, end="", flush=True)
-    except BrokenPipeError:
-        raise
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        _drop_output()
     except OSError as error:
         _drop_output()
         raise InputError(msg("The report cannot be printed: {cause}.", cause=error.strerror or error)) from None
-    return 0
+    if unmet := [each.rule for each in result.requirements if not each.holds]:
+        # The report may have gone to a file, and a log should still say why the step failed.
+        print(f"evaldesk: {tr('Required, and not met: {requirements}.', requirements=unmet)}", file=sys.stderr)
+    return NOT_MET if unmet else 0
 
 
 def _launcher(options: dict[str, Any]) -> int:

@@ -16,10 +16,10 @@ from evaldesk.export.figures.style import FigureStyle
 from evaldesk.export.files import refuse_own_source, refuse_unwritable, write_atomically, write_bytes, writing
 from evaldesk.export.reports.printout import printout
 from evaldesk.export.tables import as_text
+from evaldesk.export.tables.as_html import html_document
 from evaldesk.messages import Message, msg
 from evaldesk.present import catalog
 from evaldesk.present.figures.description import Canvas
-from evaldesk.present.report import report_of
 from evaldesk.present.scopes import CURVES
 from evaldesk.present.serving import Scope
 from evaldesk.present.tables.description import ResultTable
@@ -27,19 +27,22 @@ from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.rows import RowChoice, listing
 from evaldesk.workspace.saving import workspace_file
 
+PAGE_SUFFIXES = (".pdf", ".html")
 REPORT_SUFFIXES = (".html", ".pdf", ".xlsx", ".csv", ".json", ".md", ".tex", ".txt", workspace_file.SUFFIX)
 FIGURE_SUFFIXES = (".png", ".svg", ".pdf", ".csv")
-TABLE_SUFFIXES = (".csv", ".xlsx", ".md", ".tex", ".json")
+TABLE_SUFFIXES = (".csv", ".xlsx", ".html", ".md", ".tex", ".json")
 ROW_SUFFIXES = (".csv", ".parquet")
 EVERY_THRESHOLD = "thresholds"
 
-TABLE_WRITERS: dict[str, Callable[[ResultTable], str]] = {
+_TABLE_WRITERS: dict[str, Callable[[ResultTable], str]] = {
     ".csv": as_text.delimited,
+    ".html": html_document,
     ".md": as_text.markdown,
     ".tex": as_text.latex,
     ".json": as_text.json_table,
 }
 
+_FOR_PEOPLE = (".html", ".md", ".tex")
 _PRINTED = {".csv": "csv", ".json": "json", ".md": "markdown", ".tex": "latex", ".txt": "text"}
 _USUAL_STYLE = FigureStyle()
 
@@ -52,6 +55,7 @@ class Batch:
     figures: Sequence[tuple[str, Path]] = ()
     tables: Sequence[tuple[str, Path]] = ()
     rows: Sequence[tuple[RowChoice, Path]] = ()
+    with_appendix: bool = True  # of a report in pages
 
     def write(self, evaluation: Evaluation, style: FigureStyle = _USUAL_STYLE) -> list[Message]:
         """Returns what the user should know about the files, such as a font that was missing."""
@@ -64,7 +68,7 @@ class Batch:
         for name, path in self.tables:
             _TABLES[name].write(evaluation, path)
         for path in self.reports:
-            advice += _write_report(evaluation, path)
+            advice += _write_report(evaluation, path, with_appendix=self.with_appendix)
         return list(dict.fromkeys(advice))
 
     def _check(self, evaluation: Evaluation) -> None:
@@ -91,8 +95,8 @@ class Batch:
         return paths
 
 
-def write_report(evaluation: Evaluation, path: Path) -> list[Message]:
-    return Batch(reports=[path]).write(evaluation)
+def write_report(evaluation: Evaluation, path: Path, *, with_appendix: bool = True) -> list[Message]:
+    return Batch(reports=[path], with_appendix=with_appendix).write(evaluation)
 
 
 def write_figure(evaluation: Evaluation, name: str, path: Path, style: FigureStyle) -> list[Message]:
@@ -107,7 +111,7 @@ def write_rows(evaluation: Evaluation, choice: RowChoice, path: Path) -> None:
     Batch(rows=[(choice, path)]).write(evaluation)
 
 
-def write_all(evaluation: Evaluation, folder: Path, style: FigureStyle) -> list[Message]:
+def write_all(evaluation: Evaluation, folder: Path, style: FigureStyle, *, with_appendix: bool = True) -> list[Message]:
     """Every figure and table that this data has, and the reports."""
     figures = catalog.figures_in_use(evaluation)
     tables = [(table.name, suffix) for table in catalog.tables_in_use(evaluation) for suffix in (".csv", ".md", ".tex")]
@@ -119,6 +123,7 @@ def write_all(evaluation: Evaluation, folder: Path, style: FigureStyle) -> list[
         reports=[folder / f"report{suffix}" for suffix in (".html", ".pdf", ".xlsx", ".json")],
         figures=[(name, folder / f"{name}{suffix}") for name in figures for suffix in (".png", ".svg", ".pdf")],
         tables=[(name, folder / f"{name}{suffix}") for name, suffix in tables],
+        with_appendix=with_appendix,
     ).write(evaluation, style)
 
 
@@ -135,7 +140,7 @@ def _write_text(path: Path, text: str) -> None:
     write_bytes(path, text.encode(encoding, errors="backslashreplace"))
 
 
-def _write_report(evaluation: Evaluation, path: Path) -> list[Message]:
+def _write_report(evaluation: Evaluation, path: Path, *, with_appendix: bool) -> list[Message]:
     progress.report(msg("Writing “{name}”…", name=path.name))
     suffix = path.suffix.lower()
     if suffix in _PRINTED:
@@ -145,12 +150,12 @@ def _write_report(evaluation: Evaluation, path: Path) -> list[Message]:
     elif suffix == ".xlsx":
         from evaldesk.export.tables.workbook import report_workbook
 
-        write_bytes(path, report_workbook(report_of(evaluation)))
+        write_bytes(path, report_workbook(evaluation))
     else:
         from evaldesk.export.reports import html, pdf
 
         render = html.render if suffix == ".html" else pdf.render
-        rendered = render(report_of(evaluation), evaluation)
+        rendered = render(evaluation, with_appendix=with_appendix)
         write_bytes(path, rendered.data)
         return rendered.advice
     return []
@@ -160,7 +165,7 @@ def _write_figure(evaluation: Evaluation, name: str, path: Path, style: FigureSt
     progress.report(msg("Writing “{name}”…", name=path.name))
     suffix = path.suffix.lower()
     if suffix == ".csv":
-        _write_points(evaluation, name, path)
+        _write_points(evaluation, name, path, style)
         return []
     from evaldesk.export.figures.images import render
 
@@ -169,14 +174,14 @@ def _write_figure(evaluation: Evaluation, name: str, path: Path, style: FigureSt
     return rendered.advice
 
 
-def _write_points(evaluation: Evaluation, name: str, path: Path) -> None:
+def _write_points(evaluation: Evaluation, name: str, path: Path, style: FigureStyle) -> None:
     if name in catalog.OF_TABLES:  # it has no points, and its numbers are the table of the same name
         _TABLES[name].write(evaluation, path)
         return
-    from evaldesk.export.tables.points import write_points
+    from evaldesk.export.tables.points import points_of
 
-    figure = catalog.figure_named(name, evaluation, Canvas(every_point=True))
-    write_atomically(path, lambda temporary: write_points(temporary, figure))
+    figure = catalog.figure_named(name, evaluation, Canvas(every_point=True, pins=style.pins))
+    write_atomically(path, points_of(figure).write)
 
 
 def _write_rows(evaluation: Evaluation, choice: RowChoice, path: Path) -> None:
@@ -187,21 +192,25 @@ def _write_rows(evaluation: Evaluation, choice: RowChoice, path: Path) -> None:
     write_atomically(path, lambda temporary: write_listing(temporary, listed))
 
 
+def table_text(name: str, evaluation: Evaluation, suffix: str) -> str:
+    entry = catalog.TABLES[name]
+    return _TABLE_WRITERS[suffix](entry.readable(evaluation) if suffix in _FOR_PEOPLE else entry.describe(evaluation))
+
+
 def _write_result_table(entry: catalog.TableEntry, evaluation: Evaluation, path: Path) -> None:
-    table = entry.describe(evaluation)
     suffix = path.suffix.lower()
     if suffix == ".xlsx":
         from evaldesk.export.tables.workbook import tables_workbook
 
-        write_bytes(path, tables_workbook([table]))
+        write_bytes(path, tables_workbook([entry.describe(evaluation)]))
     else:
-        _write_text(path, TABLE_WRITERS[suffix](table))
+        _write_text(path, table_text(entry.name, evaluation, suffix))
 
 
 def _write_every_threshold(evaluation: Evaluation, path: Path) -> None:
-    from evaldesk.export.tables.points import write_thresholds
+    from evaldesk.export.tables.points import every_threshold
 
-    write_atomically(path, lambda temporary: write_thresholds(temporary, evaluation))
+    write_atomically(path, every_threshold(evaluation).write)
 
 
 @dataclass(frozen=True)

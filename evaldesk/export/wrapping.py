@@ -1,9 +1,7 @@
 """Breaks text into lines: at spaces, and between Japanese characters where the rules of kinsoku allow."""
 
 import unicodedata
-from collections.abc import Callable, Iterator
-
-from evaldesk.present.text.names import short
+from collections.abc import Callable, Iterator, Sequence
 
 Measure = Callable[[str], float]
 
@@ -34,7 +32,7 @@ def words(text: str) -> Iterator[str]:
     """The pieces that stay whole, each with the spaces after it."""
     start = 0
     for place in range(1, len(text)):
-        if _may_break(text[place - 1], text[place]):
+        if _may_break(text[place - 1], text[place]) and not text.endswith(("≥ ", "≤ "), 0, place):
             yield text[start:place]
             start = place
     yield text[start:]
@@ -65,7 +63,13 @@ def wrap(text: str, room: float, width: Measure) -> list[str]:
     return lines
 
 
-def shortened(text: str, room: float, width: Measure) -> str:
-    """The text, cut short where it is wider than the room."""
-    tries = (short(text, most) for most in range(min(len(text), 200), 2, -1))
-    return next((each for each in tries if width(each) <= room), short(text, 3))
+def runs(sizes: Sequence[float], most: float) -> Iterator[range]:
+    """Cuts a list into runs whose sizes add up to no more than `most`, and gives the positions of each."""
+    start, total = 0, 0.0
+    for place, size in enumerate(sizes):
+        if total + size > most and place > start:
+            yield range(start, place)
+            start = place
+            total = 0.0
+        total += size
+    yield range(start, len(sizes))

@@ -84,9 +84,10 @@ def _wait_until_closed(window: MainWindow) -> int:
     previous_hook = sys.excepthook
     sys.excepthook = ErrorReporter(window)
     loop = QEventLoop()
-    window.closed.connect(loop.quit)
+    host_runs_qt = QThread.currentThread().loopLevel() > 0
+    # Qt would wait for every window, and in a notebook for ever.
+    window.closed.connect(loop.quit if host_runs_qt else QApplication.exit)
     try:
-        host_runs_qt = QThread.currentThread().loopLevel() > 0  # as a notebook may
         return loop.exec() if host_runs_qt else QApplication.exec()
     finally:
         sys.excepthook = previous_hook
@@ -103,7 +104,17 @@ def show_evaluation(evaluation: Evaluation, source: object, language: str | None
             window.saver.begin(Document(saved.file))
     if block:
         _wait_until_closed(window)
+    else:
+        _let_ipython_run_qt()
     return window
+
+
+def _let_ipython_run_qt() -> None:
+    """What `%gui qt` does. Without it nothing would paint the window between one cell and the next."""
+    ipython = sys.modules.get("IPython")
+    shell = ipython and ipython.get_ipython()
+    if shell and not shell.active_eventloop:
+        shell.enable_gui("qt")
 
 
 def open_on_example(language: str | None) -> MainWindow:

@@ -1,6 +1,6 @@
 """Every figure and table by name. Whatever is listed here can be shown, exported, copied and put in a report."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from evaldesk.messages import Message, msg
@@ -26,10 +26,11 @@ from evaldesk.present.tables.groups import group_aucs_table, groups_table
 from evaldesk.present.tables.held_out import held_out_table
 from evaldesk.present.tables.labels import label_thresholds_table, labels_table
 from evaldesk.present.tables.matrix import matrix_rows_table, matrix_table
-from evaldesk.present.tables.metrics import metrics_table
+from evaldesk.present.tables.metrics import metrics_for_people, metrics_table
 from evaldesk.present.tables.models import models_table
 from evaldesk.present.tables.picks import picks_table
 from evaldesk.present.tables.policy import money_table, zones_table
+from evaldesk.present.tables.requirements import requirements_table
 from evaldesk.present.tables.scenarios import scenarios_table
 from evaldesk.present.tables.second_file import table_of_test_set
 from evaldesk.present.tables.study import study_table
@@ -52,6 +53,17 @@ class TableEntry:
     title: Message
     describe: Served[[], ResultTable]
     in_reports: Scope[Any] | None = ANY  # for which of the evaluations that it serves
+    for_people: Served[[], ResultTable] | None = None  # where they read it in another form than programs do
+
+    def readable(self, evaluation: Evaluation) -> ResultTable:
+        """For a paper or a page."""
+        return (self.for_people or self.describe)(on_paper(evaluation))
+
+
+def on_paper(evaluation: Evaluation) -> Evaluation:
+    """With proportions as percentages, unless the user has chosen."""
+    view = evaluation.view
+    return evaluation.varied(view=replace(view, numbers="percent")) if view.numbers == "auto" else evaluation
 
 
 _SMALL_AND_OBSERVED = ANY.where(
@@ -77,7 +89,8 @@ _FIGURES = (
 )
 _TABLES = (
     TableEntry("matrix", msg("Confusion matrix"), matrix_table),
-    TableEntry("metrics", msg("Metrics"), metrics_table),
+    TableEntry("metrics", msg("Metrics"), metrics_table, for_people=metrics_for_people),
+    TableEntry("requirements", msg("Requirements"), requirements_table),
     TableEntry("matrix_rows", msg("Rows behind the matrix"), matrix_rows_table, in_reports=_SMALL_AND_OBSERVED),
     TableEntry("zones", msg("Zones"), zones_table),
     TableEntry("money", msg("Money"), money_table),
@@ -113,7 +126,7 @@ def figures_in_use(evaluation: Evaluation) -> list[str]:
     return [entry.name for entry in wanted if entry.describe.serves(evaluation)]
 
 
-def tables_in_use(evaluation: Evaluation) -> list[ResultTable]:
+def tables_in_use(evaluation: Evaluation) -> list[TableEntry]:
     """Those that a report of it holds."""
     wanted = (entry for entry in _TABLES if entry.in_reports and entry.in_reports.covers(evaluation))
-    return [entry.describe(evaluation) for entry in wanted if entry.describe.serves(evaluation)]
+    return [entry for entry in wanted if entry.describe.serves(evaluation)]

@@ -25,6 +25,7 @@ from evaldesk.present.scopes import (
     MARGIN,
     MODELS,
     MONEY,
+    REQUIREMENTS,
     RULE_IN_USE,
     SCENARIOS,
     TEST_SET,
@@ -39,6 +40,7 @@ from evaldesk.workspace.evaluation.comparing.comparison import Comparison, beyon
 from evaldesk.workspace.evaluation.comparing.models import comparisons, each_model
 from evaldesk.workspace.evaluation.cross_validation import held_out, held_out_policy, judged_key
 from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels
+from evaldesk.workspace.evaluation.requirements import verdicts_on
 from evaldesk.workspace.evaluation.scenarios import compared_keys, is_of_this_data, scenario_value
 from evaldesk.workspace.evaluation.study import study_for
 from evaldesk.workspace.evaluation.subgroups import subgroups_of
@@ -50,7 +52,7 @@ def json_report(evaluation: Evaluation, explained: Sequence[str] = ()) -> Json:
     found: Json = {}
     for section in (
         *(_opening, _observed, _per_class, _labels, _savings, _study, _pick, _test),
-        *(_models, _groups, _group_aucs, _scenarios),
+        *(_models, _groups, _group_aucs, _scenarios, _requirements),
     ):
         if section.serves(evaluation):
             found |= section(evaluation)
@@ -60,6 +62,8 @@ def json_report(evaluation: Evaluation, explained: Sequence[str] = ()) -> Json:
         found["per_day"] = evaluation.population
     if explained:
         found["explanations"] = {key: explain(evaluation, key).lines() for key in explained}
+    if evaluation.workspace.title:
+        found["title"] = evaluation.workspace.title
     if evaluation.workspace.notes:
         found["notes"] = evaluation.workspace.notes
     found["warnings"] = [{"code": each.code, "message": each.message} for each in warnings_for(evaluation)]
@@ -312,7 +316,9 @@ def _scenarios(evaluation: Evaluation) -> Json:
             "what_if": Basis.WHAT_IF in each.workspace.basis,
             "of_this_data": is_of_this_data(evaluation, each),
             "matrix": each.counts.counts.tolist(),
-            "metrics": {key: _value(scenario_value(each, key, evaluation)) for key in compared_keys(evaluation)},
+            "metrics": {
+                key: _value(scenario_value(each, key, evaluation, in_full=True)) for key in compared_keys(evaluation)
+            },
             **(
                 {}
                 if each.review is None
@@ -322,3 +328,13 @@ def _scenarios(evaluation: Evaluation) -> Json:
         for each in evaluation.workspace.scenarios
     ]
     return {"scenarios": found}
+
+
+@serves(REQUIREMENTS)
+def _requirements(evaluation: Evaluation) -> Json:
+    found = [
+        {"rule": str(each.requirement), "value": each.value, "holds": each.holds}
+        | ({"undefined": str(each.reason)} if each.reason else {})
+        for each in verdicts_on(evaluation)
+    ]
+    return {"requirements": found}

@@ -110,3 +110,7 @@ SCENARIOS = ONE_TRUTH.where(
     lambda evaluation: evaluation.workspace.scenarios,
     msg("No scenario is pinned. Pin the present threshold or counts to compare them later."),
 )
+REQUIREMENTS = ANY.where(
+    lambda evaluation: evaluation.workspace.requirements,
+    msg("Nothing is required. Add a requirement, such as recall>=0.9."),
+)

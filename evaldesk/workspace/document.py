@@ -15,8 +15,7 @@ def typed_work(workspace: Workspace) -> set[object]:
         work.add(source)
     if workspace.typed is not None:
         work.add(workspace.typed)
-    if workspace.notes:
-        work.add(workspace.notes)
+    work.update(filter(None, (workspace.title, workspace.notes)))
     return work
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.data.simulation import Simulation
+from evaldesk.core.decimals import shortest
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.values import Basis
 from evaldesk.core.thresholds.picks import Rule
@@ -14,6 +15,7 @@ from evaldesk.resource_files import resource
 
 SCALES = ("auto", "shared", "magnified", "per-class")
 SHARES = ("counts", "row", "column", "whole")
+NUMBER_STYLES = ("auto", "percent", "decimal")
 PERIODS = ("day", "week", "month")
 MOST_BINS = 500
 
@@ -60,6 +62,7 @@ class View:
     order: str = "given"
     metrics: tuple[str, ...] | None = None  # None: the main five
     clinical: bool = False  # the clinical names, rules and warnings; percentages, and n/N
+    numbers: str = "auto"  # how proportions are written; by default as percentages in clinical use and on paper
     curves: tuple[str, ...] = ("roc", "pr", "thresholds")
     group_metric: str | None = None
     compared: str | None = None  # the model whose matrix is set against the first's; None: the second
@@ -110,6 +113,24 @@ class KeptCounts:
 
 
 @dataclass(frozen=True)
+class Requirement:
+    """A bound that a metric must keep to."""
+
+    key: str
+    bound: float
+    at_most: bool = False
+    of_change: bool = False  # from the first model to the last
+    end: str | None = None  # "low" or "high": that end of its interval, in place of its value
+
+    @property
+    def subject(self) -> str:
+        return ".".join(filter(None, (self.key, "change" if self.of_change else "", self.end)))
+
+    def __str__(self) -> str:
+        return f"{self.subject}{'<=' if self.at_most else '>='}{shortest(self.bound)}"
+
+
+@dataclass(frozen=True)
 class Scenario:
     """A kept workspace. Its counts are kept too, so that it can be compared without its file."""
 
@@ -147,6 +168,8 @@ class Workspace:
     filters: tuple[Filter, ...] = ()
     scenarios: tuple[Scenario, ...] = ()
     baseline: str | None = None  # the scenario that the others are compared with; by default the first
+    requirements: tuple[Requirement, ...] = ()
+    title: str = ""  # of its reports
     notes: str = ""
     view: View = field(default_factory=View)
     kept_counts: KeptCounts | None = None
@@ -180,6 +203,20 @@ class Workspace:
             comparing=replace(self.comparing, files=others),
             test_set=follow(self.test_set),
         )
+
+    def with_work_of(self, other: "Workspace") -> "Workspace":
+        """With what belongs to the person and not to the data: the other's scenarios, requirements and words."""
+        return replace(
+            self,
+            scenarios=other.scenarios,
+            baseline=other.baseline,
+            requirements=other.requirements,
+            title=other.title,
+            notes=other.notes,
+        )
+
+    def without_work(self) -> "Workspace":
+        return self.with_work_of(Workspace(self.source))
 
     def lines_of(self, labels: Sequence[str]) -> tuple[LabelLine, ...]:
         own = {line.label: line for line in self.label_lines if line.label != self.positive}

@@ -1,6 +1,7 @@
 """Interval methods. `docs/metrics.md` gives the coverage of each."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from statistics import NormalDist
 from typing import Any
@@ -31,6 +32,32 @@ def wilson(hits: Any, trials: Any, level: float) -> tuple[Floats, Floats]:
     low = np.minimum(np.maximum(centre - half, 0.0), share)
     high = np.minimum(np.maximum(centre + half, share), 1.0)
     return low, high
+
+
+def clopper_pearson(hits: Any, trials: Any, level: float) -> tuple[Floats, Floats]:
+    """The exact interval of a proportion, for numbers or arrays. NaN where there were no trials."""
+    from scipy.special import betaincinv
+
+    hits = np.asarray(hits, dtype=np.float64)
+    misses = np.asarray(trials, dtype=np.float64) - hits
+    tail = (1 - level) / 2
+    low = np.where(hits > 0, betaincinv(hits, misses + 1, tail), 0.0)
+    high = np.where(misses > 0, betaincinv(hits + 1, misses, 1 - tail), 1.0)
+    return np.where(hits + misses > 0, low, np.nan), np.where(hits + misses > 0, high, np.nan)
+
+
+PROPORTION_METHODS = {"wilson": wilson, "clopper-pearson": clopper_pearson}
+RATIO_METHODS = ("drawn", "log")
+
+
+def log_method(hits: Sequence[float], trials: Sequence[float], level: float) -> tuple[float, float] | None:
+    """The interval of the ratio of two proportions (Simel et al. 1991). None where either is 0, or both are 1."""
+    if not all(hits) or tuple(hits) == tuple(trials):
+        return None
+    ratio = (hits[0] / trials[0]) / (hits[1] / trials[1])
+    variance = sum((among - count) / count / among for count, among in zip(hits, trials, strict=True))
+    spread = math.exp(z_for(level) * math.sqrt(variance))
+    return ratio / spread, ratio * spread
 
 
 def on_logit_scale(value: float, se: float, level: float) -> tuple[float, float]:

@@ -10,7 +10,6 @@ import numpy as np
 from evaldesk.core.arrays import Amounts, Floats, Ints
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.data.sampling import Sampling
-from evaldesk.core.inference.intervals import wilson
 from evaldesk.core.inference.sampled.at_thresholds import weight_ratio
 from evaldesk.core.inference.sampled.sample import Sample
 from evaldesk.core.metrics.measure import of_cells
@@ -121,7 +120,7 @@ def _sampled_intervals(sweep: Sweep, lowest: Floats, highest: Floats, terms: Ter
 
 
 def calibration_curve(sweep: Sweep, terms: Terms) -> CalibrationCurve:
-    """Plain rows get Wilson's intervals. It is empty with no rows, or where restating it lacks a class."""
+    """It is empty with no rows, or where restating it lacks a class."""
     if not sweep.total or (terms.prevalence is not None and not all(side.total for side in sweep.sides)):
         nothing = np.zeros(0)
         return CalibrationCurve(nothing, nothing, nothing, nothing, np.zeros(0, dtype=np.int64), nothing, nothing)
@@ -138,7 +137,7 @@ def calibration_curve(sweep: Sweep, terms: Terms) -> CalibrationCurve:
         return np.asarray(share * weights.positive / weighted(share, 1 - share))
 
     if sweep.is_plain:
-        low, high = map(restated, wilson(positives, rows, terms.level))
+        low, high = map(restated, terms.of_proportion(positives, rows))
     else:
         low, high = _sampled_intervals(sweep, lowest, highest, terms)
     return CalibrationCurve(

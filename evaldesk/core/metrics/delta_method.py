@@ -14,6 +14,7 @@ from evaldesk.core.inference.intervals import wilson
 from evaldesk.core.inference.sampled.class_sample import ClassSample, Gradient
 from evaldesk.core.inference.sampled.spread import Spread
 from evaldesk.core.metrics.measure import proportion
+from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.values import Value, undefined
 from evaldesk.messages import Message, msg
 
@@ -102,15 +103,15 @@ def with_interval(estimate: Estimate, spread: Spread, level: float, lowest: floa
     return Value(estimate.value, min(low, estimate.value), max(high, estimate.value), left_out=estimate.left_out)
 
 
-def measured(estimator: Estimator, matrix: Confusion, level: float, sample: ClassSample | None, lowest: float) -> Value:
+def measured(estimator: Estimator, matrix: Confusion, terms: Terms, sample: ClassSample | None, lowest: float) -> Value:
     estimate = estimator(matrix, sample.squares if sample else matrix)
     if isinstance(estimate, Message):
         return undefined(estimate)
     if estimator is accuracy and sample is None:
-        return proportion(matrix.right, matrix.total, level)
+        return proportion(matrix.right, matrix.total, terms)
     gradient = estimate.gradient
     spread = sample.spread(matrix, gradient) if sample else Spread(gradient.variance(matrix), math.inf)
-    found = with_interval(estimate, spread, level, lowest)
+    found = with_interval(estimate, spread, terms.level, lowest)
     return replace(found, fraction=(matrix.right, matrix.total)) if estimator is accuracy else found
 
 

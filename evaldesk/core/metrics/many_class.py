@@ -25,39 +25,39 @@ from evaldesk.messages import Message
 
 @dataclass(frozen=True)
 class ManyClassMetric(Metric):
-    """It is of the matrix, of the scores, or of the answered rows. A float that a measure is given is the level."""
+    """It is of the matrix, of the scores, or of the answered rows."""
 
     estimator: delta_method.Estimator | None = None
-    of_scores: Callable[[Predictions, float], Value] | None = None
+    of_scores: Callable[[Predictions, Terms], Value] | None = None
     of_rows: Callable[[Predictions], Linearised | Message] | None = None  # the same, for its change between models
-    of_answered: Callable[[Cells, float, Sample | None], Value] | None = None  # the flagged are the answered
+    of_answered: Callable[[Cells, Terms, Sample | None], Value] | None = None  # the flagged are the answered
     needs_class_scores: bool = False  # a confidence will not do
     fits: Callable[[Sequence[str]], bool] = lambda _: True  # these classes
 
-    def of(self, matrix: Confusion, level: float, sample: ClassSample | None = None) -> Value:
+    def of(self, matrix: Confusion, terms: Terms, sample: ClassSample | None = None) -> Value:
         assert self.estimator
         if not matrix.total:
             return undefined(NO_ROWS)
-        return delta_method.measured(self.estimator, matrix, level, sample, lowest=self.range[0])
+        return delta_method.measured(self.estimator, matrix, terms, sample, lowest=self.range[0])
 
 
 def _of_scores(
     key: str, of_rows: Callable[[Predictions], Linearised | Message], bounds: Bounds, **rest: Any
 ) -> ManyClassMetric:
-    def measure(predictions: Predictions, level: float) -> Value:
+    def measure(predictions: Predictions, terms: Terms) -> Value:
         found = of_rows(predictions)
-        return undefined(found) if isinstance(found, Message) else bounds(found, predictions.sampling, level)
+        return undefined(found) if isinstance(found, Message) else bounds(found, predictions.sampling, terms.level)
 
     return ManyClassMetric(key, of_scores=measure, of_rows=of_rows, needs=Needs.SCORES, **rest)
 
 
-def _flagged_share(cells: Cells, level: float, sample: Sample | None) -> Value:
-    return of_cells("flagged", cells, Terms(level=level), sample=sample)
+def _flagged_share(cells: Cells, terms: Terms, sample: Sample | None) -> Value:
+    return of_cells("flagged", cells, terms, sample=sample)
 
 
 def _top(k: int) -> ManyClassMetric:
-    def measure(predictions: Predictions, level: float) -> Value:
-        return share_of_rows(among_top(predictions, k), predictions.sampling, level)
+    def measure(predictions: Predictions, terms: Terms) -> Value:
+        return share_of_rows(among_top(predictions, k), predictions.sampling, terms)
 
     return ManyClassMetric(
         f"top_{k}",
@@ -90,7 +90,12 @@ _RECORDS = (
     _of_scores("log_loss", of_classes.log_loss, as_loss, needs_class_scores=True, range=UNBOUNDED, better=-1),
     _of_scores("brier", of_classes.brier, partial(as_loss, most=2), needs_class_scores=True, range=(0, 2), better=-1),
     _of_scores("overconfidence", of_classes.overconfidence, as_gap, range=SIGNED, better=0),
-    ManyClassMetric("calibration_error", of_scores=of_classes.calibration_error, needs=Needs.SCORES, better=-1),
+    ManyClassMetric(
+        "calibration_error",
+        of_scores=lambda predictions, terms: of_classes.calibration_error(predictions, terms.level),
+        needs=Needs.SCORES,
+        better=-1,
+    ),
     ManyClassMetric("answered", of_answered=_flagged_share, needs=Needs.SCORES, better=0),
 )
 

@@ -8,7 +8,7 @@ import numpy as np
 from evaldesk.core.arrays import Floats, Mask
 from evaldesk.core.data.confusion import MAX_COUNT, Cells
 from evaldesk.core.data.sampling import Sampling, sums_by
-from evaldesk.core.inference.intervals import DRAWS, from_draws, plausible_cells, wilson
+from evaldesk.core.inference.intervals import DRAWS, PROPORTION_METHODS, RATIO_METHODS, from_draws, plausible_cells
 from evaldesk.core.inference.sampled.sample import Sample
 from evaldesk.core.metrics.metric import Needs
 from evaldesk.core.metrics.terms import Terms
@@ -49,10 +49,10 @@ def _basis(metric: TwoClassMetric, terms: Terms) -> Basis:
     return Basis.RESTATED if metric.restates and terms.prevalence is not None else Basis.OBSERVED
 
 
-def proportion(hits: float, trials: float, level: float) -> Value:
+def proportion(hits: float, trials: float, terms: Terms) -> Value:
     if not trials:
         return undefined(NO_ROWS)
-    low, high = wilson(hits, trials, level)
+    low, high = terms.of_proportion(hits, trials)
     return Value(hits / trials, float(low), float(high), fraction=(hits, trials))
 
 
@@ -83,8 +83,8 @@ def of_cells(
     if metric.share and basis is Basis.OBSERVED:
         hits = cell_sum(cells, metric.share.numerator)
         trials = cell_sum(cells, metric.share.denominator)
-        return proportion(hits, trials, terms.level)
-    if metric.interval and (ends := metric.interval(cells, terms.level)):
+        return proportion(hits, trials, terms)
+    if metric.interval and (ends := metric.interval(cells, terms)):
         return Value(value, *ends, basis=basis)
     p = metric.p_value(value) if metric.p_value else None
     if not draws:
@@ -112,11 +112,11 @@ def _sampled(metric: TwoClassMetric, found: Value, sample: Sample, terms: Terms,
     return replace(found, low=ends[0], high=ends[1]) if ends else found
 
 
-def share_of_rows(holds: Mask, sampling: Sampling, level: float, *, interval: bool = True) -> Value:
+def share_of_rows(holds: Mask, sampling: Sampling, terms: Terms, *, interval: bool = True) -> Value:
     places = np.where(holds, 0, 3)  # as a hit, or else as a row that was passed
     cells = Cells(*sums_by(places, sampling.amounts, 4).tolist())
     sample = Sample.of_rows(places, sampling, 1.0) if interval and not sampling.is_plain else None
-    found = of_cells("flagged", cells, Terms(level=level), sample=sample)
+    found = of_cells("flagged", cells, Terms().under(terms), sample=sample)
     return found if interval else found.without_interval()
 
 
@@ -128,6 +128,8 @@ def count_metric(key: str, cells: Cells, terms: Terms | None = None) -> Value:
     terms = (terms or Terms()).for_classes(cells.positives, cells.negatives)
     offered = {Needs.COUNTS, Needs.COSTS} if terms.costs else {Needs.COUNTS}
     one_of("key", key, [name for name, metric in TWO_CLASS_METRICS.items() if metric.needs in offered])
+    one_of("interval_method", terms.interval_method, PROPORTION_METHODS)
+    one_of("ratio_method", terms.ratio_method, RATIO_METHODS)
     if not all(0 <= count <= MAX_COUNT and count == int(count) for count in cells):
         raise InputError(msg("Counts must be whole numbers from 0 to {limit:,}.", limit=MAX_COUNT))
     return of_cells(key, Cells(*map(int, cells)), terms)

@@ -6,8 +6,8 @@ import numpy as np
 
 from evaldesk.core.arrays import Floats
 from evaldesk.core.data.confusion import Confusion
-from evaldesk.core.inference.intervals import wilson
 from evaldesk.core.inference.sampled.class_sample import ClassSample
+from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.two_class import cell_sum
 from evaldesk.core.metrics.values import Value, undefined
 from evaldesk.messages import msg
@@ -42,14 +42,14 @@ class ClassValues:
         return replace(self, low=unknown, high=unknown)
 
 
-def per_class(matrix: Confusion, key: str, level: float, sample: ClassSample | None = None) -> ClassValues:
+def per_class(matrix: Confusion, key: str, terms: Terms, sample: ClassSample | None = None) -> ClassValues:
     cells = matrix.class_cells.as_floats()
     mistakes = {"precision": ("fp",), "recall": ("fn",), "f1": ("fn", "fp")}[key]
     totals = cell_sum(cells, ("tp", *mistakes))
     with np.errstate(invalid="ignore"):
         values = cells.tp / totals
-        trials = sample.trials(matrix, mistakes, level) if sample else totals
-        low, high = wilson(values * trials if sample else cells.tp, trials, level)
+        trials = sample.trials(matrix, mistakes, terms.level) if sample else totals
+        low, high = terms.of_proportion(values * trials if sample else cells.tp, trials)
     shares = (values, np.minimum(low, values), np.maximum(high, values))
     if key == "f1":  # F1 is 2J/(1+J) for the proportion J = TP/(TP+FN+FP), so J's interval gives F1's
         return ClassValues(key, *(2 * share / (1 + share) for share in shares))

@@ -9,10 +9,10 @@ import numpy as np
 
 from evaldesk.core.data.zones import Ledger, Zones
 from evaldesk.core.inference.money.ledger_sample import LedgerSample
-from evaldesk.core.metrics.measure import NO_AMOUNTS, NO_ROWS, ONE_CLASS_RESTATED, WHY_EMPTY
+from evaldesk.core.metrics.measure import NO_AMOUNTS, NO_ROWS, ONE_CLASS_RESTATED, WHY_EMPTY, proportion
 from evaldesk.core.metrics.metric import ANY_NUMBER, UNBOUNDED, Metric, Needs
 from evaldesk.core.metrics.terms import Terms
-from evaldesk.core.metrics.two_class import Share, cell_sum
+from evaldesk.core.metrics.two_class import Share, cell_sum, ratio_interval
 from evaldesk.core.metrics.values import Basis, Value, undefined
 from evaldesk.messages import Message, msg
 
@@ -40,6 +40,7 @@ class PolicyMetric(Metric):
     share: Share | None = None  # where it is a plain proportion of cases
     restates: bool = True  # whether it changes with the prevalence
     is_money: bool = False  # it is written with the unit
+    ratio: tuple[str, str] | None = None  # the two cells of a likelihood ratio
 
     def of(self, ledger: Ledger, terms: Terms) -> Any:
         """Its value for an observed ledger. NaN or infinite where it is undefined."""
@@ -62,7 +63,10 @@ def _likelihood_ratio(key: str, of_positives: str, of_negatives: str, better: in
         return (getattr(zones, of_positives) / zones.positives) / (getattr(zones, of_negatives) / zones.negatives)
 
     nonzero = ("positives", "negatives", of_negatives)
-    return PolicyMetric(key, formula, nonzero, restates=False, needs=Needs.BAND, range=UNBOUNDED, better=better)
+    cells = (of_positives, of_negatives)
+    return PolicyMetric(
+        key, formula, nonzero, restates=False, ratio=cells, needs=Needs.BAND, range=UNBOUNDED, better=better
+    )
 
 
 def _money(key: str, cells: tuple[str, ...], better: int) -> PolicyMetric:
@@ -143,11 +147,14 @@ def of_ledger(metric: PolicyMetric, ledger: Ledger, terms: Terms, sample: Ledger
     def of_cases(tables: Any) -> Any:
         return metric.of(Ledger(tables), terms)
 
+    if found.fraction and sample.cases.is_plain:
+        return proportion(*found.fraction, terms)
     if share:
         among = [Zones._fields.index(name) for name in share.denominator]
         ends = sample.cases.share_interval(of_cases, value, terms.level, among)
     elif metric.needs is Needs.BAND:
-        ends = sample.cases.interval(of_cases, value, terms.level)
+        by_formula = metric.ratio and ratio_interval(metric.ratio, ledger.zones(), terms)
+        ends = by_formula or sample.cases.interval(of_cases, value, terms.level)
     else:
         ends = sample.interval(lambda drawn: metric.of(drawn, terms), value, terms.level)
     return replace(found, low=ends[0], high=ends[1]) if ends else found

@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from evaldesk.core.arrays import Floats
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.data.zones import Ledger
+from evaldesk.core.inference.intervals import PROPORTION_METHODS
 from evaldesk.core.metrics.prices import OUTCOMES, Price, factors_by_column
 
 
@@ -32,6 +34,23 @@ class Terms:
     review_budget: int | None = None  # the most reviews in the population
     per_day: bool = False  # the population is one day's rows
     day_column: str | None = None  # of dates, from which an evaluation works out that population
+
+    interval_method: str = "wilson"  # of a proportion of plain rows; or "clopper-pearson"
+    ratio_method: str = "drawn"  # of a likelihood ratio of plain rows; or "log"
+
+    def of_proportion(self, hits: Any, trials: Any) -> tuple[Floats, Floats]:
+        """The ends of its interval."""
+        return PROPORTION_METHODS[self.interval_method](hits, trials, self.level)
+
+    def under(self, other: "Terms") -> "Terms":
+        """With the other's beta, and its way of making intervals."""
+        return replace(
+            self,
+            beta=other.beta,
+            level=other.level,
+            interval_method=other.interval_method,
+            ratio_method=other.ratio_method,
+        )
 
     @property
     def prices(self) -> dict[str, Price]:
@@ -87,7 +106,8 @@ class Terms:
 
     def for_scores(self) -> "Terms":
         """Only those that a metric of all the scores depends on."""
-        return Terms(level=self.level, prevalence=self.prevalence, negatives_kept=self.negatives_kept)
+        restating = Terms(prevalence=self.prevalence, negatives_kept=self.negatives_kept)
+        return replace(restating, level=self.level, interval_method=self.interval_method)
 
     @property
     def restates(self) -> bool:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from evaldesk.core.arrays import Floats
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.data.zones import Zones
-from evaldesk.core.inference.intervals import woolf
+from evaldesk.core.inference.intervals import log_method, woolf
 from evaldesk.core.inference.significance import chi_square_p
 from evaldesk.core.metrics.metric import ANY_NUMBER, SIGNED, UNBOUNDED, Metric, Needs
 from evaldesk.core.metrics.scores import logistic_fits, losses, ranking
@@ -35,7 +36,7 @@ class TwoClassMetric(Metric):
     nonzero: tuple[str, ...] = ()  # the cells or margins that it is undefined without
     share: Share | None = None  # where it is a plain proportion
     restates: bool = True  # whether it changes with the prevalence
-    interval: Callable[[Cells, float], tuple[float, float] | None] | None = None  # at a level; else it is drawn
+    interval: Callable[[Cells, Terms], tuple[float, float] | None] | None = None  # else it is drawn
     p_value: Callable[[float], float] | None = None  # where it is a test's statistic
 
     def of(self, cells: Cells, terms: Terms, threshold: Any = None) -> Floats:
@@ -67,6 +68,13 @@ def _proportion(key: str, numerator: tuple[str, ...], *, among: str, **rest: Any
         return cell_sum(cells, share.numerator) / cell_sum(cells, share.denominator)
 
     return TwoClassMetric(key, formula, nonzero=(among,), share=share, **rest)
+
+
+def ratio_interval(names: tuple[str, str], cells: Cells | Zones, terms: Terms) -> tuple[float, float] | None:
+    """Of the likelihood ratio of a cell of positives to one of negatives. None where it is to be drawn."""
+    if terms.ratio_method != "log":
+        return None
+    return log_method([getattr(cells, name) for name in names], (cells.positives, cells.negatives), terms.level)
 
 
 def _f_score(cells: Cells, beta: float) -> Any:
@@ -135,6 +143,7 @@ _RECORDS = (
         range=UNBOUNDED,
         nonzero=(*_BOTH_CLASSES, "fp"),
         restates=False,
+        interval=partial(ratio_interval, ("tp", "fp")),
     ),
     TwoClassMetric(
         "lr_negative",
@@ -143,6 +152,7 @@ _RECORDS = (
         better=-1,
         nonzero=(*_BOTH_CLASSES, "tn"),
         restates=False,
+        interval=partial(ratio_interval, ("fn", "tn")),
     ),
     TwoClassMetric(
         "odds_ratio",
@@ -150,7 +160,7 @@ _RECORDS = (
         range=UNBOUNDED,
         nonzero=(*_BOTH_CLASSES, "fp", "fn"),
         restates=False,
-        interval=woolf,
+        interval=lambda cells, terms: woolf(cells, terms.level),
     ),
     # A test statistic speaks of the rows that were observed, so it is never restated.
     TwoClassMetric(

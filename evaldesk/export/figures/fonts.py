@@ -1,21 +1,21 @@
-"""Finds a font for every character, and measures text."""
+"""Finds a font for every character, and measures text so that it can be wrapped."""
 
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple
 
 from matplotlib import font_manager
 from matplotlib.font_manager import FontProperties
-from matplotlib.ft2font import FT2Font, LoadFlags
+from matplotlib.ft2font import LoadFlags
 
+from evaldesk.export.wrapping import wrap
 from evaldesk.messages import Message, msg
 
+_UNPRINTABLE = ("Cc", "Cs", "Cn")
 _BUNDLED = "DejaVu Sans"  # comes with matplotlib
 _LATIN = ("Arial", "Liberation Sans", "Arimo", _BUNDLED)  # journals ask for Arial or its like
-_FIXED_WIDTH = ("Consolas", "Liberation Mono", "DejaVu Sans Mono")
 # Named, since a Chinese font has the same characters in shapes that look wrong to a Japanese reader.
 _JAPANESE = (
     "Noto Sans CJK JP",
@@ -29,13 +29,6 @@ _JAPANESE = (
     "IPAGothic",
     "MS Gothic",
 )
-_STAND_IN = "?"
-
-
-class Face(NamedTuple):
-    size: float  # in points
-    bold: bool = False
-    fixed_width: bool = False
 
 
 def _installed() -> list[str]:
@@ -51,19 +44,12 @@ def _add_new_fonts() -> None:
             font_manager.fontManager.addfont(path)
 
 
-def _file(family: str, bold: bool) -> str:
-    return font_manager.findfont(FontProperties(family=[family], weight="bold" if bold else "normal"))
-
-
-def _font(family: str, bold: bool) -> FT2Font:
-    return font_manager.get_font(_file(family, bold))
-
-
 @lru_cache(maxsize=2**15)
 def _advance(family: str, character: str, *, bold: bool) -> float | None:
     """A character's width, as a share of the font size. None if the font lacks it."""
     with suppress(OSError, RuntimeError):
-        font = _font(family, bold)
+        wanted = FontProperties(family=[family], weight="bold" if bold else "normal")
+        font = font_manager.get_font(font_manager.findfont(wanted))
         if font.get_char_index(ord(character)):
             font.set_size(100, 72)
             return font.load_char(ord(character), LoadFlags.NO_HINTING).linearHoriAdvance / 2**16 / 100
@@ -71,9 +57,13 @@ def _advance(family: str, character: str, *, bold: bool) -> float | None:
 
 
 def printable(text: str) -> str:
-    """The text on one line, and without the control characters that XML forbids."""
+    """Without the control characters that XML forbids. Line breaks stay."""
     if not text.isprintable():
-        text = "".join(" " if unicodedata.category(each) in ("Cc", "Cs", "Cn", "Zl", "Zp") else each for each in text)
+        lines = (
+            "".join(" " if unicodedata.category(each) in _UNPRINTABLE else each for each in line)
+            for line in text.splitlines()
+        )
+        text = "\n".join(lines)
     return unicodedata.normalize("NFC", text)
 
 
@@ -83,7 +73,6 @@ class Fonts:
     def __init__(self) -> None:
         self._installed = _installed()
         self._latin = next(name for name in _LATIN if name in self._installed)
-        self._fixed_width = next(name for name in _FIXED_WIDTH if name in self._installed)
         self._fallbacks: dict[str, str | None] = {}  # by character; None where no font has it
         self._searched = False
 
@@ -96,47 +85,34 @@ class Fonts:
         yield from (name for name in _JAPANESE if name in self._installed)
         yield from self._installed
 
-    def _preferred(self, face: Face) -> str:
-        return self._fixed_width if face.fixed_width else self._latin
-
-    def _family(self, character: str, face: Face) -> str | None:
-        preferred = self._preferred(face)
-        if _advance(preferred, character, bold=face.bold) is not None:
-            return preferred
+    def _family(self, character: str) -> str | None:
+        if _advance(self._latin, character, bold=False) is not None:
+            return self._latin
         if character not in self._fallbacks:
             able = (name for name in self._candidates() if _advance(name, character, bold=False) is not None)
             self._fallbacks[character] = next(able, None)
         return self._fallbacks[character]
 
-    def _character_width(self, character: str, face: Face) -> float:
-        family = self._family(character, face)
-        if family is None:
-            return 1.0  # an SVG's viewer may have a font for it, so it gets a whole square
-        return _advance(family, character, bold=face.bold) or 0.0
+    def families(self, text: str) -> list[str]:
+        """Those that this text needs, in the order in which to try them."""
+        needed = filter(None, map(self._family, sorted(set(printable(text)) - {"\n"})))
+        japanese = [name for name in _JAPANESE if name in self._installed][:1]
+        return list(dict.fromkeys([self._latin, _BUNDLED, *japanese, *needed]))
 
-    def width(self, text: str, face: Face) -> float:
-        return face.size * sum(self._character_width(character, face) for character in printable(text))
+    def width(self, text: str, size: float, *, bold: bool = False) -> float:
+        """A character that no font has gets a whole square, since an SVG's viewer may have a font for it."""
+        families = ((self._family(each), each) for each in printable(text).replace("\n", " "))
+        return size * sum((_advance(family, each, bold=bold) or 0.0) if family else 1.0 for family, each in families)
 
-    def properties(self, text: str, face: Face) -> FontProperties:
-        needed = filter(None, (self._family(each, face) for each in text))
-        families = dict.fromkeys([self._preferred(face), *needed, _BUNDLED])
-        return FontProperties(family=list(families), size=face.size, weight="bold" if face.bold else "normal")
-
-    def drawable(self, text: str, face: Face) -> str:
-        return "".join(each if self._family(each, face) else _STAND_IN for each in text)
-
-    @property
-    def all_truetype(self) -> bool:
-        names = set(filter(None, self._fallbacks.values()))
-        limits = (_font(name, bold=False).get_sfnt_table("maxp") for name in names)
-        return all(table and table["maxPoints"] for table in limits)  # only TrueType outlines have points
+    def wrapped(self, text: str, room: float, size: float, *, bold: bool = False) -> str:
+        return "\n".join(wrap(printable(text), room, partial(self.width, size=size, bold=bold)))
 
     def advice(self) -> list[Message]:
         if None not in self._fallbacks.values():
             return []
         return [
             msg(
-                "No installed font can draw some of the text, so question marks stand in for it. Install a font that "
+                "No installed font can draw some of the text, so boxes stand in for it. Install a font that "
                 "can, and export again. For Japanese, install Noto Sans CJK (on Debian or Ubuntu: sudo apt install "
                 "fonts-noto-cjk)."
             )

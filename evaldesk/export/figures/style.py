@@ -8,6 +8,7 @@ from evaldesk.messages import msg
 from evaldesk.workspace.ranges import within
 
 MM_PER_INCH = 25.4
+POINTS_PER_MM = 72 / MM_PER_INCH
 PRESET_WIDTHS = {"one-column": 89.0, "two-column": 183.0}  # in mm
 MOST_PIXELS = 10**8
 
@@ -22,6 +23,9 @@ class FigureStyle:
     font_size: float = 9.0  # in points
     title: str | None = None  # empty for none
     grey: bool = False
+    x_label: str | None = None  # likewise
+    y_label: str | None = None
+    pins: bool = True  # the pinned scenarios are marked
 
     def __post_init__(self) -> None:
         for side in (self.width, self.height):
@@ -31,8 +35,10 @@ class FigureStyle:
         within("font size", self.font_size, 4, 40)
 
 
-def parse_size(text: str) -> tuple[float, float | None]:
+def parse_size(text: str | None) -> tuple[float | None, float | None]:
     """`one-column`, `two-column`, `120x80mm` or `5x3.5in`, as mm."""
+    if not text:
+        return None, None
     plain = text.lower().replace(" ", "").replace("×", "x")
     if plain in PRESET_WIDTHS:
         return PRESET_WIDTHS[plain], None

@@ -1,89 +1,123 @@
-"""What the HTML and the PDF report have in common: their headings, and the sizes of their figures."""
+"""A report's figures and tables, sized for an A4 page. The HTML and the PDF are both filled from these."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from evaldesk import progress
+from evaldesk.export.figures.drawing import Frame, draw
 from evaldesk.export.figures.fonts import Fonts
-from evaldesk.export.figures.layout import FigureLayout, lay_out
-from evaldesk.export.figures.sheet import POINTS_PER_MM
-from evaldesk.export.figures.style import FigureStyle
-from evaldesk.messages import msg, tr
-from evaldesk.present.catalog import OF_TABLES
-from evaldesk.present.tables.description import Cell
+from evaldesk.export.figures.images import as_svg
+from evaldesk.export.figures.style import POINTS_PER_MM, FigureStyle
+from evaldesk.export.reports.page_tables import PageTable, page_table
+from evaldesk.messages import current_language, msg, tr
+from evaldesk.present import catalog
+from evaldesk.present.report import Appendix, FirstPage, appendix, first_page
+from evaldesk.present.scopes import MANY_LABELS, SCORED
+from evaldesk.present.text.names import threshold_sentence
 from evaldesk.workspace.evaluation import Evaluation
 
 TEXT_WIDTH = 174.0  # in mm: A4 within its margins
-HALF_WIDTH = 85.0
-MOST_TABULATED = 30  # classes; a larger matrix is shown only as its figure
-
-_TALLEST = 215.0
-_TALLEST_MATRIX = 168.0  # it then fits on the first page, under a short summary
+_HALF_WIDTH = 85.0
+_GUTTER = 5.0
+_TALLEST = 225.0
+_MOST_TABULATED = 30  # classes; a larger matrix is shown only as its figure
+_MOST_ON_FIRST_PAGE = 12  # classes; a larger matrix is drawn again in the appendix
+_LONGEST_NOTES = 800  # characters, where a line break counts as 80; longer notes follow the first page
 _STYLE = FigureStyle(font_size=8.0)
-_STYLES = {
-    "matrix": replace(_STYLE, title="", font_size=9.0),
-    "histogram": replace(_STYLE, width=TEXT_WIDTH, height=82.0),
-    "groups": replace(_STYLE, width=TEXT_WIDTH),
-    "labels": replace(_STYLE, width=TEXT_WIDTH),
-    "difference": replace(_STYLE, font_size=9.0),
-}
-_WIDE_AND_LOW = replace(_STYLE, width=TEXT_WIDTH, height=66.0)
-_HALF = replace(_STYLE, width=HALF_WIDTH, height=79.0)  # three rows to a page
+_WIDE = ("groups", "labels", "difference", "matrix")
 
 
-class Headings(NamedTuple):
-    report: str
-    summary: str
-    warnings: str
-    counts: str
-    figures: str
-    notes: str
-    methods: str
-    provenance: str
+class PageFigure(NamedTuple):
+    name: str
+    title: str
+    svg: str
+    width: float  # in points, as is the height
+    height: float
+    wide: bool
 
 
-def headings() -> Headings:
-    return Headings(
-        report=tr("Classifier evaluation"),
-        summary=tr("Summary"),
-        warnings=tr("Warnings"),
-        counts=tr("The counts as a table"),
-        figures=tr("Figures"),
-        notes=tr("Notes"),
-        methods=tr("Methods"),
-        provenance=tr("To reproduce this report"),
+@dataclass(frozen=True)
+class Pages:
+    language: str
+    headings: dict[str, str]
+    first: FirstPage
+    notes_fit: bool
+    picture: PageFigure
+    matrix: PageFigure
+    metrics: PageTable
+    appendix: Appendix | None
+    tables: list[PageTable]  # of the appendix, as are the figures
+    figures: list[PageFigure]
+
+
+def pages_of(evaluation: Evaluation, fonts: Fonts, *, with_appendix: bool) -> Pages:
+    """To be called within `settings.drawing`."""
+    first, printed = first_page(evaluation), catalog.on_paper(evaluation)
+    picture = "labels" if MANY_LABELS.covers(printed) else "histogram"
+    picture_height = 50 if SCORED.covers(printed) or picture == "labels" else 36
+    matrix_width = 76.0 if len(printed.classes) <= 4 else 104.0
+    beside_matrix = (TEXT_WIDTH - matrix_width - _GUTTER) * POINTS_PER_MM
+    return Pages(
+        language=current_language(),
+        headings=_headings(),
+        first=first,
+        notes_fit=len(first.notes) + 80 * first.notes.count("\n") <= _LONGEST_NOTES,
+        picture=_figure(picture, printed, fonts, TEXT_WIDTH, picture_height),
+        matrix=_figure("matrix", printed, fonts, matrix_width, 38),
+        metrics=page_table(first.metrics, fonts, beside_matrix, whole=True),
+        appendix=appendix(evaluation) if with_appendix else None,
+        tables=list(_tables(printed, fonts)) if with_appendix else [],
+        figures=_figures(printed, fonts) if with_appendix else [],
     )
 
 
-def _laid_out(name: str, style: FigureStyle, evaluation: Evaluation, fonts: Fonts) -> FigureLayout:
+def _headings() -> dict[str, str]:
+    return {
+        "caveat": tr("Caveat"),
+        "notes": tr("Notes"),
+        "notes_follow": tr("The notes follow on the next page."),
+        "appendix": tr("Appendix"),
+        "summary": tr("In more detail"),
+        "warnings": tr("Warnings"),
+        "figures": tr("Figures"),
+        "methods": tr("Methods"),
+        "provenance": tr("To reproduce this report"),
+    }
+
+
+def _figure(
+    name: str, evaluation: Evaluation, fonts: Fonts, width: float | None, plot_height: float | None = None
+) -> PageFigure:
+    """The sizes are in mm. Only those of the first page have their height set."""
     progress.report(msg("Drawing the figures…"))
-    widest = TEXT_WIDTH * POINTS_PER_MM
-    layout = lay_out(name, evaluation, style, fonts, widest)
-    tallest = _TALLEST_MATRIX if name in OF_TABLES else _TALLEST
-    too_tall = layout.height > tallest * POINTS_PER_MM
-    return lay_out(name, evaluation, replace(style, height=tallest), fonts, widest) if too_tall else layout
+    style = replace(_STYLE, width=width)
+    told = threshold_sentence(evaluation) if plot_height else ""
+    frame = Frame(TEXT_WIDTH * POINTS_PER_MM, plot_height and plot_height * POINTS_PER_MM, told)
+    drawn = draw(name, evaluation, style, fonts, frame)
+    if drawn.size[1] > _TALLEST * POINTS_PER_MM:
+        drawn = draw(name, evaluation, replace(style, height=_TALLEST), fonts, frame)
+    is_wide = drawn.size[0] > (_HALF_WIDTH + 1) * POINTS_PER_MM
+    return PageFigure(name, drawn.description.title, as_svg(drawn), *drawn.size, is_wide)
 
 
-def figure_layouts(names: list[str], evaluation: Evaluation, fonts: Fonts) -> tuple[FigureLayout, list[FigureLayout]]:
-    """The matrix, and the others in the order in which they pair up."""
-    others = [_laid_out(name, _STYLES.get(name, _HALF), evaluation, fonts) for name in names if name != "matrix"]
-    # The histogram, then the squares of half the width, the other halves, and the wide ones.
-    others.sort(key=lambda layout: (layout.figure.name != "histogram", is_wide(layout), not layout.figure.square))
-    halves = [place for place, layout in enumerate(others) if not is_wide(layout)]
-    if len(halves) % 2:  # the last has no partner, and takes the whole width unless it is square
-        alone = others[halves[-1]].figure
-        if not alone.square:
-            others[halves[-1]] = _laid_out(alone.name, _WIDE_AND_LOW, evaluation, fonts)
-    return _laid_out("matrix", _STYLES["matrix"], evaluation, fonts), others
+def _figures(evaluation: Evaluation, fonts: Fonts) -> list[PageFigure]:
+    """Those that the first page lacks, or has too little room for. Halves of a like height come together."""
+    has_room = {
+        "histogram": True,
+        "matrix": len(evaluation.classes) <= _MOST_ON_FIRST_PAGE,
+        "labels": len(evaluation.loaded.label_names) <= _MOST_ON_FIRST_PAGE,
+    }
+    names = [name for name in catalog.figures_in_use(evaluation) if not has_room.get(name)]
+    widths = {name: None if name in catalog.OF_TABLES else TEXT_WIDTH for name in _WIDE}
+    figures = [_figure(name, evaluation, fonts, widths.get(name, _HALF_WIDTH)) for name in names]
+    return sorted(figures, key=lambda figure: (figure.wide, figure.height < figure.width))
 
 
-def is_wide(layout: FigureLayout) -> bool:
-    return layout.width > (HALF_WIDTH + 1) * POINTS_PER_MM
-
-
-def value_and_aside(cell: Cell) -> tuple[str, str]:
-    """A number, and the interval or the change that follows it in brackets."""
-    if cell.number is None:
-        return cell.text, ""
-    value, bracket, rest = cell.text.partition(" (")
-    return value, bracket.strip() + rest
+def _tables(evaluation: Evaluation, fonts: Fonts) -> Iterator[PageTable]:
+    size = len(evaluation.classes)
+    figure_has_counts = evaluation.view.shares == "counts" and size <= _MOST_ON_FIRST_PAGE
+    left_out = ["metrics", *(["matrix"] if figure_has_counts or size > _MOST_TABULATED else [])]
+    for entry in catalog.tables_in_use(evaluation):
+        if entry.name not in left_out and (table := entry.readable(evaluation)).rows:
+            yield page_table(table, fonts, TEXT_WIDTH * POINTS_PER_MM)

@@ -3,15 +3,15 @@
 import csv
 import io
 import json
-import math
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from evaldesk.export.tables.formulas import defused
+from evaldesk.export.tables.formulas import NUMBER, defused
 from evaldesk.export.tables.latex import latex_tables
 from evaldesk.export.wrapping import text_width
 from evaldesk.messages import tr
-from evaldesk.present.tables.description import ResultTable
+from evaldesk.present.tables.description import Cell, ResultTable
 
 
 def one_line(text: str) -> str:
@@ -21,16 +21,6 @@ def one_line(text: str) -> str:
 def used_columns(table: ResultTable) -> list[int]:
     """Those that hold any text, or else the first."""
     return [column for column in range(len(table.header)) if any(row[column].text for row in table.rows)] or [0]
-
-
-def column_groups(columns: list[int], most: int) -> list[list[int]]:
-    """Cuts a wide table into even groups. Each has the first column, which names the rows, and up to `most` others."""
-    first, *others = columns
-    if not others:
-        return [columns]
-    count = math.ceil(len(others) / most)
-    size = math.ceil(len(others) / count)
-    return [[first, *others[start : start + size]] for start in range(0, len(others), size)]
 
 
 def cell_texts(table: ResultTable, columns: list[int]) -> list[list[str]]:
@@ -106,6 +96,27 @@ def delimited_rows(rows: Iterable[Iterable[object]], separator: str) -> str:
 
 def delimited(table: ResultTable, separator: str = ",") -> str:
     return delimited_rows(sheet_rows(table), separator)
+
+
+def pasted_cells(table: ResultTable) -> str:
+    """For a spreadsheet: separated by tabs, and with the digits that are on show."""
+    return delimited(replace(table, rows=[tuple(map(_as_shown, row)) for row in table.rows]), "\t")
+
+
+def _as_shown(cell: Cell) -> Cell:
+    if cell.number is None or isinstance(cell.number, int):
+        return cell
+    if re.fullmatch(NUMBER, cell.text):  # rounding a threshold afresh could select other rows
+        return cell._replace(number=float(cell.text) if "." in cell.text or "e" in cell.text else int(cell.text))
+    places = cell.places
+
+    def rounded(number: float) -> float:
+        found = None if places is None else round(number, places or None)
+        return float(f"{number:.6g}") if found is None or (found in (0, 1) and found != number) else found
+
+    return cell._replace(
+        number=rounded(cell.number), interval=cell.interval and (rounded(cell.interval[0]), rounded(cell.interval[1]))
+    )
 
 
 def json_table(table: ResultTable) -> str:

@@ -1,10 +1,10 @@
 """Cells of text as booktabs tables that stay on the page and need no other package."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from evaldesk.export.wrapping import text_width
+from evaldesk.export.wrapping import runs, text_width
 
 _ESCAPES = {
     **{character: "\\" + character for character in "&%$#_{}"},
@@ -47,18 +47,6 @@ def latex_text(text: str) -> str:
     return re.sub(r"([-'])(?=\1)", r"\1{}", escaped)  # or two would be joined into a dash or a quotation mark
 
 
-def _runs(sizes: list[int], most: int) -> Iterator[range]:
-    """Cuts a list into runs whose sizes add up to no more than `most`, and gives the positions of each."""
-    start = total = 0
-    for place, size in enumerate(sizes):
-        if total + size > most and place > start:
-            yield range(start, place)
-            start = place
-            total = 0
-        total += size
-    yield range(start, len(sizes))
-
-
 def _column(cells: Iterable[str], numeric: bool) -> _Column:
     longest = max(map(text_width, cells))
     if numeric:
@@ -93,8 +81,8 @@ def latex_tables(lines: list[list[str]], numeric: list[bool], caption: str) -> s
     heights = [max(map(text_width, row)) // _LONGEST_CELL + 1 for row in rows]
     parts = [
         (down, [0, *(place + 1 for place in across)])
-        for across in _runs(widths[1:], _TIGHT - widths[0])
-        for down in _runs(heights, _MOST_LINES)
+        for across in runs(widths[1:], _TIGHT - widths[0])
+        for down in runs(heights, _MOST_LINES)
     ]
     found = []
     for number, (down, across) in enumerate(parts, 1):

@@ -42,10 +42,21 @@ def write_listing(path: Path, listing: Listing) -> None:
     write_frame(path, listing.source.frame(), listing.rows, labels)
 
 
-def write_numbers(path: Path, columns: Mapping[str, NDArray[Any]], labels: Mapping[str, RepeatedNames]) -> None:
-    """NaN, which stands for undefined, becomes an empty cell."""
-    frame = pl.DataFrame([pl.Series(name, values, nan_to_null=True) for name, values in columns.items()])
-    write_frame(path, frame, np.arange(frame.height), labels)
+class Numbers(NamedTuple):
+    """A long table. NaN, which stands for undefined, becomes an empty cell."""
+
+    columns: Mapping[str, NDArray[Any]]
+    labels: Mapping[str, RepeatedNames]
+
+    def _unlabelled(self) -> tuple[pl.DataFrame, Ints]:
+        frame = pl.DataFrame([pl.Series(name, values, nan_to_null=True) for name, values in self.columns.items()])
+        return frame, np.arange(frame.height)
+
+    def write(self, path: Path) -> None:
+        write_frame(path, *self._unlabelled(), self.labels)
+
+    def frame(self) -> pl.DataFrame:
+        return pl.concat(_blocks(*self._unlabelled(), self.labels))
 
 
 def write_frame(path: Path, frame: pl.DataFrame, rows: Ints, labels: Mapping[str, RepeatedNames]) -> None:
@@ -70,11 +81,11 @@ def _blocks(frame: pl.DataFrame, rows: Ints, labels: Mapping[str, RepeatedNames]
         block = frame[rows[part].astype(np.int64)]
         for heading, (names, codes) in labels.items():
             column = pl.Series(list(names), dtype=pl.String).gather(codes[part].astype(np.int64))
-            block = block.with_columns(column.alias(_unused(heading, block.columns)))
+            block = block.with_columns(column.alias(unused_heading(heading, block.columns)))
         yield block
 
 
-def _unused(heading: str, taken: Sequence[str]) -> str:
+def unused_heading(heading: str, taken: Sequence[str]) -> str:
     while heading in taken:
         heading += "_"
     return heading

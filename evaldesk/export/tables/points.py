@@ -1,14 +1,13 @@
 """Long tables of plain numbers: a figure's points, and every threshold with its counts and metrics."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evaldesk.core.thresholds.picks import metric_along
-from evaldesk.export.tables.long_tables import RepeatedNames, write_numbers
-from evaldesk.present.figures.description import Boxes, Figure, Line, Mark, Points, Whiskers
+from evaldesk.export.tables.long_tables import Numbers, RepeatedNames
+from evaldesk.present.figures.description import Band, Boxes, Figure, Line, Mark, Points, Whiskers
 from evaldesk.present.scopes import CURVES
 from evaldesk.present.text.departures import basis_line
 from evaldesk.workspace.evaluation import Evaluation, stages
@@ -16,11 +15,11 @@ from evaldesk.workspace.evaluation import Evaluation, stages
 Columns = dict[str, NDArray[Any]]
 
 
-def write_points(path: Path, figure: Figure) -> None:
+def points_of(figure: Figure) -> Numbers:
     """One table for all series. The figure should have been described with every point."""
     names, series = [], []
-    for mark in figure.marks:
-        if points := _points_of(mark, figure):
+    for mark in sorted(figure.marks, key=lambda mark: isinstance(mark, Band)):  # the curves' columns come first
+        if points := _columns_of(mark, figure):
             names.append(mark.label or mark.id)
             series.append(points)
     headings = {"x": figure.x.label or "x", "y": figure.y.label or "y"}
@@ -29,20 +28,20 @@ def write_points(path: Path, figure: Figure) -> None:
     if figure.name == "groups" and figure.y.ticks:  # its y is only a group's place
         labels["group"] = RepeatedNames([name for _, name in figure.y.ticks], columns.pop("y").astype(np.int64))
         del columns["y_end"]
-    write_numbers(path, columns, labels | _basis_column(figure.basis, _length(columns)))
+    return Numbers(columns, labels | _basis_column(figure.basis, _length(columns)))
 
 
-def write_thresholds(path: Path, evaluation: Evaluation) -> None:
+def every_threshold(evaluation: Evaluation) -> Numbers:
     curve = stages.curve(CURVES.admit(evaluation).sweep)
     columns: Columns = {"threshold": curve.thresholds, **curve.cells()._asdict()}
     for key in evaluation.keys:
         if evaluation.metrics[key].of_counts_alone and key != "prevalence":
             values = metric_along(curve, key, evaluation.terms)
             columns[key] = np.where(np.isfinite(values), values, np.nan)
-    write_numbers(path, columns, _basis_column(basis_line(evaluation, leaving_out=("what_if",)), len(curve)))
+    return Numbers(columns, _basis_column(basis_line(evaluation, leaving_out=("what_if",)), len(curve)))
 
 
-def _points_of(mark: Mark, figure: Figure) -> Columns:
+def _columns_of(mark: Mark, figure: Figure) -> Columns:
     """No columns for a mark that holds no data, such as text or an unnamed guide."""
     match mark:
         case Boxes(counts=counts) if counts is not None:
@@ -54,6 +53,8 @@ def _points_of(mark: Mark, figure: Figure) -> Columns:
             return {"x": mark.x, "y": mark.y, "threshold": thresholds}
         case Line() | Points():
             return {"x": mark.x, "y": mark.y}
+        case Band():
+            return {"x": mark.x, "y": mark.low, "x_end": mark.x, "y_end": mark.high}
         case Whiskers():
             return {"x": mark.x, "y": mark.y, "x_end": mark.x_end, "y_end": mark.y_end}
     return {}

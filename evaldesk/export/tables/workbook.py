@@ -11,10 +11,12 @@ from xlsxwriter import Workbook
 from evaldesk.export.tables.as_text import sheet_rows
 from evaldesk.export.wrapping import text_width
 from evaldesk.messages import tr
+from evaldesk.present import catalog
 from evaldesk.present.figures.palette import LIGHT
-from evaldesk.present.report import Report
+from evaldesk.present.report import appendix, first_page
 from evaldesk.present.tables.description import ResultTable
 from evaldesk.version import __version__
+from evaldesk.workspace.evaluation import Evaluation
 
 _LONGEST_NAME = 31  # of a sheet, in Excel
 _LONGEST_TEXT = 32_767  # of a cell
@@ -110,15 +112,19 @@ def tables_workbook(tables: Sequence[ResultTable]) -> bytes:
     return _workbook(tables, [*((tr("Basis"), basis) for basis in bases), (tr("Version"), f"evaldesk {__version__}")])
 
 
-def report_workbook(report: Report) -> bytes:
+def report_workbook(evaluation: Evaluation) -> bytes:
+    first, rest = first_page(evaluation), appendix(evaluation)
     about = [
-        (tr("Data"), report.title),
-        (tr("Basis"), report.basis),
-        *((tr("Summary"), paragraph) for paragraph in report.summary),
-        *((tr("Warning"), warning) for warning in report.warnings),
-        (tr("Notes"), report.notes),
-        (tr("Methods"), report.methods),
-        *report.provenance,
-        (tr("Command"), report.command),
+        (tr("Title"), evaluation.workspace.title),
+        (tr("Data"), first.subject),
+        (tr("Basis"), first.basis),
+        *((tr("Summary"), paragraph) for paragraph in (first.decision, *first.outcome, *rest.summary)),
+        (tr("Requirements"), first.requirements),
+        *((tr("Warning"), warning) for warning in rest.warnings),
+        (tr("Notes"), first.notes),
+        (tr("Methods"), rest.methods),
+        *rest.provenance,
+        (tr("Command"), rest.command),
     ]
-    return _workbook(report.tables, about)
+    tables = (entry.describe(evaluation) for entry in catalog.tables_in_use(evaluation))
+    return _workbook([table for table in tables if table.rows], about)

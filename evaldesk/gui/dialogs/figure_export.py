@@ -1,4 +1,4 @@
-"""Sets an exported figure's size, type and style, beside a live preview."""
+"""Sets an exported figure's size, words and style, beside a live preview."""
 
 from dataclasses import replace
 from functools import partial
@@ -23,6 +23,7 @@ from evaldesk.workspace.evaluation import Evaluation
 
 _PREVIEW_PIXELS = 1200  # across
 _PREVIEW_SHARE = 0.96  # of the room that it has
+_WORDS = ("title", "x_label", "y_label")
 _NUMBER_WIDTH = 64  # of a field, in pixels
 
 
@@ -30,6 +31,21 @@ def render_png(name: str, evaluation: Evaluation, style: FigureStyle) -> bytes:
     from evaldesk.export.figures.images import render  # with matplotlib, which the window starts without
 
     return render(name, evaluation, style, "png").data
+
+
+class KeptStyles:
+    """As last set in the dialog. The words belong to one figure, and the rest to all."""
+
+    def __init__(self) -> None:
+        self.shared = FigureStyle()
+        self._words: dict[str, dict[str, Any]] = {}
+
+    def of(self, name: str) -> FigureStyle:
+        return replace(self.shared, **self._words.get(name, {}))
+
+    def keep(self, name: str, style: FigureStyle) -> None:
+        self._words[name] = {field: getattr(style, field) for field in _WORDS}
+        self.shared = replace(style, title=None, x_label=None, y_label=None)
 
 
 class _Preview(QWidget):
@@ -61,15 +77,15 @@ def _preview_style(style: FigureStyle) -> FigureStyle:
 
 
 class FigureDialog(QDialog):
-    style_chosen = Signal(object)  # a FigureStyle, just before one of the other two
     save_wanted = Signal(str, object)  # the figure's name and its style
     copy_wanted = Signal(str, object)
 
-    def __init__(self, parent: QWidget, desk: Desk, name: str, style: FigureStyle) -> None:
+    def __init__(self, parent: QWidget, desk: Desk, name: str, styles: KeptStyles) -> None:
         super().__init__(parent)
         self._desk = desk
         self._name = self._first_name = name
-        self._style = style
+        self._styles = styles
+        self._style = styles.of(name)
         self._mm_per_unit = 1.0
         self._job = LatestJob(desk.workers)
         self.setObjectName("figure_dialog")
@@ -98,7 +114,11 @@ class FigureDialog(QDialog):
         self.unit = Dropdown(tr("Unit"), self._choose_unit)
         self.dpi = TextField(tr("Resolution (dpi)"), partial(self._enter, "dpi"), _NUMBER_WIDTH)
         self.font_size = TextField(tr("Font size (pt)"), partial(self._enter, "font_size"), _NUMBER_WIDTH)
-        self.title = TextField(tr("Title"), lambda text: self._restyle(title=text or None), width=210, hint=automatic)
+        self.title, self.x_label, self.y_label = (
+            TextField(name, partial(self._reword, field), width=210, hint=automatic)
+            for field, name in zip(_WORDS, (tr("Title"), tr("Horizontal axis"), tr("Vertical axis")), strict=True)
+        )
+        self.pins = checkbox(tr("Mark the pinned scenarios"), lambda on: self._restyle(pins=on))
         self.untitled = checkbox(tr("No title"), lambda on: self._restyle(title="" if on else None))
         self.grey = checkbox(tr("Greyscale"), lambda on: self._restyle(grey=on))
 
@@ -106,24 +126,31 @@ class FigureDialog(QDialog):
         for dropdown in (self.figure, self.preset):
             form.addRow(dropdown.accessibleName(), dropdown)
         form.addRow("", across(self.width_field, label("×"), self.height_field, self.unit, None))
-        for field in (self.dpi, self.font_size, self.title):
+        for field in (self.dpi, self.font_size, self.title, self.x_label, self.y_label):
             form.addRow(field.accessibleName(), field)
         form.addRow("", across(self.untitled, self.grey, None))
+        if self._desk.evaluation.workspace.scenarios:
+            form.addRow("", self.pins)
         return form
 
     def _finish(self, wanted: SignalInstance) -> None:
         self.hide()  # before a file dialog opens
-        self.style_chosen.emit(self._style)
+        self._styles.keep(self._name, self._style)
         wanted.emit(self._name, self._style)
         self.accept()
 
     def _choose_figure(self, name: str) -> None:
+        self._styles.keep(self._name, self._style)
         self._name = name
+        self._style = self._styles.of(name)
         self._refresh()
 
     def _choose_unit(self, mm_per_unit: float) -> None:
         self._mm_per_unit = mm_per_unit
         self._refresh()
+
+    def _reword(self, field: str, text: str) -> None:
+        self._restyle(**{field: text or None})
 
     def _enter(self, field: str, text: str) -> None:
         try:
@@ -171,7 +198,9 @@ class FigureDialog(QDialog):
         self.height_field.present(self._length_text(style.height))
         self.dpi.present(str(style.dpi))
         self.font_size.present(f"{style.font_size:g}")
-        self.title.present(style.title or "")
+        for field in _WORDS:
+            getattr(self, field).present(getattr(style, field) or "")
+        self.pins.setChecked(style.pins)
         self.untitled.setChecked(style.title == "")
         self.grey.setChecked(style.grey)
 

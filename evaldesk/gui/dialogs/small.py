@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.widgets.controls import button
@@ -31,12 +31,15 @@ def open_dialog(parent: QWidget | None, title: str, *parts: Item, width: int, ex
 
 def edit_notes(parent: QWidget, desk: Desk) -> None:
     gesture = object()  # all that is typed in this dialog is one undo step
-    text = QPlainTextEdit(desk.evaluation.workspace.notes)
+    title = QLineEdit(desk.evaluation.workspace.title, placeholderText=tr("Classifier evaluation"))
+    title.setAccessibleName(tr("Title"))
+    title.textChanged.connect(lambda typed: desk.apply(edits.change, title=typed, gesture=gesture))
+    text = QPlainTextEdit(desk.evaluation.workspace.notes, placeholderText=tr("Notes"))
     text.setAccessibleName(tr("Notes"))
     text.setTabChangesFocus(True)
     text.textChanged.connect(lambda: desk.apply(edits.change, notes=text.toPlainText(), gesture=gesture))
-    hint = label(tr("These are saved with the workspace, and go into its reports."), "muted")
-    open_dialog(parent, tr("Notes"), hint, text, width=520)
+    hint = label(tr("These are saved with the workspace, and open its reports."), "muted")
+    open_dialog(parent, tr("Title and notes"), hint, across(label(tr("Title")), title, grow=title), text, width=520)
 
 
 def show_about(parent: QWidget) -> None:

@@ -1,7 +1,6 @@
 """Copying to the clipboard and writing files, off the UI thread."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,14 +10,16 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from evaldesk.export import outputs
 from evaldesk.export.figures.style import FigureStyle
-from evaldesk.export.tables.as_text import delimited
+from evaldesk.export.tables.as_text import pasted_cells
+from evaldesk.export.tables.pasting import Pasted, pasted_table
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.dialogs.choosing_files import choose_folder
-from evaldesk.gui.dialogs.figure_export import FigureDialog, render_png
+from evaldesk.gui.dialogs.figure_export import FigureDialog, KeptStyles, render_png
 from evaldesk.gui.files.preferences import Preferences
 from evaldesk.gui.widgets.asking import ask_where
 from evaldesk.gui.widgets.banner import Banner
 from evaldesk.gui.widgets.controls import entry
+from evaldesk.gui.widgets.copying_table import put_on_clipboard
 from evaldesk.messages import paragraph, tr
 from evaldesk.present.catalog import OF_TABLES, TABLES
 from evaldesk.workspace.evaluation import Evaluation
@@ -47,13 +48,17 @@ class Exporter:
         self._banner = banner
         self._preferences = preferences
         self._last_folder: Path | None = None
-        self._style = FigureStyle()  # as last set in the figure dialog
+        self._styles = KeptStyles()
 
     # Files
 
     def report(self) -> None:
         if path := self._ask_where(tr("Export a report"), "report", outputs.REPORT_SUFFIXES):
             self._write(path, partial(outputs.write_report, self._desk.evaluation, path))
+
+    def first_page(self) -> None:
+        if path := self._ask_where(tr("Export the report's first page"), "summary", outputs.PAGE_SUFFIXES):
+            self._write(path, partial(outputs.write_report, self._desk.evaluation, path, with_appendix=False))
 
     def table(self, name: str) -> None:
         suffixes = outputs.ROW_SUFFIXES if name == outputs.EVERY_THRESHOLD else outputs.TABLE_SUFFIXES
@@ -66,22 +71,18 @@ class Exporter:
 
     def points(self, name: str) -> None:
         if path := self._ask_where(tr("Export a figure's points"), name, [".csv"]):
-            self._write(path, partial(outputs.write_figure, self._desk.evaluation, name, path, self._style))
+            self._write(path, partial(outputs.write_figure, self._desk.evaluation, name, path, self._styles.of(name)))
 
     def everything(self) -> None:
         if chosen := choose_folder(self._window, tr("Export every figure and table to a folder"), self._start_folder):
             folder = _unused_folder(chosen)
-            self._write(folder, partial(outputs.write_all, self._desk.evaluation, folder, self._style))
+            self._write(folder, partial(outputs.write_all, self._desk.evaluation, folder, self._styles.shared))
 
     def figure(self, name: str) -> None:
-        dialog = FigureDialog(self._window, self._desk, name, self._style)
-        dialog.style_chosen.connect(self._keep_style)
+        dialog = FigureDialog(self._window, self._desk, name, self._styles)
         dialog.save_wanted.connect(self._save_figure)
         dialog.copy_wanted.connect(self.copy_figure)
         dialog.open()
-
-    def _keep_style(self, style: FigureStyle) -> None:
-        self._style = replace(style, title=None)  # a title belongs to one figure
 
     def _save_figure(self, name: str, style: FigureStyle) -> None:
         if path := self._ask_where(tr("Export a figure"), name, outputs.FIGURE_SUFFIXES):
@@ -109,25 +110,27 @@ class Exporter:
 
     # The clipboard
 
-    def copy_text(self, make: Callable[[Evaluation], str]) -> None:
-        def copy(text: str) -> None:
-            QGuiApplication.clipboard().setText(text)
+    def _copy(self, make: Callable[[Evaluation], Pasted]) -> None:
+        def copy(pasted: Pasted) -> None:
+            put_on_clipboard(pasted)
             self._desk.noted.emit(tr("Copied."))
 
         self._desk.workers.run(partial(make, self._desk.evaluation), copy, self._desk.refused.emit)
+
+    def copy_text(self, make: Callable[[Evaluation], str]) -> None:
+        self._copy(lambda evaluation: Pasted(make(evaluation)))
 
     def copy_figure(self, name: str, style: FigureStyle | None = None) -> None:
         def copy(png: bytes) -> None:
             QGuiApplication.clipboard().setImage(QImage.fromData(png))
             self._desk.noted.emit(tr("Copied."))
 
-        work = partial(render_png, name, self._desk.evaluation, style or self._style)
+        work = partial(render_png, name, self._desk.evaluation, style or self._styles.of(name))
         self._desk.workers.run(work, copy, self._desk.refused.emit)
 
-    def copy_table(self, name: str, suffix: str | None = None) -> None:
-        """Copies it in the format of that suffix, or else as cells for a spreadsheet."""
-        as_text = outputs.TABLE_WRITERS[suffix] if suffix else partial(delimited, separator="\t")
-        self.copy_text(lambda evaluation: as_text(TABLES[name].describe(evaluation)))
+    def copy_table(self, name: str) -> None:
+        table = TABLES[name]
+        self._copy(lambda evaluation: pasted_table(table.describe(evaluation), table.readable(evaluation)))
 
     # Entries for the panes' menus
 
@@ -138,9 +141,11 @@ class Exporter:
             entry(menu, tr("Export its points…"), partial(self.points, name))
 
     def offer_table(self, menu: QMenu, name: str) -> None:
-        entry(menu, tr("Copy as cells"), partial(self.copy_table, name))
-        entry(menu, tr("Copy as Markdown"), partial(self.copy_table, name, ".md"))
-        entry(menu, tr("Copy as LaTeX"), partial(self.copy_table, name, ".tex"))
+        as_cells = partial(self.copy_text, lambda evaluation: pasted_cells(TABLES[name].describe(evaluation)))
+        entry(menu, tr("Copy as a table"), partial(self.copy_table, name))
+        entry(menu, tr("Copy as cells"), as_cells)
+        for text, suffix in ((tr("Copy as Markdown"), ".md"), (tr("Copy as LaTeX"), ".tex")):
+            entry(menu, text, partial(self.copy_text, partial(outputs.table_text, name, suffix=suffix)))
         entry(menu, tr("Export the table…"), partial(self.table, name))
 
     def offer_both(self, menu: QMenu, name: str) -> None:

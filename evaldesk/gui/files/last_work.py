@@ -20,7 +20,9 @@ def remember(preferences: Preferences, evaluation: Evaluation, saved_as: Path | 
     elif all(isinstance(source, FileSource) for source in workspace.origins):
         preferences.last_work = {"source": str(workspace.files[0].path)}
         with suppress(InputError):  # the file has changed
-            preferences.last_work = options_of(evaluation.varied(typed=None, what_if=False, scenarios=(), notes=""))
+            preferences.last_work = options_of(
+                evaluation.varied(typed=None, what_if=False, scenarios=(), title="", notes="")
+            )
 
 
 def file_of(preferences: Preferences) -> Path | None:

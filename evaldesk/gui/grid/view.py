@@ -14,13 +14,15 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractItemView, QToolTip
 
 from evaldesk.errors import InputError
+from evaldesk.export.tables.as_html import html_document
 from evaldesk.export.tables.as_text import delimited
+from evaldesk.export.tables.pasting import Pasted
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.grid.header import GridHeader
 from evaldesk.gui.grid.heat_map import SMALLEST_WRITTEN, paint_shades
 from evaldesk.gui.grid.look import Room
 from evaldesk.gui.grid.model import CountEditor, GridModel
-from evaldesk.gui.widgets.copying_table import Role
+from evaldesk.gui.widgets.copying_table import Role, put_on_clipboard
 from evaldesk.gui.widgets.painted_table import PaintedTable
 from evaldesk.gui.widgets.theme import color
 from evaldesk.load.counts import parse_block
@@ -218,7 +220,9 @@ class GridView(PaintedTable):
         return max(0, current.row()), max(0, current.column())
 
     def copy(self) -> None:
-        QGuiApplication.clipboard().setText(delimited(matrix_table(self.desk.evaluation), "\t"))
+        """The text has every digit, so that it can be pasted back."""
+        table = matrix_table(self.desk.evaluation)
+        put_on_clipboard(Pasted(delimited(table, "\t"), html_document(table)))
 
     def paste(self) -> None:
         try:

@@ -17,6 +17,7 @@ from evaldesk.gui.widgets.layouts import across, down, framed
 from evaldesk.gui.widgets.text import ShortLabel, label
 from evaldesk.gui.widgets.theme import MARGIN
 from evaldesk.messages import tr
+from evaldesk.present.scopes import TWO_CLASS
 from evaldesk.present.tables.metrics import basis_text, change_from_data, fraction_text, level_heading
 from evaldesk.present.text import numbers
 from evaldesk.present.text.metric_wording import glossed_name
@@ -35,6 +36,30 @@ def offer_metric_options(desk: Desk, menu: QMenu) -> None:
     for level in _LEVELS:
         text = tr("{level} interval", level=numbers.exact_percent(level))
         entry(menu, text, partial(desk.apply, edits.change_terms, level=level), checked=evaluation.terms.level == level)
+    if not evaluation.is_sampled:
+        menu.addSeparator()
+        _offer_methods(desk, menu)
+    menu.addSeparator()
+    styles = {
+        "auto": tr("Percentages on paper and in clinical use"),
+        "percent": tr("Always percentages"),
+        "decimal": tr("Always decimals"),
+    }
+    for style, text in styles.items():
+        entry(
+            menu, text, partial(desk.apply, edits.change_view, numbers=style), checked=evaluation.view.numbers == style
+        )
+
+
+def _offer_methods(desk: Desk, menu: QMenu) -> None:
+    terms = desk.evaluation.terms
+    for method, text in (("wilson", tr("Wilson intervals")), ("clopper-pearson", tr("Clopper–Pearson intervals"))):
+        choose = partial(desk.apply, edits.change_terms, interval_method=method)
+        entry(menu, text, choose, checked=terms.interval_method == method)
+    if TWO_CLASS.covers(desk.evaluation):
+        is_log = terms.ratio_method == "log"
+        switch = partial(desk.apply, edits.change_terms, ratio_method="drawn" if is_log else "log")
+        entry(menu, tr("Log method for likelihood ratios"), switch, checked=is_log)
 
 
 def _aside(evaluation: Evaluation, key: str, value: Value) -> tuple[str, str]:

@@ -5,19 +5,20 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QLineF, QModelIndex, QRect, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QGuiApplication, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView
 
 from evaldesk.core.metrics.values import Value
-from evaldesk.export.tables.as_text import delimited
+from evaldesk.export.tables.pasting import pasted_table
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.panes.metric_editor import KEY_ROLE, MetricEditor
-from evaldesk.gui.widgets.copying_table import LEFT, PADDING, RIGHT, Index, Role
+from evaldesk.gui.widgets.copying_table import LEFT, PADDING, RIGHT, Index, Role, put_on_clipboard
 from evaldesk.gui.widgets.painted_table import PaintedTable, ShapedModel, write
 from evaldesk.gui.widgets.text import tip
 from evaldesk.gui.widgets.theme import color, scaled
 from evaldesk.messages import tr
-from evaldesk.present.tables.metrics import metrics_table
+from evaldesk.present.catalog import on_paper
+from evaldesk.present.tables.metrics import metrics_for_people, metrics_table
 from evaldesk.workspace import edits
 
 _BOX = 20  # the width taken by the box that keeps a metric on show
@@ -214,7 +215,8 @@ class MetricsView(PaintedTable):
 
     def copy(self) -> None:
         keys = [row.key for row in self._model.rows if row.value]
-        QGuiApplication.clipboard().setText(delimited(metrics_table(self.desk.evaluation, keys), "\t"))
+        evaluation = self.desk.evaluation
+        put_on_clipboard(pasted_table(metrics_table(evaluation, keys), metrics_for_people(on_paper(evaluation), keys)))
 
 
 def _paint_box(painter: QPainter, cell: QRect, kept: bool) -> None:

@@ -120,6 +120,7 @@ def _export_menu(desk: Desk, exporter: Exporter) -> Menu:
     export_rows = partial(exporter.rows, RowChoice())
     items: list[MenuItem] = [
         Action("export_report", tr("Report…"), exporter.report, keys=["Ctrl+E"]),
+        Action("export_first_page", tr("Report, first page only…"), exporter.first_page),
         Action(
             "export_figure", tr("Figure…"), lambda: exporter.figure(picture_for(desk.evaluation)), keys=["Ctrl+Shift+E"]
         ),
@@ -130,7 +131,9 @@ def _export_menu(desk: Desk, exporter: Exporter) -> Menu:
     return Menu(tr("Export"), items)
 
 
-def edit_menu(desk: Desk, opener: Opener, exporter: Exporter, panes: PaneArrangement) -> Menu:
+def edit_menu(
+    desk: Desk, opener: Opener, exporter: Exporter, panes: PaneArrangement, show_requirements: Callable[[], None]
+) -> Menu:
     def switch_what_if() -> None:
         desk.apply(edits.change, what_if=not desk.evaluation.what_if)
 
@@ -181,7 +184,8 @@ def edit_menu(desk: Desk, opener: Opener, exporter: Exporter, panes: PaneArrange
         Action("nearest", tr("Nearest threshold"), partial(desk.apply, edits.go_to_nearest), enabled=can_go_to_nearest),
         Separator(),
         Action("pin", tr("Pin as a scenario"), panes.pin_scenario, keys=["Ctrl+P"], enabled=_within(ONE_TRUTH, desk)),
-        Action("notes", tr("Notes…"), lambda: edit_notes(panes.window(), desk)),
+        Action("requirements", tr("Requirements…"), show_requirements),
+        Action("notes", tr("Title and notes…"), lambda: edit_notes(panes.window(), desk)),
     ]
     return Menu(tr("&Edit"), items)
 

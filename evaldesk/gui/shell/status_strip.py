@@ -1,9 +1,10 @@
-"""What comes and goes: the chips, news, and the progress of slow work."""
+"""What comes and goes: the chips, the verdict on the requirements, news, and the progress of slow work."""
 
 from PySide6.QtCore import QSize, QTimer
 from PySide6.QtWidgets import QFrame, QMenuBar
 
-from evaldesk.gui.desk.desk import Desk
+from evaldesk.gui.panes.requirements import RequirementsBadge
+from evaldesk.gui.panes.services import Services
 from evaldesk.gui.shell.chips import Chips
 from evaldesk.gui.shell.progress import ProgressIndicator
 from evaldesk.gui.widgets.layouts import across
@@ -17,14 +18,16 @@ _AROUND_A_MENU = 24  # pixels beside its name
 class StatusStrip(QFrame):
     """It has the rest of the menu bar's row, whatever it holds, and so never moves the panes."""
 
-    def __init__(self, desk: Desk, menu_bar: QMenuBar) -> None:
+    def __init__(self, services: Services, menu_bar: QMenuBar) -> None:
         super().__init__()
+        desk = services.desk
         self._menu_bar = menu_bar
         self._note = ShortLabel("title")
         self._note_timer = QTimer(self, singleShot=True, interval=_NOTE_MILLISECONDS)
         self._note_timer.timeout.connect(self._note.clear)
         self.chips = Chips(desk)
-        row = across(None, self._note, ProgressIndicator(desk.workers), self.chips)
+        self.requirements = RequirementsBadge(services)
+        row = across(None, self._note, ProgressIndicator(desk.workers), self.chips, self.requirements)
         row.setContentsMargins(0, 0, SMALL, 0)
         self.setLayout(row)
         self.setFixedHeight(self.fontMetrics().height() + GAP + 2)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QMainWindow
 
 from evaldesk import messages
 from evaldesk.errors import Doubt, InputError
+from evaldesk.export.result import Result
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.files import last_work
 from evaldesk.gui.files.exporting import Exporter
@@ -79,6 +80,10 @@ class MainWindow(QMainWindow):
         if not self.restoreGeometry(decode_state(self.preferences.geometry)):
             self.resize(self.screen().availableSize().shrunkBy(_FRAME).boundedTo(_USUAL_SIZE))
 
+    def result(self) -> Result:
+        """What is on show, or was when the window closed."""
+        return Result(self.desk.evaluation, self._language)
+
     def _build(self) -> None:
         self.panes = PaneArrangement(self._services, self.preferences)
         self._actions = MenuBarActions(self.menuBar(), self._menus())
@@ -98,7 +103,7 @@ class MainWindow(QMainWindow):
 
     def _add_status_strip(self, column: QBoxLayout) -> None:
         bar = self.menuBar()
-        self.status = StatusStrip(self.desk, bar)
+        self.status = StatusStrip(self._services, bar)
         self.desk.noted.connect(self.status.note)
         if bar.isNativeMenuBar():  # it is at the top of the screen, and has no corner
             column.insertWidget(0, self.status)
@@ -109,7 +114,9 @@ class MainWindow(QMainWindow):
     def _menus(self) -> list[Menu]:
         return [
             menus.file_menu(self.desk, self.opener, self.saver, self.exporter, self.preferences, self.panes),
-            menus.edit_menu(self.desk, self.opener, self.exporter, self.panes),
+            menus.edit_menu(
+                self.desk, self.opener, self.exporter, self.panes, lambda: self.status.requirements.open_dialog()
+            ),
             menus.view_menu(self.desk, self.preferences, self.panes, self.set_language, self.set_theme),
             menus.examples_menu(self.desk, self.opener, self.panes),
             menus.help_menu(self, lambda: self._actions.keys()),
@@ -129,6 +136,7 @@ class MainWindow(QMainWindow):
     def _use_language(self, language: str) -> None:
         if language not in LANGUAGES:
             language = messages.system_language()
+        self._language = language
         messages.set_language(language)
         self._qt_language.use(language)
 

@@ -1,8 +1,10 @@
 """What every table in the window shares."""
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtCore import QAbstractItemModel, QMimeData, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
+
+from evaldesk.export.tables.pasting import Pasted
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -11,6 +13,14 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 PADDING = 6
+
+
+def put_on_clipboard(pasted: Pasted) -> None:
+    data = QMimeData()
+    data.setText(pasted.text)
+    if pasted.html:
+        data.setHtml(pasted.html)
+    QGuiApplication.clipboard().setMimeData(data)
 
 
 class CopyingTable(QTableView):

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QResizeEvent, QStandardItemModel
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QStandardItemModel
 
-from evaldesk.export.tables.as_text import delimited
-from evaldesk.gui.widgets.copying_table import LEFT, PADDING, RIGHT, Role
+from evaldesk.export.tables.pasting import pasted_table
+from evaldesk.gui.widgets.copying_table import LEFT, PADDING, RIGHT, Role, put_on_clipboard
 from evaldesk.gui.widgets.text import tip
 from evaldesk.gui.widgets.text_table import INDENT, LONG_TEXT, TextTable
 from evaldesk.gui.widgets.theme import color
@@ -100,6 +100,7 @@ class TableView(TextTable):
         self.marked_row: int | None = None
         self.marked_column: int | None = None
         self.least_widths: dict[int, int] = {}  # of columns that hold more than their text
+        self.copy_in_full: Callable[[], object] | None = None  # for a table that leaves out parts to save room
         self._revealed_row: int | None = None
         self._widest = widest
         self.widths: list[int] = []
@@ -182,4 +183,7 @@ class TableView(TextTable):
             super().keyPressEvent(event)
 
     def copy(self) -> None:
-        QGuiApplication.clipboard().setText(delimited(self.table, "\t"))
+        if self.copy_in_full:
+            self.copy_in_full()
+        else:
+            put_on_clipboard(pasted_table(self.table))

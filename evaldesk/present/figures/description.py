@@ -3,16 +3,21 @@
 Colours are roles in a palette. A mark keeps its id from one frame to the next, so only what changed is redrawn.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from evaldesk.core.arrays import Amounts, Floats
+from evaldesk.core.data.zones import Zones
 from evaldesk.present.figures.palette import SERIES
+from evaldesk.present.text.names import short
 from evaldesk.workspace.edits.general import Edit
 
 Range = tuple[float, float]
+
+_LEGEND_ORDER = (*SERIES, *Zones._fields)
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,17 @@ class Canvas:
     selected: Range | None = None  # the scores whose rows are listed
     height: int | None = None  # where it is known beforehand
     grey: bool = False  # colours cannot be told apart
+    for_print: bool = False  # there is no pointer to ask what was left out, and whoever draws finds room for names
+    crowded: bool = False  # words on the plot would collide, so they go to the legend and the caption
+    pins: bool = True  # the scenarios are marked
+
+    def fitted(self, name: str, most: int) -> str:
+        """A name is shortened only on screen."""
+        return name if self.for_print or self.every_point else short(name, most)
+
+    def named_every(self, count: int, pixels_each: int, length: int) -> int:
+        """Of so many names along a length, one in how many has room."""
+        return 1 if self.for_print else math.ceil(count * pixels_each / length)
 
 
 @dataclass(frozen=True)
@@ -34,6 +50,7 @@ class Axis:
     range: Range  # reversed for an axis that runs downward
     ticks: tuple[tuple[float, str], ...] | None = None  # None: chosen by whoever draws
     categories: bool = False  # the ticks are names, and there is no line
+    of_names: bool = False  # the ticks are names, along a line
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +122,7 @@ class Points(Mark):
     y: Floats
     hollow: bool = False
     size: float = 10.0
+    shape: int = 0  # in print, each number is another marker; 0 is a dot
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,7 +174,7 @@ class Figure:
     def legend_marks(self) -> list[Mark]:
         """The series come first and in their order, though the first is drawn last, to lie on top."""
         labelled = (mark for mark in self.marks if mark.label)
-        return sorted(labelled, key=lambda mark: SERIES.index(mark.color) if mark.color in SERIES else len(SERIES))
+        return sorted(labelled, key=lambda mark: (*_LEGEND_ORDER, mark.color).index(mark.color))
 
 
 def floats(*values: float) -> Floats:

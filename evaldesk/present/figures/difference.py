@@ -18,7 +18,6 @@ from evaldesk.present.tables.class_changes import (
     difference_title,
 )
 from evaldesk.present.text.departures import basis_line
-from evaldesk.present.text.names import short
 from evaldesk.present.zone_grid import grid_of
 from evaldesk.workspace.evaluation import ManyClass
 from evaldesk.workspace.evaluation.comparing.models import chosen_comparison
@@ -47,8 +46,8 @@ def difference_figure(evaluation: ManyClass, canvas: Canvas) -> Figure:
     marks: list[Mark] = [HeatMap("heat", pooled, span=len(pooled) * block, colors=("worse", "better"))]
     if size <= MOST_WRITTEN and side >= 18 * size:
         marks += _numbers(changes, shades, comparison.is_paired, side / size)
-    named_every = math.ceil(size * 13 / side)
-    ticks = tuple((float(place), short(grid.names[place], 24)) for place in range(0, size, named_every))
+    named_every = canvas.named_every(size, 13, side)
+    ticks = tuple((float(place), canvas.fitted(grid.names[place], 24)) for place in range(0, size, named_every))
     rows_name, columns_name = grid.axis_names
     caption = [
         key,

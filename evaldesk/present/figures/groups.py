@@ -27,7 +27,7 @@ from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
 from evaldesk.present.text.groups import groups_basis, plotted_key
 from evaldesk.present.text.metric_wording import value_name
-from evaldesk.present.text.names import group_name, short
+from evaldesk.present.text.names import group_name
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.filters import grouping
 from evaldesk.workspace.evaluation.subgroups import Subgroup, subgroups_of, tested_rates
@@ -80,12 +80,14 @@ def groups_figure(evaluation: Evaluation, canvas: Canvas) -> Figure:
         marks.append(Whiskers(f"{standing} intervals", own.low, own.places, own.high, own.places, color=color))
         marks.append(Points(standing, own.values, own.places, hollow=standing == "small", size=size, color=color))
     longest = max(18, canvas.width // 22)
-    ticks = tuple((float(place), short(group_name(group.name), longest)) for place, group in enumerate(groups.members))
+    ticks = tuple(
+        (float(place), canvas.fitted(group_name(group.name), longest)) for place, group in enumerate(groups.members)
+    )
     return Figure(
         "groups",
         _title(evaluation, key),
         metric_axis(key, evaluation, padded(dots.limits), canvas.width // 110),
-        Axis("", (bottom, top), ticks),
+        Axis("", (bottom, top), ticks, of_names=True),
         tuple(marks),
         caption=paragraph(_caption(evaluation, key)),
         basis=groups_basis(evaluation),

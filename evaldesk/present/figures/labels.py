@@ -10,7 +10,6 @@ from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
 from evaldesk.present.text.labels import labels_basis
 from evaldesk.present.text.metric_wording import metric_name
-from evaldesk.present.text.names import short
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.kinds.many_labels import board_of
 
@@ -37,7 +36,7 @@ def labels_figure(evaluation: Evaluation, canvas: Canvas) -> Figure:
     marks.append(Whiskers("intervals", np.fmin(low, middle), places, np.fmax(high, middle), places, color=series(0)))
     marks.append(Points("labels", middle, places, size=7, color=series(0)))
     longest = max(18, canvas.width // 22)
-    ticks = tuple((float(place), short(board.names[label], longest)) for place, label in enumerate(shown))
+    ticks = tuple((float(place), canvas.fitted(board.names[label], longest)) for place, label in enumerate(shown))
     title = tr("F1 of each label")
     if len(shown) < len(values):
         title = tr("F1 of the lowest {shown} of {count} labels", shown=len(shown), count=len(values))
@@ -46,7 +45,7 @@ def labels_figure(evaluation: Evaluation, canvas: Canvas) -> Figure:
         "labels",
         title,
         Axis(metric_name("f1", evaluation), padded((0.0, 1.0))),
-        Axis("", (bottom, top), ticks),
+        Axis("", (bottom, top), ticks, of_names=True),
         tuple(marks),
         legend="above",
         caption=tr("The lines are {level} intervals.", level=level),

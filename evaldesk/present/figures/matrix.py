@@ -12,7 +12,7 @@ from evaldesk.present.scopes import ANY
 from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
 from evaldesk.present.text.departures import basis_line
-from evaldesk.present.text.names import short, threshold_sentence
+from evaldesk.present.text.names import threshold_sentence
 from evaldesk.present.zone_grid import grid_of
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels
@@ -35,11 +35,8 @@ def matrix_figure(evaluation: Evaluation, canvas: Canvas) -> Figure:
     if written:
         marks += _numbers(grid, canvas.width / width)
 
-    named_every = math.ceil(size * 13 / canvas.width)
-    longest = 40 if size <= 5 else 24
-
     def ticks(names: list[str]) -> tuple[tuple[float, str], ...]:
-        named = [(float(place), short(names[place], longest)) for place in range(0, len(names), named_every)]
+        named = [(float(place), name) for place, name in enumerate(names)]
         return (*named, (float(len(names)), tr("Total"))) if written else tuple(named)
 
     rows_name, columns_name = grid.axis_names
@@ -49,7 +46,7 @@ def matrix_figure(evaluation: Evaluation, canvas: Canvas) -> Figure:
         Axis(columns_name, (-0.5, width - 0.5), ticks(grid.column_names), categories=True),
         Axis(rows_name, (height - 0.5, -0.5), ticks(grid.row_names), categories=True),
         tuple(marks),
-        caption=_caption(evaluation, written, named_every),
+        caption=_caption(evaluation, written),
         basis=basis_line(evaluation, leaving_out=("restated", "population")),
         square=size > 2,
     )
@@ -87,7 +84,7 @@ def _card(grid: Grid, row: int, column: int, key: str, cell_width: float) -> lis
     return marks
 
 
-def _caption(evaluation: Evaluation, written: bool, named_every: int) -> str:
+def _caption(evaluation: Evaluation, written: bool) -> str:
     lines = [] if evaluation.what_if else [threshold_sentence(evaluation), estimate_caption(evaluation)]
     if isinstance(evaluation, ManyLabels):
         lines.insert(0, pooled_title())
@@ -99,6 +96,4 @@ def _caption(evaluation: Evaluation, written: bool, named_every: int) -> str:
         lines.append(
             tr("Diagonal: darker for higher recall. Elsewhere: darker for more errors, up to {worst}.", worst=worst)
         )
-    if named_every > 1:
-        lines.append(tr("One class in {every} is named.", every=named_every))
     return "\n".join(filter(None, lines))

@@ -7,6 +7,7 @@ import numpy as np
 
 from evaldesk.core.arrays import Floats
 from evaldesk.core.thresholds.binning import expit, logit
+from evaldesk.messages import tr
 from evaldesk.present.figures.description import Boxes, Mark, Range, floats
 from evaldesk.workspace.evaluation import Scored
 
@@ -50,3 +51,9 @@ class ScoreAxis:
     def region(self, name: str, scores: Range, x: Range, y: Range, color: str, alpha: float) -> Mark:
         left, right = np.clip(self.place(floats(*scores)), *x)
         return Boxes(name, floats(left), floats(right), floats(y[0]), floats(y[1]), color=color, alpha=alpha)
+
+    def nearly_caption(self, scores: Range, x: Range) -> list[str]:
+        """Of the region of a rule's runners-up, unless the line hides it."""
+        left, right = np.clip(self.place(floats(*scores)), *x)
+        is_seen = abs(right - left) > 0.01 * (x[1] - x[0])
+        return [tr("Shaded: thresholds that are nearly as good.")] if is_seen else []

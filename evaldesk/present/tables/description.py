@@ -1,5 +1,7 @@
 """The vocabulary of tables."""
 
+import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -18,7 +20,27 @@ class Cell(NamedTuple):
     tip: str | None = None
 
     def with_aside(self, aside: str) -> "Cell":
-        return self._replace(text=f"{self.text} ({aside})")
+        return self._replace(text=f"{self.text}, {aside}" if self.interval else f"{self.text} ({aside})")
+
+    @property
+    def parts(self) -> tuple[str, str]:
+        """A number, and what follows it from its first bracket on."""
+        if self.number is None:
+            return self.text, ""
+        value, bracket, rest = self.text.partition(" (")
+        return value, bracket.strip() + rest
+
+    @property
+    def places(self) -> int | None:
+        """How many decimals of its number the text shows. None where it shows no plain number, as in p < 0.001."""
+        found = re.search(r"[\d,]+(?:\.(\d+))?", self.parts[0])
+        if self.number is None or not found:
+            return None
+        shown, places = float(found[0].replace(",", "") or 0), len(found[1] or "")
+        for scale, more in ((1, 0), (100, 2)):  # a percentage shows two more
+            if math.isclose(shown, scale * abs(self.number), abs_tol=0.51 * 10**-places) and "<" not in self.text:
+                return places + more
+        return None
 
 
 class LazyRows(Sequence[tuple[Cell, ...]]):
@@ -54,8 +76,7 @@ def count_cell(count: float, color: str | None = None) -> Cell:
 
 
 def value_cell(key: str, value: Value, view: View, interval: bool = False) -> Cell:
-    text = numbers.value_text(key, value, view)
     if interval and value.low is not None and value.high is not None:
         ends = (value.low, value.high) if value.p is None else None
-        return Cell(f"{text} ({numbers.interval_text(key, value, view)})", value.value, interval=ends)
-    return Cell(text, value.value, "muted" if value.value is None else None)
+        return Cell(numbers.with_interval(key, value, view), value.value, interval=ends)
+    return Cell(numbers.value_text(key, value, view), value.value, "muted" if value.value is None else None)

@@ -1,6 +1,7 @@
 """The metrics, as a table."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from operator import attrgetter
 
 from evaldesk.core.metrics.values import Basis, Value
@@ -55,14 +56,37 @@ def level_heading(evaluation: Evaluation) -> str:
 @serves(ANY)
 def metrics_table(evaluation: Evaluation, keys: Sequence[str] | None = None) -> ResultTable:
     """By default all of them, those on show first."""
-    rows = [_row(evaluation, key) for key in keys or dict.fromkeys((*evaluation.keys_on_show, *evaluation.keys))]
+    rows = [_row(evaluation, key) for key in _listed(evaluation, keys)]
     level = numbers.exact_percent(evaluation.terms.level)
     ends = (tr("{level} low", level=level), tr("{level} high", level=level))
     header = (tr("Metric"), tr("Value"), *ends, "n/N", tr("Note"))
+    return ResultTable("metrics", tr("Metrics"), header, rows, _notes(evaluation), basis_line(evaluation))
+
+
+@serves(ANY)
+def metrics_for_people(evaluation: Evaluation, keys: Sequence[str] | None = None) -> ResultTable:
+    """Each value with its interval and its counts in one cell, as in a paper."""
+    rows = []
+    for key in _listed(evaluation, keys):
+        value = replace(evaluation.value(key), optimistic=False)  # the note under the table says so once
+        cell = value_cell(key, value, evaluation.view, interval=value.p is None)
+        if fraction := fraction_text(value):
+            cell = cell.with_aside(fraction)
+        rows.append((Cell(glossed_name(key, evaluation)), cell, Cell(_remarks(evaluation, key, value))))
+    heading = tr("Value ({interval})", interval=level_heading(evaluation)) if evaluation.has_intervals else tr("Value")
+    header = (tr("Metric"), heading, tr("Note"))
+    return ResultTable("metrics", tr("Metrics"), header, rows, _notes(evaluation), basis_line(evaluation))
+
+
+def _notes(evaluation: Evaluation) -> tuple[str, ...]:
     notes = tuple(optimism_sentence(evaluation))
     if not evaluation.has_intervals:
         notes += (tr("There are no intervals, since no weighted or clustered rows are behind these counts."),)
-    return ResultTable("metrics", tr("Metrics"), header, rows, notes, basis_line(evaluation))
+    return notes
+
+
+def _listed(evaluation: Evaluation, keys: Sequence[str] | None) -> Sequence[str]:
+    return tuple(dict.fromkeys((*evaluation.keys_on_show, *evaluation.keys))) if keys is None else keys
 
 
 def _row(evaluation: Evaluation, key: str) -> tuple[Cell, ...]:

@@ -10,7 +10,7 @@ from evaldesk.messages import tr
 from evaldesk.present.scopes import MODELS
 from evaldesk.present.serving import serves
 from evaldesk.present.tables.description import Cell, ResultTable, count_cell, value_cell
-from evaldesk.present.tables.metrics import level_heading
+from evaldesk.present.tables.metrics import interval_note, level_heading
 from evaldesk.present.text import numbers
 from evaldesk.present.text.departures import basis_line_with_tuning
 from evaldesk.present.text.metric_wording import metric_name, value_name
@@ -56,10 +56,10 @@ def model_columns(evaluation: Evaluation) -> list[ModelColumn]:
 
 
 def model_rows(evaluation: Evaluation, narrow: bool = False) -> list[ModelRow]:
-    """If `narrow`, an interval has a row of its own, so that more models fit side by side."""
+    """If `narrow`, only the difference in AUC has an interval, in a row of its own, so that more models fit."""
     models = each_model(evaluation)
     keys = sorted(evaluation.count_keys, key=lambda key: key != "policy_cost")  # it decides between two bands
-    of_decisions = [ModelRow(value_name(key, evaluation), partial(_of_decisions, key)) for key in keys]
+    of_decisions = [ModelRow(value_name(key, evaluation), partial(_measured, key, narrow)) for key in keys]
     has_band = evaluation.review is not None
     rows = []
     if any(model.threshold is not None for model in models):
@@ -71,7 +71,7 @@ def model_rows(evaluation: Evaluation, narrow: bool = False) -> list[ModelRow]:
     rows += [] if has_band else of_decisions
     if isinstance(evaluation, ManyClass):
         of_scores = (key for key in evaluation.keys_on_show if key not in keys)
-        rows += [ModelRow(metric_name(key, evaluation), partial(_of_scores, key)) for key in of_scores]
+        rows += [ModelRow(metric_name(key, evaluation), partial(_measured, key, narrow)) for key in of_scores]
     rows += [ModelRow(key.upper(), partial(_count, key)) for key in evaluation.cell_keys]
     rows.append(ModelRow(tr("Cases"), lambda column: count_cell(column.model.cases)))
     if evaluation.weighted_by:
@@ -91,12 +91,15 @@ def _swap_rows(evaluation: Evaluation) -> list[ModelRow]:
 
 
 def _ranking_rows(evaluation: Evaluation, narrow: bool) -> list[ModelRow]:
-    rows = [ModelRow(metric_name("roc_auc", evaluation), partial(_of_scores, "roc_auc"))]
+    rows = [ModelRow(metric_name("roc_auc", evaluation), partial(_measured, "roc_auc", narrow))]
     if any("roc_auc" in each.keys for each in comparisons(evaluation)):
         rows.append(ModelRow(tr("Difference in AUC"), partial(_auc_difference, interval=not narrow)))
         rows += [ModelRow(level_heading(evaluation), _auc_interval)] if narrow else []
         rows.append(ModelRow(tr("Obuchowski test") if evaluation.is_sampled else tr("DeLong test"), _delong))
-    return [*rows, ModelRow(metric_name("average_precision", evaluation), partial(_of_scores, "average_precision"))]
+    return [
+        *rows,
+        ModelRow(metric_name("average_precision", evaluation), partial(_measured, "average_precision", narrow)),
+    ]
 
 
 @serves(MODELS)
@@ -107,6 +110,8 @@ def models_table(evaluation: Evaluation, narrow: bool = False) -> ResultTable:
     notes = (*verdicts(evaluation), *_whose_thresholds(evaluation), *_whose_second_lines(evaluation))
     if all(each.is_paired for each in comparisons(evaluation)):
         notes += (tr("Differences and tests are against the first model, on the rows that both have an output for."),)
+    if not narrow:
+        notes += (interval_note(evaluation),)
     header = ("", *(column.heading for column in columns))
     return ResultTable("models", tr("Models"), header, rows, notes, basis_line_with_tuning(evaluation.without_what_if))
 
@@ -128,17 +133,16 @@ def _mcnemar(column: ModelColumn) -> Cell:
     return Cell("–", color="muted", tip=reason) if reason or p is None else Cell(numbers.p_text(p), p)
 
 
-def _of_scores(key: str, column: ModelColumn) -> Cell:
+def _measured(key: str, narrow: bool, column: ModelColumn) -> Cell:
     model = column.model
-    return value_cell(key, model.value(key), model.view) if key in model.keys else _BLANK
+    if key not in model.keys:
+        return _BLANK
+    value = model.quick_value(key) if narrow and model.metrics[key].of_decisions else model.value(key)
+    return value_cell(key, value, model.view, interval=not narrow)
 
 
 def _second_line(column: ModelColumn) -> Cell:
     return Cell(review_shown(column.model), column.model.review)
-
-
-def _of_decisions(key: str, column: ModelColumn) -> Cell:
-    return value_cell(key, column.model.quick_value(key), column.model.view)
 
 
 def _auc_of(column: ModelColumn) -> Difference | None:

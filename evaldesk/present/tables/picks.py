@@ -94,7 +94,7 @@ def _cells_of(rule: Rule, evaluation: TwoClassScores) -> Iterator[Cell]:
     except InputError as error:
         yield Cell(tr("not met"), color="muted", tip=str(error.message))
         return
-    yield Cell(numbers.threshold_text(threshold, tuning.sweep), threshold)
+    yield Cell(numbers.threshold_text(threshold, [tuning.sweep], picked=True), threshold)
 
     def at_threshold(key: str) -> Cell:
         return value_cell(key, ruled.quick_value(key), evaluation.view)

@@ -1,20 +1,21 @@
 """Scenarios side by side."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.data.zones import Zones
 from evaldesk.core.metrics.policy import POLICY_METRICS
-from evaldesk.messages import tr
+from evaldesk.messages import paragraph, quoted, tr
 from evaldesk.present.scopes import SCENARIOS
 from evaldesk.present.serving import serves
 from evaldesk.present.tables.description import Cell, ResultTable, count_cell, value_cell
+from evaldesk.present.tables.metrics import interval_note
 from evaldesk.present.text import numbers
 from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.metric_wording import value_name
-from evaldesk.present.text.names import scenario_origin
+from evaldesk.present.text.names import scenario_lines, scenario_origin
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.scenarios import baseline_of, compared_keys, on_show, scenario_value
 from evaldesk.workspace.state import Scenario
@@ -23,7 +24,7 @@ FIRST_PINNED_COLUMN = 2  # after the rows' names, and what is on show
 
 
 @serves(SCENARIOS)
-def scenarios_table(evaluation: Evaluation) -> ResultTable:
+def scenarios_table(evaluation: Evaluation, intervals: bool = True) -> ResultTable:
     """What is on show, then a column for each. All are measured under the present costs and prevalence."""
     now = on_show(evaluation, tr("Now"))
     scenarios = (now, *evaluation.workspace.scenarios)
@@ -33,33 +34,47 @@ def scenarios_table(evaluation: Evaluation) -> ResultTable:
         return Cell(name), *map(cell, scenarios)
 
     rows = (
-        [row(tr("Threshold"), lambda scenario: _line(scenario.threshold))]
+        [row(tr("Threshold"), partial(_line, evaluation, 0))]
         if any(each.threshold is not None for each in scenarios)
         else []
     )
     has_band = any(each.review is not None for each in scenarios)
     if has_band:
-        rows.append(row(tr("Second line"), lambda scenario: _line(scenario.review)))
+        rows.append(row(tr("Second line"), partial(_line, evaluation, 1)))
     for key in compared_keys(evaluation):
-        rows.append(row(value_name(key, evaluation), partial(_metric, evaluation, key, baseline)))
+        rows.append(row(value_name(key, evaluation), partial(_metric, evaluation, key, baseline, intervals)))
     if any(each.counts.binary for each in scenarios):
         rows += [row(key.upper(), partial(_count, key, baseline)) for key in (Zones if has_band else Cells)._fields]
     rows.append(row(tr("Cases"), lambda scenario: count_cell(scenario.counts.total)))
     rows.append(row(tr("From"), lambda scenario: Cell(scenario_origin(scenario), color="muted")))
     header = ("", *(each.name for each in scenarios))
-    note = tr("Differences from “{name}” are in brackets.", name=baseline.name)
+    notes = (
+        _notes(scenarios, baseline, evaluation)
+        if intervals
+        else [tr("Differences from “{name}” are in brackets.", name=baseline.name)]
+    )
     basis = basis_line(evaluation, leaving_out=("what_if", "filtered", "against_rest", "weighted", "clustered"))
-    return ResultTable("scenarios", tr("Scenarios"), header, rows, (note,), basis)
+    return ResultTable("scenarios", tr("Scenarios"), header, rows, tuple(notes), basis)
 
 
-def _line(threshold: float | None) -> Cell:
-    return Cell("–") if threshold is None else Cell(f"{threshold:.6g}", threshold)
+def _notes(scenarios: Sequence[Scenario], baseline: Scenario, evaluation: Evaluation) -> list[str]:
+    notes = [
+        paragraph([interval_note(evaluation), tr("Signed numbers are differences from “{name}”.", name=baseline.name)])
+    ]
+    if tuned := [each.name for each in scenarios if each.workspace.tuned]:
+        notes.append(tr("Optimistic, since their rows chose their thresholds: {names}.", names=quoted(tuned)))
+    return notes
 
 
-def _metric(evaluation: Evaluation, key: str, baseline: Scenario, scenario: Scenario) -> Cell:
+def _line(evaluation: Evaluation, which: int, scenario: Scenario) -> Cell:
+    line = (scenario.threshold, scenario.review)[which]
+    return Cell("–") if line is None else Cell(scenario_lines(evaluation, scenario)[which], line)
+
+
+def _metric(evaluation: Evaluation, key: str, baseline: Scenario, intervals: bool, scenario: Scenario) -> Cell:
     """Coloured by whether it is better or worse than the baseline's. Nothing else in the table has a colour."""
-    value = scenario_value(scenario, key, evaluation)
-    cell = value_cell(key, value, evaluation.view)
+    value = scenario_value(scenario, key, evaluation, in_full=intervals)
+    cell = value_cell(key, value, evaluation.view, intervals)
     if scenario is baseline:
         return cell
     base = scenario_value(baseline, key, evaluation)

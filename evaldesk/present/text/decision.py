@@ -28,7 +28,9 @@ def pick_sentence(evaluation: TwoClassScores) -> list[str]:
 @serves(RULE_IN_USE)
 def nearly_sentence(evaluation: TwoClassScores) -> list[str]:
     assert evaluation.pick
-    low, high = (numbers.threshold_text(end, evaluation.unfiltered.sweep) for end in evaluation.pick.nearly)
+    low, high = (
+        numbers.threshold_text(end, [evaluation.unfiltered.sweep], picked=True) for end in evaluation.pick.nearly
+    )
     return [] if low == high else [tr("Thresholds from {low} to {high} are nearly as good.", low=low, high=high)]
 
 

@@ -152,7 +152,7 @@ def _always_the_largest(evaluation: ManyClass, key: str) -> list[str]:
     largest = int(matrix.actual_totals.argmax())
     counts = np.zeros_like(matrix.counts)
     counts[:, largest] = matrix.actual_totals
-    score = numbers.value_text(key, metric.of(Confusion(matrix.classes, counts), evaluation.terms.level))
+    score = numbers.value_text(key, metric.of(Confusion(matrix.classes, counts), evaluation.terms))
     return [tr("Always answering “{label}” would score: {score}.", label=matrix.classes[largest], score=score)]
 
 

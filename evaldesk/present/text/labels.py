@@ -38,13 +38,17 @@ def line_text(evaluation: Evaluation, label: int) -> str:
     """Empty for a label whose answers are given."""
     board = board_of(evaluation)
     threshold = board.thresholds[label]
-    return "" if threshold is None else numbers.threshold_text(threshold, board.tuning_sweep(label))
+    if threshold is None:
+        return ""
+    return numbers.threshold_text(threshold, [board.tuning_sweep(label)], picked=bool(board.placed[label].rule))
 
 
 def shared_threshold(evaluation: ManyLabels) -> str:
     """Empty unless all labels that have scores are at one."""
-    distinct = {threshold for threshold in evaluation.board.thresholds if threshold is not None}
-    return numbers.shortest(distinct.pop()) if len(distinct) == 1 else ""
+    board = evaluation.board
+    lines = {label: threshold for label, threshold in enumerate(board.thresholds) if threshold is not None}
+    distinct = set(lines.values())
+    return numbers.threshold_text(distinct.pop(), map(board.tuning_sweep, lines)) if len(distinct) == 1 else ""
 
 
 @serves(MANY_LABELS)

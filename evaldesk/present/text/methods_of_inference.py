@@ -38,6 +38,10 @@ def inference_sentences(evaluation: Evaluation) -> list[str]:
     )
 
 
+def _of_proportions(evaluation: Evaluation) -> str:
+    return tr("Wilson's") if evaluation.terms.interval_method == "wilson" else tr("Clopper and Pearson's (exact)")
+
+
 @serves(TWO_CLASS)
 def _two_class_intervals(evaluation: TwoClass) -> Iterator[str]:
     if not evaluation.has_intervals:
@@ -52,9 +56,15 @@ def _two_class_intervals(evaluation: TwoClass) -> Iterator[str]:
         )
     else:
         yield tr(
-            "{level} intervals are Wilson's for proportions, and from {draws:,} seeded draws of a "
+            "{level} intervals are {method} for proportions, and from {draws:,} seeded draws of a "
             "Dirichlet(counts + ½) distribution for other metrics of the counts.",
+            method=_of_proportions(evaluation),
             **facts,
+        )
+    if evaluation.terms.ratio_method == "log":
+        yield tr(
+            "Those of likelihood ratios are instead by the log method (Simel et al. 1991), "
+            "unless a count of 0 leaves that undefined."
         )
     if evaluation.clustered_by:
         yield tr(
@@ -81,7 +91,8 @@ def _many_class_intervals(evaluation: ManyClass) -> Iterator[str]:
     level = numbers.exact_percent(evaluation.terms.level)
     if not evaluation.is_sampled:
         yield tr(
-            "{level} intervals are Wilson's for proportions, and by the delta method for averages, kappa and MCC.",
+            "{level} intervals are {method} for proportions, and by the delta method for averages, kappa and MCC.",
+            method=_of_proportions(evaluation),
             level=level,
         )
     elif evaluation.has_intervals:
@@ -108,6 +119,9 @@ def _label_intervals(evaluation: ManyLabels) -> Iterator[str]:
         "variance gives, with all labels of a case taken together.",
         level=numbers.exact_percent(evaluation.terms.level),
     )
+    if not evaluation.is_sampled:
+        method = _of_proportions(evaluation)
+        yield tr("Those of exact match, and of each label's proportions, are {method}.", method=method)
 
 
 @serves(TWO_CLASS_SCORES)
@@ -123,6 +137,10 @@ def _score_intervals(evaluation: TwoClassScores) -> Iterator[str]:
         yield tr("The interval of the ROC AUC uses DeLong's standard error on the logit scale.")
     if evaluation.weighted_by:
         yield tr("They too have evaldesk's own allowance for half an unseen case.")
+    yield tr(
+        "The band of the ROC curve is pointwise: it is the envelope of the ellipses that the intervals of "
+        "sensitivity and specificity span at each threshold."
+    )
     if evaluation.sweep.probabilities:
         yield tr("The calibration slope and intercept are from logistic fits on the logit of the score.")
 

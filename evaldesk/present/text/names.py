@@ -1,19 +1,22 @@
 """What classes, cells, groups, rules and sources are called."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.data.grouping import MISSING, OTHER
 from evaldesk.core.data.simulation import Simulation
 from evaldesk.core.metrics.values import Basis
 from evaldesk.core.thresholds.picks import FLOORS, Rule
+from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.messages import counted, msg, quoted, tr
 from evaldesk.present.text import numbers
 from evaldesk.present.text.metric_wording import metric_name
-from evaldesk.workspace.evaluation import Evaluation, Scored
+from evaldesk.workspace.evaluation import Evaluation, Scored, TwoClassScores
+from evaldesk.workspace.evaluation.comparing.models import each_model
 from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels
 from evaldesk.workspace.evaluation.rows import RowChoice
+from evaldesk.workspace.evaluation.scenarios import is_of_this_data
 from evaldesk.workspace.state import Bundled, Scenario, Workspace
 
 # Names that evaldesk itself gives, and so may translate. A name from a user's file is never touched.
@@ -119,19 +122,36 @@ def source_name(workspace: Workspace) -> str:
 
 
 def threshold_shown(evaluation: Evaluation) -> str:
-    return _line_shown(evaluation, evaluation.threshold, by_rule=bool(evaluation.workspace.rule))
+    return line_shown(evaluation, evaluation.threshold, picked=bool(evaluation.workspace.rule))
 
 
 def review_shown(evaluation: Evaluation) -> str:
-    return _line_shown(evaluation, evaluation.review, by_rule=bool(evaluation.workspace.review_rule))
+    return line_shown(evaluation, evaluation.review, picked=bool(evaluation.workspace.review_rule))
 
 
-def _line_shown(evaluation: Evaluation, line: float | None, *, by_rule: bool) -> str:
+def line_shown(evaluation: Evaluation, line: float | None, *, picked: bool) -> str:
     if not isinstance(evaluation, Scored) or line is None:
         return ""
-    # With other rows or other scores judged at it too, a shorter one might not give their counts.
-    judges_others = evaluation.workspace.test_set or (evaluation.models and not by_rule)
-    return numbers.threshold_text(line, None if judges_others else evaluation.unfiltered.sorted_scores)
+    return numbers.threshold_text(line, _judged_at(evaluation.unfiltered, picked=picked), picked=picked)
+
+
+def _judged_at(evaluation: Scored, *, picked: bool) -> Iterator[Sweep]:
+    """All the scores that one line cuts. Under a rule each model has its own."""
+    yield evaluation.sorted_scores
+    if isinstance(evaluation, TwoClassScores) and evaluation.test:
+        yield evaluation.test.sweep
+    if not picked:
+        yield from (model.sorted_scores for model in each_model(evaluation) if isinstance(model, Scored))
+
+
+def scenario_lines(evaluation: Evaluation, scenario: Scenario) -> tuple[str, str]:
+    """Its threshold and its second line. The rows of other data are not at hand to say which digits matter."""
+    lines = ((scenario.threshold, scenario.workspace.rule), (scenario.review, scenario.workspace.review_rule))
+    if isinstance(evaluation, Scored) and is_of_this_data(evaluation, scenario):
+        first, second = (line_shown(evaluation, line, picked=bool(rule)) for line, rule in lines)
+    else:
+        first, second = ("" if line is None else f"{line:.6g}" for line, _ in lines)
+    return first, second
 
 
 def threshold_sentence(evaluation: Evaluation) -> str:

@@ -1,13 +1,13 @@
 """An evaluation in prose: its heading, and a summary for a colleague."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from evaldesk.core.data.class_order import largest_confusions
 from evaldesk.messages import counted, paragraph, tr
 from evaldesk.present.grid import has_rows_behind
-from evaldesk.present.scopes import GROUPS, MANY_CLASS, MANY_LABELS, MODELS, TWO_CLASS
+from evaldesk.present.scopes import ANY, GROUPS, MANY_CLASS, MANY_LABELS, MODELS, TWO_CLASS
 from evaldesk.present.serving import gathered, serves
-from evaldesk.present.text import decision, labels, numbers, policy
+from evaldesk.present.text import decision, labels, numbers, outcome, policy
 from evaldesk.present.text.explanations import explain
 from evaldesk.present.text.groups import across_sentence, auc_sentence, groups_sentence
 from evaldesk.present.text.names import confusion_name, source_name
@@ -15,6 +15,8 @@ from evaldesk.present.text.verdicts import verdicts
 from evaldesk.workspace.evaluation import Evaluation, ManyClass, TwoClass
 from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels
 from evaldesk.workspace.evaluation.subgroups import subgroups_of
+
+_MOST_VERDICTS = 2  # on the first page
 
 
 def heading(evaluation: Evaluation) -> str:
@@ -49,18 +51,47 @@ def decision_sentences(evaluation: Evaluation) -> list[str]:
     )
 
 
-def summary(evaluation: Evaluation) -> list[str]:
-    """Paragraphs."""
+def in_brief(evaluation: Evaluation) -> list[list[str]]:
+    """What the decision gains and costs, how its lines were chosen, and how the models compare: three paragraphs."""
+    gains = gathered(
+        evaluation,
+        _which_model,
+        _sampling,
+        outcome.caught_and_missed,
+        outcome.right_and_wrong,
+        outcome.labels_found,
+        _weakest_parts,
+        policy.money_sentence,
+        decision.cost_sentences,
+        decision.restated_sentence,
+    )
+    choice = gathered(
+        evaluation,
+        decision.pick_sentence,
+        decision.guarantee_sentence,
+        policy.second_line_sentences,
+        labels.held_out_of_labels,
+        decision.held_out_sentences,
+        policy.held_out_band_sentences,
+    )
+    return [gains, choice, gathered(evaluation, verdicts)[:_MOST_VERDICTS]]
+
+
+def summary(evaluation: Evaluation, told: Collection[str] = ()) -> list[str]:
+    """Paragraphs, without the sentences that have been told already."""
     paragraphs = [
-        paragraph(_sampling(evaluation)),
-        *gathered(evaluation, _of_two_classes, _of_many_classes, _of_many_labels, policy.money_sentence),
-        paragraph(decision_sentences(evaluation)),
-        paragraph(gathered(evaluation, verdicts)),
-        paragraph(gathered(evaluation, _groups)),
+        gathered(evaluation, _sampling),
+        gathered(evaluation, _of_two_classes, _of_many_classes, _of_many_labels, _weakest_parts),
+        gathered(evaluation, policy.money_sentence),
+        decision_sentences(evaluation),
+        gathered(evaluation, verdicts),
+        gathered(evaluation, _groups),
     ]
-    return list(filter(None, paragraphs))
+    untold = ([sentence for sentence in sentences if sentence and sentence not in told] for sentences in paragraphs)
+    return [paragraph(sentences) for sentences in untold if sentences]
 
 
+@serves(ANY)
 def _sampling(evaluation: Evaluation) -> list[str]:
     if not has_rows_behind(evaluation):
         return []
@@ -92,17 +123,25 @@ def _of_many_classes(evaluation: ManyClass) -> list[str]:
     keys = ["accuracy", "recall_macro"]
     if evaluation.threshold is not None:
         keys.append("answered")
+    return [_metrics_told(evaluation, keys)]
+
+
+@serves(ANY)
+def _weakest_parts(evaluation: Evaluation) -> list[str]:
+    if MANY_LABELS.covers(evaluation):
+        return [labels.weakest_sentence(evaluation)]
+    if not MANY_CLASS.covers(evaluation):
+        return []
     worst = [
         f"{confusion_name(evaluation, actual, predicted)} ({numbers.count(count)})"
         for actual, predicted, count in largest_confusions(evaluation.matrix, 3)
     ]
-    confusions = tr("The largest confusions are: {confusions}.", confusions=worst) if worst else ""
-    return [_metrics_told(evaluation, keys), confusions]
+    return [tr("The largest confusions are: {confusions}.", confusions=worst)] if worst else []
 
 
 @serves(MANY_LABELS)
 def _of_many_labels(evaluation: ManyLabels) -> list[str]:
-    return [_metrics_told(evaluation, ("f1_micro", "f1_macro", "exact_match")), labels.weakest_sentence(evaluation)]
+    return [_metrics_told(evaluation, ("f1_micro", "f1_macro", "exact_match"))]
 
 
 @serves(GROUPS)

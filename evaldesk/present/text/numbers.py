@@ -2,7 +2,9 @@
 
 import math
 import unicodedata
+from collections.abc import Iterable
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Context, Decimal
+from itertools import product
 
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.decimals import shortest as shortest
@@ -22,6 +24,7 @@ _PROPORTIONS = {
 }
 MONEY_KEYS = {"cost", *(key for key, each in POLICY_METRICS.items() if each.is_money)}
 _OFTEN_SMALL = ("reviewed", "errors_left")
+_LONGEST_TYPED = 6  # digits
 _THOUSANDS = ("", "k", "M", "B", "T")
 TOTAL_KEYS = {*MONEY_KEYS, "reviews"}  # they grow with the number of rows
 
@@ -121,8 +124,9 @@ def metric_number(key: str, number: float, within: Value | None = None, view: Vi
 
 
 def in_percent(key: str, view: View | None) -> bool:
-    """In clinical use, the metrics that are proportions."""
-    return view is not None and view.clinical and key in _PROPORTIONS
+    if view is None or key not in _PROPORTIONS:
+        return False
+    return view.clinical if view.numbers == "auto" else view.numbers == "percent"
 
 
 def value_text(key: str, value: Value, view: View | None = None) -> str:
@@ -143,6 +147,15 @@ def interval_text(key: str, value: Value, view: View | None = None) -> str:
     # A dash beside a minus sign cannot be read.
     is_negative = high.startswith("−") or (key in MONEY_KEYS and low.startswith("−"))
     return tr("{low} to {high}", low=low, high=high) if is_negative else f"{low} – {high}"
+
+
+def with_interval(key: str, value: Value, view: View | None = None) -> str:
+    """As in a paper: 63.4% (48.1–76.4)."""
+    text, ends = value_text(key, value, view), interval_text(key, value, view).replace("%", "")
+    if ends.startswith("−"):  # a dash after a minus sign reads as another
+        low, _, high = ends.partition(" – ")
+        ends = tr("{low} to {high}", low=low, high=high) if high else ends
+    return f"{text} ({ends.replace(' – ', '–')})" if ends else text
 
 
 def brief_interval_text(key: str, value: Value) -> str:
@@ -194,14 +207,16 @@ def p_text(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {decimal(p)}"
 
 
-def threshold_text(threshold: float, sweep: Sweep | None) -> str:
-    """Exactly, up to six digits. A longer one is cut to as few as give the same counts when typed back."""
+def threshold_text(threshold: float, judged: Iterable[Sweep], *, picked: bool = False) -> str:
+    """With the fewest digits that select the same rows of each sweep. Up to six that the user gave stay as given."""
     exact = Decimal(repr(threshold))
-    if sweep and len(exact.normalize().as_tuple().digits) > 6:
-        here = sweep.cells(threshold)
-        for digits in range(4, 17):
-            for way in (ROUND_HALF_UP, ROUND_CEILING if sweep.lower_is_positive else ROUND_FLOOR):
-                rounded = float(Context(digits, way).plus(exact))
-                if abs(rounded) < 1e308 and sweep.cells(rounded) == here:
-                    return shortest(rounded)
+    length = len(exact.normalize().as_tuple().digits)
+    if length <= _LONGEST_TYPED and not picked:
+        return shortest(threshold)
+    sweeps = [sweep.unweighted for sweep in judged]
+    here = [sweep.cells(threshold) for sweep in sweeps]
+    for digits, way in product(range(1, length), (ROUND_HALF_UP, ROUND_FLOOR, ROUND_CEILING)):
+        rounded = float(Context(digits, way).plus(exact))
+        if abs(rounded) < 1e308 and [sweep.cells(rounded) for sweep in sweeps] == here:
+            return shortest(rounded)
     return shortest(threshold)

@@ -151,7 +151,7 @@ def _has_totals(values: Ints) -> bool:
 
 def _enlarged(evaluation: Evaluation, matrix: Confusion) -> Workspace:
     """Shows a matrix with more classes. The costs, prevalence and population go, since they are for two classes."""
-    terms = Terms(beta=evaluation.terms.beta, level=evaluation.terms.level)
+    terms = Terms().under(evaluation.terms)
     return replace(_showing(evaluation, matrix), terms=terms)
 
 

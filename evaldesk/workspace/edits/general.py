@@ -7,6 +7,7 @@ from typing import Any
 from evaldesk.core.data.simulation import Simulation
 from evaldesk.core.metrics.prices import Price
 from evaldesk.core.metrics.terms import Terms
+from evaldesk.core.metrics.values import SAMPLED
 from evaldesk.workspace.edits.model_thresholds import keeping_own_thresholds
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.state import Filter, Split, View, Workspace, Zoom
@@ -48,7 +49,7 @@ def _with_terms(evaluation: Evaluation, terms: Terms) -> Workspace:
 
 
 def open_other(evaluation: Evaluation, other: Workspace) -> Workspace:
-    """Other data, keeping what belongs to the person and not to the file: scenarios, notes and the way of showing."""
+    """Other data, keeping what belongs to the person and not to the file, and the way of showing."""
     old = evaluation.workspace
     view = other.view
     if view == View():
@@ -57,16 +58,13 @@ def open_other(evaluation: Evaluation, other: Workspace) -> Workspace:
             shares=old.view.shares,
             metrics=old.view.metrics,
             clinical=old.view.clinical,
+            numbers=old.view.numbers,
             curves=old.view.curves,
         )
-    return replace(
-        other,
-        terms=replace(other.terms, level=old.terms.level, beta=old.terms.beta),
-        scenarios=old.scenarios,
-        baseline=old.baseline,
-        notes=old.notes,
-        view=view,
-    )
+    terms = other.terms.under(old.terms)
+    if other.basis & SAMPLED:  # it has methods of its own
+        terms = replace(terms, interval_method=Terms.interval_method, ratio_method=Terms.ratio_method)
+    return replace(other.with_work_of(old), terms=terms, view=view)
 
 
 def simulate(evaluation: Evaluation, **fields: Any) -> Workspace:

@@ -86,7 +86,7 @@ def _for_other_scores(workspace: Workspace) -> Workspace:
 
 def for_other_classes(workspace: Workspace) -> Workspace:
     """Also without the costs and the prevalence."""
-    return replace(_for_other_scores(workspace), terms=Terms(beta=workspace.terms.beta, level=workspace.terms.level))
+    return replace(_for_other_scores(workspace), terms=Terms().under(workspace.terms))
 
 
 def set_weight(evaluation: Evaluation, column: str | None) -> Workspace:

@@ -18,7 +18,7 @@ def restore(evaluation: Evaluation, index: int) -> Workspace:
     old = evaluation.workspace
     kept = old.scenarios[index].workspace
     view = old.view if kept.source == old.source else replace(old.view, zooms=())
-    return replace(kept, scenarios=old.scenarios, baseline=old.baseline, notes=old.notes, view=view)
+    return replace(kept.with_work_of(old), view=view)
 
 
 def restore_counts(evaluation: Evaluation, index: int) -> Workspace:
@@ -42,11 +42,8 @@ def counts_alone(workspace: Workspace, counts: Confusion) -> Workspace:
         counts,
         kept_counts=kept_counts,
         terms=terms.with_prices(None) if terms.cost_columns else terms,
-        scenarios=workspace.scenarios,
-        baseline=workspace.baseline,
-        notes=workspace.notes,
         view=workspace.view,
-    )
+    ).with_work_of(workspace)
 
 
 def rename(evaluation: Evaluation, index: int, name: str) -> Workspace:

@@ -103,7 +103,9 @@ class LabelBoard:
             return label_stages.average_of_scores(self.data, metric.part or "", self._lower, level)
         if key == "exact_match":
             moving = self.desk.label or 0
-            found = label_stages.exact_match(self.data, self.thresholds, self._lower, level, moving, interval=interval)
+            found = label_stages.exact_match(
+                self.data, self.thresholds, self._lower, self.terms, moving, interval=interval
+            )
         elif interval:
             found = label_stages.averages(self.data, self.thresholds, self._lower, level)[key]
         else:
@@ -149,4 +151,4 @@ class LabelBoard:
 def terms_of_all_labels(terms: Terms) -> Terms:
     """Without what holds for one label only: its prevalence, its amounts, its day and its reviews."""
     costs = None if terms.cost_columns else terms.costs
-    return Terms(beta=terms.beta, level=terms.level, costs=costs, population=terms.population, per_day=terms.per_day)
+    return Terms(costs=costs, population=terms.population, per_day=terms.per_day).under(terms)

@@ -108,19 +108,19 @@ def _others_right(data: Predictions, others: Thresholds, lower: bool, but: int) 
 
 
 def exact_match(
-    data: Predictions, thresholds: Thresholds, lower: bool, level: float, moving: int, *, interval: bool
+    data: Predictions, thresholds: Thresholds, lower: bool, terms: Terms, moving: int, *, interval: bool
 ) -> Value:
     """While one label's line is `moving`, only that label is looked at again."""
     others = _others_right(data, thresholds[:moving] + thresholds[moving + 1 :], lower, moving)
-    return _exact_match(data, thresholds, lower, level, interval, moving=moving, others=others)
+    return _exact_match(data, thresholds, lower, terms, interval, moving=moving, others=others)
 
 
 @stage(keep=4, work=lambda data: len(data) / 10)
 def _exact_match(
-    data: Predictions, thresholds: Thresholds, lower: bool, level: float, interval: bool, *, moving: int, others: Mask
+    data: Predictions, thresholds: Thresholds, lower: bool, terms: Terms, interval: bool, *, moving: int, others: Mask
 ) -> Value:
     wrong = _is_wrong(data.labels[moving], sweeps(data, lower)[moving], thresholds[moving])
-    return share_of_rows(others & ~wrong, data.sampling, level, interval=interval)
+    return share_of_rows(others & ~wrong, data.sampling, terms, interval=interval)
 
 
 @stage(keep=4, work=_work)

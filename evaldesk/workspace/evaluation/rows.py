@@ -92,7 +92,17 @@ def have_same_listings(one: Evaluation, other: Evaluation) -> bool:
 
 def _bare(evaluation: Evaluation) -> Evaluation:
     """Without the settings that leave the rows as they are, so that changing one of them finds the listing cached."""
-    return evaluation.varied(what_if=False, typed=None, keep_totals=False, scenarios=(), notes="", view=View(), by=None)
+    return evaluation.varied(
+        what_if=False,
+        typed=None,
+        keep_totals=False,
+        scenarios=(),
+        requirements=(),
+        title="",
+        notes="",
+        view=View(),
+        by=None,
+    )
 
 
 @stage(keep=2, work=reads_the_file)

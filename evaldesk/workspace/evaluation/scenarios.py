@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from evaldesk.core.data.zones import Ledger, Zones
+from evaldesk.core.inference.intervals import DRAWS
 from evaldesk.core.metrics.any_matrix import of_matrix
 from evaldesk.core.metrics.policy import COST, POLICY_METRICS, of_ledger
 from evaldesk.core.metrics.values import SAMPLED, Basis, Value
@@ -41,16 +42,29 @@ def ledger_of(scenario: Scenario, evaluation: Evaluation) -> Ledger:
     return Ledger(scenario.cases or scenario.counts.cells, money)
 
 
-def scenario_value(scenario: Scenario, key: str, evaluation: Evaluation) -> Value:
-    """Under the present terms. Only its sums are kept, which give no interval for weighted or clustered rows."""
+def scenario_value(scenario: Scenario, key: str, evaluation: Evaluation, *, in_full: bool = False) -> Value:
+    """Under the present terms. Unless `in_full`, it has only an interval that its counts give at once.
+
+    Only its sums are kept, so weights, clusters and amounts have an interval only while its rows are on show.
+    """
     terms = evaluation.terms
-    if scenario.counts.binary and goes_by_ledger(key, terms):
+    by_ledger = scenario.counts.binary and goes_by_ledger(key, terms)
+    is_sampled = scenario.workspace.basis & SAMPLED
+    if in_full and (by_ledger or is_sampled) and (own := _on_its_rows(evaluation, scenario)) and key in own.keys:
+        return replace(own.value(key), optimistic=False)
+    if by_ledger:
         ledger = ledger_of(scenario, evaluation)
         if key == "cost":
             return of_ledger(COST, ledger.mapped(lambda cells: Zones.of(cells).at_first_line), terms)
         return of_ledger(POLICY_METRICS[key], ledger, terms)
-    value = of_matrix(key, scenario.counts, terms)
-    return value.without_interval() if scenario.workspace.basis & SAMPLED else value
+    value = of_matrix(key, scenario.counts, terms, DRAWS if in_full else 0)
+    return value.without_interval() if is_sampled else value
+
+
+def _on_its_rows(evaluation: Evaluation, scenario: Scenario) -> Evaluation | None:
+    if Basis.WHAT_IF in scenario.workspace.basis or not is_of_this_data(evaluation, scenario):
+        return None
+    return _at_its_lines(evaluation.without_what_if, scenario)
 
 
 def compared_keys(evaluation: Evaluation) -> tuple[str, ...]:
@@ -69,7 +83,7 @@ def as_scenario(evaluation: Evaluation, name: str) -> Scenario:
     if isinstance(evaluation, ManyLabels):
         raise needs_one_label("--scenario")
     workspace = evaluation.workspace
-    kept = replace(workspace, scenarios=(), baseline=None, notes="", view=View())
+    kept = replace(workspace.without_work(), view=View())
     return replace(on_show(evaluation, unused_name(name, workspace.scenarios)), workspace=kept)
 
 

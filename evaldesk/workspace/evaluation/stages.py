@@ -101,12 +101,12 @@ def top_scores(predictions: Predictions) -> TopScores:
 
 
 @stage(keep=16, work=lambda predictions: 4 * _score_count(predictions))
-def class_score_metric(predictions: Predictions, key: str, level: float) -> Value:
+def class_score_metric(predictions: Predictions, key: str, terms: Terms) -> Value:
     of_scores = MANY_CLASS_METRICS[key].of_scores
     assert of_scores
     amounts = predictions.sampling.amounts
     has_cases = len(predictions) and (amounts is None or amounts.any())
-    return of_scores(predictions, level) if has_cases else undefined(measure.NO_ROWS)
+    return of_scores(predictions, terms) if has_cases else undefined(measure.NO_ROWS)
 
 
 @stage(keep=1, work=sweep_rows)

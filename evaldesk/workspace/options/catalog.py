@@ -10,11 +10,12 @@ from evaldesk.workspace.options.judging import JudgingOptions
 from evaldesk.workspace.options.on_show import OnShow
 from evaldesk.workspace.options.option import options_in, value_at
 from evaldesk.workspace.options.policy import PolicyOptions
+from evaldesk.workspace.options.reporting import ReportingOptions
 from evaldesk.workspace.options.showing import ShowingOptions
 from evaldesk.workspace.state import Bundled, Workspace, file_of
 
 
-class WorkspaceOptions(DataOptions, PolicyOptions, JudgingOptions, ShowingOptions, total=False):
+class WorkspaceOptions(DataOptions, PolicyOptions, JudgingOptions, ShowingOptions, ReportingOptions, total=False):
     pass
 
 

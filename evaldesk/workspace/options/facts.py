@@ -12,9 +12,9 @@ from evaldesk.load.counts import narrow, parse_count
 from evaldesk.messages import msg
 from evaldesk.workspace.edits.counts import whole_cases
 from evaldesk.workspace.evaluation import Evaluation, TwoClass
+from evaldesk.workspace.metric_keys import SYNONYMS
 from evaldesk.workspace.options.forms import Form, matrix_from, named, number
 
-_SYNONYMS = {"sensitivity": "recall", "ppv": "precision"}
 _BEFORE_A_KEY = re.compile(r"[,;、]\s*(?=[a-z]|$)", re.IGNORECASE)  # other commas group thousands, or mark decimals
 
 
@@ -22,8 +22,8 @@ def _facts(flag: str, allowed: Iterable[str], given: Any) -> Facts:
     items = filter(None, _BEFORE_A_KEY.split(narrow(given))) if isinstance(given, str) else given
     facts: dict[str, float] = {}
     for name, value in named(items, f"{flag} KEY=X,KEY=X"):
-        key = one_of(flag, name.strip().lower().replace("-", "_"), dict.fromkeys((*allowed, *_SYNONYMS)))
-        key = _SYNONYMS.get(key, key)
+        key = one_of(flag, name.strip().lower().replace("-", "_"), dict.fromkeys((*allowed, *SYNONYMS)))
+        key = SYNONYMS.get(key, key)
         if key in facts:
             raise InputError(msg("“{key}” is given twice in {name}.", key=key, name=flag))
         facts[key] = parse_count(str(value)) if key in SIZES else number(value)

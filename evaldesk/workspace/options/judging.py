@@ -332,10 +332,6 @@ class JudgingOptions(TypedDict, total=False):
             in_use=lambda shown: None if shown.workspace.terms.per_day else shown.workspace.terms.population,
         ),
     ]
-    level: Annotated[
-        Number | None,
-        Option("L", NUMBER, msg("of intervals and guarantees; 0.95 by default"), "terms.level", check=ranges.level),
-    ]
     margin: Annotated[
         Number | None,
         Option(
@@ -391,4 +387,3 @@ class JudgingOptions(TypedDict, total=False):
             in_use=_scenarios_in_use,
         ),
     ]
-    notes: Annotated[str | None, Option("TEXT", TEXT, msg("your own words, for the reports"), "notes")]

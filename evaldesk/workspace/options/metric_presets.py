@@ -3,15 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from evaldesk.core.metrics.many_class import MANY_CLASS_METRICS
-from evaldesk.core.metrics.many_labels import MANY_LABEL_METRICS
-from evaldesk.core.metrics.policy import POLICY_METRICS
-from evaldesk.core.metrics.two_class import CLINICAL, TWO_CLASS_MAIN, TWO_CLASS_METRICS
+from evaldesk.core.metrics.two_class import CLINICAL, TWO_CLASS_MAIN
 from evaldesk.errors import one_of
 from evaldesk.workspace.edits.clinical import is_switched_on
+from evaldesk.workspace.metric_keys import METRIC_KEYS
 from evaldesk.workspace.state import View
-
-METRIC_KEYS = tuple(dict.fromkeys((*TWO_CLASS_METRICS, *MANY_CLASS_METRICS, *MANY_LABEL_METRICS, *POLICY_METRICS)))
 
 
 def preset(words: Iterable[str]) -> dict[str, Any]:

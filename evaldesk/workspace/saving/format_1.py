@@ -22,6 +22,7 @@ from evaldesk.core.thresholds.picks import FLOORS, OPTIMA, Rule
 from evaldesk.errors import InputError, one_of
 from evaldesk.load.source import Comparing, MemorySource, ModelColumns, OtherFile, Reading
 from evaldesk.messages import msg
+from evaldesk.workspace.edits.requirements import requirement_from
 from evaldesk.workspace.examples import EXAMPLES
 from evaldesk.workspace.options.catalog import checked
 from evaldesk.workspace.ranges import checked_simulation
@@ -32,6 +33,7 @@ from evaldesk.workspace.state import (
     Filter,
     KeptCounts,
     LabelLine,
+    Requirement,
     Scenario,
     Split,
     View,
@@ -143,6 +145,8 @@ KEYS: dict[type, dict[str, str]] = {
         "filters": "filters",
         "scenarios": "scenarios",
         "baseline": "baseline",
+        "requirements": "requirements",
+        "title": "title",
         "notes": "notes",
         "view": "view",
         "kept_counts": "kept_counts",
@@ -184,6 +188,7 @@ KEYS: dict[type, dict[str, str]] = {
     Comparing: {"files": "files", "key": "key", "unpaired": "unpaired"},
     OtherFile: {"source": "source", "reading": "reading"},
     LabelLine: {"label": "label", "threshold": "threshold", "rule": "rule"},
+    Requirement: {"key": "key", "bound": "bound", "at_most": "at_most", "of_change": "of_change", "end": "end"},
     Rule: {"key": "key", "target": "target", "guarantee": "guarantee"},
     Terms: {
         "beta": "beta",
@@ -197,6 +202,8 @@ KEYS: dict[type, dict[str, str]] = {
         "review_budget": "review_budget",
         "per_day": "per_day",
         "day_column": "day_column",
+        "interval_method": "interval_method",
+        "ratio_method": "ratio_method",
     },
     Cells: {"tp": "tp", "fn": "fn", "fp": "fp", "tn": "tn"},
     Split: {"column": "column", "period": "period"},
@@ -223,6 +230,7 @@ KEYS: dict[type, dict[str, str]] = {
         "order": "order",
         "metrics": "metrics",
         "clinical": "clinical",
+        "numbers": "numbers",
         "curves": "curves",
         "group_metric": "group_metric",
         "compared": "compared",
@@ -272,6 +280,8 @@ def check(record: object) -> None:
             checked_simulation(record)
         case Rule():
             one_of("rule", record.key, (*OPTIMA, *FLOORS, "top"))
+        case Requirement():
+            requirement_from(str(record))
         case Split() if record.period is not None:
             one_of("period", record.period, PERIODS)
         case Workspace():

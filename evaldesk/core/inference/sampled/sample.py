@@ -149,6 +149,13 @@ class Sample:
             return None
         return from_draws(lower, value, level)[0], from_draws(higher, value, level)[1]
 
+    @property
+    def is_plain(self) -> bool:
+        """The rows are independent, and each counts for one."""
+        return (
+            self.clusters is None and np.array_equal(self.totals, self.rows) and np.array_equal(self.squares, self.rows)
+        )
+
     def merged(self, cells: Sequence[int]) -> "Sample":
         """With each cell added to the one whose place is given for it."""
         adding = np.eye(max(cells) + 1, dtype=np.int64)[:, list(cells)]

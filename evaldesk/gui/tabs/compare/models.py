@@ -42,6 +42,7 @@ class ModelsPage(TablePane):
         beside = scrolling(down(self.verdicts, None))
         tools = (self._all, columns, add_file, pairing)
         super().__init__(services, "models", *tools, chosen=self._cell_chosen, notes_shown=0, beside=beside)
+        self.view.copy_in_full = partial(services.exporter.copy_table, "models")
         self.show_when(lambda evaluation: evaluation.workspace.comparing.files, pairing)
 
     def _cell_chosen(self, row: int, column: int) -> None:

@@ -15,7 +15,7 @@ from evaldesk.gui.widgets.text import literal
 from evaldesk.messages import paragraph, tr
 from evaldesk.present.scopes import SCENARIOS
 from evaldesk.present.tables.description import Cell, ResultTable
-from evaldesk.present.tables.scenarios import FIRST_PINNED_COLUMN
+from evaldesk.present.tables.scenarios import FIRST_PINNED_COLUMN, scenarios_table
 from evaldesk.present.text.names import scenario_name, short
 from evaldesk.workspace import edits
 from evaldesk.workspace.edits import scenarios
@@ -43,6 +43,7 @@ class ScenariosPage(TablePane):
         self.header.sectionClicked.connect(self._column_chosen)
         self.header.close_wanted.connect(lambda column: self.desk.apply(scenarios.remove, column - FIRST_PINNED_COLUMN))
         self.view.setHorizontalHeader(self.header)
+        self.view.copy_in_full = partial(services.exporter.copy_table, "scenarios")
         self.view.marked_column = FIRST_PINNED_COLUMN - 1
         self.show_when(SCENARIOS.covers, self._arrange)
 
@@ -86,7 +87,7 @@ class ScenariosPage(TablePane):
         super().draw(evaluation)
 
     def table(self, evaluation: Evaluation) -> ResultTable:
-        table = super().table(evaluation)
+        table = scenarios_table(evaluation, intervals=False)
         hints = [tr("Green is better, and magenta worse."), tr("Click a scenario to restore it.")]
         *rows, (heading, *origins) = table.rows
         brief = (Cell(short(cell.text, _LONGEST_ORIGIN), color=cell.color, tip=cell.text) for cell in origins)

@@ -39,7 +39,9 @@ def people_figure(evaluation: TwoClass, canvas: Canvas) -> Figure:
         told = "<1" if share and not count else numbers.count(count)
         label = f"{cell.upper()} {told} · {CELL_NICKNAMES[cell]}"
         alpha = lit[cell] if lit else 1.0
-        marks.append(Points(cell, across, down, size=0.95 * pitch(columns), color=cell, alpha=alpha, label=label))
+        shape = len(marks) if canvas.grey else 0
+        size = 0.95 * pitch(columns)
+        marks.append(Points(cell, across, down, size=size, shape=shape, color=cell, alpha=alpha, label=label))
     caption = tr(
         "{share} really are “{label}”. Each dot is one of 1,000, and the counts are rounded.",
         share=numbers.percent(expected.positives / expected.total),

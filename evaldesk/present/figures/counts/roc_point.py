@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from evaldesk.messages import paragraph, tr
 from evaldesk.present.figures.curves.points import pinned_points, place_of
-from evaldesk.present.figures.curves.traces import CHANCE, FALSE_POSITIVE_RATE, UNIT
+from evaldesk.present.figures.curves.traces import CHANCE, FALSE_POSITIVE_RATE, UNIT, axis_name
 from evaldesk.present.figures.description import Axis, Canvas, Figure, Mark, Points, Whiskers, floats
 from evaldesk.present.scopes import BOTH_CLASSES
 from evaldesk.present.serving import serves
@@ -18,7 +18,7 @@ _KEYS = (FALSE_POSITIVE_RATE, "recall")
 
 @serves(BOTH_CLASSES)
 def roc_point_figure(evaluation: TwoClass, canvas: Canvas) -> Figure:
-    pinned, of_other_data = pinned_points(evaluation, _KEYS)
+    pinned, of_other_data = pinned_points(evaluation, _KEYS, canvas)
     level = numbers.exact_percent(evaluation.terms.level)
     caption = [tr("The arms are {level} intervals. Dashed: guessing.", level=level), *of_other_data]
     marks = [CHANCE, *pinned, *_point(evaluation.without_what_if, "point", "ink")]
@@ -28,7 +28,7 @@ def roc_point_figure(evaluation: TwoClass, canvas: Canvas) -> Figure:
     return Figure(
         "roc",
         tr("ROC space"),
-        Axis(tr("False positive rate"), UNIT),
+        Axis(axis_name(FALSE_POSITIVE_RATE, evaluation), UNIT),
         Axis(metric_name("recall", evaluation), UNIT),
         tuple(marks),
         caption=paragraph(caption),

@@ -9,7 +9,7 @@ import numpy as np
 from evaldesk.core.arrays import Floats
 from evaldesk.core.metrics.metric import Needs
 from evaldesk.core.thresholds.binning import usual_range
-from evaldesk.messages import tr
+from evaldesk.messages import paragraph, tr
 from evaldesk.present.figures.curves.traces import UNIT, named_models, ranges_in_view, traced_line
 from evaldesk.present.figures.description import (
     Axis,
@@ -31,6 +31,7 @@ from evaldesk.present.scopes import COST_CURVE, CURVES
 from evaldesk.present.serving import serves
 from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.metric_wording import metric_name
+from evaldesk.present.text.names import review_shown, threshold_shown
 from evaldesk.workspace.evaluation import TwoClassScores
 from evaldesk.workspace.evaluation.caching import instant, stage
 
@@ -58,6 +59,7 @@ def thresholds_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
         Axis(tr("Threshold"), x_range),
         Axis(tr("Value"), y_range),
         (*lines, *at_threshold(evaluation, keys, x_range, y_range)),
+        caption=paragraph(line_caption(evaluation, x_range)),
         basis=basis_line(evaluation, leaving_out=("population",)),
         legend="above",
         threshold_at=ScoreAxis().threshold_at,
@@ -68,7 +70,7 @@ def thresholds_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
 def cost_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     x_range, _ = ranges_in_view(evaluation, "cost", padded(_usual_range(evaluation.sweep)), UNIT)
     keys = ("threshold", "cost")
-    models = [(model, name) for model, name in named_models(evaluation) if _costs_compare(model)]
+    models = [(model, name) for model, name in named_models(evaluation, canvas) if _costs_compare(model)]
     lines = [
         traced_line(
             _for_all_cases(model), f"model{model.model}", keys, x_range, canvas, series(model.model), name or None
@@ -76,6 +78,7 @@ def cost_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
         for model, name in models
     ]
     has_gaps = any(_lacks_rows(model) for model, _ in models)
+    scaled_up = tr("A model that lacks some scores has its cost scaled up to all the cases.")
     constant = min(cost for cost in evaluation.without_what_if.constant_costs() if cost is not None)
     low = min(float(line.y.min()) for line in lines if len(line.y))
     high = float(lines[0].y.max())
@@ -93,9 +96,9 @@ def cost_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
         "cost",
         tr("Cost of one line, by threshold") if evaluation.has_band else tr("Cost by threshold"),
         Axis(tr("Threshold"), x_range),
-        metric_axis("cost", evaluation, y_range, (canvas.height or 240) // 36),
+        metric_axis("cost", evaluation, y_range, (canvas.height or 240) // 26),
         (without_model, *lines, *levels, *at_threshold(evaluation, ["cost"], x_range, y_range)),
-        caption=tr("A model that lacks some scores has its cost scaled up to all the cases.") if has_gaps else "",
+        caption=paragraph([*line_caption(evaluation, x_range), *([scaled_up] if has_gaps else [])]),
         basis=basis_line(evaluation),
         legend="above",
         threshold_at=ScoreAxis().threshold_at,
@@ -132,6 +135,16 @@ def _for_all_cases(model: TwoClassScores) -> TwoClassScores:
         return model
     all_cases: Any = model.for_model(0).cases  # a sum of weights need not be whole
     return model.varied(terms=replace(terms, population=all_cases))
+
+
+def line_caption(evaluation: TwoClassScores, x: Range) -> list[str]:
+    """What `at_threshold` draws."""
+    said = [tr("The upright line is the threshold {threshold}.", threshold=threshold_shown(evaluation))]
+    if evaluation.review is not None:
+        said.append(tr("Shaded: sent to review, as far as {review}.", review=review_shown(evaluation)))
+    elif evaluation.pick:
+        said += ScoreAxis().nearly_caption(evaluation.pick.nearly, x)
+    return said
 
 
 def at_threshold(evaluation: TwoClassScores, keys: list[str], x: Range, y: Range) -> Iterator[Mark]:

@@ -1,5 +1,7 @@
 """Where a matrix lies on a plot of one rate against another."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from evaldesk.core.arrays import Floats
@@ -8,8 +10,8 @@ from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.values import Basis
 from evaldesk.messages import first_few, tr
 from evaldesk.present.figures.curves.traces import coordinate
-from evaldesk.present.figures.description import Mark, Points, Text, floats
-from evaldesk.present.text.names import scenario_origin, short
+from evaldesk.present.figures.description import Canvas, Mark, Points, Text, floats
+from evaldesk.present.text.names import scenario_origin
 from evaldesk.workspace.evaluation import Scored, TwoClass
 from evaldesk.workspace.evaluation.scenarios import is_of_this_data
 
@@ -20,15 +22,15 @@ def place_of(cells: Cells, keys: tuple[str, str], terms: Terms) -> tuple[Floats,
     return (floats(x), floats(y)) if np.isfinite(x + y) else (floats(), floats())
 
 
-def pinned_points(evaluation: TwoClass, keys: tuple[str, str]) -> tuple[list[Mark], list[str]]:
+def pinned_points(evaluation: TwoClass, keys: tuple[str, str], canvas: Canvas) -> tuple[list[Mark], list[str]]:
     """The scenarios' points and names, and a sentence about those that are not from this data."""
     marks: list[Mark] = []
     strangers = []
-    for index, scenario in enumerate(evaluation.workspace.scenarios):
+    for index, scenario in enumerate(evaluation.workspace.scenarios if canvas.pins else ()):
         if not scenario.counts.binary:
             continue
         name = f"scenario{index}"
-        text = short(scenario.name, 16)
+        text = canvas.fitted(scenario.name, 16)
         own = is_of_this_data(evaluation, scenario)
         if not own:
             stranger = f"{scenario.name} ({scenario_origin(scenario)})"
@@ -38,10 +40,15 @@ def pinned_points(evaluation: TwoClass, keys: tuple[str, str]) -> tuple[list[Mar
             what_if = Basis.WHAT_IF in scenario.workspace.basis
             text += f"\n({tr('what-if') if what_if else tr('other data')})"
         place = place_of(scenario.counts.cells, keys, evaluation.terms)
-        marks.append(Points(name, *place, hollow=not own, size=8, color="muted"))
+        point = Points(name, *place, hollow=not own, size=8, color="muted")
+        if canvas.crowded:
+            shape = max(1, len(evaluation.models)) + index
+            marks.append(replace(point, shape=shape, size=9, label=text.replace("\n", " ") if len(point.x) else None))
+            continue
+        marks.append(point)
         for x, y in zip(*place, strict=True):
             anchor = (1.1 if x > 0.6 else -0.1, 1.0 if y < 0.3 else 0.0)
             marks.append(Text(f"scenario_name{index}", x, y, text, anchor, color="muted", scale=0.9))
     if not strangers:
         return marks, []
-    return marks, [tr("Small hollow dots are not from this data: {scenarios}.", scenarios=first_few(strangers, 5))]
+    return marks, [tr("Small hollow marks are not from this data: {scenarios}.", scenarios=first_few(strangers, 5))]

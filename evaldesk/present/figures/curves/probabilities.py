@@ -5,8 +5,8 @@ import numpy as np
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.metrics.calibration import CalibrationCurve
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
-from evaldesk.messages import msg, tr
-from evaldesk.present.figures.curves.by_threshold import at_threshold
+from evaldesk.messages import msg, paragraph, tr
+from evaldesk.present.figures.curves.by_threshold import at_threshold, line_caption
 from evaldesk.present.figures.curves.traces import UNIT, named_models, prevalence_in_use, ranges_in_view
 from evaldesk.present.figures.description import (
     Axis,
@@ -34,7 +34,7 @@ from evaldesk.workspace.evaluation import Evaluation, ManyClass, ManyClassScores
 @serves(CALIBRATION)
 def calibration_figure(evaluation: Evaluation, canvas: Canvas) -> Figure:
     variant = _of_top_score if isinstance(evaluation, ManyClass) else _of_positive_class
-    return variant(evaluation)
+    return variant(evaluation, canvas)
 
 
 def _values(evaluation: Evaluation, *keys: str) -> dict[str, str]:
@@ -42,22 +42,26 @@ def _values(evaluation: Evaluation, *keys: str) -> dict[str, str]:
 
 
 @serves(PROBABILITIES)
-def _of_positive_class(evaluation: TwoClassScores) -> Figure:
+def _of_positive_class(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     values = _values(evaluation, "calibration_slope", "calibration_intercept", "brier", "log_loss")
     summary = tr(
         "slope {calibration_slope}\nintercept {calibration_intercept}\nBrier {brier}\nlog loss {log_loss}", **values
     )
-    return _calibration(evaluation, summary, tr("Calibration"), (tr("Predicted probability"), tr("Observed share")))
+    return _calibration(
+        evaluation, canvas, summary, tr("Calibration"), (tr("Predicted probability"), tr("Observed share"))
+    )
 
 
 @serves(TOP_PROBABILITIES)
-def _of_top_score(evaluation: ManyClassScores) -> Figure:
+def _of_top_score(evaluation: ManyClassScores, canvas: Canvas) -> Figure:
     values = _values(evaluation, "overconfidence", "calibration_error")
     summary = tr("overconfidence {overconfidence}\ncalibration error {calibration_error}", **values)
-    return _calibration(evaluation, summary, tr("Calibration of the top score"), (tr("Top score"), tr("Share right")))
+    return _calibration(
+        evaluation, canvas, summary, tr("Calibration of the top score"), (tr("Top score"), tr("Share right"))
+    )
 
 
-def _calibration(evaluation: Scored, summary: str, title: str, axis_names: tuple[str, str]) -> Figure:
+def _calibration(evaluation: Scored, canvas: Canvas, summary: str, title: str, axis_names: tuple[str, str]) -> Figure:
     curve = stages.calibration_curve(evaluation.sorted_scores, evaluation.without_what_if.terms.for_scores())
     reach = max(float(curve.predicted.max()), float(curve.high.max()))
     whole = UNIT if reach > 0.3 or not reach else padded((0.0, 1.3 * reach))  # a rare class's curve would be a speck
@@ -78,10 +82,10 @@ def _calibration(evaluation: Scored, summary: str, title: str, axis_names: tuple
             Whiskers("intervals", curve.predicted, curve.low, curve.predicted, curve.high, color=series(0), alpha=0.6),
             Line("curve", curve.predicted, curve.observed, color=series(0)),
             Points("bins", curve.predicted, curve.observed, size=5, color=series(0)),
-            Text("summary", *corner, summary, anchor, color="muted", scale=0.85),
+            *([] if canvas.crowded else [Text("summary", *corner, summary, anchor, color="muted", scale=0.85)]),
             *of_line,
         ),
-        caption=caption,
+        caption="\n".join(filter(None, (summary.replace("\n", " · ") if canvas.crowded else "", caption))),
         basis=basis_line(evaluation, leaving_out=("what_if", "population")),
         square=True,
         threshold_at=ScoreAxis().threshold_at,
@@ -121,7 +125,7 @@ def decision_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
         Line("none", floats(0, 1), floats(0, 0), guide=True, color="faint", label=tr("Treat none")),
         Line("all", thresholds, np.maximum(everyone, floor), guide=True, color="muted", label=tr("Treat all")),
     ]
-    for model, label in named_models(evaluation, tr("Model")):
+    for model, label in named_models(evaluation, canvas, tr("Model")):
         if model.sweep.probabilities and model.first_file is None:  # other rows have another prevalence
             values = np.maximum(benefit.of(model.sweep.cells_at(thresholds), evaluation.terms, thresholds), floor)
             found.append(Line(f"model{model.model}", thresholds, values, color=series(model.model), label=label))
@@ -131,6 +135,7 @@ def decision_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
         Axis(tr("Threshold"), x_range),
         Axis(tr("Net benefit"), y_range),
         (*found, *at_threshold(evaluation, ["net_benefit"], x_range, y_range)),
+        caption=paragraph(line_caption(evaluation, x_range)),
         basis=basis_line(evaluation, leaving_out=("population",)),
         legend="above",
         threshold_at=ScoreAxis().threshold_at,

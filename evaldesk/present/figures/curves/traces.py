@@ -21,7 +21,6 @@ from evaldesk.present.scopes import CURVES
 from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
 from evaldesk.present.text.metric_wording import metric_name, traded_keys
-from evaldesk.present.text.names import short
 from evaldesk.workspace.evaluation import Evaluation, TwoClassScores, stages
 from evaldesk.workspace.evaluation.caching import stage
 from evaldesk.workspace.evaluation.comparing.models import scored_models
@@ -50,11 +49,17 @@ def reading_at(evaluation: TwoClassScores, threshold: float) -> str:
 
     return "\n".join(
         [
-            f"{tr('Threshold')} {numbers.threshold_text(threshold, sweep)}",
+            f"{tr('Threshold')} {numbers.threshold_text(threshold, [sweep])}",
             numbers.cells_text(cells),
             " · ".join(map(named, traded_keys(evaluation))),
         ]
     )
+
+
+def axis_name(key: str, evaluation: Evaluation) -> str:
+    if key != FALSE_POSITIVE_RATE:
+        return metric_name(key, evaluation)
+    return tr("1 − specificity") if evaluation.view.clinical else tr("False positive rate")
 
 
 def coordinate(key: str, cells: Cells, terms: Terms) -> Floats:
@@ -109,9 +114,8 @@ def traced_line(
     # Widths are rounded up, so that resizing the window seldom starts the work again.
     columns = None if canvas.every_point else 512 * int(canvas.width * canvas.density // 512 + 1)
     # Without the terms that do not bear on it, for the same reason.
-    terms = replace(
-        model.terms if "cost" in keys else model.terms.with_prices(None), level=Terms().level, review_budget=None
-    )
+    terms = model.terms if "cost" in keys else model.terms.with_prices(None)
+    terms = replace(terms.under(Terms(beta=terms.beta)), review_budget=None)
     trace = _trace(model.sweep, *keys, terms, window, columns)
     return Line(name, trace.x, trace.y, thresholds=trace.thresholds, color=color, label=label)
 
@@ -122,9 +126,10 @@ def ranges_in_view(evaluation: Evaluation, figure: str, x: Range, y: Range) -> t
     return (zoom.x, zoom.y or y) if zoom else (x, y)
 
 
-def named_models(evaluation: TwoClassScores, unnamed: str = "") -> list[tuple[TwoClassScores, str]]:
+def named_models(evaluation: TwoClassScores, canvas: Canvas, unnamed: str = "") -> list[tuple[TwoClassScores, str]]:
     """Each model that has scores, with its name for a legend. A lone one is `unnamed`."""
-    return [(model, short(model.model_name, 22)) for model in scored_models(evaluation)] or [(evaluation, unnamed)]
+    named = [(model, canvas.fitted(model.model_name, 22)) for model in scored_models(evaluation)]
+    return named or [(evaluation, unnamed)]
 
 
 def prevalence_in_use(evaluation: TwoClassScores) -> float:

@@ -7,13 +7,14 @@ import numpy as np
 
 from evaldesk.core.arrays import Floats
 from evaldesk.core.thresholds.ranked import as_threshold
-from evaldesk.messages import paragraph, tr
+from evaldesk.messages import msg, paragraph, tr
 from evaldesk.present.figures.counts.roc_point import roc_point_figure
 from evaldesk.present.figures.curves.points import pinned_points, place_of
 from evaldesk.present.figures.curves.traces import (
     CHANCE,
     FALSE_POSITIVE_RATE,
     UNIT,
+    axis_name,
     named_models,
     prevalence_in_use,
     ranges_in_view,
@@ -21,6 +22,7 @@ from evaldesk.present.figures.curves.traces import (
 )
 from evaldesk.present.figures.description import (
     Axis,
+    Band,
     Canvas,
     Figure,
     Line,
@@ -34,11 +36,13 @@ from evaldesk.present.figures.palette import series
 from evaldesk.present.scopes import CURVES, RATES
 from evaldesk.present.serving import serves, variant_for
 from evaldesk.present.tables.description import value_cell
+from evaldesk.present.tables.metrics import interval_note
 from evaldesk.present.text.departures import basis_line
-from evaldesk.present.text.metric_wording import metric_name
-from evaldesk.present.text.names import review_shown, short, threshold_shown
+from evaldesk.present.text.names import review_shown, threshold_shown
+from evaldesk.present.text.numbers import exact_percent
 from evaldesk.workspace.evaluation import TwoClass, TwoClassScores
 from evaldesk.workspace.evaluation.comparing.models import each_model
+from evaldesk.workspace.evaluation.samples import band_of_roc
 
 _SUMMARY_NAMES = {"roc_auc": "AUC", "average_precision": "AP"}
 
@@ -52,18 +56,31 @@ def roc_figure(evaluation: TwoClass, canvas: Canvas) -> Figure:
 def _roc_curve(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     keys = (FALSE_POSITIVE_RATE, "recall")
     figure = _trade_off(evaluation, canvas, "roc", tr("ROC curve"), keys, [CHANCE], "roc_auc")
-    basis = basis_line(evaluation, leaving_out=("population", "restated"))  # no prevalence moves it
-    return replace(figure, basis=basis)
+    figure = replace(figure, basis=basis_line(evaluation, leaving_out=("population", "restated")))  # neither moves it
+    # The band follows too few of the curve's points to be enlarged.
+    band = None if evaluation.view.zoom("roc") else band_of_roc(evaluation.sweep, evaluation.terms)
+    if band is None:
+        return figure
+    said = msg("Shaded: the pointwise {level} confidence band of “{model}”.")
+    if not evaluation.models:
+        said = msg("Shaded: the pointwise {level} confidence band.")
+    told = said.filled(level=exact_percent(evaluation.terms.level), model=evaluation.model_name)
+    shaded = Band("band", *band, color=series(0), alpha=0.13)
+    return replace(figure, marks=(shaded, *figure.marks), caption=paragraph([told, figure.caption]))
 
 
 @serves(CURVES)
 def pr_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     share = prevalence_in_use(evaluation)
-    guides = [*_CONTOURS, Line("baseline", floats(0, 1), floats(share, share), guide=True, color="muted")]
+    contours = [mark for mark in _CONTOURS if not (canvas.for_print and isinstance(mark, Text))]
+    guides = [*contours, Line("baseline", floats(0, 1), floats(share, share), guide=True, color="muted")]
     keys = ("recall", "precision")
     figure = _trade_off(evaluation, canvas, "pr", tr("Precision–recall"), keys, guides, "average_precision")
     runs_high = (evaluation.without_what_if.value("average_precision").value or 0) > 0.5
-    return replace(figure, legend="lower left" if runs_high else "upper right")
+    key = tr("Faint curves: F1 of 0.2, 0.4, 0.6 and 0.8. Level dashes: guessing.")
+    return replace(
+        figure, legend="lower left" if runs_high else "upper right", caption=paragraph([figure.caption, key])
+    )
 
 
 @serves(CURVES)
@@ -84,12 +101,12 @@ def _trade_off(
     """A curve for each model, with its point, the pinned scenarios and the what-if. The legend gives `summary`."""
     x_range, y_range = ranges_in_view(evaluation, name, UNIT, UNIT)
     terms = evaluation.terms
+    with_interval = canvas.for_print or (canvas.width > 300 and not evaluation.models)
     lines = []
     points: list[Mark] = []
-    for model, label in named_models(evaluation.without_what_if):
+    for model, label in named_models(evaluation.without_what_if, canvas):
         index = model.model
         if summary:
-            with_interval = canvas.width > 300 and not evaluation.models
             area = value_cell(summary, model.value(summary), evaluation.view, with_interval).text
             label = f"{label}  {_SUMMARY_NAMES[summary]} {area}".strip()
         lines.append(traced_line(model, f"model{index}", keys, x_range, canvas, series(index), label or None))
@@ -97,9 +114,11 @@ def _trade_off(
         points.append(Points(f"point{index}", *place, size=7 if index else 11, color=series(index) if index else "ink"))
     for other in each_model(evaluation.without_what_if):
         if not isinstance(other, TwoClassScores):  # labels have one point, and no curve
-            place, name = place_of(other.observed.cells, keys, terms), short(other.model_name, 22)
-            points.append(Points(f"point{other.model}", *place, size=8, color=series(other.model), label=name))
-    pinned, of_other_data = pinned_points(evaluation, keys)
+            place, name = place_of(other.observed.cells, keys, terms), canvas.fitted(other.model_name, 22)
+            points.append(
+                Points(f"point{other.model}", *place, size=8, shape=other.model, color=series(other.model), label=name)
+            )
+    pinned, of_other_data = pinned_points(evaluation, keys, canvas)
     points += pinned
     if evaluation.what_if:
         place = place_of(evaluation.matrix.cells, keys, terms)
@@ -113,13 +132,16 @@ def _trade_off(
         caption.append(
             tr("The smaller one further along is at the second line, {review}.", review=review_shown(evaluation))
         )
+    if evaluation.what_if:
+        caption.append(tr("The large hollow dot is the what-if."))
+    if summary and with_interval:
+        caption.append(interval_note(evaluation))
     x_key, y_key = keys
-    x_label = tr("False positive rate") if x_key == FALSE_POSITIVE_RATE else metric_name(x_key, evaluation)
     return Figure(
         name,
         title,
-        Axis(x_label, x_range),
-        Axis(metric_name(y_key, evaluation), y_range),
+        Axis(axis_name(x_key, evaluation), x_range),
+        Axis(axis_name(y_key, evaluation), y_range),
         (*guides, *reversed(lines), *points),  # the first model's line lies on top
         caption=paragraph([*caption, *of_other_data]),
         basis=basis_line(evaluation, leaving_out=("population",)),

@@ -1,17 +1,16 @@
 """Where there are no scores, the histogram's place shows the counts as areas."""
 
-import math
-
 import numpy as np
 
 from evaldesk.messages import tr
 from evaldesk.present.figures.description import Axis, Boxes, Canvas, Figure, Mark, Text, floats
+from evaldesk.present.figures.histogram.labels import sides_caption
 from evaldesk.present.scopes import MANY_CLASS, TWO_CLASS
 from evaldesk.present.serving import serves
 from evaldesk.present.text import numbers
 from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.explanations import emphasis
-from evaldesk.present.text.names import CELL_NICKNAMES, class_names, short
+from evaldesk.present.text.names import CELL_NICKNAMES, class_names
 from evaldesk.workspace.evaluation import ManyClass, TwoClass
 
 
@@ -30,20 +29,27 @@ def four_areas(evaluation: TwoClass, canvas: Canvas) -> Figure:
         y, anchor_y = (-0.02, 0.0) if side else (1.02, 1.0)
         for cell, left, right, edge in ((passed, 0.0, cut, 0.0), (flagged, cut, 1.0, 1.0)):
             count = getattr(cells, cell)
-            if count:
-                area = (floats(left), floats(right), floats(bottom), floats(top))
-                found.append(Boxes(cell, *area, np.array([count]), color=cell, alpha=lit[cell] if lit else 1.0))
             text = f"{cell.upper()} {numbers.count(count)}"
             text += f" · {CELL_NICKNAMES[cell]}" if canvas.width > 640 else ""
+            if count or canvas.crowded:
+                area = (floats(left), floats(right), floats(bottom), floats(top), np.array([count]))
+                key = text if canvas.crowded else None
+                found.append(Boxes(cell, *area, color=cell, alpha=lit[cell] if lit else 1.0, label=key))
             found.append(Text(f"count_{cell}", edge, y, text, (edge, anchor_y), bold=True, color=f"{cell}_text"))
-        label = tr("Actually {label}", label=short(name, canvas.width // 40))
+        label = tr("Actually {label}", label=canvas.fitted(name, canvas.width // 40))
         found.append(Text(f"class_{side}", 0.5, y, label, (0.5, anchor_y), color="muted"))
+    caption = ""
+    if canvas.crowded:
+        found = [mark for mark in found if not isinstance(mark, Text)]
+        caption = sides_caption(*(tr("Actually {label}", label=name) for name in names))
     return Figure(
         "histogram",
         tr("Counts as areas"),
         Axis("", (-0.01, 1.01), (), categories=True),
-        Axis("", (-0.16, 1.16), (), categories=True),
+        Axis("", (-0.01, 1.01) if canvas.crowded else (-0.16, 1.16), (), categories=True),
         tuple(found),
+        caption=caption,
+        legend="above",
         basis=basis_line(evaluation, leaving_out=("restated", "population")),
     )
 
@@ -56,15 +62,15 @@ def bar_for_each_class(evaluation: ManyClass, canvas: Canvas) -> Figure:
     right = cells.tp.astype(np.float64)
     all_rows = cells.positives.astype(np.float64)
     half = 0.42 if size < 60 else 0.5
-    every = math.ceil(size * 56 / canvas.width)
+    every = canvas.named_every(size, 56, canvas.width)
     ticks = tuple(
-        (float(index), short(evaluation.classes[index], max(6, canvas.width * every // size // 9)))
+        (float(index), canvas.fitted(evaluation.classes[index], max(6, canvas.width * every // size // 9)))
         for index in range(0, size, every)
     )
     return Figure(
         "histogram",
         tr("Cases of each class") if evaluation.weighted_by else tr("Rows of each class"),
-        Axis(tr("Actual"), (-0.6, size - 0.4), ticks),
+        Axis(tr("Actual"), (-0.6, size - 0.4), ticks, of_names=True),
         Axis(tr("Cases"), (0.0, 1.35 * (float(all_rows.max()) or 1.0))),
         (
             Boxes("right", x - half, x + half, np.zeros(size), right, cells.tp, color="tp", label=tr("right")),

@@ -12,11 +12,22 @@ from evaldesk.core.arrays import Amounts
 from evaldesk.core.data.confusion import Cells
 from evaldesk.core.data.zones import Lines, Zones
 from evaldesk.core.thresholds.binning import bins_for
-from evaldesk.messages import tr
-from evaldesk.present.figures.description import Axis, Boxes, Canvas, Figure, Mark, ThresholdLine, floats, padded
+from evaldesk.messages import paragraph, tr
+from evaldesk.present.figures.description import (
+    Axis,
+    Boxes,
+    Canvas,
+    Figure,
+    Mark,
+    Range,
+    Text,
+    ThresholdLine,
+    floats,
+    padded,
+)
 from evaldesk.present.figures.histogram.areas import bar_for_each_class, four_areas
 from evaldesk.present.figures.histogram.bars import BarPart, Bars
-from evaldesk.present.figures.histogram.labels import HistogramLabels, histogram_words
+from evaldesk.present.figures.histogram.labels import HistogramLabels, histogram_words, sides_caption
 from evaldesk.present.figures.histogram.scale import BarScale, headroom, scale_for
 from evaldesk.present.figures.score_axis import ScoreAxis, can_use_logit
 from evaldesk.present.scopes import ONE_TRUTH, RULE_IN_USE, SCORED, TWO_CLASS_SCORES
@@ -24,11 +35,12 @@ from evaldesk.present.serving import serves, variant_for
 from evaldesk.present.text import numbers
 from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.explanations import emphasis
-from evaldesk.present.text.names import review_shown, short, threshold_sentence, threshold_shown
+from evaldesk.present.text.names import review_shown, threshold_sentence, threshold_shown
 from evaldesk.workspace.evaluation import Evaluation, Scored
 from evaldesk.workspace.evaluation.caching import instant, stage
 
 _bins = stage(keep=4, work=instant)(bins_for)
+_SIDES = ("above", "below")
 
 
 @serves(ONE_TRUTH)
@@ -48,12 +60,15 @@ def _of_scores(evaluation: Scored, canvas: Canvas) -> Figure:
     bars = {bar.id: bar for bar in histogram.bars()}
     mistakes = ("fn", "fp") if evaluation.cell_keys else ("fp",)  # among many classes, the wrong answers
     out_of_sight = {cell: _share_out_of_sight(bars[cell], histogram.scale) for cell in mistakes}
+    of_sides = labels.of_sides(histogram.scale, histogram.bins, beyond)
+    counts = labels.count_texts(histogram.counts(), histogram.scale, out_of_sight)
+    caption = _caption(evaluation, histogram)
     marks = [
         *histogram.regions(),
-        *bars.values(),
+        *(replace(bar, label=counts.get(name)) if canvas.crowded else bar for name, bar in bars.items()),
         Boxes("zero", floats(left), floats(right), floats(0), floats(0), color="faint", alpha=0.5),
-        *labels.of_sides(histogram.scale, histogram.bins, beyond),
-        *labels.of_counts(histogram.counts(), histogram.scale, histogram.sweep.lower_is_positive, out_of_sight),
+        *of_sides,
+        *labels.of_counts(counts, histogram.sweep.lower_is_positive),
         ThresholdLine("threshold", histogram.places[0], alpha=0.4 if evaluation.what_if else 1.0, grip=True),
         *(ThresholdLine("review", place, color="rp", grip=True) for place in histogram.places[1:]),
     ]
@@ -61,13 +76,18 @@ def _of_scores(evaluation: Scored, canvas: Canvas) -> Figure:
         marks += labels.of_line_beyond_edge(0, f"{tr('Threshold')} {threshold_shown(evaluation)}")
     if not left <= histogram.places[-1] <= right and evaluation.review is not None:
         marks += labels.of_line_beyond_edge(1, f"{tr('Second line')} {review_shown(evaluation)}")
+    if canvas.crowded:
+        marks = [mark for mark in marks if not isinstance(mark, Text)]
+        above, below = (" · ".join(each.text for each in of_sides if each.id.endswith(side)) for side in _SIDES)
+        caption.insert(0, sides_caption(above, below) if below else above)
     return Figure(
         "histogram",
         words.title,
         histogram.x_axis(words.score),
         histogram.y_axis(),
         tuple(marks),
-        caption=_caption(evaluation, histogram.scale),
+        caption="\n".join(filter(None, (threshold_sentence(evaluation), paragraph(caption)))),
+        legend="above",
         basis=basis_line(evaluation, leaving_out=("what_if", "restated", "population")),
         threshold_at=histogram.axis.threshold_at,
         to_score=histogram.axis.score,
@@ -82,13 +102,21 @@ def _share_out_of_sight(bars: Boxes, scale: BarScale) -> float:
     return 1 - float((bars.top - bars.bottom).sum()) / float(bars.counts.sum())
 
 
-def _caption(evaluation: Scored, scale: BarScale) -> str:
-    lines = [threshold_sentence(evaluation)]
-    if math.isfinite(scale.ceiling):
+def _caption(evaluation: Scored, histogram: "_Histogram") -> list[str]:
+    lines = []
+    if nearly := _nearly_as_good(evaluation):
+        lines += histogram.axis.nearly_caption(nearly, histogram.x_range)
+    if math.isfinite(histogram.scale.ceiling):
         lines.append(tr("Both sides share one scale. Bars whose ends fade are taller than it."))
     if evaluation.what_if:
         lines.append(tr("It is pale because it shows the data, and not the what-if."))
-    return "\n".join(filter(None, lines))
+    return lines
+
+
+def _nearly_as_good(evaluation: Scored) -> Range | None:
+    if RULE_IN_USE.covers(evaluation) and evaluation.pick and evaluation.review is None and not evaluation.what_if:
+        return evaluation.pick.nearly
+    return None
 
 
 class _Histogram:
@@ -111,13 +139,15 @@ class _Histogram:
             self.places = [first_edge]
         else:
             self._lines = Lines(evaluation.threshold, evaluation.review)
+            if canvas.for_print:  # where the caption says that they are, which cuts the rows alike
+                self._lines = Lines(*map(float, filter(None, (threshold_shown(evaluation), review_shown(evaluation)))))
             self.places = [float(self.axis.place(line)) for line in self._lines.thresholds]  # where they are drawn
         self._cells = Cells._fields if evaluation.review is None else Zones._fields
 
         self._emphasis = emphasis(canvas.focus) if evaluation.cell_keys else None
         self.scale = scale_for(view, self.sweep, self.bins)
         if in_money:
-            column = short(evaluation.terms.money_column or "", 20)
+            column = canvas.fitted(evaluation.terms.money_column or "", 20)
             self.scale = replace(self.scale, column=column, written=partial(numbers.money, view=view))
         heights = (self.scale.height(0, self.bins.positives), self.scale.height(1, self.bins.negatives))
         peaks = [min(float(each.max()), self.scale.ceiling) for each in heights]
@@ -136,8 +166,8 @@ class _Histogram:
         if self._lines.second is not None:
             band = (min(self._lines.thresholds), max(self._lines.thresholds))
             yield self.axis.region("band", band, self.x_range, (-self._down, self._up), "rn", 0.25)
-        elif RULE_IN_USE.covers(evaluation) and evaluation.pick and not evaluation.what_if:
-            yield self.axis.region("nearly", evaluation.pick.nearly, self.x_range, self.y_range, "near", 0.12)
+        elif nearly := _nearly_as_good(evaluation):
+            yield self.axis.region("nearly", nearly, self.x_range, self.y_range, "near", 0.12)
         if self._canvas.selected:
             yield self.axis.region("selected", self._canvas.selected, self.x_range, self.y_range, "accent", 0.12)
 

@@ -14,7 +14,7 @@ from evaldesk.present.figures.histogram.scale import BarScale, headroom
 from evaldesk.present.scopes import MANY_CLASS_SCORES, TWO_CLASS_SCORES
 from evaldesk.present.serving import serves, variant_for
 from evaldesk.present.text import numbers
-from evaldesk.present.text.names import class_names, short
+from evaldesk.present.text.names import class_names
 from evaldesk.workspace.evaluation import ManyClassScores, Scored, TwoClassScores
 
 _OVERFLOW_WIDTH = 130  # pixels
@@ -43,9 +43,11 @@ def _of_two_classes(evaluation: TwoClassScores, canvas: Canvas) -> HistogramWord
     names = class_names(evaluation)
     return HistogramWords(
         title=tr("Scores"),
-        score=tr("Score") if column.lower() in ("", "score") else tr("Score ({column})", column=short(column, 40)),
-        sides=tuple(tr("Actually {label}", label=short(name, canvas.width // 24)) for name in names),
-        short_sides=tuple(short(name, 14) for name in names),
+        score=tr("Score")
+        if column.lower() in ("", "score")
+        else tr("Score ({column})", column=canvas.fitted(column, 40)),
+        sides=tuple(tr("Actually {label}", label=canvas.fitted(name, canvas.width // 24)) for name in names),
+        short_sides=tuple(canvas.fitted(name, 14) for name in names),
         cells={cell: cell.upper() for cell in Zones._fields},
     )
 
@@ -74,7 +76,7 @@ class HistogramLabels:
     def _pixel(self) -> float:
         return (self.x[1] - self.x[0]) / self.canvas.width
 
-    def of_sides(self, scale: BarScale, bins: Bins, beyond: float) -> list[Mark]:
+    def of_sides(self, scale: BarScale, bins: Bins, beyond: float) -> list[Text]:
         """Each side's name, and how tall its bars are if they run off. `beyond` counts the rows past the axis."""
         bottom, top = self.y
         room = headroom(self.canvas) * (top - bottom)
@@ -111,7 +113,7 @@ class HistogramLabels:
             start = line if start <= line < min(start + length, right - for_overflow - length) else start
         return Text(name, start + margin, y, text, (0.0, 0.5), color="muted")
 
-    def _overflow(self, side: str, arrow: str, counts: Amounts, scale: BarScale, y: float) -> list[Mark]:
+    def _overflow(self, side: str, arrow: str, counts: Amounts, scale: BarScale, y: float) -> list[Text]:
         """How tall the tallest bar is, beside it."""
         if counts.max() <= scale.ceiling:
             return []
@@ -121,14 +123,15 @@ class HistogramLabels:
         x, anchor = (left + margin, 0.0) if _peaks_on_left(counts) else (right - margin, 1.0)
         return [Text(f"tallest_{side}", x, y, text, (anchor, 0.5), color="muted")]
 
-    def of_counts(
-        self, counts: dict[str, float], scale: BarScale, flagged_on_left: bool, out_of_sight: dict[str, float]
-    ) -> list[Mark]:
-        """Each cell's count, beside the lines. One that has no room on its own side points to it from the other."""
+    def count_texts(self, counts: dict[str, float], scale: BarScale, out_of_sight: dict[str, float]) -> dict[str, str]:
         texts = {cell: self._count_text(cell, scale.written(count)) for cell, count in counts.items()}
         for cell, share in out_of_sight.items():
             if share >= _WORTH_TELLING:  # or the area of the mistakes would flatter
                 texts[cell] = tr("{count} ({share} not drawn)", count=texts[cell], share=numbers.percent(share, 0))
+        return texts
+
+    def of_counts(self, texts: dict[str, str], flagged_on_left: bool) -> list[Mark]:
+        """Each cell's count, beside the lines. One that has no room on its own side points to it from the other."""
         found: list[Mark] = []
         for (flagged, reviewed, passed), y in zip(_CELLS_OF_CLASSES, self._count_levels(), strict=True):
             left, right = (flagged, passed) if flagged_on_left else (passed, flagged)
@@ -196,6 +199,10 @@ class HistogramLabels:
             Points(f"{name}_grip", floats(at), floats(top - (top - bottom) * 0.02), size=12, color=color),
             Text(f"{name}_note", at + 10 * inward, level, text, anchor, bold=True, color=color),
         ]
+
+
+def sides_caption(above: str, below: str) -> str:
+    return tr("Above: {above}. Below: {below}.", above=above, below=below)
 
 
 def _peaks_on_left(counts: Amounts) -> bool:

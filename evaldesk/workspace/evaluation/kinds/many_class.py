@@ -79,15 +79,11 @@ class ManyClass(Evaluation):
 
     def _measure(self, key: str) -> Value:
         metric = MANY_CLASS_METRICS[key]
-        return (
-            metric.of(self.matrix, self.terms.level, self.sample)
-            if metric.of_counts_alone
-            else undefined(NOT_OF_COUNTS)
-        )
+        return metric.of(self.matrix, self.terms, self.sample) if metric.of_counts_alone else undefined(NOT_OF_COUNTS)
 
     def per_class(self) -> list[ClassValues]:
         """Precision, recall and F1, each for every class."""
-        found = [per_class(self.matrix, key, self.terms.level, self.sample) for key in PER_CLASS]
+        found = [per_class(self.matrix, key, self.terms, self.sample) for key in PER_CLASS]
         return found if self.has_intervals else [values.without_intervals() for values in found]
 
 
@@ -152,5 +148,5 @@ class ManyClassScores(ManyClass, Scored):
         if metric.of_answered:
             line = -math.inf if self.threshold is None else self.threshold
             scores = self.sorted_scores
-            return metric.of_answered(scores.cells(line), self.terms.level, sample_at(scores, line))
-        return stages.class_score_metric(self.predictions, key, self.terms.level)
+            return metric.of_answered(scores.cells(line), self.terms.for_scores(), sample_at(scores, line))
+        return stages.class_score_metric(self.predictions, key, self.terms.for_scores())

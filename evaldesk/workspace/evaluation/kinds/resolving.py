@@ -3,6 +3,7 @@
 from typing import Any
 
 from evaldesk.core.data.predictions import Outputs, Predictions
+from evaldesk.core.metrics.terms import Terms
 from evaldesk.errors import InputError
 from evaldesk.load.loaded import Loaded, Model
 from evaldesk.messages import msg
@@ -56,10 +57,25 @@ def prepared(workspace: Workspace, store: Store) -> Evaluation:
     """An evaluation whose matrix is there. A workspace that has none is refused here, before it is shown."""
     evaluation = evaluation_of(workspace, store)
     _refuse_unfit_models(evaluation)
+    _refuse_unfit_methods(evaluation)
     evaluation.refuse_unfit_settings()
     _ = evaluation.observed, evaluation.matrix, evaluation.rows_used  # asking is what works them out
     _ = evaluation.observed_rows, evaluation.clusters, evaluation.terms, evaluation.usual_keys
     return evaluation
+
+
+def _refuse_unfit_methods(evaluation: Evaluation) -> None:
+    terms = evaluation.workspace.terms
+    if evaluation.is_sampled and (terms.interval_method, terms.ratio_method) != (
+        Terms.interval_method,
+        Terms.ratio_method,
+    ):
+        raise InputError(
+            msg(
+                "Clopper–Pearson intervals and the log method hold only for independent rows that all count alike, "
+                "and so not with a weight or a cluster. Choose the usual intervals."
+            )
+        )
 
 
 def _refuse_unfit_models(first: Evaluation) -> None:
