@@ -40,6 +40,10 @@
   if aside-width > 0 { box(width: aside-width * 1pt, align(left, if each.aside != "" [~#aside])) } else if each.aside != "" [\ #aside]
 }
 
+#let side(part, x, y) = {
+  if y == 0 and part.aside_widths.at(x) > 0 { center } else if part.numeric.at(x) { right } else { left }
+}
+
 #let tabulate(found) = {
   set text(size: 8pt)
   set par(leading: 0.5em)
@@ -49,7 +53,7 @@
       breakable: part.rows.len() > 16,
       table(
         columns: part.widths.map(width => width * 1fr),
-        align: (x, y) => (if part.numeric.at(x) { right } else { left }) + (if y == 0 { bottom } else { top }),
+        align: (x, y) => side(part, x, y) + (if y == 0 { bottom } else { top }),
         inset: (x, y) => (y: 4pt, left: if x == 0 { 0pt } else if part.numeric.at(x) { 3pt } else { 9pt }, right: 0pt),
         stroke: (x, y) => (bottom: if y == 0 { 0.6pt + color("ink") } else { 0.4pt + color("rule") }),
         table.header(..part.header.map(name => strong(prose(name)))),

@@ -101,9 +101,8 @@ def appendix(evaluation: Evaluation) -> Appendix:
         command = f"evaldesk report workspace{SUFFIX}"
         provenance.append((tr("Workspace"), tr("The options are too long to print. Ask for the saved workspace.")))
     evaluation = on_paper(evaluation)
-    told = {sentence for sentences in narrative.in_brief(evaluation) for sentence in sentences}
     warnings = [each.message for each in warnings_for(evaluation)]
-    return Appendix(narrative.summary(evaluation, told), warnings, methods(evaluation), provenance, command)
+    return Appendix(narrative.further_details(evaluation), warnings, methods(evaluation), provenance, command)
 
 
 def _as_written(evaluation: Evaluation) -> Evaluation:

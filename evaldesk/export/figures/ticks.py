@@ -73,7 +73,9 @@ def _stacked(texts: list[str], fonts: Fonts, size: float, pitch: float, room: fl
 
     def at(shrink: float) -> _Names:
         wrapped = [fonts.wrapped(text, room, shrink * size) for text in texts]
-        needed = (most_lines(wrapped) * (LEADING - 0.1) + 0.05) * shrink * size
+        lines = most_lines(wrapped)
+        apart = 0.05 if lines == 1 else 0.5  # or the lines of two names would run together
+        needed = (lines * (LEADING - 0.1) + apart) * shrink * size
         return _Names(wrapped, shrink * size, math.ceil(needed / pitch), turned)
 
     return next((names for names in map(at, _SHRINKS) if names.every == 1), None) or at(_SHRINK_WHEN_THINNED)

@@ -50,7 +50,7 @@ def page_table(table: ResultTable, fonts: Fonts, room: float, *, whole: bool = F
     stacked = sum(column.width(stacked=False) for column in columns.values()) > room
     widths = {at: column.width(stacked=stacked) for at, column in columns.items()}
     first, *others = columns
-    cuts = [range(len(others))] if whole else runs([widths[at] for at in others], room - widths[first])
+    cuts = [range(len(others))] if whole else _even_runs([widths[at] for at in others], room - widths[first])
 
     def part(chosen: list[int]) -> TablePart:
         return TablePart(
@@ -63,6 +63,13 @@ def page_table(table: ResultTable, fonts: Fonts, room: float, *, whole: bool = F
 
     parts = [part([first, *others[cut.start : cut.stop]]) for cut in cuts]
     return PageTable(table.title, stacked, parts, table.basis, list(table.notes))
+
+
+def _even_runs(widths: list[float], room: float) -> list[range]:
+    """As few as fit, and as alike as can be, so that no column is left alone."""
+    fewest = len(list(runs(widths, room)))
+    tries = (list(runs(widths, room * tenths / 10)) for tenths in range(5, 11))
+    return next(cuts for cuts in tries if len(cuts) == fewest)
 
 
 def _measured(heading: str, cells: set[Cell], fonts: Fonts) -> _Column:

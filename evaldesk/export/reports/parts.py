@@ -12,6 +12,7 @@ from evaldesk.export.figures.style import POINTS_PER_MM, FigureStyle
 from evaldesk.export.reports.page_tables import PageTable, page_table
 from evaldesk.messages import current_language, msg, tr
 from evaldesk.present import catalog
+from evaldesk.present.figures.description import Text
 from evaldesk.present.report import Appendix, FirstPage, appendix, first_page
 from evaldesk.present.scopes import MANY_LABELS, SCORED
 from evaldesk.present.text.names import threshold_sentence
@@ -22,7 +23,7 @@ _HALF_WIDTH = 85.0
 _GUTTER = 5.0
 _TALLEST = 225.0
 _MOST_TABULATED = 30  # classes; a larger matrix is shown only as its figure
-_MOST_ON_FIRST_PAGE = 12  # classes; a larger matrix is drawn again in the appendix
+_MOST_ON_FIRST_PAGE = 12  # classes or labels; more are drawn again in the appendix
 _LONGEST_NOTES = 800  # characters, where a line break counts as 80; longer notes follow the first page
 _STYLE = FigureStyle(font_size=8.0)
 _WIDE = ("groups", "labels", "difference", "matrix")
@@ -35,6 +36,7 @@ class PageFigure(NamedTuple):
     width: float  # in points, as is the height
     height: float
     wide: bool
+    has_numbers: bool  # written on its plot
 
 
 @dataclass(frozen=True)
@@ -58,17 +60,19 @@ def pages_of(evaluation: Evaluation, fonts: Fonts, *, with_appendix: bool) -> Pa
     picture_height = 50 if SCORED.covers(printed) or picture == "labels" else 36
     matrix_width = 76.0 if len(printed.classes) <= 4 else 104.0
     beside_matrix = (TEXT_WIDTH - matrix_width - _GUTTER) * POINTS_PER_MM
+    matrix = _figure("matrix", printed, fonts, matrix_width, 38)
+    is_legible = matrix.has_numbers and len(printed.classes) <= _MOST_ON_FIRST_PAGE
     return Pages(
         language=current_language(),
         headings=_headings(),
         first=first,
         notes_fit=len(first.notes) + 80 * first.notes.count("\n") <= _LONGEST_NOTES,
         picture=_figure(picture, printed, fonts, TEXT_WIDTH, picture_height),
-        matrix=_figure("matrix", printed, fonts, matrix_width, 38),
+        matrix=matrix,
         metrics=page_table(first.metrics, fonts, beside_matrix, whole=True),
         appendix=appendix(evaluation) if with_appendix else None,
-        tables=list(_tables(printed, fonts)) if with_appendix else [],
-        figures=_figures(printed, fonts) if with_appendix else [],
+        tables=list(_tables(printed, fonts, has_matrix=is_legible)) if with_appendix else [],
+        figures=_figures(printed, fonts, has_matrix=is_legible) if with_appendix else [],
     )
 
 
@@ -98,14 +102,15 @@ def _figure(
     if drawn.size[1] > _TALLEST * POINTS_PER_MM:
         drawn = draw(name, evaluation, replace(style, height=_TALLEST), fonts, frame)
     is_wide = drawn.size[0] > (_HALF_WIDTH + 1) * POINTS_PER_MM
-    return PageFigure(name, drawn.description.title, as_svg(drawn), *drawn.size, is_wide)
+    has_numbers = any(isinstance(mark, Text) for mark in drawn.description.marks)
+    return PageFigure(name, drawn.description.title, as_svg(drawn), *drawn.size, is_wide, has_numbers)
 
 
-def _figures(evaluation: Evaluation, fonts: Fonts) -> list[PageFigure]:
+def _figures(evaluation: Evaluation, fonts: Fonts, *, has_matrix: bool) -> list[PageFigure]:
     """Those that the first page lacks, or has too little room for. Halves of a like height come together."""
     has_room = {
         "histogram": True,
-        "matrix": len(evaluation.classes) <= _MOST_ON_FIRST_PAGE,
+        "matrix": has_matrix,
         "labels": len(evaluation.loaded.label_names) <= _MOST_ON_FIRST_PAGE,
     }
     names = [name for name in catalog.figures_in_use(evaluation) if not has_room.get(name)]
@@ -114,10 +119,9 @@ def _figures(evaluation: Evaluation, fonts: Fonts) -> list[PageFigure]:
     return sorted(figures, key=lambda figure: (figure.wide, figure.height < figure.width))
 
 
-def _tables(evaluation: Evaluation, fonts: Fonts) -> Iterator[PageTable]:
-    size = len(evaluation.classes)
-    figure_has_counts = evaluation.view.shares == "counts" and size <= _MOST_ON_FIRST_PAGE
-    left_out = ["metrics", *(["matrix"] if figure_has_counts or size > _MOST_TABULATED else [])]
+def _tables(evaluation: Evaluation, fonts: Fonts, *, has_matrix: bool) -> Iterator[PageTable]:
+    has_counts = has_matrix and evaluation.view.shares == "counts"
+    left_out = ["metrics", "matrix"] if has_counts or len(evaluation.classes) > _MOST_TABULATED else ["metrics"]
     for entry in catalog.tables_in_use(evaluation):
         if entry.name not in left_out and (table := entry.readable(evaluation)).rows:
             yield page_table(table, fonts, TEXT_WIDTH * POINTS_PER_MM)

@@ -65,7 +65,7 @@ def _numbers(grid: Grid, cell_width: float) -> Iterator[Mark]:
         else:
             color = "ink" if grid.count(row, column) else "faint"
         text = grid.text(row, column)
-        scale = min(1.0, 0.85 * cell_width / (8.5 * max(3, len(text))))
+        scale = min(1.0, 0.8 * cell_width / (8.5 * max(3, len(text))))
         yield Text(f"{row},{column}", column, row, text, color=color, scale=scale)
 
 

@@ -1,6 +1,5 @@
 """What the rules in use give on rows that they were not tuned on, with how much that rests on."""
 
-from evaldesk.core.metrics.two_class import TWO_CLASS_MAIN
 from evaldesk.messages import tr
 from evaldesk.present.scopes import ANY_RULE
 from evaldesk.present.serving import serves
@@ -21,8 +20,9 @@ def held_out_table(evaluation: TwoClassScores) -> ResultTable:
     whole = evaluation.tuning
     result = held_out_policy(evaluation)
     own = [judged_key(evaluation, rule) for rule in filter(None, [evaluation.workspace.rule])]
+    on_show = [key for key in whole.count_keys if whole.metrics[key].of_counts_alone]
     rows = []
-    for key in dict.fromkeys((*own, *(whole.usual_keys if whole.policy else TWO_CLASS_MAIN))):
+    for key in dict.fromkeys((*own, *(whole.usual_keys if whole.policy else on_show))):
         tuned = value_cell(key, whole.value(key), evaluation.view, interval=True)
         if result:
             held = (value_cell(key, result.value(key), evaluation.view, interval=True), Cell(behind_text(result, key)))

@@ -105,11 +105,11 @@ def _row(evaluation: Evaluation, key: str) -> tuple[Cell, ...]:
         end(value.low),
         end(value.high),
         Cell(fraction_text(value)),
-        Cell(_remarks(evaluation, key, value)),
+        Cell(_remarks(evaluation, key, value, str(wording_of(key, evaluation).remark or ""))),
     )
 
 
-def _remarks(evaluation: Evaluation, key: str, value: Value) -> str:
+def _remarks(evaluation: Evaluation, key: str, value: Value, also: str = "") -> str:
     remarks = [basis_text(evaluation, value), str(value.undefined or "")]
     if value.p is not None:
         remarks.append(numbers.p_text(value.p))
@@ -121,8 +121,7 @@ def _remarks(evaluation: Evaluation, key: str, value: Value) -> str:
         remarks.append(tr("optimistic"))
     if value.left_out:
         remarks.append(tr("without {classes}", classes=first_few(value.left_out, 5)))
-    remarks.append(str(wording_of(key, evaluation).remark or ""))
-    return "; ".join(filter(None, remarks))
+    return "; ".join(filter(None, (*remarks, also)))
 
 
 def interval_note(evaluation: Evaluation) -> str:

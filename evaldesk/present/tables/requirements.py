@@ -19,7 +19,7 @@ def requirements_table(evaluation: Evaluation) -> ResultTable:
         (
             Cell(str(each.requirement)),
             Cell(_value_text(each), each.value),
-            Cell(tr("met"), color="better") if each.holds else Cell(tr("not met"), color="worse"),
+            Cell(tr("holds"), color="better") if each.holds else Cell(tr("fails"), color="worse"),
             Cell(_remark(each), color="muted"),
         )
         for each in verdicts

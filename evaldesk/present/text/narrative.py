@@ -1,6 +1,7 @@
 """An evaluation in prose: its heading, and a summary for a colleague."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from itertools import chain
 
 from evaldesk.core.data.class_order import largest_confusions
 from evaldesk.messages import counted, paragraph, tr
@@ -9,7 +10,7 @@ from evaldesk.present.scopes import ANY, GROUPS, MANY_CLASS, MANY_LABELS, MODELS
 from evaldesk.present.serving import gathered, serves
 from evaldesk.present.text import decision, labels, numbers, outcome, policy
 from evaldesk.present.text.explanations import explain
-from evaldesk.present.text.groups import across_sentence, auc_sentence, groups_sentence
+from evaldesk.present.text.groups import groups_sentence
 from evaldesk.present.text.names import confusion_name, source_name
 from evaldesk.present.text.verdicts import verdicts
 from evaldesk.workspace.evaluation import Evaluation, ManyClass, TwoClass
@@ -52,7 +53,7 @@ def decision_sentences(evaluation: Evaluation) -> list[str]:
 
 
 def in_brief(evaluation: Evaluation) -> list[list[str]]:
-    """What the decision gains and costs, how its lines were chosen, and how the models compare: three paragraphs."""
+    """Three paragraphs: what the decision gains and costs, how it was chosen, and how models and groups compare."""
     gains = gathered(
         evaluation,
         _which_model,
@@ -74,19 +75,22 @@ def in_brief(evaluation: Evaluation) -> list[list[str]]:
         decision.held_out_sentences,
         policy.held_out_band_sentences,
     )
-    return [gains, choice, gathered(evaluation, verdicts)[:_MOST_VERDICTS]]
+    return [gains, choice, [*gathered(evaluation, verdicts)[:_MOST_VERDICTS], *gathered(evaluation, _of_groups)]]
 
 
-def summary(evaluation: Evaluation, told: Collection[str] = ()) -> list[str]:
-    """Paragraphs, without the sentences that have been told already."""
-    paragraphs = [
-        gathered(evaluation, _sampling),
-        gathered(evaluation, _of_two_classes, _of_many_classes, _of_many_labels, _weakest_parts),
-        gathered(evaluation, policy.money_sentence),
+@serves(GROUPS)
+def _of_groups(evaluation: Evaluation) -> list[str]:
+    column = subgroups_of(evaluation).split.column
+    return [tr("The rows were split into groups by “{column}”.", column=column), groups_sentence(evaluation)]
+
+
+def further_details(evaluation: Evaluation) -> list[str]:
+    """Paragraphs, of what neither the brief nor a table's notes say."""
+    told = {*chain.from_iterable(in_brief(evaluation)), *decision.optimism_sentence(evaluation)}
+    paragraphs = (
+        gathered(evaluation, _of_two_classes, _of_many_classes, _of_many_labels),
         decision_sentences(evaluation),
-        gathered(evaluation, verdicts),
-        gathered(evaluation, _groups),
-    ]
+    )
     untold = ([sentence for sentence in sentences if sentence and sentence not in told] for sentences in paragraphs)
     return [paragraph(sentences) for sentences in untold if sentences]
 
@@ -105,7 +109,9 @@ def _which_model(evaluation: Evaluation) -> list[str]:
 
 
 def _metrics_told(evaluation: Evaluation, keys: Sequence[str]) -> str:
-    return paragraph([explain(evaluation, key).sentence for key in keys if evaluation.value(key).value is not None])
+    """Those of them that are on show."""
+    told = (key for key in keys if key in evaluation.keys_on_show and evaluation.value(key).value is not None)
+    return paragraph([explain(evaluation, key).sentence for key in told])
 
 
 @serves(TWO_CLASS)
@@ -115,7 +121,7 @@ def _of_two_classes(evaluation: TwoClass) -> list[str]:
         return [_metrics_told(evaluation, (recall, "specificity"))]
     if evaluation.has_band:
         return [_metrics_told(evaluation, ("reviewed", recall, "pv_acted", "errors_left"))]
-    return [_metrics_told(evaluation, (recall, "precision", "accuracy"))]
+    return [_metrics_told(evaluation, (recall, "specificity", "precision", "accuracy"))]
 
 
 @serves(MANY_CLASS)
@@ -142,10 +148,3 @@ def _weakest_parts(evaluation: Evaluation) -> list[str]:
 @serves(MANY_LABELS)
 def _of_many_labels(evaluation: ManyLabels) -> list[str]:
     return [_metrics_told(evaluation, ("f1_micro", "f1_macro", "exact_match"))]
-
-
-@serves(GROUPS)
-def _groups(evaluation: Evaluation) -> list[str]:
-    column = subgroups_of(evaluation).split.column
-    split = tr("The rows were split into groups by “{column}”.", column=column)
-    return [split, groups_sentence(evaluation), *across_sentence(evaluation), *auc_sentence(evaluation)]

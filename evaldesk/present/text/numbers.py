@@ -20,6 +20,8 @@ _PROPORTIONS = {
     *SHARES,
     "balanced_accuracy",
     "money_share",
+    *("answered", "top_2", "top_3", "top_5", "exact_match", "hamming_loss"),
+    *(f"{rate}_{average}" for rate in ("precision", "recall") for average in ("macro", "micro", "weighted")),
     *(key for key, each in POLICY_METRICS.items() if each.share),
 }
 MONEY_KEYS = {"cost", *(key for key, each in POLICY_METRICS.items() if each.is_money)}
