@@ -5,7 +5,8 @@
 
 #set document(title: first.title, date: none)
 #set text(font: data.fonts, size: 9pt, lang: data.language, fill: color("ink"), ligatures: false, hyphenate: false)
-#set par(leading: 0.65em, spacing: 1.2em)
+#set text(cjk-latin-spacing: none)
+#set par(leading: if data.language == "ja" { 0.85em } else { 0.65em }, spacing: 1.2em)
 #set block(spacing: 1.2em)
 #show heading: set block(above: 1.7em, below: 0.8em)
 #show heading.where(level: 1): set text(size: 15pt)

@@ -8,6 +8,7 @@ import numpy as np
 from evaldesk.core.data.predictions import Score, ScoreKind
 from evaldesk.core.data.sampling import Sampling
 from evaldesk.core.metrics.many_class import MANY_CLASS_METRICS
+from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.thresholds.sweep import Sweep
 
 LARGEST = sys.float_info.max
@@ -93,4 +94,4 @@ MANY = [key for key, metric in MANY_CLASS_METRICS.items() if metric.of_counts_al
 
 
 def overall(matrix, key, level):
-    return MANY_CLASS_METRICS[key].of(matrix, level)
+    return MANY_CLASS_METRICS[key].of(matrix, Terms(level=level))

@@ -6,6 +6,7 @@ import numpy as np
 
 from evaldesk.core.data.confusion import Confusion
 from evaldesk.core.metrics.per_class import PER_CLASS, per_class
+from evaldesk.core.metrics.terms import Terms
 from tests.core.samples import MANY, overall
 from tests.simulations.common import Coverage, repeats
 
@@ -27,13 +28,15 @@ def main():
             shares, setting = population(classes, accuracy, uneven), f"accuracy {accuracy}" + ", uneven" * uneven
             whole = Confusion.of(names, (shares * 1e14).round())
             true = {key: overall(whole, key, 0.95).value for key in MANY}
-            true |= {key: per_class(whole, key, 0.95)[-1].value for key in PER_CLASS}
+            true |= {key: per_class(whole, key, Terms())[-1].value for key in PER_CLASS}
             for _ in range(times):
                 matrix = Confusion(names, generator.multinomial(rows, shares.ravel()).reshape(shares.shape))
                 for key in MANY:
                     coverage.add(key, setting, overall(matrix, key, 0.95), true[key])
                 for key in PER_CLASS:
-                    coverage.add(f"{key} of the smallest class", setting, per_class(matrix, key, 0.95)[-1], true[key])
+                    coverage.add(
+                        f"{key} of the smallest class", setting, per_class(matrix, key, Terms())[-1], true[key]
+                    )
         coverage.show(f"{classes} classes, {rows} rows")
 
 

@@ -100,8 +100,8 @@ def three_classes(rows, generator):
 def true_of_three(design):
     tp, fn, fp, tn = true_cells(design.prevalence)
     matrix = Confusion(("a", "b", "c"), np.array([[tp, fn, 0], [0, tn / 2, fp / 2], [fp / 2, 0, tn / 2]]) * 1e6)
-    values = {key: MANY_CLASS_METRICS[key].of(matrix, 0.95).value for key in (*OF_MANY[0], *OF_MANY[1])}
-    return values | {key: per_class(matrix, key, 0.95)[0].value for key in PER_CLASS}
+    values = {key: MANY_CLASS_METRICS[key].of(matrix, Terms()).value for key in (*OF_MANY[0], *OF_MANY[1])}
+    return values | {key: per_class(matrix, key, Terms())[0].value for key in PER_CLASS}
 
 
 def noise(design, rows, generator):

@@ -35,6 +35,8 @@ def set_ticks(drawn: DrawnAxis, axis: Axis, fonts: Fonts, size: float, *, length
     if axis.ticks is None:
         most = int(length / size / (3 if is_level else 2))
         drawn.set_major_locator(MaxNLocator(max(2, min(7, most)), steps=[1, 2, 5, 10]))
+        if not 1e-5 < max(map(abs, axis.range)) < 1e9:  # a power of ten in the corner is easily missed
+            drawn.set_major_formatter("{x:.10g}")
         return 1
     low, high = sorted(axis.range)
     ticks = sorted((place, printable(text).replace("\n", " ")) for place, text in axis.ticks if low <= place <= high)

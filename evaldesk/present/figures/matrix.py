@@ -25,7 +25,7 @@ _MOST_SHADES = 250  # each way; past this, neighbouring cells share one
 def matrix_figure(evaluation: Evaluation, canvas: Canvas) -> Figure:
     grid = grid_of(evaluation)
     size = grid.size
-    written = size <= MOST_WRITTEN and canvas.width >= 26 * size
+    written = size <= MOST_WRITTEN and canvas.width >= 20 * size
     height, width = (count + written for count in grid.shape)  # with the totals
     marks: list[Mark] = []
     if size > 2:

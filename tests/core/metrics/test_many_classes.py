@@ -15,6 +15,7 @@ from evaldesk.core.data.predictions import ClassScores, Predictions, ScoreKind
 from evaldesk.core.data.sampling import Sampling
 from evaldesk.core.metrics.many_class import MANY_CLASS_METRICS
 from evaldesk.core.metrics.per_class import PER_CLASS, per_class
+from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.thresholds.top_scores import TopScores, among_top, answers
 from evaldesk.errors import InputError
 from tests.core.samples import LARGEST, MANY, overall
@@ -53,7 +54,7 @@ def test_every_metric_equals_scikit_learn():
                 if how:
                     expected[f"{key}_{how}"] = result
                 else:
-                    found = per_class(matrix, key, 0.95)
+                    found = per_class(matrix, key, Terms())
                     assert found.values == approx(result, nan_ok=True)
                     lacking = tuple(name for index, name in enumerate(matrix.classes) if found[index].undefined)
                     assert overall(matrix, f"{key}_macro", 0.95).left_out == lacking
@@ -96,7 +97,10 @@ def test_a_small_class_without_a_mistake_leaves_a_macro_average_uncertain():
 def test_a_class_has_the_wilson_intervals_of_its_own_table():
     matrix = matrix_of([[9, 2, 1], [3, 7, 0], [1, 1, 5]])
     for key, trials in (("recall", 12), ("precision", 13), ("f1", 16)):
-        ends, found = np.array(proportion_confint(9, trials, 0.1, "wilson")), per_class(matrix, key, 0.9)[0]
+        ends, found = (
+            np.array(proportion_confint(9, trials, 0.1, "wilson")),
+            per_class(matrix, key, Terms(level=0.9))[0],
+        )
         assert (found.low, found.high) == approx(2 * ends / (1 + ends) if key == "f1" else ends)
 
 
@@ -173,7 +177,7 @@ def test_top_k_equals_scikit_learn():
     values, truth, counts = generator.random((200, 6)), generator.integers(0, 6, 200), generator.integers(1, 4, 200)
     expected = sk.top_k_accuracy_score(truth, values, k=3, sample_weight=counts, normalize=False)
     assert (
-        MANY_CLASS_METRICS["top_3"].of_scores(scored(values, truth, ScoreKind.OTHER, counts), 0.95).fraction[0]
+        MANY_CLASS_METRICS["top_3"].of_scores(scored(values, truth, ScoreKind.OTHER, counts), Terms()).fraction[0]
         == expected
     )
 
