@@ -93,10 +93,8 @@ def _outputs_wanted(options: Mapping[str, Any]) -> dict[str, Any]:
 def _evaluation(source: Data | None, others: Sequence[Data], options: Mapping[str, Any]) -> Evaluation:
     store = Store()
     if options.get("title") and not any(options.get(name) for name in ("figure", "export_all", "report_title")):
-        options = {
-            **options,
-            "report_title": str(options["title"]),
-        }  # there is nothing else that it could be the title of
+        # There is nothing else that it could be the title of.
+        options = {**options, "report_title": str(options["title"])}
     if others:
         options = {**options, "compare": further_files(others, options.get("compare"))}
     return prepared(workspace_for(source, options, store), store)

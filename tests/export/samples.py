@@ -50,6 +50,15 @@ def pdf_pages(data):
     return done.stdout.decode().split("\f")[:-1]
 
 
+def pdf_font_types(data):
+    if not shutil.which("pdffonts"):
+        pytest.skip("listing a PDF's fonts needs pdffonts")
+    _, rule, *fonts = subprocess.check_output(["pdffonts", "-"], input=data).decode().splitlines()
+    start = rule.index(" ") + 1
+    assert fonts
+    return {line[start : rule.index(" ", start)].strip() for line in fonts}
+
+
 def having(figure, **options):
     """An evaluation that has this figure."""
     if figure == "difference":

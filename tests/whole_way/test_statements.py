@@ -188,7 +188,7 @@ def test_a_scenario_from_another_file_is_marked_on_the_curve(payments, markers, 
     assert {"scenario0: theirs (markers.csv)", "scenario1"} <= points("roc", tmp_path, saved).keys()
     result = evaldesk.evaluate(saved, figure={"roc": tmp_path / "roc.svg"})
     texts = svg_texts((tmp_path / "roc.svg").read_bytes())
-    assert {"theirs", "(other data)", "ours"} <= set(texts) and "markers.csv" in " ".join(texts)
+    assert "ours" in texts and "theirs (other data)" in " ".join(texts) and "markers.csv" in " ".join(texts)
     assert [each["of_this_data"] for each in result.to_dict()["scenarios"]] == [False, True]
 
 

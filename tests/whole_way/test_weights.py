@@ -271,11 +271,13 @@ def test_counts_and_simulated_rows_take_no_weight(source):
         evaldesk.evaluate(**source, weight="w")
 
 
-def test_typed_counts_and_pinned_ones_claim_no_interval():
+def test_typed_counts_claim_no_interval_and_pinned_ones_have_that_of_their_rows():
     given = {"truth": "label", "score": "score", "weight": "w", "cost": "fn=2", "scenario": {"low": 0.15}}
     found = evaldesk.evaluate(FOUR, **given, what_if="2,1;3,4").to_dict()
-    typed = [*found["metrics"].values(), *found["savings"].values(), *found["scenarios"][0]["metrics"].values()]
+    typed = [*found["metrics"].values(), *found["savings"].values()]
     assert {(each["low"], each.get("p")) for each in typed} == {(None, None)}
+    at_its_line = evaldesk.evaluate(FOUR, **given, threshold=0.15).to_dict()["metrics"]
+    assert found["scenarios"][0]["metrics"]["precision"] == at_its_line["precision"]
     assert found["metrics"]["recall"]["value"] == approx(2 / 3) and found["observed"]["metrics"]["recall"]["low"]
     with pytest.raises(evaldesk.InputError, match="too small"):
         evaldesk.evaluate(FOUR | {"w": [0.1, 0.2, 0.3, 0.4]}, **given, what_if="recall=1")

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QDialog, QLabel, QLineEdit, QMenu, QWidget
 
 from evaldesk.errors import InputError
@@ -84,6 +85,11 @@ class RequirementsBadge(Pane):
         self._dialog.show()
         self._dialog.activateWindow()
         self._dialog.table.field.setFocus()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        if self._dialog and not event.spontaneous():  # the window has closed, and was not just minimised
+            self._dialog.close()
 
     def draw(self, evaluation: Evaluation) -> None:
         try:

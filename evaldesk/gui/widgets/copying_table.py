@@ -1,6 +1,6 @@
 """What every table in the window shares."""
 
-from PySide6.QtCore import QAbstractItemModel, QMimeData, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, QStringListModel, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -16,7 +16,10 @@ PADDING = 6
 
 
 def put_on_clipboard(pasted: Pasted) -> None:
-    data = QMimeData()
+    # One that Python had made would crash the process as it ends, where the clipboard outlives the interpreter.
+    maker = QStringListModel([""])
+    data = maker.mimeData([maker.index(0)])
+    data.clear()
     data.setText(pasted.text)
     if pasted.html:
         data.setHtml(pasted.html)

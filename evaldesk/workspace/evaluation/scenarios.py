@@ -50,7 +50,8 @@ def scenario_value(scenario: Scenario, key: str, evaluation: Evaluation, *, in_f
     terms = evaluation.terms
     by_ledger = scenario.counts.binary and goes_by_ledger(key, terms)
     is_sampled = scenario.workspace.basis & SAMPLED
-    if in_full and (by_ledger or is_sampled) and (own := _on_its_rows(evaluation, scenario)) and key in own.keys:
+    needs_rows = by_ledger or is_sampled or evaluation.is_sampled
+    if in_full and needs_rows and (own := _on_its_rows(evaluation, scenario)) and key in own.keys:
         return replace(own.value(key), optimistic=False)
     if by_ledger:
         ledger = ledger_of(scenario, evaluation)

@@ -9,15 +9,14 @@ import pytest
 from matplotlib import font_manager
 from PIL import Image
 
+import evaldesk
 from evaldesk.errors import InputError
 from evaldesk.export.figures.images import render
-from evaldesk.export.figures.layout import lay_out
-from evaldesk.export.figures.sheet import drawing
 from evaldesk.export.figures.style import FigureStyle
 from evaldesk.export.wrapping import wrap
 from evaldesk.present.catalog import FIGURES
 from tests.evaluations import evaluated
-from tests.export.samples import HOSTILE, diagonal, having, pdf_pages, svg_texts
+from tests.export.samples import HOSTILE, diagonal, having, pdf_font_types, pdf_pages, svg_texts
 
 USUAL = FigureStyle()
 ROUGH = FigureStyle(dpi=60)
@@ -52,7 +51,7 @@ def test_the_size_is_the_one_asked_for():
     image = picture("histogram", evaluation, style)
     assert image.size == (1051, 720)
     assert image.info["dpi"] == pytest.approx((300, 300), abs=0.01)
-    box = re.search(rb"/MediaBox \[ 0 0 ([\d.]+) ([\d.]+)", render("roc", evaluation, style, "pdf").data)
+    box = re.search(rb"/MediaBox ?\[ ?0 0 ([\d.]+) ([\d.]+)", render("roc", evaluation, style, "pdf").data)
     assert [float(side) * 25.4 / 72 for side in box.groups()] == pytest.approx([89, 61])
 
 
@@ -61,7 +60,7 @@ def test_vector_figures_hold_their_numbers_as_text():
     svg, pdf = (render("histogram", evaluation, USUAL, form).data for form in ("svg", "pdf"))
     labels = {f"{cell.upper()} {count}" for cell, count in evaluation.matrix.cells._asdict().items()}
     assert labels <= set(svg_texts(svg))
-    assert b"<image" not in svg and b"/Subtype /Image" not in pdf and b"/Type3" not in pdf
+    assert b"<image" not in svg and not re.search(rb"/Subtype ?/Image", pdf)
     page = pdf_pages(pdf)[0]
     assert all(label in page for label in labels)
 
@@ -92,16 +91,41 @@ def test_a_crowded_heat_map_is_a_sharp_image():
 
 
 def test_a_legend_leaves_the_plot_rather_than_hide_a_curve():
-    good, hugs_the_floor = [1] * 30 + [0] * 60, [1] + [0] * 60 + [1] * 29
-    with drawing() as fonts:
-        states = (evaluated(truth=truth, score=np.linspace(1, 0, 90)) for truth in (good, hugs_the_floor))
-        places = [lay_out("roc", evaluation, USUAL, fonts).figure.legend for evaluation in states]
-    assert places == ["lower right", "above"]
+    def is_in_the_plot(models):
+        scores = {f"the model that is number {index}": np.linspace(1, 0, 90) ** (index + 1) for index in range(models)}
+        (axes,) = evaldesk.evaluate(truth=[1] * 30 + [0] * 60, score=scores).figure("roc").axes
+        return axes.bbox.overlaps(axes.get_legend().get_window_extent())
+
+    assert is_in_the_plot(2) and not is_in_the_plot(20)
 
 
-def test_japanese_is_drawn_or_advice_is_given():
+def test_japanese_is_real_text_in_no_type_3_font():
     rendered = render("matrix", japanese(), USUAL, "pdf")
-    assert ("??" if rendered.advice else "陽性") in pdf_pages(rendered.data)[0]
+    if rendered.advice:
+        pytest.skip("no Japanese font is installed")
+    assert "陽性" in pdf_pages(rendered.data)[0]
+    assert "Type 3" not in pdf_font_types(rendered.data)
+
+
+def test_a_thousand_classes_are_drawn_and_it_says_that_names_are_left_out():
+    texts = svg_texts(render("matrix", diagonal(1000), USUAL, "svg").data)
+    every = int(re.search(r"Only one name in (\d+) has room", " ".join(texts))[1])
+    assert [text for text in texts if text.isdigit()] == [str(name) for name in range(0, 1000, every)] * 2
+
+
+def test_the_words_can_be_changed_and_the_pins_left_out(tmp_path):
+    def texts(**style):
+        evaldesk.evaluate(example="cats-dogs", scenario="strict=0.8", figure={"roc": tmp_path / "f.svg"}, **style)
+        return set(svg_texts((tmp_path / "f.svg").read_bytes()))
+
+    usual, own = texts(), texts(title="Figure 2", x_label="$x_1$", y_label="", no_pins=True)
+    assert usual - own == {"ROC curve", "False positive rate", "Recall", "strict"}
+    assert own - usual == {"Figure 2", "$x_1$"}
+
+
+def test_text_that_has_no_room_shrinks_and_says_so():
+    (advice,) = render("roc", evaluated(example="breast-cancer"), FigureStyle(60, 60, font_size=11), "svg").advice
+    assert "was set at" in str(advice)
 
 
 def test_a_font_installed_after_the_list_was_made_is_found(request):

@@ -6,7 +6,7 @@ from evaldesk import progress
 from evaldesk.errors import InputError
 from evaldesk.export import outputs
 from evaldesk.export.tables import long_tables
-from evaldesk.export.tables.long_tables import RepeatedNames, write_frame, write_numbers
+from evaldesk.export.tables.long_tables import Numbers, RepeatedNames, write_frame
 from evaldesk.load.rows.frame_rows import memory_rows
 from evaldesk.workspace.evaluation.rows import RowChoice
 from tests.evaluations import evaluated
@@ -45,7 +45,7 @@ def test_parquet_keeps_the_cells(frame, tmp_path):
 
 
 def test_an_undefined_number_is_an_empty_cell(tmp_path):
-    write_numbers(tmp_path / "out.csv", {"count": np.array([1, 2]), "gap": np.array([-0.5, np.nan])}, {})
+    Numbers({"count": np.array([1, 2]), "gap": np.array([-0.5, np.nan])}, {}).write(tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_text(encoding="utf-8-sig") == "count,gap\n1,-0.5\n2,\n"
 
 

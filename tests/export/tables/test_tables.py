@@ -82,7 +82,9 @@ def test_a_table_has_its_numbers_and_its_basis(tmp_path, suffix):
     evaluation, path = evaluated(example="cats-dogs", what_if="300,100;50,450"), tmp_path / f"metrics{suffix}"
     outputs.write_table(evaluation, "metrics", path)
     text = path.read_text(encoding="utf-8-sig")
-    assert "0.857" in text and "Simulated data · What-if" in text
+    for_people = {".md": "85.7% (81.7–89.0), 300/350", ".tex": r"85.7\% (81.7–89.0), 300/350"}
+    assert for_people.get(suffix, "0.857") in text
+    assert "Simulated data · What-if" in text
     if suffix == ".json":
         assert json.loads(text)["rows"][0][:2] == ["Precision", 300 / 350]
 

@@ -109,7 +109,7 @@ def test_groups_follow_the_drag_point_out_the_worse_one_and_filter_the_desk(user
     user.drag(0.5, 0.4)
     south = (tp, fn), _ = payments.matrix(user.threshold(), payments.site == "south")
     low, high = proportion_confint(tp, tp + fn, method="wilson")
-    assert user.cells("groups_table")[3][2] == f"{tp / (tp + fn):.3f} ({low:.3f} – {high:.3f})"
+    assert user.cells("groups_table")[3][2] == f"{tp / (tp + fn):.3f} ({low:.3f}–{high:.3f})"
     user.click_cell(page.table.view, 3, 0)
     assert user.matrix() == south and len(user.cells("groups_table")) == 6
     user.click("Only site: south")
@@ -146,10 +146,10 @@ def test_a_typed_threshold_reaches_only_the_models_on_the_same_scale(comparing, 
 
 def test_a_model_on_another_scale_keeps_its_pick_through_a_drag(comparing):
     user = comparing(pick="youden")
-    picked = thresholds(user)
+    picked = user.window.result().to_dict()["models"][1]["threshold"]
     user.drag(0.3, 0.6)
     assert user.threshold() == pytest.approx(0.6, abs=0.02)
-    assert thresholds(user) == [user.threshold(), picked[1], user.threshold()]
+    assert thresholds(user) == [user.threshold(), picked, user.threshold()]
 
 
 def test_a_model_that_is_added_later_starts_at_its_own_threshold(comparing, markers):

@@ -48,7 +48,9 @@ def test_a_threshold_as_shown_gives_the_same_counts_when_typed_back(scores, prec
         values = np.concatenate([values, np.nextafter(values, precision(np.inf))])
     sweep = Sweep.of(Score("s", values, ScoreKind.OTHER), np.arange(len(values)) % 2 == 0, PLAIN, lower)
     for threshold in map(as_threshold, values):
-        assert sweep.cells(float(numbers.threshold_text(threshold, sweep))) == sweep.cells(threshold)
+        for picked in (False, True):
+            shown = numbers.threshold_text(threshold, [sweep], picked=picked)
+            assert sweep.cells(float(shown)) == sweep.cells(threshold)
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,18 @@ from evaldesk.core.thresholds.picks import Rule
 from evaldesk.load.source import Comparing, FileSource, MemorySource, ModelColumns, OtherFile, Reading
 from evaldesk.workspace.saving import workspace_file
 from evaldesk.workspace.saving.format_1 import KEYS, SOURCE_KINDS, Contents, ImportAnswer, SourceEntry
-from evaldesk.workspace.state import Bundled, Filter, KeptCounts, LabelLine, Scenario, Split, View, Workspace, Zoom
+from evaldesk.workspace.state import (
+    Bundled,
+    Filter,
+    KeptCounts,
+    LabelLine,
+    Requirement,
+    Scenario,
+    Split,
+    View,
+    Workspace,
+    Zoom,
+)
 from evaldesk.workspace.store import Store
 from tests.evaluations import judged
 
@@ -98,6 +109,8 @@ EVERYTHING = Workspace(
         review_budget=500,
         per_day=True,
         day_column="date",
+        interval_method="clopper-pearson",
+        ratio_method="log",
     ),
     test_set=MemorySource("test", b"label,old\n1,0.5\n"),
     test_sheet="Holdout",
@@ -116,6 +129,8 @@ EVERYTHING = Workspace(
         Scenario(name="typed", workspace=Workspace(COUNTS), counts=COUNTS, threshold=None),
     ),
     baseline="typed",
+    requirements=(Requirement(key="brier", bound=0.25, at_most=True, of_change=True, end="high"),),
+    title="三月の報告",
     notes="メモ",
     view=View(
         overlaid=True,
@@ -130,6 +145,7 @@ EVERYTHING = Workspace(
         order="recall",
         metrics=("npv", "kappa"),
         clinical=True,
+        numbers="decimal",
         curves=("gains", "cost", "decision"),
         group_metric="specificity",
         compared="new",
