@@ -13,10 +13,10 @@
 #show heading.where(level: 2): set text(size: 11pt)
 #show raw: set text(font: ("DejaVu Sans Mono", ..data.fonts), size: 7.2pt)
 
-// A long name without spaces may be broken anywhere.
+// A long name without spaces may be broken anywhere, but no number from its sign.
 #let prose(words) = {
-  show regex("[!-~]{24,}"): it => it.text.clusters().map(box).join()
-  show regex("[≥≤] [\\d.]+"): box
+  show regex("[!-ԯ]{24,}"): it => it.text.clusters().map(box).join()
+  show regex("[≥≤] −?[\\d.]+|−\\p{Sc}?[\\d.,]+"): box
   words
 }
 
@@ -48,10 +48,14 @@
 #let tabulate(found) = {
   set text(size: 8pt)
   set par(leading: 0.5em)
+  let notes = found.notes.map(note).join()
+  if found.basis not in ("", first.basis) {  // else the footer has it
+    notes = block(above: 0.7em, text(size: 7.5pt, weight: "bold", fill: color("what_if"), prose(found.basis))) + notes
+  }
   for part in found.parts {
-    layout(room => block(
+    let is_short = part.rows.len() <= 16
+    block(breakable: not is_short, sticky: is_short and notes != none, layout(room => block(
       width: calc.min(room.width, calc.max(1.2 * part.widths.sum() * 1pt, 0.5 * room.width)),
-      breakable: part.rows.len() > 16,
       table(
         columns: part.widths.map(width => width * 1fr),
         align: (x, y) => side(part, x, y) + (if y == 0 { bottom } else { top }),
@@ -60,10 +64,9 @@
         table.header(..part.header.map(name => strong(prose(name)))),
         ..part.rows.map(row => row.zip(part.aside_widths).map(pair => table.cell(breakable: false, cell(..pair)))).flatten(),
       ),
-    ))
+    )))
   }
-  if found.basis != "" { block(above: 0.7em, text(size: 7.5pt, weight: "bold", fill: color("what_if"), prose(found.basis))) }
-  found.notes.map(note).join()
+  notes
 }
 
 #let first-page = {
@@ -98,7 +101,7 @@
   heading(level: 1, headings.appendix)
   if appendix.summary != () { heading(level: 2, headings.summary) }
   for words in appendix.summary { block(prose(words)) }
-  if appendix.warnings.len() > 1 {
+  if appendix.warnings.any(each => each not in first.caveat) {
     heading(level: 2, headings.warnings)
     for words in appendix.warnings { panel("warning", words) }
   }
@@ -115,7 +118,7 @@
   prose(appendix.methods)
   heading(level: 2, headings.provenance)
   for (label, value) in appendix.provenance {
-    block(breakable: false)[#text(size: 7.5pt, fill: color("muted"), prose(label)) \ #raw(value)]
+    block(breakable: false, sticky: true)[#text(size: 7.5pt, fill: color("muted"), prose(label)) \ #raw(value)]
   }
   block(width: 100%, fill: color("window"), inset: 8pt, radius: 3pt, raw(appendix.command, block: true))
 }

@@ -18,7 +18,7 @@ from evaldesk.present.text.methods import methods
 from evaldesk.present.text.metric_wording import metric_name
 from evaldesk.present.text.names import review_shown, scenario_lines, threshold_shown
 from evaldesk.present.text.outcome import decision_sentence
-from evaldesk.present.warnings.checks import warnings_for
+from evaldesk.present.warnings.checks import warnings_for, worth_showing
 from evaldesk.version import __version__
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.requirements import verdicts_on
@@ -56,7 +56,6 @@ class Appendix:
 
 def first_page(evaluation: Evaluation) -> FirstPage:
     evaluation = on_paper(evaluation)
-    verdicts = verdicts_on(evaluation)
     return FirstPage(
         title=evaluation.workspace.title or tr("Classifier evaluation"),
         subject=narrative.heading(evaluation),
@@ -64,8 +63,8 @@ def first_page(evaluation: Evaluation) -> FirstPage:
         notes=evaluation.workspace.notes,
         decision=decision_sentence(evaluation),
         outcome=[paragraph(sentences) for sentences in narrative.in_brief(evaluation) if sentences],
-        requirements=paragraph(requirements_sentences(verdicts)),
-        requirements_hold=all(each.holds for each in verdicts),
+        requirements=paragraph(requirements_sentences(evaluation)),
+        requirements_hold=all(each.holds for each in verdicts_on(evaluation)),
         metrics=_metrics_on_show(evaluation),
         caveat=_gravest_caveat(evaluation),
     )
@@ -84,7 +83,7 @@ def _metrics_on_show(evaluation: Evaluation) -> ResultTable:
 
 
 def _gravest_caveat(evaluation: Evaluation) -> str:
-    cautions = warnings_for(evaluation)
+    cautions = worth_showing(warnings_for(evaluation), evaluation.keys_on_show)
     if not cautions:
         usual = tr("Intervals allow for chance alone. On cases that differ from these, the results may differ more.")
         return paragraph([*optimism_sentence(evaluation), usual])

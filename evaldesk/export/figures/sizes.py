@@ -53,7 +53,7 @@ def usual_height(figure: Figure, fonts: Fonts, size: float, *, across: float, na
         return across
     if figure.y.of_names:  # a row for each
         row = LEADING * SMALL * _lines_of_names(figure, fonts, name_room, size) + 0.6
-        return size * max(6.0, row * abs(figure.y.range[1] - figure.y.range[0]))
+        return size * max(7.0, row * abs(figure.y.range[1] - figure.y.range[0]))
     if figure.name == "matrix":
         of_names = 3 * LEADING * SMALL * size * _lines_of_names(figure, fonts, name_room, size)
         return max(0.56 * across, 12 * size, min(of_names, 2 * across))

@@ -1,10 +1,11 @@
 """A table for a page: intervals go under their values where room is short, and a wide one is cut into parts."""
 
+import re
 from typing import NamedTuple
 
 from evaldesk.export.figures.fonts import Fonts
 from evaldesk.export.tables.as_text import used_columns
-from evaldesk.export.wrapping import runs, words
+from evaldesk.export.wrapping import runs
 from evaldesk.present.tables.description import Cell, ResultTable
 
 # In points, as the templates have them.
@@ -12,6 +13,8 @@ _SIZE = 8.0
 _ASIDE_SIZE = 7.0
 _GUTTER = 10.0
 _WRAPS_PAST = 110.0  # text that is wider may be wrapped
+_NEVER_WRAPPED = 42.0
+_UNBROKEN = re.compile(r"[!-ԯ]{1,23}|.")  # a word in an alphabet; the templates break a longer one anywhere
 
 
 class PageCell(NamedTuple):
@@ -73,8 +76,13 @@ def _even_runs(widths: list[float], room: float) -> list[range]:
 
 
 def _measured(heading: str, cells: set[Cell], fonts: Fonts) -> _Column:
-    longest_word = max(fonts.width(word, _SIZE, bold=True) for word in words(heading))
-    of_heading = max(longest_word, fonts.width(heading, _SIZE, bold=True) / 2.5)
-    values = (fonts.width(cell.parts[0], _SIZE) for cell in cells)
+    values = (_needed(cell.parts[0], fonts) for cell in cells)
     asides = (fonts.width(f"  {cell.parts[1]}", _ASIDE_SIZE) for cell in cells if cell.parts[1])
-    return _Column(min(of_heading, _WRAPS_PAST), min(max(values, default=0), _WRAPS_PAST), max(asides, default=0))
+    return _Column(_needed(heading, fonts, lines=2.5, bold=True), max(values, default=0), max(asides, default=0))
+
+
+def _needed(text: str, fonts: Fonts, *, lines: float = 1, bold: bool = False) -> float:
+    """Room for it in so many lines, or if it is long then at least for each piece that cannot be broken."""
+    unbroken = (fonts.width(piece, _SIZE, bold=bold) for piece in _UNBROKEN.findall(text))
+    width = fonts.width(text, _SIZE, bold=bold)
+    return max(min(width / lines, _WRAPS_PAST), min(width, _NEVER_WRAPPED), *unbroken)

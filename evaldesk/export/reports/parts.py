@@ -121,7 +121,11 @@ def _figures(evaluation: Evaluation, fonts: Fonts, *, has_matrix: bool) -> list[
 
 def _tables(evaluation: Evaluation, fonts: Fonts, *, has_matrix: bool) -> Iterator[PageTable]:
     has_counts = has_matrix and evaluation.view.shares == "counts"
-    left_out = ["metrics", "matrix"] if has_counts or len(evaluation.classes) > _MOST_TABULATED else ["metrics"]
+    is_needless = {
+        "metrics": True,
+        "matrix": has_counts or len(evaluation.classes) > _MOST_TABULATED,
+        "confusions": has_counts,
+    }
     for entry in catalog.tables_in_use(evaluation):
-        if entry.name not in left_out and (table := entry.readable(evaluation)).rows:
+        if not is_needless.get(entry.name) and (table := entry.readable(evaluation)).rows:
             yield page_table(table, fonts, TEXT_WIDTH * POINTS_PER_MM)

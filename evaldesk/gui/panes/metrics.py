@@ -1,6 +1,5 @@
 """The metrics, and under them the warnings and the explanation of whatever is selected."""
 
-from collections.abc import Collection
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
@@ -21,8 +20,7 @@ from evaldesk.present.scopes import TWO_CLASS
 from evaldesk.present.tables.metrics import basis_text, change_from_data, fraction_text, level_heading
 from evaldesk.present.text import numbers
 from evaldesk.present.text.metric_wording import glossed_name
-from evaldesk.present.warnings.caution import Caution
-from evaldesk.present.warnings.checks import warnings_for
+from evaldesk.present.warnings.checks import warnings_for, worth_showing
 from evaldesk.workspace import edits
 from evaldesk.workspace.edits.counts import is_blank
 from evaldesk.workspace.evaluation import Evaluation
@@ -69,16 +67,6 @@ def _aside(evaluation: Evaluation, key: str, value: Value) -> tuple[str, str]:
     if evaluation.terms.prevalence is not None:
         return basis_text(evaluation, value), "accent" if Basis.RESTATED in value.basis else "muted"
     return fraction_text(value) if evaluation.view.clinical else "", "muted"
-
-
-def _worth_showing(cautions: list[Caution], listed_keys: Collection[str]) -> list[Caution]:
-    if any(caution.code == "one_class_present" for caution in cautions):  # the others then go without saying
-        needless = {"no_better_than_constant", "one_class_predicted", "few_cases"}
-    elif "accuracy" not in listed_keys:  # this one faults accuracy, and not the model
-        needless = {"no_better_than_constant"}
-    else:
-        needless = set()
-    return [caution for caution in cautions if caution.code not in needless]
 
 
 def _prompt(services: Services) -> QWidget:
@@ -162,5 +150,5 @@ class MetricsPane(Pane):
         on_show = evaluation.keys_on_show
         keys = evaluation.keys if choosing else on_show
         self.view.present([self._row(evaluation, key, kept=key in on_show if choosing else None) for key in keys])
-        self._commentary.warn(_worth_showing(warnings_for(evaluation, self.until_pending), keys))
+        self._commentary.warn(worth_showing(warnings_for(evaluation, self.until_pending), keys))
         self._commentary.explain(evaluation)

@@ -93,13 +93,13 @@ class RequirementsBadge(Pane):
 
     def draw(self, evaluation: Evaluation) -> None:
         try:
-            verdicts = verdicts_on(evaluation)
+            verdicts, sentences = verdicts_on(evaluation), requirements_sentences(evaluation)
         except Pending as pending:  # an older verdict may no longer hold
             self.wait_for(pending)
             self._show(tr("Requirements…"), "", "")
             return
         state = "met" if all(each.holds for each in verdicts) else "unmet"
-        self._show(tally_text(verdicts) if verdicts else "", state, "\n".join(requirements_sentences(verdicts)))
+        self._show(tally_text(verdicts) if verdicts else "", state, "\n".join(sentences))
 
     def _show(self, text: str, state: str, details: str) -> None:
         relabel(self.button, text)

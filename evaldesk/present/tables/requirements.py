@@ -29,9 +29,10 @@ def requirements_table(evaluation: Evaluation) -> ResultTable:
     return ResultTable("requirements", tr("Requirements"), header, rows, notes, basis_line_with_tuning(evaluation))
 
 
-def requirements_sentences(verdicts: list[Verdict]) -> list[str]:
+def requirements_sentences(evaluation: Evaluation) -> list[str]:
     """Those that fail come first."""
-    return [
+    verdicts = verdicts_on(evaluation)
+    sentences = [
         said.filled(requirements=listed)
         for holds, said in (
             (False, msg("Required, and not met: {requirements}.")),
@@ -39,6 +40,7 @@ def requirements_sentences(verdicts: list[Verdict]) -> list[str]:
         )
         if (listed := [f"{each.requirement} ({_value_text(each)})" for each in verdicts if each.holds == holds])
     ]
+    return [*sentences, *_whose(evaluation)] if verdicts else []
 
 
 def tally_text(verdicts: list[Verdict]) -> str:
@@ -71,4 +73,6 @@ def _whose(evaluation: Evaluation) -> list[str]:
     if not evaluation.models:
         return []
     names = {"last": judged_model(evaluation).model_name, "first": evaluation.model_name}
-    return [tr("They judge the model “{last}”, and a change is from “{first}”.", **names)]
+    if any(each.of_change for each in evaluation.workspace.requirements):
+        return [tr("They judge the model “{last}”, and a change is from “{first}”.", **names)]
+    return [tr("They judge the model “{last}”, and not “{first}”.", **names)]

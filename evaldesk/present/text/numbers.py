@@ -147,16 +147,12 @@ def interval_text(key: str, value: Value, view: View | None = None) -> str:
     if key in MONEY_KEYS and view:
         low = low.removesuffix(view.unit).rstrip()  # a word is said once, after both
     # A dash beside a minus sign cannot be read.
-    is_negative = high.startswith("−") or (key in MONEY_KEYS and low.startswith("−"))
-    return tr("{low} to {high}", low=low, high=high) if is_negative else f"{low} – {high}"
+    return tr("{low} to {high}", low=low, high=high) if low.startswith("−") else f"{low} – {high}"
 
 
 def with_interval(key: str, value: Value, view: View | None = None) -> str:
     """As in a paper: 63.4% (48.1–76.4)."""
     text, ends = value_text(key, value, view), interval_text(key, value, view).replace("%", "")
-    if ends.startswith("−"):  # a dash after a minus sign reads as another
-        low, _, high = ends.partition(" – ")
-        ends = tr("{low} to {high}", low=low, high=high) if high else ends
     return f"{text} ({ends.replace(' – ', '–')})" if ends else text
 
 

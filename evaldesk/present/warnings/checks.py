@@ -1,5 +1,7 @@
 """Every check, the gravest first: what makes the numbers wrong, what makes them mislead, and then the rest."""
 
+from collections.abc import Collection
+
 from evaldesk.present.serving import Collect
 from evaldesk.present.warnings import labels, models, policy, reading, results, sampling
 from evaldesk.present.warnings.caution import Caution
@@ -40,3 +42,13 @@ _CHECKS = (
 
 def warnings_for(evaluation: Evaluation, collect: Collect[Caution] = list) -> list[Caution]:
     return [caution for check in _CHECKS if check.serves(evaluation) for caution in collect(check(evaluation))]
+
+
+def worth_showing(cautions: list[Caution], listed_keys: Collection[str]) -> list[Caution]:
+    if any(caution.code == "one_class_present" for caution in cautions):  # the others then go without saying
+        needless = {"no_better_than_constant", "one_class_predicted", "few_cases"}
+    elif "accuracy" not in listed_keys:  # this one faults accuracy, and not the model
+        needless = {"no_better_than_constant"}
+    else:
+        needless = set()
+    return [caution for caution in cautions if caution.code not in needless]

@@ -183,3 +183,20 @@ def test_a_command_still_runs_when_copied_from_the_page():
     lines = pdf.continued(shlex.join(words), 50)
     assert max(map(len, lines.splitlines())) <= 52
     assert shlex.split(lines.replace("\\\n", "")) == words
+
+
+def test_a_verdict_on_another_model_than_the_pages_says_whose_it_is(payments):
+    evaluation = evaluated(payments.path, score=["score", "challenger"], require="recall>=0.5")
+    assert "They judge the model “challenger”, and not “score”." in flat(pages_of(evaluation, with_appendix=False)[0])
+
+
+def test_a_warning_about_a_metric_that_is_not_on_show_waits_for_the_appendix():
+    on_show, hidden = (evaluated(counts="15,5;50,940", metrics=keys) for keys in ("accuracy", "recall"))
+    assert ["Accuracy misleads" in page for page in pages_of(on_show)[:2]] == [True, False]
+    assert ["Accuracy misleads" in page for page in pages_of(hidden)[:2]] == [False, True]
+    assert ["".join(Page(each).texts).count("Accuracy misleads") for each in (on_show, hidden)] == [1, 1]
+
+
+def test_headings_with_no_spaces_do_not_run_together(payments):
+    evaluation = evaluated(truth=payments.truth, score={"the_old_model": payments.old, "the_new_model": payments.new})
+    assert re.search(r"Metric +the_old_model +the_new_model", "".join(pages_of(evaluation)))
