@@ -17,7 +17,7 @@ found = Analysis(
     datas=contents.resources(),
     hiddenimports=contents.HIDDEN_IMPORTS,
     excludes=contents.UNUSED_MODULES,
-    hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
+    hooksconfig={"matplotlib": {"backends": ["Agg", "SVG"]}},
 )
 files = contents.in_use(found.binaries + found.datas)
 licenses = notices.gather([*found.pure, *files], Path(workpath, "licenses"))

@@ -26,7 +26,7 @@ from evaldesk.export.figures.style import POINTS_PER_MM, FigureStyle
 from evaldesk.export.figures.ticks import has_names, set_ticks, thin_numbers
 from evaldesk.messages import Message, msg, tr
 from evaldesk.present import catalog
-from evaldesk.present.figures.description import Canvas, Figure, Text
+from evaldesk.present.figures.description import Axis, Canvas, Figure, Text
 from evaldesk.present.figures.palette import GREY, LIGHT
 from evaldesk.workspace.evaluation import Evaluation
 
@@ -193,7 +193,9 @@ class _Drafter:
                 axes.spines[spine].set_visible(False)
                 drawn.set_tick_params(length=0)
             every = max(every, set_ticks(drawn, axis, self._fonts, SMALL * self._size, length=length, room=room))
-            drawn.set_label_text(self._fonts.wrapped(axis.label, length + self._size, self._size))
+            drawn.set_label_text(self._fonts.wrapped(axis.label, _span(axis, length) + self._size, self._size))
+        axes.xaxis.label.set_x(figure.x.middle)
+        axes.yaxis.label.set_y(figure.y.middle)
         return every
 
     def _set_words(
@@ -201,7 +203,8 @@ class _Drafter:
     ) -> None:
         fonts, size = self._fonts, self._size
         small = SMALL * size
-        axes.set_title(fonts.wrapped(described.title, across + 0.5 * size, TITLE * size, bold=True))
+        title = fonts.wrapped(described.title, _span(described.x, across) + 0.5 * size, TITLE * size, bold=True)
+        axes.set_title(title, x=described.x.middle)
         if described.basis:
             basis = fonts.wrapped(described.basis, self._width - size, small, bold=True)
             edge = 0.5 * size / self._width
@@ -224,6 +227,11 @@ class _Drafter:
         thinned = [thin_numbers(drawn, self._size) for drawn, axis in sides if not has_names(axis)]
         if any(thinned):
             _lay_out(figure)
+
+
+def _span(axis: Axis, length: float) -> float:
+    """The room for words that are centred on its middle."""
+    return 2 * min(axis.middle, 1 - axis.middle) * length
 
 
 def _lay_out(figure: NotebookFigure) -> None:

@@ -50,6 +50,8 @@ def set_ticks(drawn: DrawnAxis, axis: Axis, fonts: Fonts, size: float, *, length
         if names.turned:
             start = "left" if axis.categories else "right"
             look |= {"rotation": 90, "rotation_mode": "anchor", "ha": start, "va": "center"}
+        elif is_level and axis.categories:
+            look["va"] = "baseline"
     drawn.set_ticks(places, texts, **look)
     return names.every if has_names(axis) else 1
 

@@ -7,11 +7,12 @@ from being read as a date or a formula. Excel, LibreOffice and Google Sheets eac
 import json
 from html import escape
 
-from evaldesk.export.tables.as_text import one_line, used_columns
+from evaldesk.export.tables.as_text import as_shown, one_line, used_columns
 from evaldesk.export.tables.formulas import defused
 from evaldesk.present.tables.description import Cell, ResultTable
 
 _RULE = "1px solid #000"
+_LIBREOFFICE_TEXT = "1033;0;@"  # under any other format, Writer would put the number in place of the text
 _OPENING = '<html xmlns:x="urn:schemas-microsoft-com:office:excel"><head><meta charset="utf-8"></head><body>'
 
 
@@ -34,7 +35,7 @@ def html_table(table: ResultTable, *, for_pasting: bool = False) -> str:
     notes = filter(None, (table.basis, *table.notes))
     under = "".join(f"<p><small>{escape(str(defused(note)))}</small></p>" for note in notes)
     body = f"<thead>{rows[0]}</thead><tbody>{''.join(rows[1:])}</tbody>"
-    return f'<table style="border-collapse:collapse">{body}</table>{under}'
+    return f'<table cellpadding="4" style="border-collapse:collapse">{body}</table>{under}'
 
 
 def html_document(table: ResultTable) -> str:
@@ -42,15 +43,14 @@ def html_document(table: ResultTable) -> str:
 
 
 def _pasted(tag: str, cell: Cell, style: str) -> str:
-    text = one_line(cell.text)
-    if cell.number is None:
-        form, value = "@", {"1": 2, "2": text}
-        carried = 'sdnum="1033;0;@"'
+    text, number = one_line(cell.text), as_shown(cell).number
+    if number is None:
+        form, value, carried = "@", {"1": 2, "2": text}, ""
     else:
-        form, value = _number_format(cell), {"1": 3, "3": cell.number}
-        carried = f'x:num="{cell.number}" sdval="{cell.number}" sdnum="1033;1033;{form}"'
+        form, value, carried = _number_format(cell), {"1": 3, "3": number}, f' x:num="{number}" sdval="{number}"'
     style += ";mso-number-format:" + repr(form).replace("@", r"\@")
-    return f'<{tag} style="{style}" {carried} data-sheets-value="{escape(json.dumps(value))}">{escape(text)}</{tag}>'
+    carried += f' sdnum="{_LIBREOFFICE_TEXT}" data-sheets-value="{escape(json.dumps(value))}"'
+    return f'<{tag} style="{style}"{carried}>{escape(text)}</{tag}>'
 
 
 def _number_format(cell: Cell) -> str:

@@ -100,10 +100,11 @@ def delimited(table: ResultTable, separator: str = ",") -> str:
 
 def pasted_cells(table: ResultTable) -> str:
     """For a spreadsheet: separated by tabs, and with the digits that are on show."""
-    return delimited(replace(table, rows=[tuple(map(_as_shown, row)) for row in table.rows]), "\t")
+    return delimited(replace(table, rows=[tuple(map(as_shown, row)) for row in table.rows]), "\t")
 
 
-def _as_shown(cell: Cell) -> Cell:
+def as_shown(cell: Cell) -> Cell:
+    """With its numbers rounded as its text has them."""
     if cell.number is None or isinstance(cell.number, int):
         return cell
     if re.fullmatch(NUMBER, cell.text):  # rounding a threshold afresh could select other rows

@@ -66,7 +66,7 @@ class RequirementsDialog(QDialog):
         layout = down(label(hint, "muted", wrap=True), self.table, self.problem, close, spacing=GAP, grow=self.table)
         layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
         self.setLayout(layout)
-        self.resize(640, 320)
+        self.resize(640, 360)
 
 
 class RequirementsBadge(Pane):

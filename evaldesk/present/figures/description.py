@@ -51,6 +51,7 @@ class Axis:
     ticks: tuple[tuple[float, str], ...] | None = None  # None: chosen by whoever draws
     categories: bool = False  # the ticks are names, and there is no line
     of_names: bool = False  # the ticks are names, along a line
+    middle: float = 0.5  # where its label stands, as a share of its range
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,11 +40,13 @@ def matrix_figure(evaluation: Evaluation, canvas: Canvas) -> Figure:
         return (*named, (float(len(names)), tr("Total"))) if written else tuple(named)
 
     rows_name, columns_name = grid.axis_names
+    # Without the totals, or over the second of two classes a label would read as part of its name.
+    down, across = (count / (count + written) / 2 for count in grid.shape)
     return Figure(
         "matrix",
         tr("Confusion matrix"),
-        Axis(columns_name, (-0.5, width - 0.5), ticks(grid.column_names), categories=True),
-        Axis(rows_name, (height - 0.5, -0.5), ticks(grid.row_names), categories=True),
+        Axis(columns_name, (-0.5, width - 0.5), ticks(grid.column_names), categories=True, middle=across),
+        Axis(rows_name, (height - 0.5, -0.5), ticks(grid.row_names), categories=True, middle=1 - down),
         tuple(marks),
         caption=_caption(evaluation, written),
         basis=basis_line(evaluation, leaving_out=("restated", "population")),

@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from evaldesk.errors import InputError, one_of
+from evaldesk.errors import InputError
 from evaldesk.load.counts import narrow, parse_number
 from evaldesk.messages import msg
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.requirements import why_unfit
-from evaldesk.workspace.metric_keys import METRIC_KEYS, SYNONYMS
+from evaldesk.workspace.metric_keys import SYNONYMS
 from evaldesk.workspace.state import Requirement, Workspace
 
 _FORM = re.compile(
@@ -22,7 +22,7 @@ def requirement_from(text: str) -> Requirement:
         form = "recall>=0.9, brier<=0.1, recall.low>=0.8, recall.change>=-0.01"
         raise InputError(msg("“{text}” should have the form {form}.", text=text, form=form))
     name = found["key"].replace("-", "_")
-    key = one_of("--require", SYNONYMS.get(name, name), METRIC_KEYS)
+    key = SYNONYMS.get(name, name)
     return Requirement(
         key, parse_number(found["bound"]), found["sign"][0] in "<≤≦", bool(found["change"]), found["end"]
     )

@@ -24,6 +24,7 @@ from evaldesk.load.source import Comparing, MemorySource, ModelColumns, OtherFil
 from evaldesk.messages import msg
 from evaldesk.workspace.edits.requirements import requirement_from
 from evaldesk.workspace.examples import EXAMPLES
+from evaldesk.workspace.metric_keys import METRIC_KEYS
 from evaldesk.workspace.options.catalog import checked
 from evaldesk.workspace.ranges import checked_simulation
 from evaldesk.workspace.state import (
@@ -281,6 +282,7 @@ def check(record: object) -> None:
         case Rule():
             one_of("rule", record.key, (*OPTIMA, *FLOORS, "top"))
         case Requirement():
+            one_of("key", record.key, METRIC_KEYS)
             requirement_from(str(record))
         case Split() if record.period is not None:
             one_of("period", record.period, PERIODS)
