@@ -33,7 +33,7 @@ _UNUSED_DATA = re.compile(r"matplotlib/mpl-data/(sample_data|images)/|pyqtgraph/
 _X_LIBRARIES = re.compile(r"libxcb-|libxkbcommon")
 _ON_EVERY_SYSTEM = re.compile(r"lib(stdc\+\+|gcc_s|z)\.so")
 # Only these are stripped, since `strip` can break a library that was patched to fit in its wheel.
-_FULL_OF_SYMBOLS = re.compile(r"^(libpython|_polars_runtime|fastexcel/|fontTools/|kiwisolver/)|lib-dynload/")
+_FULL_OF_SYMBOLS = re.compile(r"^(libpython|_polars_runtime|fastexcel/|fontTools/|kiwisolver/|typst/)|lib-dynload/")
 
 
 def resources() -> list[tuple[str, str]]:
