@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from evaldesk.api.keywords import Keywords, refuse_unknown, spelled_out
 from evaldesk.api.output_options import OUTPUT_OPTIONS
-from evaldesk.api.writing import write_files
+from evaldesk.api.writing import style_of, write_files
 from evaldesk.errors import InputError, one_of
 from evaldesk.export.result import Result
 from evaldesk.messages import LANGUAGES, speaking, system_language
@@ -45,7 +45,9 @@ def evaluate(
         # What the report would refuse is refused now, before any file has been written.
         _check_groups(evaluation)
         _ = [model.observed for model in each_model(evaluation)]
-        result = Result(evaluation, language, wanted.get("format") or "text", wanted.get("explain", ()))
+        result = Result(
+            evaluation, language, wanted.get("format") or "text", wanted.get("explain", ()), style_of(wanted)
+        )
         for advice in write_files(evaluation, wanted):
             warnings.warn(str(advice), stacklevel=2)
         return result

@@ -22,7 +22,7 @@ def write_files(evaluation: Evaluation, wanted: Mapping[str, Any]) -> list[Messa
     def named_paths(option: str) -> list[tuple[str, Path]]:
         return [(name, path_from(path)) for name, path in wanted.get(option, ())]
 
-    style, with_appendix = _style(wanted), "no_appendix" not in wanted
+    style, with_appendix = style_of(wanted), "no_appendix" not in wanted
     rows = [(_row_choice(evaluation, which), path) for which, path in named_paths("rows")]
     batch = outputs.Batch(wanted.get("out", ()), named_paths("figure"), named_paths("table"), rows, with_appendix)
     advice = batch.write(evaluation, style)
@@ -31,7 +31,7 @@ def write_files(evaluation: Evaluation, wanted: Mapping[str, Any]) -> list[Messa
     return list(dict.fromkeys(advice))
 
 
-def _style(wanted: Mapping[str, Any]) -> FigureStyle:
+def style_of(wanted: Mapping[str, Any]) -> FigureStyle:
     width, height = parse_size(wanted.get("figure_size"))
     others = {
         name: wanted[name] for name in ("dpi", "font_size", "title", "x_label", "y_label", "grey") if name in wanted

@@ -1,6 +1,7 @@
 """What `evaluate` returns, and what a window gives of what it has on show."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from evaldesk.present import catalog
 from evaldesk.present.json_report import json_report
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.requirements import verdicts_on
+from evaldesk.workspace.metric_keys import SYNONYMS
 
 if TYPE_CHECKING:
     import polars as pl
@@ -38,6 +40,7 @@ class _Metrics(Mapping[str, Value]):
         self._evaluation = evaluation
 
     def __getitem__(self, key: str) -> Value:
+        key = SYNONYMS.get(key, key)
         if key not in self._evaluation.keys:
             raise KeyError(key)
         return self._evaluation.value(key)
@@ -56,10 +59,16 @@ class Result:
     """An evaluation. `print` it for the report that the command line gives."""
 
     def __init__(
-        self, evaluation: Evaluation, language: str, form: str = "text", explained: Iterable[str] = ()
+        self,
+        evaluation: Evaluation,
+        language: str,
+        form: str = "text",
+        explained: Iterable[str] = (),
+        style: FigureStyle | None = None,
     ) -> None:
         self._evaluation = evaluation
         self._language = language
+        self._style = style or FigureStyle()
         self._format = one_of("--format", form, FORMATS)
         explainable = (*evaluation.keys, *evaluation.cell_keys)
         self._explained = [one_of("--explain", key.lower(), explainable) for key in explained]
@@ -112,20 +121,34 @@ class Result:
         name: str,
         *,
         figure_size: str | None = None,
-        font_size: float = FigureStyle.font_size,
+        font_size: float | None = None,
         title: str | None = None,
         x_label: str | None = None,
         y_label: str | None = None,
-        grey: bool = False,
-        no_pins: bool = False,
+        grey: bool | None = None,
+        no_pins: bool | None = None,
     ) -> "Figure":
-        """Any figure that `figure=` can write, as a matplotlib Figure with one ordinary Axes."""
+        """Any figure that `figure=` can write, as a matplotlib Figure with one ordinary Axes.
+
+        What is not given here is as `evaluate` was given it.
+        """
         from evaldesk.export.figures.drawing import draw
         from evaldesk.export.figures.settings import drawing
 
+        pins = None if no_pins is None else not no_pins
+        given = {
+            "font_size": font_size,
+            "title": title,
+            "x_label": x_label,
+            "y_label": y_label,
+            "grey": grey,
+            "pins": pins,
+        }
+        changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
         with speaking(self._language), drawing() as fonts:
-            width, height = parse_size(figure_size)
-            style = FigureStyle(width, height, _NOTEBOOK_DPI, font_size, title, grey, x_label, y_label, not no_pins)
+            if figure_size is not None:
+                changes["width"], changes["height"] = parse_size(figure_size)
+            style = replace(self._style, dpi=_NOTEBOOK_DPI, **changes)
             figure = draw(one_of("figure", name, catalog.FIGURES), self._evaluation, style, fonts).figure
         figure.set_dpi(style.dpi)
         return figure

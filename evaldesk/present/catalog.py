@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from evaldesk.messages import Message, msg
+from evaldesk.messages import Message, msg, tr
 from evaldesk.present.figures.counts.people import people_figure
 from evaldesk.present.figures.counts.prevalence import prevalence_figure
 from evaldesk.present.figures.curves.by_threshold import cost_figure, thresholds_figure
@@ -26,7 +26,7 @@ from evaldesk.present.tables.groups import group_aucs_table, groups_table
 from evaldesk.present.tables.held_out import held_out_table
 from evaldesk.present.tables.labels import label_thresholds_table, labels_table
 from evaldesk.present.tables.matrix import matrix_rows_table, matrix_table
-from evaldesk.present.tables.metrics import metrics_for_people, metrics_table
+from evaldesk.present.tables.metrics import metrics_for_a_paper, metrics_table
 from evaldesk.present.tables.models import models_table
 from evaldesk.present.tables.picks import picks_table
 from evaldesk.present.tables.policy import money_table, zones_table
@@ -45,6 +45,7 @@ class FigureEntry:
     among_curves: bool = False  # the Curves tab offers it
     in_reports: Scope[Any] | None = ANY  # for which of the evaluations that it serves
     for_clinical_use: bool = False  # otherwise the Curves tab keeps it behind “More”
+    names_its_models: bool = False  # otherwise it is of the first, and says so in print
 
 
 @dataclass(frozen=True)
@@ -73,23 +74,30 @@ _ALL_LABELS_UNDER_RULES = MANY_LABELS.where(LABEL_RULES.covers, msg("It is left 
 _FIGURES = (
     FigureEntry("histogram", msg("Histogram"), histogram_figure),
     FigureEntry("matrix", msg("Confusion matrix"), matrix_figure),
-    FigureEntry("roc", msg("ROC curve"), roc_figure, among_curves=True),
-    FigureEntry("pr", msg("Precision–recall"), pr_figure, among_curves=True),
+    FigureEntry("roc", msg("ROC curve"), roc_figure, among_curves=True, names_its_models=True),
+    FigureEntry("pr", msg("Precision–recall"), pr_figure, among_curves=True, names_its_models=True),
     FigureEntry("thresholds", msg("Metrics by threshold"), thresholds_figure, among_curves=True),
     FigureEntry("calibration", msg("Calibration"), calibration_figure, among_curves=True),
-    FigureEntry("decision", msg("Decision curve"), decision_figure, among_curves=True, for_clinical_use=True),
-    FigureEntry("gains", msg("Cumulative gains"), gains_figure, among_curves=True),
-    FigureEntry("cost", msg("Cost by threshold"), cost_figure, among_curves=True),
+    FigureEntry(
+        "decision",
+        msg("Decision curve"),
+        decision_figure,
+        among_curves=True,
+        for_clinical_use=True,
+        names_its_models=True,
+    ),
+    FigureEntry("gains", msg("Cumulative gains"), gains_figure, among_curves=True, names_its_models=True),
+    FigureEntry("cost", msg("Cost by threshold"), cost_figure, among_curves=True, names_its_models=True),
     FigureEntry("prevalence", msg("Predictive values"), prevalence_figure, among_curves=True),
     FigureEntry("people", msg("As 1,000 people"), people_figure, among_curves=True),
-    FigureEntry("difference", msg("Difference of the matrices"), difference_figure),
+    FigureEntry("difference", msg("Difference of the matrices"), difference_figure, names_its_models=True),
     FigureEntry("labels", msg("F1 of each label"), labels_figure, in_reports=MANY_LABELS),
     FigureEntry("groups", msg("Groups"), groups_figure),
     FigureEntry("means", msg("Three means"), means_figure, in_reports=None),  # for a lesson
 )
 _TABLES = (
     TableEntry("matrix", msg("Confusion matrix"), matrix_table),
-    TableEntry("metrics", msg("Metrics"), metrics_table, for_people=metrics_for_people),
+    TableEntry("metrics", msg("Metrics"), metrics_table, for_people=metrics_for_a_paper),
     TableEntry("requirements", msg("Requirements"), requirements_table),
     TableEntry("matrix_rows", msg("Rows behind the matrix"), matrix_rows_table, in_reports=_SMALL_AND_OBSERVED),
     TableEntry("zones", msg("Zones"), zones_table),
@@ -117,7 +125,12 @@ OF_TABLES = ("matrix", "difference")  # the figures that draw the table of the s
 
 
 def figure_named(name: str, evaluation: Evaluation, canvas: Canvas) -> Figure:
-    return FIGURES[name].describe(evaluation, canvas)
+    entry = FIGURES[name]
+    figure = entry.describe(evaluation, canvas)
+    if entry.names_its_models or not (canvas.for_print and evaluation.models):
+        return figure
+    whose = tr("Model: {name}", name=evaluation.model_name)
+    return replace(figure, caption="\n".join(filter(None, (whose, figure.caption))))
 
 
 def figures_in_use(evaluation: Evaluation) -> list[str]:

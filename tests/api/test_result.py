@@ -97,3 +97,12 @@ def test_the_manuals_notebook_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec(re.search(r"(?s)```python\n(.*?)```", manual)[1], {})
     assert "Figure 2" in (tmp_path / "roc.svg").read_text(encoding="utf-8")
+
+
+def test_a_figure_has_the_style_that_evaluate_was_given_unless_it_is_given_another():
+    result = evaldesk.evaluate(example="cats-dogs", figure_size="one-column", x_label="Mine")
+    figures = (result.figure("roc"), result.figure("roc", figure_size="two-column"))
+    assert [25.4 * each.get_figwidth() for each in figures] == approx([89, 183])
+    assert {each.axes[0].get_xlabel() for each in figures} == {"Mine"}
+    with pytest.raises(evaldesk.InputError, match="one-column"):
+        result.figure("roc", figure_size=(3, 3))

@@ -195,3 +195,20 @@ def test_scenarios_and_models_carry_their_intervals(payments, tmp_path):
         low, high = proportion_confint(tp, tp + fn, method="wilson")
         row = next(row for row in Pasted(tables[name]).rows if row[0]["text"] == "Recall")
         assert row[2]["text"].startswith(f"{tp / (tp + fn):.1%} ({100 * low:.1f}–{100 * high:.1f})")
+
+
+def test_the_table_has_the_metrics_that_were_chosen_and_says_its_threshold(payments, tmp_path):
+    evaldesk.evaluate(payments.path, score="score", metrics="recall,npv", table={"metrics": tmp_path / "t.html"})
+    assert [row[0]["text"] for row in Pasted(tmp_path / "t.html").rows[1:]] == ["Recall", "NPV"]
+    assert "when score ≥ 0.5" in (tmp_path / "t.html").read_text(encoding="utf-8")
+
+
+def test_a_figure_says_which_models_it_is_of(markers):
+    result = evaldesk.evaluate(markers.path, truth="ill", score=["protein", "enzyme"], cost="fn=3,fp=1")
+    captions = {name: " ".join(result.figure(name).get_supxlabel().split()) for name in ("matrix", "cost")}
+    assert "Model: protein" in captions["matrix"] and re.search("Not drawn.*“enzyme”", captions["cost"])
+
+
+def test_the_cost_figure_reaches_the_cost_at_the_threshold():
+    result = evaldesk.evaluate(example="cats-dogs", cost="fn=20,fp=1", threshold=0.9)
+    assert result.figure("cost").axes[0].get_ylim()[1] > 20 * result.matrix[0, 1] + result.matrix[1, 0]

@@ -81,6 +81,7 @@ def test_a_near_miss_is_not_written_as_its_bound(report):
         ("recal>=0.9", "recal"),
         ("recall>=high", "high"),
         ("recall>=nan", "nan"),
+        ("recall<=90", "No value can fail it"),
         ("recall.change>=0", "two models"),
         ("roc_auc>=0.5", "roc_auc"),
     ],
@@ -118,3 +119,17 @@ def test_the_manuals_ci_step_fails_when_recall_falls(report, tmp_path, monkeypat
     assert (program, command) == ("evaldesk", "report")
     assert report(*words)[0] == status
     assert "recall.change" in (tmp_path / "comparison.html").read_text(encoding="utf-8")
+
+
+def test_a_change_between_averages_over_other_classes_fails():
+    said = {"old": list("aabbca"), "new": list("aabbaa")}
+    result = evaldesk.evaluate(truth=list("aabbcc"), predicted=said, require="precision_macro.change>=-1")
+    assert result.requirements[0][1:] == (None, False)
+
+
+def test_a_days_cost_is_judged_for_a_day_that_has_no_whole_number_of_cases():
+    days = np.datetime64("2024-01-01") + np.linspace(0, 89, 130).round().astype(int)
+    table = {"label": np.arange(130) % 2, "score": np.full(130, 0.25), "date": days.astype(str)}
+    result = evaldesk.evaluate(table, truth="label", score="score", cost="fn=100", per_day="date", require="cost<=60")
+    assert result.requirements[0][1:] == (approx(65 * 100 / 90), False)
+    assert result.to_dict()["per_day"] == approx(130 / 90)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -41,6 +41,10 @@ class Terms:
     def of_proportion(self, hits: Any, trials: Any) -> tuple[Floats, Floats]:
         """The ends of its interval."""
         return PROPORTION_METHODS[self.interval_method](hits, trials, self.level)
+
+    def for_population(self, cases: float | None) -> "Terms":
+        """Only one that the user gives is whole. An average day's cases, or a sum of weights, need not be."""
+        return replace(self, population=cast(int | None, cases))
 
     def under(self, other: "Terms") -> "Terms":
         """With the other's beta, and its way of making intervals."""

@@ -39,7 +39,7 @@ def parse_size(text: str | None) -> tuple[float | None, float | None]:
     """`one-column`, `two-column`, `120x80mm` or `5x3.5in`, as mm."""
     if not text:
         return None, None
-    plain = text.lower().replace(" ", "").replace("×", "x")
+    plain = str(text).lower().replace(" ", "").replace("×", "x")
     if plain in PRESET_WIDTHS:
         return PRESET_WIDTHS[plain], None
     if found := re.fullmatch(r"(\d+\.?\d*)x(\d+\.?\d*)(mm|in)", plain):

@@ -90,7 +90,7 @@ def thin_numbers(drawn: DrawnAxis, size: float) -> bool:
     low, high = sorted(drawn.get_view_interval())
     labels = zip(drawn.get_ticklocs(), drawn.get_ticklabels(), strict=True)
     shown = [(place, label.get_text(), label.get_window_extent()) for place, label in labels if low <= place <= high]
-    gap = 0.25 * size if isinstance(drawn, XAxis) else 0.0
+    gap = 0.5 * size if isinstance(drawn, XAxis) else 0.0
 
     def touch(every: int) -> bool:
         return any(one.padded(gap, 0).overlaps(other) for (*_, one), (*_, other) in pairwise(shown[::every]))

@@ -33,7 +33,7 @@ def matrix_figure(evaluation: Evaluation, canvas: Canvas) -> Figure:
         shades = grid.shades(range(size), range(size), block)
         marks.append(HeatMap("heat", shades, span=len(shades) * block))
     if written:
-        marks += _numbers(grid, canvas.width / width)
+        marks += _numbers(grid, canvas.width / width, dark=0.56 if canvas.grey else 0.72)
 
     def ticks(names: list[str]) -> tuple[tuple[float, str], ...]:
         named = [(float(place), name) for place, name in enumerate(names)]
@@ -48,13 +48,14 @@ def matrix_figure(evaluation: Evaluation, canvas: Canvas) -> Figure:
         Axis(columns_name, (-0.5, width - 0.5), ticks(grid.column_names), categories=True, middle=across),
         Axis(rows_name, (height - 0.5, -0.5), ticks(grid.row_names), categories=True, middle=1 - down),
         tuple(marks),
-        caption=_caption(evaluation, written),
+        caption=_caption(evaluation, written, canvas),
         basis=basis_line(evaluation, leaving_out=("restated", "population")),
         square=size > 2,
     )
 
 
-def _numbers(grid: Grid, cell_width: float) -> Iterator[Mark]:
+def _numbers(grid: Grid, cell_width: float, *, dark: float) -> Iterator[Mark]:
+    """On a shade past `dark` they are white."""
     shades = grid.shades(range(grid.size), range(grid.size))
     for row, column in np.ndindex(grid.shape[0] + 1, grid.shape[1] + 1):
         if key := grid.cell_key(row, column):
@@ -62,7 +63,7 @@ def _numbers(grid: Grid, cell_width: float) -> Iterator[Mark]:
             continue
         if grid.is_total(row, column):
             color = "muted"
-        elif abs(shades[row, column]) > 0.72:
+        elif abs(shades[row, column]) > dark:
             color = "card"
         else:
             color = "ink" if grid.count(row, column) else "faint"
@@ -86,13 +87,14 @@ def _card(grid: Grid, row: int, column: int, key: str, cell_width: float) -> lis
     return marks
 
 
-def _caption(evaluation: Evaluation, written: bool) -> str:
+def _caption(evaluation: Evaluation, written: bool, canvas: Canvas) -> str:
     lines = [] if evaluation.what_if else [threshold_sentence(evaluation), estimate_caption(evaluation)]
     if isinstance(evaluation, ManyLabels):
         lines.insert(0, pooled_title())
     if written:
         lines += [money_caption(evaluation), shares_caption(evaluation)]
-    else:
+    # Shades need a key unless their colours, and the counts in them, speak for themselves.
+    if len(evaluation.classes) > 2 and (not written or canvas.grey or evaluation.view.shares != "counts"):
         actual, predicted, counts = evaluation.matrix.occupied
         worst = numbers.count(counts[actual != predicted].max(initial=0).item())
         lines.append(

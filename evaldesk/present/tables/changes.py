@@ -11,7 +11,7 @@ from evaldesk.present.text import numbers
 from evaldesk.present.text.departures import basis_line_with_tuning
 from evaldesk.present.text.metric_wording import value_name
 from evaldesk.present.text.verdicts import objection, rows_sentences, sets_rows_aside
-from evaldesk.workspace.evaluation import Evaluation, ManyClass
+from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.comparing.comparison import Comparison
 from evaldesk.workspace.evaluation.comparing.models import chosen_comparison, comparisons
 from evaldesk.workspace.state import View
@@ -58,23 +58,15 @@ def _row(comparison: Comparison[Evaluation], key: str) -> tuple[Cell, ...]:
     test = Cell("") if change.p is None else Cell(numbers.p_text(change.p), change.p)
     is_judged = metric.better and (change.p is not None or change.low is not None)
     verdict = verdict_cell(metric.better * sure_part(change, first.terms.level)) if is_judged else Cell("")
-    if _in_one_average(comparison, key):
+    if comparison.in_one_average(key):
         verdict = Cell(tr("other classes"), color="muted")
     elif is_judged and metric.of_decisions and sets_rows_aside(comparison):
         verdict = Cell(tr("other rows"), color="muted")
     return *opening, change_cell(key, change, view), test, verdict
 
 
-def _in_one_average(comparison: Comparison[Evaluation], key: str) -> list[str]:
-    """The classes that only one model's average has. They move it, whatever the models do on the others."""
-    if not isinstance(comparison.first, ManyClass) or not comparison.first.metrics[key].of_decisions:
-        return []
-    old, new = (set(each.quick_value(key).left_out) for each in (comparison.baseline, comparison.other))
-    return sorted(old ^ new)
-
-
 def _averages_note(comparison: Comparison[Evaluation]) -> list[str]:
-    classes = dict.fromkeys(name for key in _compared_keys(comparison) for name in _in_one_average(comparison, key))
+    classes = dict.fromkeys(name for key in _compared_keys(comparison) for name in comparison.in_one_average(key))
     if not classes:
         return []
     said = tr(

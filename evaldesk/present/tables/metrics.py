@@ -13,6 +13,7 @@ from evaldesk.present.text import numbers
 from evaldesk.present.text.decision import optimism_sentence
 from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.metric_wording import glossed_name, wording_of
+from evaldesk.present.text.names import threshold_sentence
 from evaldesk.workspace.evaluation import Evaluation
 
 
@@ -76,6 +77,16 @@ def metrics_for_people(evaluation: Evaluation, keys: Sequence[str] | None = None
     heading = tr("Value ({interval})", interval=level_heading(evaluation)) if evaluation.has_intervals else tr("Value")
     header = (tr("Metric"), heading, tr("Note"))
     return ResultTable("metrics", tr("Metrics"), header, rows, _notes(evaluation), basis_line(evaluation))
+
+
+@serves(ANY)
+def metrics_for_a_paper(evaluation: Evaluation) -> ResultTable:
+    """Those that were chosen, or if none were then all that have a value. It says at which threshold."""
+    defined = (key for key in evaluation.keys if evaluation.value(key).value is not None)
+    keys = dict.fromkeys((*evaluation.keys_on_show, *(() if evaluation.view.metrics else defined)))
+    table = metrics_for_people(evaluation, list(keys))
+    line = [] if evaluation.what_if else [threshold_sentence(evaluation)]
+    return replace(table, notes=(*filter(None, line), *table.notes))
 
 
 def _notes(evaluation: Evaluation) -> tuple[str, ...]:

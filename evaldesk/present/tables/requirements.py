@@ -1,12 +1,14 @@
 """The requirements, each with its verdict."""
 
-from evaldesk.messages import msg, tr
-from evaldesk.present.scopes import REQUIREMENTS
+from evaldesk.messages import msg, paragraph, tr
+from evaldesk.present.scopes import REQUIREMENTS, TEST_SET
 from evaldesk.present.serving import serves
 from evaldesk.present.tables.description import Cell, ResultTable
 from evaldesk.present.text import numbers
 from evaldesk.present.text.departures import basis_line_with_tuning
+from evaldesk.present.text.metric_wording import ignores_band
 from evaldesk.workspace.evaluation import Evaluation
+from evaldesk.workspace.evaluation.comparing.models import comparisons
 from evaldesk.workspace.evaluation.requirements import Verdict, judged_model, meets, verdicts_on
 
 _MOST_PLACES = 15
@@ -20,7 +22,7 @@ def requirements_table(evaluation: Evaluation) -> ResultTable:
             Cell(str(each.requirement)),
             Cell(_value_text(each), each.value),
             Cell(tr("holds"), color="better") if each.holds else Cell(tr("fails"), color="worse"),
-            Cell(_remark(each), color="muted"),
+            Cell(paragraph([*_without_review(evaluation, each), _remark(each)]), color="muted"),
         )
         for each in verdicts
     ]
@@ -40,7 +42,8 @@ def requirements_sentences(evaluation: Evaluation) -> list[str]:
         )
         if (listed := [f"{each.requirement} ({_value_text(each)})" for each in verdicts if each.holds == holds])
     ]
-    return [*sentences, *_whose(evaluation)] if verdicts else []
+    of_one_line = dict.fromkeys(said for each in verdicts for said in _without_review(evaluation, each))
+    return [*sentences, *_whose(evaluation), *of_one_line] if verdicts else []
 
 
 def tally_text(verdicts: list[Verdict]) -> str:
@@ -69,10 +72,21 @@ def _remark(verdict: Verdict) -> str:
     return tr("The bound is within its interval.") if is_open else ""
 
 
+def _without_review(evaluation: Evaluation, verdict: Verdict) -> list[str]:
+    key = verdict.requirement.key
+    return [tr("“{key}” is of the first line alone, without review.", key=key)] if ignores_band(key, evaluation) else []
+
+
 def _whose(evaluation: Evaluation) -> list[str]:
+    """Where a report has other numbers that they could be taken for."""
+    said = [tr("The test set is not judged.")] if TEST_SET.covers(evaluation) else []
     if not evaluation.models:
-        return []
+        return said
     names = {"last": judged_model(evaluation).model_name, "first": evaluation.model_name}
     if any(each.of_change for each in evaluation.workspace.requirements):
-        return [tr("They judge the model “{last}”, and a change is from “{first}”.", **names)]
-    return [tr("They judge the model “{last}”, and not “{first}”.", **names)]
+        whose = [tr("They judge the model “{last}”, and a change is from “{first}”.", **names)]
+    else:
+        whose = [tr("They judge the model “{last}”, and not “{first}”.", **names)]
+    if gaps := comparisons(evaluation)[-1].gaps:
+        whose.append(tr("Rows that it has no output for are not judged: {count}.", count=numbers.count(gaps)))
+    return [*whose, *said]

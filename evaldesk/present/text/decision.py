@@ -137,6 +137,14 @@ def prices_sentence(evaluation: TwoClass) -> list[str]:
 
 
 @serves(TWO_CLASS)
+def restated_sums_sentence(evaluation: TwoClass) -> list[str]:
+    if evaluation.terms.prevalence is None or evaluation.terms.costs is None:
+        return []
+    share = numbers.prevalence_text(evaluation.terms)
+    return [tr("Costs are for a prevalence of {share}, and not for the matrix's counts.", share=share)]
+
+
+@serves(TWO_CLASS)
 def cost_sentences(evaluation: TwoClass) -> list[str]:
     cost = evaluation.value(evaluation.cost_key).value if evaluation.terms.costs else None
     if cost is None:

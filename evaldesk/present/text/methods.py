@@ -48,6 +48,7 @@ def methods(evaluation: Evaluation) -> str:
         _threshold,
         _band,
         second_line_sentences,
+        _test_set,
         _set_aside,
         decision.prices_sentence,
     )
@@ -151,9 +152,13 @@ def _threshold(evaluation: TwoClassScores) -> Iterator[str]:
         yield tr("The threshold was set by the analyst.")
     if any(each.guarantee for each in evaluation.workspace.rules):
         yield tr("The guarantee is the exact one-sided Clopper–Pearson lower bound.")
-    if evaluation.test:
+
+
+@serves(TWO_CLASS_SCORES)
+def _test_set(evaluation: TwoClassScores) -> Iterator[str]:
+    if evaluation.test and not evaluation.what_if:
         rows = numbers.count(evaluation.test.rows_used)
-        yield tr("It was then applied, unchanged, to a test set of {rows} cases.", rows=rows)
+        yield tr("The decision was then applied, unchanged, to a test set of {rows} cases.", rows=rows)
 
 
 @serves(BAND)

@@ -47,13 +47,14 @@ def decision_sentences(evaluation: Evaluation) -> list[str]:
         decision.held_out_sentences,
         policy.held_out_band_sentences,
         decision.prices_sentence,
+        decision.restated_sums_sentence,
         decision.cost_sentences,
         decision.restated_sentence,
     )
 
 
 def in_brief(evaluation: Evaluation) -> list[list[str]]:
-    """Three paragraphs: what the decision gains and costs, how it was chosen, and how models and groups compare."""
+    """Paragraphs: what the decision gains and costs, how it was chosen and tested, and how others compare."""
     gains = gathered(
         evaluation,
         _which_model,
@@ -62,9 +63,10 @@ def in_brief(evaluation: Evaluation) -> list[list[str]]:
         outcome.right_and_wrong,
         outcome.labels_found,
         _weakest_parts,
+        decision.restated_sentence,
+        decision.restated_sums_sentence,
         policy.money_sentence,
         decision.cost_sentences,
-        decision.restated_sentence,
     )
     choice = gathered(
         evaluation,
@@ -75,7 +77,8 @@ def in_brief(evaluation: Evaluation) -> list[list[str]]:
         decision.held_out_sentences,
         policy.held_out_band_sentences,
     )
-    return [gains, choice, [*gathered(evaluation, verdicts)[:_MOST_VERDICTS], *gathered(evaluation, _of_groups)]]
+    others = [*gathered(evaluation, verdicts)[:_MOST_VERDICTS], *gathered(evaluation, _of_groups)]
+    return [gains, choice, gathered(evaluation, outcome.on_the_test_set), others]
 
 
 @serves(GROUPS)

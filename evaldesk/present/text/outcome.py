@@ -2,11 +2,12 @@
 
 from evaldesk.core.data.confusion import Cells
 from evaldesk.messages import tr
-from evaldesk.present.scopes import ANY, MANY_CLASS, MANY_LABELS, TWO_CLASS
+from evaldesk.present.scopes import ANY, MANY_CLASS, MANY_LABELS, TEST_SET, TWO_CLASS
 from evaldesk.present.serving import serves, variant_for
 from evaldesk.present.text import labels, numbers
-from evaldesk.present.text.names import class_names, comparison_sign, review_shown, threshold_shown
-from evaldesk.workspace.evaluation import Evaluation, ManyClass, TwoClass
+from evaldesk.present.text.metric_wording import value_name
+from evaldesk.present.text.names import class_names, comparison_sign, review_shown, source_name, threshold_shown
+from evaldesk.workspace.evaluation import Evaluation, ManyClass, TwoClass, TwoClassScores
 from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels
 from evaldesk.workspace.evaluation.scenarios import baseline_of, is_of_this_data
 
@@ -116,6 +117,18 @@ def _against_before(evaluation: TwoClass) -> list[str]:
             )
         ]
     )
+
+
+@serves(TEST_SET)
+def on_the_test_set(evaluation: TwoClassScores) -> list[str]:
+    test = evaluation.test
+    assert test
+    results = [
+        f"{value_name(key, evaluation)} {numbers.with_interval(key, test.value(key), evaluation.view)}"
+        for key in evaluation.keys_on_show
+    ]
+    facts = {"name": source_name(test.workspace), "rows": numbers.count(test.rows_used), "results": results}
+    return [tr("On the {rows} rows of the test set “{name}”, the same decision gives: {results}.", **facts)]
 
 
 @serves(MANY_CLASS)

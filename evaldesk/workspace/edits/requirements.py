@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from evaldesk.errors import InputError
 from evaldesk.load.counts import narrow, parse_number
-from evaldesk.messages import msg
+from evaldesk.messages import Message, msg
 from evaldesk.workspace.evaluation import Evaluation
-from evaldesk.workspace.evaluation.requirements import why_unfit
+from evaldesk.workspace.evaluation.requirements import judged_model, why_unfit
 from evaldesk.workspace.metric_keys import SYNONYMS
 from evaldesk.workspace.state import Requirement, Workspace
 
@@ -30,10 +30,20 @@ def requirement_from(text: str) -> Requirement:
 
 def add_requirement(evaluation: Evaluation, text: str) -> Workspace:
     requirement = requirement_from(text)
-    if reason := why_unfit(evaluation, requirement):
+    if reason := why_unfit(evaluation, requirement) or _why_pointless(evaluation, requirement):
         raise InputError(msg("“{rule}” cannot be required. {reason}", rule=text, reason=reason))
     workspace = evaluation.workspace
     return replace(workspace, requirements=(*workspace.requirements, requirement))
+
+
+def _why_pointless(evaluation: Evaluation, requirement: Requirement) -> Message | None:
+    """A percentage that lacks its sign would make a check that cannot fail."""
+    low, high = judged_model(evaluation).metrics[requirement.key].range
+    if requirement.of_change:
+        low, high = low - high, high - low
+    if requirement.bound > high if requirement.at_most else requirement.bound < low:
+        return msg("No value can fail it. Write 2 points as 0.02 or 2%.")
+    return None
 
 
 def remove_requirement(evaluation: Evaluation, place: int) -> Workspace:

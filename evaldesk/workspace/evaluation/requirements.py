@@ -49,8 +49,8 @@ def why_unfit(evaluation: Evaluation, requirement: Requirement) -> Message | Non
         return msg("This data has no “{key}”. It has: {keys}.", key=requirement.key, keys=list(keys))
     if requirement.of_change and not evaluation.models:
         return msg("A change needs two models, and there is only one.")
-    if requirement.of_change and requirement.key not in comparisons(evaluation)[-1].keys:
-        return msg("The change in “{key}” is not measured.", key=requirement.key)
+    if requirement.of_change and requirement.key not in (compared := comparisons(evaluation)[-1].keys):
+        return msg("The change in “{key}” is not measured. These are: {keys}.", key=requirement.key, keys=compared)
     return None
 
 
@@ -63,6 +63,8 @@ def _measured(evaluation: Evaluation, requirement: Requirement) -> Value:
     misses_scores = any(missed_range(model) and model.review is None for model in (comparison.first, comparison.other))
     if misses_scores and comparison.first.metrics[requirement.key].of_decisions:
         return undefined(msg("The threshold is outside the scores of one of the models."))
+    if comparison.in_one_average(requirement.key):
+        return undefined(msg("The two models' averages are over other classes."))
     return comparison.change(requirement.key)
 
 

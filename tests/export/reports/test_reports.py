@@ -200,3 +200,16 @@ def test_a_warning_about_a_metric_that_is_not_on_show_waits_for_the_appendix():
 def test_headings_with_no_spaces_do_not_run_together(payments):
     evaluation = evaluated(truth=payments.truth, score={"the_old_model": payments.old, "the_new_model": payments.new})
     assert re.search(r"Metric +the_old_model +the_new_model", "".join(pages_of(evaluation)))
+
+
+def test_the_first_page_has_the_test_sets_result(payments, tmp_path):
+    (tmp_path / "test.csv").write_text("label,score\n" + "1,0.1\n" * 9 + "1,0.9\n0,0.2\n")
+    evaluation = evaluated(payments.path, score="score", test_set=tmp_path / "test.csv", require="recall>=0.5")
+    (page,) = map(flat, pages_of(evaluation, with_appendix=False))
+    assert re.search(r"On the 11 rows of the test set “test.csv”.*Recall 10.0% \(1.8–40.4\)", page)
+    assert "The test set is not judged." in page
+
+
+def test_a_restated_cost_says_so_before_it_is_given():
+    page = flat(pages_of(evaluated(counts="40,10;25,125", cost="fn=100", prevalence=0.01), with_appendix=False)[0])
+    assert "and not for the matrix's counts. The total cost is 40 for 200 rows" in page

@@ -1,8 +1,6 @@
 """The metrics and the cost, against the threshold."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -10,7 +8,7 @@ from evaldesk.core.arrays import Floats
 from evaldesk.core.metrics.metric import Needs
 from evaldesk.core.thresholds.binning import usual_range
 from evaldesk.messages import paragraph, tr
-from evaldesk.present.figures.curves.traces import UNIT, named_models, ranges_in_view, traced_line
+from evaldesk.present.figures.curves.traces import UNIT, models_left_out, named_models, ranges_in_view, traced_line
 from evaldesk.present.figures.description import (
     Axis,
     Canvas,
@@ -77,8 +75,9 @@ def cost_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
         )
         for model, name in models
     ]
-    has_gaps = any(_lacks_rows(model) for model, _ in models)
-    scaled_up = tr("A model that lacks some scores has its cost scaled up to all the cases.")
+    caption = [*line_caption(evaluation, x_range), *models_left_out(evaluation, models)]
+    if any(_lacks_rows(model) for model, _ in models):
+        caption.append(tr("A model that lacks some scores has its cost scaled up to all the cases."))
     constant = min(cost for cost in evaluation.without_what_if.constant_costs() if cost is not None)
     low = min(float(line.y.min()) for line in lines if len(line.y))
     high = float(lines[0].y.max())
@@ -88,6 +87,8 @@ def cost_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     if constant > low:
         # With a rare class, flagging everything costs so much that the part worth seeing would be flat.
         high = min(high, constant + 2 * (constant - low))
+    if canvas.for_print:  # nothing is dragged there, so the axis need not hold still
+        high = max(high, evaluation.without_what_if.quick_value("cost").value or high)
     _, y_range = ranges_in_view(evaluation, "cost", x_range, padded((low, high if high > low else low + 1), 0.08))
     without_model = Line(
         "constant", floats(*x_range), floats(constant, constant), guide=True, color="muted", label=tr("Without a model")
@@ -98,7 +99,7 @@ def cost_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
         Axis(tr("Threshold"), x_range),
         metric_axis("cost", evaluation, y_range, (canvas.height or 240) // 26),
         (without_model, *lines, *levels, *at_threshold(evaluation, ["cost"], x_range, y_range)),
-        caption=paragraph([*line_caption(evaluation, x_range), *([scaled_up] if has_gaps else [])]),
+        caption=paragraph(caption),
         basis=basis_line(evaluation),
         legend="above",
         threshold_at=ScoreAxis().threshold_at,
@@ -133,8 +134,7 @@ def _for_all_cases(model: TwoClassScores) -> TwoClassScores:
     terms = model.workspace.terms
     if model.population or not _lacks_rows(model):
         return model
-    all_cases: Any = model.for_model(0).cases  # a sum of weights need not be whole
-    return model.varied(terms=replace(terms, population=all_cases))
+    return model.varied(terms=terms.for_population(model.for_model(0).cases))
 
 
 def line_caption(evaluation: TwoClassScores, x: Range) -> list[str]:

@@ -7,7 +7,13 @@ from evaldesk.core.metrics.calibration import CalibrationCurve
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
 from evaldesk.messages import msg, paragraph, tr
 from evaldesk.present.figures.curves.by_threshold import at_threshold, line_caption
-from evaldesk.present.figures.curves.traces import UNIT, named_models, prevalence_in_use, ranges_in_view
+from evaldesk.present.figures.curves.traces import (
+    UNIT,
+    models_left_out,
+    named_models,
+    prevalence_in_use,
+    ranges_in_view,
+)
 from evaldesk.present.figures.description import (
     Axis,
     Canvas,
@@ -125,17 +131,21 @@ def decision_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
         Line("none", floats(0, 1), floats(0, 0), guide=True, color="faint", label=tr("Treat none")),
         Line("all", thresholds, np.maximum(everyone, floor), guide=True, color="muted", label=tr("Treat all")),
     ]
-    for model, label in named_models(evaluation, canvas, tr("Model")):
-        if model.sweep.probabilities and model.first_file is None:  # other rows have another prevalence
-            values = np.maximum(benefit.of(model.sweep.cells_at(thresholds), evaluation.terms, thresholds), floor)
-            found.append(Line(f"model{model.model}", thresholds, values, color=series(model.model), label=label))
+    models = [
+        (model, label)
+        for model, label in named_models(evaluation, canvas, tr("Model"))
+        if model.sweep.probabilities and model.first_file is None  # other rows have another prevalence
+    ]
+    for model, label in models:
+        values = np.maximum(benefit.of(model.sweep.cells_at(thresholds), evaluation.terms, thresholds), floor)
+        found.append(Line(f"model{model.model}", thresholds, values, color=series(model.model), label=label))
     return Figure(
         "decision",
         tr("Decision curve"),
         Axis(tr("Threshold"), x_range),
         Axis(tr("Net benefit"), y_range),
         (*found, *at_threshold(evaluation, ["net_benefit"], x_range, y_range)),
-        caption=paragraph(line_caption(evaluation, x_range)),
+        caption=paragraph([*line_caption(evaluation, x_range), *models_left_out(evaluation, models)]),
         basis=basis_line(evaluation, leaving_out=("population",)),
         legend="above",
         threshold_at=ScoreAxis().threshold_at,

@@ -14,7 +14,7 @@ from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
 from evaldesk.core.thresholds.picks import metric_at
 from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.core.thresholds.thinning import thin
-from evaldesk.messages import msg, tr
+from evaldesk.messages import msg, quoted, tr
 from evaldesk.present.figures.description import Canvas, Line, Range, floats, padded
 from evaldesk.present.figures.score_axis import ScoreAxis
 from evaldesk.present.scopes import CURVES
@@ -130,6 +130,12 @@ def named_models(evaluation: TwoClassScores, canvas: Canvas, unnamed: str = "") 
     """Each model that has scores, with its name for a legend. A lone one is `unnamed`."""
     named = [(model, canvas.fitted(model.model_name, 22)) for model in scored_models(evaluation)]
     return named or [(evaluation, unnamed)]
+
+
+def models_left_out(evaluation: TwoClassScores, drawn: list[tuple[TwoClassScores, str]]) -> list[str]:
+    places = {model.model for model, _ in drawn}
+    names = [model.name for place, model in enumerate(evaluation.models) if place not in places]
+    return [tr("Not drawn, since its scale or its rows differ: {models}.", models=quoted(names))] if names else []
 
 
 def prevalence_in_use(evaluation: TwoClassScores) -> float:

@@ -72,11 +72,12 @@ def _of_scores(evaluation: Scored, canvas: Canvas) -> Figure:
         ThresholdLine("threshold", histogram.places[0], alpha=0.4 if evaluation.what_if else 1.0, grip=True),
         *(ThresholdLine("review", place, color="rp", grip=True) for place in histogram.places[1:]),
     ]
-    if not left <= histogram.places[0] <= right:
-        marks += labels.of_line_beyond_edge(0, f"{tr('Threshold')} {threshold_shown(evaluation)}")
-    if not left <= histogram.places[-1] <= right and evaluation.review is not None:
-        marks += labels.of_line_beyond_edge(1, f"{tr('Second line')} {review_shown(evaluation)}")
+    names = (f"{tr('Threshold')} {threshold_shown(evaluation)}", f"{tr('Second line')} {review_shown(evaluation)}")
+    off_axis = {line: names[line] for line, place in enumerate(histogram.places) if not left <= place <= right}
+    for line, name in off_axis.items():
+        marks += labels.of_line_beyond_edge(line, name)
     if canvas.crowded:
+        caption += [tr("Dashed, and beyond the axis: {lines}.", lines=list(off_axis.values()))] if off_axis else []
         marks = [mark for mark in marks if not isinstance(mark, Text)]
         above, below = (" · ".join(each.text for each in of_sides if each.id.endswith(side)) for side in _SIDES)
         caption.insert(0, sides_caption(above, below) if below else above)

@@ -80,6 +80,13 @@ class Comparison(Generic[Kind]):
         """From the first model to the other. `p` is set for the metrics that have a test."""
         raise NotImplementedError
 
+    def in_one_average(self, key: str) -> list[str]:
+        """The classes that only one model's average has. They move it, whatever the models do on the others."""
+        if not isinstance(self.first, ManyClass) or not self.first.metrics[key].of_decisions:
+            return []
+        old, new = (set(each.quick_value(key).left_out) for each in (self.baseline, self.other))
+        return sorted(old ^ new)
+
     def class_changes(self) -> list[ClassChange]:
         """Among many classes, of those that have rows."""
         return []

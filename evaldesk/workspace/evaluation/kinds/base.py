@@ -55,16 +55,17 @@ class Evaluation:
         share = self.cases_at_large / self.unfiltered.cases_at_large if filters else 1
         if terms.day_column and filters:
             share *= days_spanned(self.loaded, terms.day_column) / days_spanned(self.loaded, terms.day_column, filters)
-        return replace(terms, population=self.population * share, per_day=True, day_column=None)
+        return replace(terms, per_day=True, day_column=None).for_population(self.population * share)
 
     @cached_property
-    def population(self) -> int | None:
+    def population(self) -> float | None:
         """The cases that totals and limits are for, whatever the filters. None for as many as were observed."""
         terms = self.workspace.terms
         if terms.day_column is None:
             return terms.population
         days = days_spanned(self.loaded, terms.day_column)
-        return max(1, round(float(self._of_all_rows.cases_at_large) / days))
+        a_day = float(self._of_all_rows.cases_at_large) / days
+        return int(a_day) if a_day.is_integer() else a_day
 
     @property
     def _of_all_rows(self) -> "Evaluation":

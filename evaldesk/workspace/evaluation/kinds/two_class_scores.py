@@ -221,7 +221,7 @@ class TwoClassScores(TwoClass, Scored):
             threshold=self.threshold,
             review=self.review,
             # Its negatives may have been thinned otherwise, or not at all.
-            terms=replace(self.terms, negatives_kept=None, population=self.population),
+            terms=replace(self.terms, negatives_kept=None).for_population(self.population),
             view=self.view,
         )
         loaded = self.store.opened(workspace, sheet_option="test_sheet")
