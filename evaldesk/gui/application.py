@@ -14,6 +14,7 @@ from shiboken6 import isValid
 
 from evaldesk.gui.dialogs.small import show_unexpected
 from evaldesk.gui.files.preferences import own_folder
+from evaldesk.gui.shell.notebook import keep_alive_between_cells
 from evaldesk.gui.shell.window import MainWindow
 from evaldesk.load.source import FileSource
 from evaldesk.version import __version__
@@ -105,16 +106,8 @@ def show_evaluation(evaluation: Evaluation, source: object, language: str | None
     if block:
         _wait_until_closed(window)
     else:
-        _let_ipython_run_qt()
+        keep_alive_between_cells(window)
     return window
-
-
-def _let_ipython_run_qt() -> None:
-    """What `%gui qt` does. Without it nothing would paint the window between one cell and the next."""
-    ipython = sys.modules.get("IPython")
-    shell = ipython and ipython.get_ipython()
-    if shell and not shell.active_eventloop:
-        shell.enable_gui("qt")
 
 
 def open_on_example(language: str | None) -> MainWindow:

@@ -8,7 +8,7 @@ import pytest
 from jupyter_client import KernelManager
 
 WATCH = """
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject
 
 class Watch(QObject):
     paints = 0
@@ -71,6 +71,7 @@ def test_a_window_is_painted_between_cells_and_a_second_one_can_be_waited_for(ru
     while run("watch.paints")["text/plain"] == "0":
         assert time.monotonic() < deadline, "the window is never painted"
         time.sleep(0.1)
+    assert [run(f"{number}")["text/plain"] for number in range(100)] == list(map(str, range(100)))
     run(TYPE_AND_CLOSE)
     waited = "QTimer.singleShot(0, type_and_close); evaldesk.show(example='weather').result().threshold"
     assert run(waited)["text/plain"] == "0.25"

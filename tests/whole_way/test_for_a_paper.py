@@ -2,6 +2,7 @@
 
 import math
 import re
+import shlex
 from decimal import Decimal
 from html.parser import HTMLParser
 
@@ -15,7 +16,10 @@ from statsmodels.stats.contingency_tables import Table2x2
 from statsmodels.stats.proportion import proportion_confint
 
 import evaldesk
+from evaldesk import cli
 from evaldesk.core import Cells, Terms, count_metric
+from evaldesk.present.command import command_line
+from tests.evaluations import evaluated
 from tests.export.samples import HOSTILE, svg_texts
 from tests.whole_way.outputs import judged
 
@@ -212,3 +216,17 @@ def test_a_figure_says_which_models_it_is_of(markers):
 def test_the_cost_figure_reaches_the_cost_at_the_threshold():
     result = evaldesk.evaluate(example="cats-dogs", cost="fn=20,fp=1", threshold=0.9)
     assert result.figure("cost").axes[0].get_ylim()[1] > 20 * result.matrix[0, 1] + result.matrix[1, 0]
+
+
+def test_the_choices_come_back_from_a_command_and_from_a_workspace(tmp_path, capsys):
+    choices = {
+        "ratio_method": "log",
+        "numbers": "percent",
+        "require": "npv.low>=0.5",
+        "report_title": "It's $1",
+        **EXACT,
+    }
+    result = evaldesk.evaluate(counts="26,15;14,58", **choices, out=tmp_path / "w.evaldesk")
+    assert cli.main(shlex.split(command_line(evaluated(counts="26,15;14,58", **choices)))[1:]) == 0
+    assert capsys.readouterr().out == str(result) == str(evaldesk.evaluate(tmp_path / "w.evaldesk"))
+    assert "It's $1" in str(result) and "46.9%" in str(result)
