@@ -101,7 +101,7 @@
   heading(level: 1, headings.appendix)
   if appendix.summary != () { heading(level: 2, headings.summary) }
   for words in appendix.summary { block(prose(words)) }
-  if appendix.warnings.any(each => each not in first.caveat) {
+  if data.has_further_warnings {
     heading(level: 2, headings.warnings)
     for words in appendix.warnings { panel("warning", words) }
   }

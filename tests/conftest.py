@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 import xlsxwriter
 
-from evaldesk import messages
+from evaldesk import cli, messages
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
@@ -18,6 +18,15 @@ def own_settings(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("LANGUAGE", "en")
     yield
     messages.set_language("en")
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*words):
+        status = cli.main([str(word) for word in words])
+        return status, *capsys.readouterr()
+
+    return run
 
 
 @pytest.fixture

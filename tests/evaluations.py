@@ -4,6 +4,8 @@ from evaldesk.workspace.evaluation import prepared
 from evaldesk.workspace.options.applying import workspace_for
 from evaldesk.workspace.store import Store
 
+TWO_LABELS = {"truth": [[1, 1], [0, 1], [1, 0], [0, 0]], "score": [[0.9, 0.8], [0.6, 0.7], [0.2, 0.1], [0.3, 0.2]]}
+
 
 def evaluated(source=None, **options):
     store = Store()

@@ -56,6 +56,7 @@ class Appendix:
 
 def first_page(evaluation: Evaluation) -> FirstPage:
     evaluation = on_paper(evaluation)
+    verdicts = verdicts_on(evaluation)
     return FirstPage(
         title=evaluation.workspace.title or tr("Classifier evaluation"),
         subject=narrative.heading(evaluation),
@@ -63,8 +64,8 @@ def first_page(evaluation: Evaluation) -> FirstPage:
         notes=evaluation.workspace.notes,
         decision=decision_sentence(evaluation),
         outcome=[paragraph(sentences) for sentences in narrative.in_brief(evaluation) if sentences],
-        requirements=paragraph(requirements_sentences(evaluation)),
-        requirements_hold=all(each.holds for each in verdicts_on(evaluation)),
+        requirements=paragraph(requirements_sentences(evaluation, verdicts)),
+        requirements_hold=all(each.holds for each in verdicts),
         metrics=_metrics_on_show(evaluation),
         caveat=_gravest_caveat(evaluation),
     )

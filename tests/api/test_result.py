@@ -13,7 +13,7 @@ from sklearn import metrics as sk
 import evaldesk
 from evaldesk.core import Value
 from evaldesk.present.catalog import TABLES
-from tests.evaluations import evaluated
+from tests.evaluations import TWO_LABELS, evaluated
 from tests.export.samples import HOSTILE
 
 
@@ -51,7 +51,7 @@ def test_its_frames_hold_numbers(result, payments):
         {"example": "breast-cancer", "cost": "fn=9,fp=1", "pick": "f1", "scenario": "a=0.3", "require": "f1>=0.5"},
         {"example": "payments", "cost": "fn=amount,fp=1,review=1", "review": 0.1, "by": "merchant", "margin": 0.05},
         {"truth": list("abcabc"), "predicted": {"old": list("abcbca"), "new": list("abcaba")}},
-        {"truth": [[1, 1], [0, 1], [1, 0], [0, 0]], "score": [[0.9, 0.8], [0.6, 0.7], [0.2, 0.1], [0.3, 0.2]]},
+        TWO_LABELS,
         {"counts": "1,0,0;0,1,0;0,0,1", "classes": "Total,Actual,^.*$"},
     ],
 )

@@ -10,15 +10,6 @@ from evaldesk.desktop import display
 from evaldesk.messages import msg
 
 
-@pytest.fixture
-def run(capsys):
-    def run(*words):
-        status = cli.main([str(word) for word in words])
-        return status, *capsys.readouterr()
-
-    return run
-
-
 def test_the_report_has_the_matrix_the_metrics_and_the_warnings(run):
     status, out, err = run("report", "--counts", "95,0;5,0")
     assert (status, err) == (0, "")

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from tests.evaluations import evaluated
+from tests.evaluations import TWO_LABELS, evaluated
 
 HOSTILE = ["<=50K", "<b>x</b>", "=1+1", "@a", "$5_a$", "a|b"]
 
@@ -64,5 +64,5 @@ def having(figure, **options):
     if figure == "difference":
         return evaluated(truth=list("abcabc"), predicted={"old": list("abcbca"), "new": list("abcaba")})
     if figure == "labels":
-        return evaluated(truth=[[1, 1], [0, 1], [1, 0], [0, 0]], score=[[0.9, 0.8], [0.6, 0.7], [0.2, 0.1], [0.3, 0.2]])
+        return evaluated(**TWO_LABELS)
     return evaluated(example="breast-cancer", cost="fn=20,fp=1", **options)

@@ -5,7 +5,7 @@ import pytest
 from evaldesk.errors import InputError
 from evaldesk.present.catalog import FIGURES, TABLES, figures_in_use, tables_in_use
 from evaldesk.present.figures.description import Canvas
-from tests.evaluations import evaluated
+from tests.evaluations import TWO_LABELS, evaluated
 
 ALWAYS = {"histogram", "matrix"}
 RATES = ALWAYS | {"roc", "prevalence", "people"}
@@ -13,7 +13,6 @@ CURVES = RATES | {"pr", "thresholds", "gains"}
 PROBABILITIES = CURVES | {"calibration", "decision"}
 MANY = {"classes", "confusions"}
 LOGITS = {"truth": [1, 1, 0, 0], "score": [2.0, -1.0, 0.5, -3.0]}
-TAGS = {"truth": [[1, 1], [0, 1], [1, 0], [0, 0]], "score": [[0.9, 0.8], [0.6, 0.7], [0.2, 0.1], [0.3, 0.2]]}
 
 # Options, and then the figures, and the tables besides the matrix and the metrics, that a report holds.
 CASES = {
@@ -27,9 +26,9 @@ CASES = {
         ALWAYS | {"difference"},
         MANY | {"models", "changes", "class_changes"},
     ),
-    "many labels": (TAGS, {"matrix", "labels"}, {"labels"}),
-    "many labels under a rule": (TAGS | {"pick": "f1"}, {"matrix", "labels"}, {"labels", "label_thresholds"}),
-    "one of many labels": (TAGS | {"positive": 1}, PROBABILITIES, set()),
+    "many labels": (TWO_LABELS, {"matrix", "labels"}, {"labels"}),
+    "many labels under a rule": (TWO_LABELS | {"pick": "f1"}, {"matrix", "labels"}, {"labels", "label_thresholds"}),
+    "one of many labels": (TWO_LABELS | {"positive": 1}, PROBABILITIES, set()),
     "one class": ({"truth": [1, 1], "score": [0.9, 0.2]}, ALWAYS, set()),
     "logits": (LOGITS | {"test_set": LOGITS}, CURVES, {"test"}),
     "probabilities": ({"example": "weather"}, PROBABILITIES, set()),

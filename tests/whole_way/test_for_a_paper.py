@@ -19,7 +19,7 @@ import evaldesk
 from evaldesk import cli
 from evaldesk.core import Cells, Terms, count_metric
 from evaldesk.present.command import command_line
-from tests.evaluations import evaluated
+from tests.evaluations import TWO_LABELS, evaluated
 from tests.export.samples import HOSTILE, svg_texts
 from tests.whole_way.outputs import judged
 
@@ -48,8 +48,7 @@ def test_clopper_pearson_reaches_classes_labels_groups_and_models(payments):
     of_classes = judged(counts="9,2,1;3,7,0;1,1,5", **EXACT)
     assert ends(of_classes["metrics"]["accuracy"]) == exact(21, 29)
     assert ends(of_classes["per_class"]["0"]["precision"]) == exact(9, 13)
-    truth, scores = [[1, 1], [0, 1], [1, 0], [0, 0]], [[0.9, 0.8], [0.6, 0.7], [0.2, 0.1], [0.3, 0.2]]
-    of_labels = judged(truth=truth, score=scores, classes=["a", "b"], **EXACT)
+    of_labels = judged(**TWO_LABELS, classes=["a", "b"], **EXACT)
     assert ends(of_labels["metrics"]["exact_match"]) == exact(2, 4)
     assert ends(of_labels["labels"]["a"]["metrics"]["recall"]) == exact(1, 2)
     found = judged(payments.path, score=["score", "challenger"], by="site", **EXACT)

@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,6 @@ from sklearn import metrics as sk
 from statsmodels.stats.proportion import proportion_confint
 
 import evaldesk
-from evaldesk import cli
 from tests.export.samples import pdf_pages
 from tests.whole_way.outputs import saved
 
@@ -21,11 +21,8 @@ COUNTS = ("--counts", "40,10;25,125")
 
 
 @pytest.fixture
-def report(capsys):
-    def report(*words):
-        return cli.main(["report", *map(str, words)]), *capsys.readouterr()
-
-    return report
+def report(run):
+    return partial(run, "report")
 
 
 def test_each_kind_of_requirement_is_judged_by_the_last_models_true_number(randoms, report, tmp_path):

@@ -49,6 +49,7 @@ class Pages:
     matrix: PageFigure
     metrics: PageTable
     appendix: Appendix | None
+    has_further_warnings: bool  # beyond the first page's caveat
     tables: list[PageTable]  # of the appendix, as are the figures
     figures: list[PageFigure]
 
@@ -62,6 +63,7 @@ def pages_of(evaluation: Evaluation, fonts: Fonts, *, with_appendix: bool) -> Pa
     beside_matrix = (TEXT_WIDTH - matrix_width - _GUTTER) * POINTS_PER_MM
     matrix = _figure("matrix", printed, fonts, matrix_width, 38)
     is_legible = matrix.has_numbers and len(printed.classes) <= _MOST_ON_FIRST_PAGE
+    rest = appendix(evaluation) if with_appendix else None
     return Pages(
         language=current_language(),
         headings=_headings(),
@@ -70,7 +72,8 @@ def pages_of(evaluation: Evaluation, fonts: Fonts, *, with_appendix: bool) -> Pa
         picture=_figure(picture, printed, fonts, TEXT_WIDTH, picture_height),
         matrix=matrix,
         metrics=page_table(first.metrics, fonts, beside_matrix, whole=True),
-        appendix=appendix(evaluation) if with_appendix else None,
+        appendix=rest,
+        has_further_warnings=rest is not None and any(each not in first.caveat for each in rest.warnings),
         tables=list(_tables(printed, fonts, has_matrix=is_legible)) if with_appendix else [],
         figures=_figures(printed, fonts, has_matrix=is_legible) if with_appendix else [],
     )

@@ -93,7 +93,8 @@ class RequirementsBadge(Pane):
 
     def draw(self, evaluation: Evaluation) -> None:
         try:
-            verdicts, sentences = verdicts_on(evaluation), requirements_sentences(evaluation)
+            verdicts = verdicts_on(evaluation)
+            sentences = requirements_sentences(evaluation, verdicts)
         except Pending as pending:  # an older verdict may no longer hold
             self.wait_for(pending)
             self._show(tr("Requirements…"), "", "")

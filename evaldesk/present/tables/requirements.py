@@ -31,9 +31,8 @@ def requirements_table(evaluation: Evaluation) -> ResultTable:
     return ResultTable("requirements", tr("Requirements"), header, rows, notes, basis_line_with_tuning(evaluation))
 
 
-def requirements_sentences(evaluation: Evaluation) -> list[str]:
+def requirements_sentences(evaluation: Evaluation, verdicts: list[Verdict]) -> list[str]:
     """Those that fail come first."""
-    verdicts = verdicts_on(evaluation)
     sentences = [
         said.filled(requirements=listed)
         for holds, said in (

@@ -11,7 +11,7 @@ from evaldesk.export.reports import html, pdf
 from evaldesk.export.tables.workbook import report_workbook
 from evaldesk.messages import speaking
 from evaldesk.present.report import appendix
-from tests.evaluations import evaluated
+from tests.evaluations import TWO_LABELS, evaluated
 from tests.export.samples import HOSTILE, diagonal, pdf_font_types, pdf_pages, write_scores
 
 NOTES = '<script>alert(1)</script> {{ 7 * 7 }}\n=SUM(A1) costs $5_a$\n#panic("x") *a* _b_ // c \\u{41} ] @d'
@@ -137,7 +137,7 @@ def test_the_first_page_stands_alone(payments):
         {"example": "payments", "cost": "fn=amount,fp=1,review=1", "pick": "cost", "review": "cost", "per_day": "date"},
         {"example": "breast-cancer", "clinical": True, "pick": "youden", "notes": "Long enough. " * 55},
         {"example": "digits", "threshold": 0.8},
-        {"truth": [[1, 1], [0, 1], [1, 0], [0, 0]], "score": [[0.9, 0.8], [0.6, 0.7], [0.2, 0.1], [0.3, 0.2]]},
+        TWO_LABELS,
         {"counts": "0,5;0,95", "prevalence": 0.01},
     ],
     ids=["policy", "clinical", "classes", "labels", "counts"],

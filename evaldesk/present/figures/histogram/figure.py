@@ -72,8 +72,9 @@ def _of_scores(evaluation: Scored, canvas: Canvas) -> Figure:
         ThresholdLine("threshold", histogram.places[0], alpha=0.4 if evaluation.what_if else 1.0, grip=True),
         *(ThresholdLine("review", place, color="rp", grip=True) for place in histogram.places[1:]),
     ]
-    names = (f"{tr('Threshold')} {threshold_shown(evaluation)}", f"{tr('Second line')} {review_shown(evaluation)}")
-    off_axis = {line: names[line] for line, place in enumerate(histogram.places) if not left <= place <= right}
+    off_axis = {
+        line: _line_name(evaluation, line) for line, place in enumerate(histogram.places) if not left <= place <= right
+    }
     for line, name in off_axis.items():
         marks += labels.of_line_beyond_edge(line, name)
     if canvas.crowded:
@@ -93,6 +94,12 @@ def _of_scores(evaluation: Scored, canvas: Canvas) -> Figure:
         threshold_at=histogram.axis.threshold_at,
         to_score=histogram.axis.score,
     )
+
+
+def _line_name(evaluation: Scored, line: int) -> str:
+    if line:
+        return f"{tr('Second line')} {review_shown(evaluation)}"
+    return f"{tr('Threshold')} {threshold_shown(evaluation)}"
 
 
 def _share_out_of_sight(bars: Boxes, scale: BarScale) -> float:
