@@ -84,12 +84,13 @@ def _metrics_on_show(evaluation: Evaluation) -> ResultTable:
 
 
 def _gravest_caveat(evaluation: Evaluation) -> str:
-    cautions = worth_showing(warnings_for(evaluation), evaluation.keys_on_show)
-    if not cautions:
+    cautions = warnings_for(evaluation)
+    shown = worth_showing(cautions, evaluation.keys_on_show)
+    if not shown:
         usual = tr("Intervals allow for chance alone. On cases that differ from these, the results may differ more.")
         return paragraph([*optimism_sentence(evaluation), usual])
     further = [tr("Further warnings in the full report: {count}.", count=len(cautions) - 1)] if cautions[1:] else []
-    return paragraph([cautions[0].message, *further])
+    return paragraph([shown[0].message, *further])
 
 
 def appendix(evaluation: Evaluation) -> Appendix:

@@ -20,11 +20,9 @@ def table_of_test_set(evaluation: TwoClassScores) -> ResultTable:
     rows = [(Cell(tr("Cases")), *(count_cell(side.cases) for side in sides), Cell(""))]
     for name, size in sample_sizes(evaluation).items():
         rows.append((Cell(name), *(count_cell(size(side)) for side in sides), Cell("")))
-    is_filtered = bool(evaluation.workspace.filters)
-    totals_compare = evaluation.population and not (is_filtered and evaluation.terms.per_day)
     for key in dict.fromkeys((*evaluation.keys_on_show, "roc_auc")):
         tuned, tested = (side.value(key) for side in sides)
-        compares = totals_compare or key not in numbers.TOTAL_KEYS
+        compares = evaluation.test_totals_compare or key not in numbers.TOTAL_KEYS
         change = numbers.change_text(key, tested, tuned, evaluation.view) if compares else ""
         values = (value_cell(key, value, evaluation.view, interval=True) for value in (tuned, tested))
         rows.append((Cell(value_name(key, evaluation)), *values, Cell(change)))
@@ -41,7 +39,7 @@ def table_of_test_set(evaluation: TwoClassScores) -> ResultTable:
     else:
         judged = tr("Both files are judged at the threshold {threshold}.", **lines)
     notes = [judged, interval_note(evaluation)]
-    if is_filtered:
+    if evaluation.workspace.filters:
         notes.append(tr("The test set is whole, and is not filtered."))
     if test.rows_skipped:
         notes.append(tr("Rows of the test set that were left out: {count}.", count=numbers.count(test.rows_skipped)))

@@ -126,7 +126,7 @@ def on_the_test_set(evaluation: TwoClassScores) -> list[str]:
     results = [
         f"{value_name(key, evaluation)} {numbers.with_interval(key, test.value(key), evaluation.view)}"
         for key in evaluation.keys_on_show
-        if evaluation.population or key not in numbers.TOTAL_KEYS  # a total of fewer rows would look better
+        if evaluation.test_totals_compare or key not in numbers.TOTAL_KEYS
     ]
     facts = {"name": source_name(test.workspace), "rows": numbers.count(test.rows_used), "results": results}
     said = tr("On the {rows} rows of the test set “{name}”, the same decision gives: {results}.", **facts)

@@ -10,7 +10,7 @@ import pytest
 from evaldesk.export.reports import html, pdf
 from evaldesk.export.tables.workbook import report_workbook
 from evaldesk.messages import speaking
-from evaldesk.present.report import appendix
+from evaldesk.present.report import appendix, first_page
 from tests.evaluations import TWO_LABELS, evaluated
 from tests.export.samples import HOSTILE, diagonal, pdf_font_types, pdf_pages, write_scores
 
@@ -213,3 +213,16 @@ def test_the_first_page_has_the_test_sets_result(payments, tmp_path):
 def test_a_restated_cost_says_so_before_it_is_given():
     page = flat(pages_of(evaluated(counts="40,10;25,125", cost="fn=100", prevalence=0.01), with_appendix=False)[0])
     assert "and not for the matrix's counts. The total cost is 40 for 200 rows" in page
+
+
+def test_the_caveat_counts_all_the_further_warnings_of_the_appendix():
+    evaluation = evaluated(counts="3,2;50,940", metrics="recall")
+    assert len(appendix(evaluation).warnings) == 2
+    assert "Further warnings in the full report: 1." in flat(pages_of(evaluation)[0])
+
+
+@pytest.mark.parametrize(("only", "has_cost"), [(None, True), ("site=north", False)])
+def test_the_test_sets_cost_is_told_only_where_it_is_for_as_many_cases(payments, only, has_cost):
+    given = {"score": "score", "test_set": payments.path, "cost": "fn=9", "per_day": 100, "only": only}
+    (told,) = (each for each in first_page(evaluated(payments.path, **given)).outcome if "test set" in each)
+    assert ("Cost" in told) == has_cost

@@ -205,6 +205,11 @@ class TwoClassScores(TwoClass, Scored):
             return stages.score_metric(self.sweep, key, self.terms)
         return self._measure_cells(key) if self.sweep.probabilities else undefined(measure.NO_PROBABILITIES)
 
+    @property
+    def test_totals_compare(self) -> bool:
+        """Whether a cost here and one on the test set are for as many cases."""
+        return bool(self.population) and not (self.workspace.filters and self.terms.per_day)
+
     @cached_property
     def test(self) -> "TwoClassScores | None":
         """The same columns of another file, judged at this threshold. None unless a test set is in use."""
