@@ -1,4 +1,4 @@
-"""Names for the array types, and their dot product."""
+"""Names for the array types, and two helpers for them."""
 
 from typing import Any
 
@@ -9,6 +9,11 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
 Amounts = NDArray[Any]  # numbers of rows as integers, or sums of their weights as floats
+
+
+def as_floats(numbers: Any) -> Any:
+    """An array of floats, or for one number a numpy scalar, which is many times quicker than an array of it."""
+    return np.asarray(numbers, dtype=np.float64)[()]
 
 
 def dot(first: Floats | Ints, second: Floats | Ints) -> float:

@@ -35,7 +35,7 @@ class Grid:
             return np.arange(self.size)
         return _order(self.evaluation.answered_matrix, by)
 
-    @property
+    @cached_property
     def size(self) -> int:
         return len(self.evaluation.classes)
 
@@ -44,7 +44,7 @@ class Grid:
         names = class_names(self.evaluation)
         return [names[index] for index in self.order.tolist()]
 
-    @property
+    @cached_property
     def shape(self) -> tuple[int, int]:
         """The rows and the columns, without the totals."""
         return self.size, self.size

@@ -63,7 +63,7 @@ OTHER_COLUMNS = ROWS_TO_LIST.where(
 SOME_COUNTS = TWO_CLASS.where(
     lambda evaluation: evaluation.rows_used or evaluation.matrix.total, msg("This appears once there are counts.")
 )
-BOTH_CLASSES = SOME_COUNTS.where(lambda evaluation: evaluation.matrix.actual_totals.all(), _ONE_CLASS)
+BOTH_CLASSES = SOME_COUNTS.where(lambda evaluation: all(evaluation.matrix.actual_totals.tolist()), _ONE_CLASS)
 
 # By what the scores allow
 CURVES = TWO_CLASS_SCORES.where(_has_both_classes, _ONE_CLASS)

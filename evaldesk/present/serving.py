@@ -31,7 +31,10 @@ class Scope(Generic[Kind]):
         return Scope((*self.requirements, (holds, refusal)))
 
     def _refusal(self, evaluation: Evaluation) -> Message | None:
-        return next((refusal for holds, refusal in self.requirements if not holds(evaluation)), None)
+        for holds, refusal in self.requirements:
+            if not holds(evaluation):
+                return refusal
+        return None
 
     def covers(self, evaluation: Evaluation) -> TypeGuard[Kind]:
         return self._refusal(evaluation) is None

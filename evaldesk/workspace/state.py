@@ -186,6 +186,11 @@ class Workspace:
         origins = (self.source, self.reading.join, *others, self.test_set)
         return tuple(dict.fromkeys(origin for origin in origins if origin is not None))
 
+    def differs_only_in_lines(self, other: "Workspace") -> bool:
+        """As from one move of a drag to the next."""
+        has_as_many = (self.threshold is None, self.review is None) == (other.threshold is None, other.review is None)
+        return has_as_many and vars(self) | {"threshold": other.threshold, "review": other.review} == vars(other)
+
     def with_files(self, changed: Callable[[FileSource], FileSource]) -> "Workspace":
         """With each of those on disk in another's place."""
 

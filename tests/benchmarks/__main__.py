@@ -16,6 +16,8 @@ PARTS = {
     part.__name__: part
     for part in (
         processes.report,
+        processes.figures,
+        processes.curves,
         processes.start,
         frames.drag,
         stalls.stalls,
@@ -40,6 +42,8 @@ PAGE_SIZES = (10_000_000,)
 # The lines that the page shows, by the part that measures them.
 PAGE_LINES = {
     "report": ("`evaldesk report`", "`evaldesk report`, peak memory", "Open, until it drags"),
+    "figures": ("`evaldesk report` with three curves",),
+    "curves": ("Open, until the curves are drawn", "Open, until the curves are drawn, peak memory"),
     "start": ("Start, until the example is painted",),
     "drag": ("Drag frame, Curves tab",),
     "sampling": ("Drag frame, weights and 100,000 clusters",),

@@ -8,7 +8,18 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QAbstractEventDispatcher, QEvent, QEventLoop, QPoint, QPointF, Qt, qInstallMessageHandler
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import (
+    QAbstractEventDispatcher,
+    QEvent,
+    QEventLoop,
+    QPoint,
+    QPointF,
+    QSize,
+    Qt,
+    qInstallMessageHandler,
+)
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
@@ -84,6 +95,20 @@ def dragging(window) -> Iterator[Step]:
     send(QEvent.Type.MouseButtonRelease, _LEFT, _NO_BUTTON, 0)
     assert (window.desk.evaluation.threshold, window.desk.evaluation.review) != before, "the drag moved nothing"
     settle(window)
+
+
+@contextmanager
+def bare_plot(size: QSize) -> Iterator[Step]:
+    """The least that such a window could do: one plot of 100 bars, whose line swings."""
+    plot = pg.PlotWidget()
+    places = np.linspace(0, 1, 100)
+    plot.addItem(pg.BarGraphItem(x=places, height=np.random.default_rng(0).random(100), width=0.01, pen=None))
+    line = pg.InfiniteLine(movable=True)
+    plot.addItem(line)
+    plot.resize(size)
+    plot.show()
+    yield lambda frame: line.setValue(0.5 + 0.4 * math.sin(frame / 9))
+    plot.close()
 
 
 @contextmanager

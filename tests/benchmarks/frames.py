@@ -8,7 +8,7 @@ import numpy as np
 
 from tests.benchmarks import data
 from tests.benchmarks.data import MILLION
-from tests.benchmarks.driving import Step, dragging, editing, finish_frame, opened, scrolling
+from tests.benchmarks.driving import Step, bare_plot, dragging, editing, finish_frame, opened, scrolling
 from tests.benchmarks.lines import Line
 
 FRAMES = 60
@@ -40,8 +40,10 @@ def _against_plain(work: str, rows: int, plain, window, hand, most: float) -> Li
 def drag(sizes: Sequence[int]) -> Iterator[Line]:
     with ExitStack() as stack:
         windows = [stack.enter_context(opened(data.two_classes(rows))) for rows in (1000, *sizes)]
-        small, *large = frame_times([stack.enter_context(dragging(window)) for window in windows])
+        hands = [bare_plot(windows[0].panes.histogram.plot.size()), *map(dragging, windows)]
+        bare, small, *large = frame_times([stack.enter_context(hand) for hand in hands])
     for rows, times in zip(sizes, large, strict=True):
+        yield _line("Drag frame, Curves tab", rows, times, "a line moved across 100 bars", bare, 6)
         yield _line("Drag frame, Curves tab", rows, times, "the same at 1,000 rows", small, 1.5)
 
 

@@ -11,6 +11,8 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+import numpy as np
+
 from tests.benchmarks import data
 from tests.benchmarks.data import MILLION
 from tests.benchmarks.lines import Line
@@ -97,7 +99,7 @@ def report(sizes: Sequence[int]) -> Iterator[Line]:
         lines = (
             Line(work, rows, _seconds(own), usually, _seconds(usual), "s", 1 / 7),
             Line(f"{work}, peak memory", rows, _megabytes(own), usually, _megabytes(usual), "MB", 2 / 3),
-            Line(work, rows, _seconds(own), _FLOOR, _seconds(floor), "s", 2),
+            Line(work, rows, _seconds(own), _FLOOR, _seconds(floor), "s", 1.5),
             Line("Open, until it drags", rows, _until_it_drags(window), _FLOOR, _seconds(floor), "s", 1.5),
         )
         yield from (line if has_targets else line.without_target() for line in lines)
@@ -106,6 +108,24 @@ def report(sizes: Sequence[int]) -> Iterator[Line]:
         beside = "the same at 1,000,000 rows"
         yield Line(work, rows, _seconds(large), beside, _seconds(small), "s", 12)
         yield Line(f"{work}, peak memory", rows, _megabytes(large), beside, _megabytes(small), "MB", 12)
+
+
+def figures(_: Sequence[int]) -> Iterator[Line]:
+    rows = 30 * MILLION
+    alone = _report(data.two_classes(rows))
+    with tempfile.TemporaryDirectory() as folder:
+        wanted = [f"--figure={name}={folder}/{name}.png" for name in ("roc", "pr", "thresholds")]
+        drawing, plain = _in_turn([*alone, *wanted], alone)
+    yield Line("`evaldesk report` with three curves", rows, _seconds(drawing), "without", _seconds(plain), "s", 2)
+
+
+def curves(_: Sequence[int]) -> Iterator[Line]:
+    rows = 100 * MILLION
+    (runs,) = _in_turn(_script("open_curves", data.two_classes(rows, "parquet")))
+    (dragging_seconds, dragging_peak), (seconds, peak) = np.median([np.loadtxt(run.output) for run in runs], axis=0)
+    work = "Open, until the curves are drawn"
+    yield Line(work, rows, seconds, "until it drags", dragging_seconds, "s", 1.5)
+    yield Line(f"{work}, peak memory", rows, peak, "until it drags", dragging_peak, "MB", 1.3)
 
 
 def start(_: Sequence[int]) -> Iterator[Line]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from evaldesk.core.arrays import Amounts, Ints
+from evaldesk.core.arrays import Amounts, Ints, as_floats
 from evaldesk.core.data.sampling import sums_by
 from evaldesk.errors import InputError
 from evaldesk.lazy import cached_property
@@ -53,7 +53,7 @@ class Cells(NamedTuple):
 
     def as_floats(self) -> "Cells":
         """For formulas, since products of counts overflow 64-bit integers from about 55,000 rows a margin."""
-        return Cells(*(np.asarray(cell, dtype=np.float64) for cell in self))
+        return Cells(*map(as_floats, self))
 
 
 class Changes(NamedTuple):
@@ -218,7 +218,7 @@ class Confusion:
     @cached_property
     def cells(self) -> Cells:
         """Those of the first class, which of two is the positive one."""
-        return self.cells_of(0)
+        return Cells(*self.counts.ravel().tolist()) if self.binary else self.cells_of(0)
 
     def reordered(self, order: Sequence[int] | Ints) -> "Confusion":
         places = np.asarray(order)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from evaldesk.core.arrays import Floats
+from evaldesk.core.arrays import Floats, as_floats
 from evaldesk.core.data.confusion import Cells
 
 DRAWS = 4000
@@ -21,8 +21,7 @@ def z_for(level: float) -> float:
 
 def wilson(hits: Any, trials: Any, level: float) -> tuple[Floats, Floats]:
     """Wilson's interval of a proportion, for numbers or arrays. NaN where there were no trials."""
-    hits = np.asarray(hits, dtype=np.float64)
-    trials = np.asarray(trials, dtype=np.float64)
+    hits, trials = as_floats(hits), as_floats(trials)
     z = z_for(level)
     with np.errstate(divide="ignore", invalid="ignore"):
         centre = (hits + z * z / 2) / (trials + z * z)

@@ -88,7 +88,7 @@ def _determinant(cells: Cells) -> Any:
 
 def _mcc(cells: Cells, *_: Any) -> Any:
     scale = np.sqrt(cells.positives * cells.negatives * (cells.flagged * cells.passed))
-    return np.clip(_determinant(cells) / scale, -1, 1)
+    return np.minimum(np.maximum(_determinant(cells) / scale, -1), 1)
 
 
 def _kappa(cells: Cells, *_: Any) -> Any:

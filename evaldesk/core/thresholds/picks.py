@@ -107,14 +107,10 @@ def along(curve: Curve, formula: Callable[[slice], Floats]) -> Floats:
     return result
 
 
-def metric_at(curve: Curve, part: slice, key: str, terms: Terms) -> Floats:
-    if key == "cost" and terms.cost_columns:
-        return np.asarray(COST.of(curve.ledger(part), terms))
-    return TWO_CLASS_METRICS[key].of(curve.cells(part), terms, curve.thresholds[part])
-
-
 def metric_along(curve: Curve, key: str, terms: Terms) -> Floats:
-    return along(curve, lambda part: metric_at(curve, part, key, terms))
+    if key == "cost" and terms.cost_columns:
+        return along(curve, lambda part: COST.of(curve.ledger(part), terms))
+    return along(curve, lambda part: TWO_CLASS_METRICS[key].of(curve.cells(part), terms, curve.thresholds[part]))
 
 
 def refuse_unweighable(curve: Curve, rule: Rule, terms: Terms) -> None:

@@ -268,6 +268,29 @@ class Sweep:
         np.not_equal(scores[1:-1], scores[2:], out=last_of_tie[1:-1])
         if not last_of_tie.all():
             scores, tp, fp = scores[last_of_tie], tp[last_of_tie], fp[last_of_tie]
+        return self._counted(scores, tp, fp)
+
+    def curve_through(self, scores: Floats) -> Curve:
+        """Only the curve's ends, and its points at these of the rows' scores."""
+        ends = [side.values[[0, -1]] for side in self.sides if len(side.values)]
+        scores = np.concatenate([scores, *ends])
+        scores.sort(kind="stable")
+        scores = scores[first_of_each(scores)]
+        bare = Sweep(Ranked(self.positives.values), Ranked(self.negatives.values), self.kind, self.lower_is_positive)
+        cells = bare.cells_along(scores)
+
+        def after_nothing(ascending: Any) -> Any:
+            """In the order of flagging, after a 0 for the point that flags nothing."""
+            return np.insert(ascending[self._flagging_order], 0, 0)
+
+        return self._counted(after_nothing(scores), after_nothing(cells.tp), after_nothing(cells.fp))
+
+    def corners(self) -> Curve:
+        """The points where a positive is gained. At all others, only false alarms were added."""
+        return self.curve_through(self.positives.values)
+
+    def _counted(self, scores: Floats, tp: Ints, fp: Ints) -> Curve:
+        """From how many of each class's scores are flagged, to what those rows add up to."""
         cases = self._as_curve(scores, self._summed(self.positives.before, tp), self._summed(self.negatives.before, fp))
         kept = slice(-len(cases), None)
         money = {
@@ -279,20 +302,6 @@ class Sweep:
             for column in self.positives.money_before
         }
         return replace(cases, money=money)
-
-    def corners(self) -> Curve:
-        """The curve's ends, and the points where a positive is gained. At all others, only false alarms were added."""
-        ends = [side.values[[0, -1]] for side in self.sides if len(side.values)]
-        scores = np.concatenate([self.positives.values, *ends])
-        scores.sort(kind="stable")
-        scores = scores[first_of_each(scores)]
-        cells = self.cells_along(scores)
-
-        def after_nothing(ascending: Any) -> Any:
-            """In the order of flagging, after a 0 for the point that flags nothing."""
-            return np.insert(ascending[self._flagging_order], 0, 0)
-
-        return self._as_curve(after_nothing(scores), after_nothing(cells.tp), after_nothing(cells.fp))
 
     def _summed(self, before: Amounts | None, scores_flagged: Ints) -> Amounts:
         """Turns numbers of a class's flagged scores into what those add up to, by the class's running sums."""

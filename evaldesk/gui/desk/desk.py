@@ -50,6 +50,7 @@ class Desk(QObject):
     """An edit takes effect only once its matrix is computed, so one that fails or is cancelled changes nothing."""
 
     changed = Signal()
+    lines_moved = Signal()  # in place of `changed`, in a drag that has changed nothing else
     refused = Signal(object)  # an InputError
     noted = Signal(str)  # news that needs no answer, and so needs no banner
     rows_wanted = Signal()
@@ -193,10 +194,14 @@ class Desk(QObject):
             request.failed(error)
         else:
             self._overtake_waiting(request)
+            before = self.evaluation.workspace
             self.history = history
             self._show(evaluation)
             if request.done:
                 request.done()
+            elif self.dragging and evaluation.workspace.differs_only_in_lines(before):
+                self.lines_moved.emit()
+                return
         self.changed.emit()
 
     def _evaluation_of(self, workspace: Workspace) -> Evaluation:

@@ -1,14 +1,16 @@
 """The grid of two classes: four cards, or six with a second line, each in its cell's colour."""
 
+from functools import lru_cache
 from itertools import product
 from typing import ClassVar
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen
+from PySide6.QtGui import QFont, QPainter, QPen
 
 from evaldesk.gui.grid.look import GridLayout, Room, fitted, names_along, ring_current_cell
 from evaldesk.gui.widgets.copying_table import CENTRE, LEFT, RIGHT
 from evaldesk.gui.widgets.painted_table import PaintedTable, write
+from evaldesk.gui.widgets.text import font_metrics, text_width
 from evaldesk.gui.widgets.theme import color, scaled
 from evaldesk.messages import tr
 from evaldesk.present.grid import Grid
@@ -46,29 +48,28 @@ class CardsLook:
         )
 
     def editing_place(self, cell: QRect, font: QFont) -> tuple[QRect, QFont]:
-        card = cell.adjusted(2, 2, -2, -2)
-        return _count_place(card, font).adjusted(4, 0, -4, 0), _count_font(card, font)
+        card = _card_in(cell, font)
+        return card.count_place.adjusted(4, 0, -4, 0), card.count_font
 
     def paint(self, painter: QPainter, view: PaintedTable, grid: Grid, focus: str | None) -> None:
         strengths = emphasis(focus) or {}
         blank = is_blank(grid.evaluation)
+        dashes = Qt.PenStyle.DashLine if grid.evaluation.what_if else Qt.PenStyle.SolidLine
+        font = view.font()
         for row, column in product(range(grid.shape[0] + 1), range(grid.shape[1] + 1)):
-            rect = view.cell_rect(row, column).adjusted(2, 2, -2, -2)
+            card = _card_in(view.cell_rect(row, column), font)
             if key := grid.cell_key(row, column):
                 faded = strengths.get(key, 1.0) < 0.5
                 lit = strengths.get(key) == 1
                 painter.setOpacity(0.45 if faded else 1.0)
-                dashes = Qt.PenStyle.DashLine if grid.evaluation.what_if else Qt.PenStyle.SolidLine
                 painter.setPen(QPen(color(key), 2.5 if lit else 1, dashes))
                 painter.setBrush(color(key, round(grid.tint(row, column), 2)))
-                painter.drawRoundedRect(QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+                painter.drawRoundedRect(card.border, 6, 6)
                 count = None if blank else grid.text(row, column)
-                _write_card(
-                    painter, rect, view.font(), key, count, grid.change(row, column), grid.footnote(row, column)
-                )
+                _write_card(painter, card, key, count, grid.change(row, column), grid.footnote(row, column))
                 painter.setOpacity(1.0)
             else:
-                _write_total(painter, rect, view.font(), grid, row, column)
+                _write_total(painter, card, grid, row, column)
         if view.hasFocus():
             ring_current_cell(painter, view, radius=7)
 
@@ -78,73 +79,71 @@ def _axis_words(clinical: bool) -> tuple[str, str]:
     return (tr("Reference"), tr("Test result")) if clinical else (tr("Actually"), tr("Predicted"))
 
 
-def _is_large(card: QRect, font: QFont) -> bool:
-    return card.height() > 5 * QFontMetrics(font).height()
+class _Card:
+    """Where things stand in a cell, and in what type."""
+
+    def __init__(self, cell: QRect, font: QFont) -> None:
+        self.rect = rect = cell.adjusted(2, 2, -2, -2)
+        self.border = QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5)
+        self.width = rect.width()
+        self.font = font
+        is_large = rect.height() > 5 * font_metrics(font).height()
+        self.small = font if is_large else scaled(font, 0.85)
+        line = font_metrics(self.small).height()
+        self.lines = rect.height() / line
+        self.first_line = QRect(rect.left(), rect.top() + 3, self.width, line)
+        self.last_line = QRect(rect.left(), rect.bottom() - line - 1, self.width, line)
+        self.count_font = scaled(font, 2.4 if is_large else 1.55, bold=True)
+        self.count_font_between_lines = self.count_font if is_large else scaled(font, 1.35, bold=True)
+        # A little below the middle, clear of the heading.
+        self.count_place = QRect(0, 0, self.width, font_metrics(self.count_font).height() + 6)
+        self.count_place.moveCenter(rect.center())
+        self.count_place.translate(0, font_metrics(font).height() // 3)
 
 
-def _count_font(card: QRect, font: QFont) -> QFont:
-    return scaled(font, 2.4 if _is_large(card, font) else 1.55, bold=True)
+_card_in = lru_cache(maxsize=64)(_Card)
 
 
-def _count_place(card: QRect, font: QFont) -> QRect:
-    """A little below the middle, clear of the card's heading."""
-    place = QRect(0, 0, card.width(), QFontMetrics(_count_font(card, font)).height() + 6)
-    place.moveCenter(card.center())
-    return place.translated(0, QFontMetrics(font).height() // 3)
-
-
-def _write_card(
-    painter: QPainter, rect: QRect, font: QFont, key: str, count: str | None, change: str, note: str
-) -> None:
+def _write_card(painter: QPainter, card: _Card, key: str, count: str | None, change: str, note: str) -> None:
     """With no count, it asks for one. The `note`, its money or its rows, stands under it or in the heading."""
-    small = font if _is_large(rect, font) else scaled(font, 0.85)
-    metrics = QFontMetrics(small)
-    line = metrics.height()
-    if count and rect.height() < _TWO_LINES * line:
-        _write_low_card(painter, rect, font, f"{key.upper()} · {note or CELL_NICKNAMES[key]}", count)
+    if count and card.lines < _TWO_LINES:
+        _write_low_card(painter, card, f"{key.upper()} · {note or CELL_NICKNAMES[key]}", count)
         return
-    has_third_line = rect.height() >= _THREE_LINES * line
+    has_third_line = card.lines >= _THREE_LINES
     if note and not has_third_line:
         headings = [f"{key.upper()} · {note}", note]
     else:
         headings = [f"{key.upper()} · {CELL_NICKNAMES[key]}"]
-    heading = next((each for each in headings if metrics.horizontalAdvance(each) <= rect.width() - 14), key.upper())
-    first_line = QRect(rect.left(), rect.top() + 3, rect.width(), line)
-    last_line = QRect(rect.left(), rect.bottom() - line - 1, rect.width(), line)
-    painter.setFont(small)
-    write(painter, first_line, heading, "muted", LEFT, padding=7)
-    write(painter, last_line, change, "what_if", RIGHT, padding=7)
+    heading = next((each for each in headings if text_width(card.small, each) <= card.width - 14), key.upper())
+    write(painter, card.first_line, heading, card.small, "muted", LEFT, padding=7)
+    write(painter, card.last_line, change, card.small, "what_if", RIGHT, padding=7)
+    room = card.width - 12
     if count is None:
-        write(painter, _count_place(rect, font), tr("Type a count"), "muted", CENTRE)
+        write(painter, card.count_place, tr("Type a count"), card.small, "muted", CENTRE)
     elif note and has_third_line:
-        painter.setFont(fitted(small, note, rect.width() - 12))
-        write(painter, last_line, note, "muted", CENTRE, padding=0)
-        between_lines = _count_font(rect, font) if _is_large(rect, font) else scaled(font, 1.35, bold=True)
-        painter.setFont(fitted(between_lines, count, rect.width() - 12))
-        write(painter, rect.translated(0, 1), count, "ink", CENTRE, padding=0)
+        write(painter, card.last_line, note, fitted(card.small, note, room), "muted", CENTRE, padding=0)
+        font = fitted(card.count_font_between_lines, count, room)
+        write(painter, card.rect.translated(0, 1), count, font, "ink", CENTRE, padding=0)
     else:
-        painter.setFont(fitted(_count_font(rect, font), count, rect.width() - 12))
-        write(painter, _count_place(rect, font), count, "ink", CENTRE, padding=0)
+        write(painter, card.count_place, count, fitted(card.count_font, count, room), "ink", CENTRE, padding=0)
 
 
-def _write_low_card(painter: QPainter, rect: QRect, font: QFont, heading: str, count: str) -> None:
+def _write_low_card(painter: QPainter, card: _Card, heading: str, count: str) -> None:
     """The count stands beside its heading, which shrinks to the cell's letters."""
-    painter.setFont(fitted(scaled(font, 1.3, bold=True), count, rect.width() * 2 // 3))
-    write(painter, rect, count, "ink", RIGHT, padding=7)
-    room = rect.width() - painter.fontMetrics().horizontalAdvance(count) - 20
-    painter.setFont(scaled(font, 0.85))
-    fits = painter.fontMetrics().horizontalAdvance(heading) <= room
-    write(painter, rect, heading if fits else heading[:2], "muted", LEFT, padding=7)
+    bold = fitted(scaled(card.font, 1.3, bold=True), count, card.width * 2 // 3)
+    write(painter, card.rect, count, bold, "ink", RIGHT, padding=7)
+    small = scaled(card.font, 0.85)
+    fits = text_width(small, heading) <= card.width - text_width(bold, count) - 20
+    write(painter, card.rect, heading if fits else heading[:2], small, "muted", LEFT, padding=7)
 
 
-def _write_total(painter: QPainter, rect: QRect, font: QFont, grid: Grid, row: int, column: int) -> None:
+def _write_total(painter: QPainter, card: _Card, grid: Grid, row: int, column: int) -> None:
     """In a what-if, a column's total has its change beside it, and a row's has it underneath."""
     text = grid.text(row, column)
     change = grid.change(row, column)
     if change and column != grid.shape[1]:
         text = f"{text} ({change})"
-    painter.setFont(fitted(font, text, rect.width()))
-    write(painter, rect, text, "muted", CENTRE, padding=0)
+    write(painter, card.rect, text, fitted(card.font, text, card.width), "muted", CENTRE, padding=0)
     if change and row != grid.shape[0]:
-        painter.setFont(scaled(font, 0.85))
-        write(painter, rect.translated(0, QFontMetrics(font).height()), change, "what_if", CENTRE, padding=0)
+        underneath = card.rect.translated(0, font_metrics(card.font).height())
+        write(painter, underneath, change, scaled(card.font, 0.85), "what_if", CENTRE, padding=0)

@@ -8,6 +8,7 @@ from evaldesk.gui.grid.look import names_along
 from evaldesk.gui.grid.model import GridModel
 from evaldesk.gui.widgets.copying_table import CENTRE, LEFT
 from evaldesk.gui.widgets.painted_table import write
+from evaldesk.gui.widgets.text import font_metrics
 from evaldesk.gui.widgets.theme import scaled
 
 
@@ -37,7 +38,7 @@ class GridHeader(QHeaderView):
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         look = self._model.look
-        painter.setFont(scaled(self.font(), look.heading_scale))
+        font = scaled(self.font(), look.heading_scale)
         alignment = look.side_alignment if self.orientation() == Qt.Orientation.Vertical else CENTRE
         if self.upright:
             painter.translate(rect.left(), rect.bottom())
@@ -45,11 +46,11 @@ class GridHeader(QHeaderView):
             rect = QRect(0, 0, rect.height(), rect.width())
             alignment = LEFT
         lines = self._model.heading(section, self.orientation()).split("\n")
-        height = painter.fontMetrics().height()
+        height = font_metrics(font).height()
         if height * len(lines) > rect.height():
             lines = lines[-1:]
         top = rect.center().y() - height * len(lines) // 2
         for index, line in enumerate(lines):
             is_name = index == len(lines) - 1 and section < self._named
             line_rect = QRect(rect.left(), top + index * height, rect.width(), height)
-            write(painter, line_rect, line, "ink" if is_name else "muted", alignment, padding=2)
+            write(painter, line_rect, line, font, "ink" if is_name else "muted", alignment, padding=2)

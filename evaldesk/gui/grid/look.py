@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import ClassVar, Protocol
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen
+from PySide6.QtGui import QFont, QPainter, QPen
 
 from evaldesk.gui.widgets.painted_table import PaintedTable
+from evaldesk.gui.widgets.text import font_metrics, text_width
 from evaldesk.gui.widgets.theme import color, scaled
 from evaldesk.messages import tr
 from evaldesk.present.grid import Grid
@@ -47,10 +48,10 @@ class Room:
 
     @property
     def line_height(self) -> int:
-        return QFontMetrics(self.font).height()
+        return font_metrics(self.font).height()
 
     def widest(self, *texts: str) -> int:
-        return max(map(QFontMetrics(self.font).horizontalAdvance, texts))
+        return max(map(font_metrics(self.font).horizontalAdvance, texts))
 
     @property
     def widest_name(self) -> int:
@@ -109,7 +110,7 @@ class Look(Protocol):
 
 def fitted(font: QFont, text: str, width: int) -> QFont:
     """The font, made smaller if need be, so that a number is never cut short."""
-    needed = QFontMetrics(font).horizontalAdvance(text)
+    needed = text_width(font, text)
     return font if needed <= width else scaled(font, 0.96 * max(1, width) / needed, bold=font.bold())
 
 

@@ -186,16 +186,13 @@ class HistogramPane(PlotPane):
         rule = evaluation.workspace.rule
         locked = evaluation.workspace.test_set is not None
         self._caption.setText(_threshold_caption(evaluation))
-        self._box.present(
-            shared_threshold(evaluation) if MANY_LABELS.covers(evaluation) else threshold_shown(evaluation)
-        )
+        self._present_lines(evaluation)
         has_band = evaluation.review is not None
         unruled = tr("Rule…") if has_band else tr("Pick a threshold…")
         self._pick.setText(rule_name(rule, evaluation) if rule else unruled)
         if has_band:
             review_rule = evaluation.workspace.review_rule
             self._review_caption.setText(tr("else review {sign}", sign=comparison_sign(evaluation)))
-            self._review_box.present(review_shown(evaluation))
             self._review_pick.setText(rule_name(review_rule, evaluation) if review_rule else unruled)
         self._box.setFixedWidth(self._review_box.width() if has_band else _BOX_WIDTH)
         for rules in (self._pick, self._review_pick):  # two long rules must not widen the window
@@ -204,3 +201,13 @@ class HistogramPane(PlotPane):
             control.setEnabled(not locked)
         self._hint.setText(_hint(evaluation))
         super().draw(evaluation)
+
+    def follow(self, evaluation: Evaluation) -> None:
+        self._present_lines(evaluation)
+        super().follow(evaluation)
+
+    def _present_lines(self, evaluation: Evaluation) -> None:
+        shown = shared_threshold(evaluation) if MANY_LABELS.covers(evaluation) else threshold_shown(evaluation)
+        self._box.present(shown)
+        if evaluation.review is not None:
+            self._review_box.present(review_shown(evaluation))

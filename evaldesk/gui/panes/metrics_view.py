@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QLineF, QModelIndex, QRect, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView
 
 from evaldesk.core.metrics.values import Value
@@ -14,7 +15,7 @@ from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.panes.metric_editor import KEY_ROLE, MetricEditor
 from evaldesk.gui.widgets.copying_table import LEFT, PADDING, RIGHT, Index, Role, put_on_clipboard
 from evaldesk.gui.widgets.painted_table import PaintedTable, ShapedModel, write
-from evaldesk.gui.widgets.text import tip
+from evaldesk.gui.widgets.text import text_width, tip
 from evaldesk.gui.widgets.theme import color, scaled
 from evaldesk.messages import tr
 from evaldesk.present.catalog import on_paper
@@ -52,6 +53,25 @@ class MetricRow:
     def indent(self) -> int:
         """The room that its box takes before its name."""
         return 0 if self.kept is None else _BOX
+
+
+class _Places(NamedTuple):
+    """Where the parts of a row stand."""
+
+    whole: QRect
+    name: QRect
+    after_name: QRect
+    numbers: QRect  # the value and its interval, with the bar between them
+    bar: QRect
+    aside: QRect
+
+
+@lru_cache(maxsize=64)
+def _places_in_row(columns: tuple[tuple[int, int], ...], top: int, width: int, height: int) -> _Places:
+    name, value, bar, interval, aside = (QRect(left, top, across, height) for left, across in columns)
+    whole = QRect(0, top + 1, width - 1, height - 2)
+    after_name = whole.adjusted(value.left(), 0, 0, 0)
+    return _Places(whole, name, after_name, value.united(interval), bar.adjusted(4, 0, -4, 0), aside)
 
 
 class _Model(ShapedModel):
@@ -112,9 +132,9 @@ class MetricsView(PaintedTable):
             self._fit()
 
     def _measure(self, rows: list[MetricRow]) -> list[int]:
-        plain = self.fontMetrics().horizontalAdvance
-        bold = QFontMetrics(self._bold).horizontalAdvance
-        small = QFontMetrics(self._small).horizontalAdvance
+        plain = partial(text_width, self.font())
+        bold = partial(text_width, self._bold)
+        small = partial(text_width, self._small)
 
         def of_value(row: MetricRow) -> int:
             return bold(row.text if row.defined else "−0.000")
@@ -146,35 +166,35 @@ class MetricsView(PaintedTable):
         self._fit()
 
     def paint_cells(self, painter: QPainter) -> None:
+        columns = tuple((self.columnViewportPosition(column), self.columnWidth(column)) for column in _COLUMNS)
+        current = self.currentIndex().row() if self.hasFocus() else None
+        font, width, height = self.font(), self.viewport().width(), self.verticalHeader().defaultSectionSize()
         for place in self.rows_in_view():
-            self._paint_row(painter, place)
+            row = self._model.rows[place]
+            places = _places_in_row(columns, self.rowViewportPosition(place), width, height)
+            is_explained = row.key == self.desk.focus
+            if place == current or is_explained:
+                painter.setPen(QPen(color("accent", 0.6)) if place == current else Qt.PenStyle.NoPen)
+                painter.setBrush(color("info") if is_explained else Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(places.whole, 5, 5)
+            if row.kept is not None:
+                _paint_box(painter, places.name, row.kept)
+            write(painter, places.name.adjusted(row.indent, 0, 0, 0), row.name, font, "ink")
+            self._paint_value(painter, row, places)
 
-    def _paint_row(self, painter: QPainter, place: int) -> None:
-        row = self._model.rows[place]
-        cells = [self.cell_rect(place, column) for column in _COLUMNS]
-        whole = QRect(0, cells[_NAME].top() + 1, self.viewport().width() - 1, cells[_NAME].height() - 2)
-        current = self.hasFocus() and place == self.currentIndex().row()
-        painter.setPen(QPen(color("accent", 0.6)) if current else Qt.PenStyle.NoPen)
-        painter.setBrush(color("info") if row.key == self.desk.focus else Qt.BrushStyle.NoBrush)
-        painter.drawRoundedRect(whole, 5, 5)
-        if row.kept is not None:
-            _paint_box(painter, cells[_NAME], row.kept)
-        painter.setFont(self.font())
-        write(painter, cells[_NAME].adjusted(row.indent, 0, 0, 0), row.name, "ink")
-        painter.setFont(self._small)
-        if row.value and row.defined:
-            both = cells[_VALUE].united(cells[_INTERVAL])
-            beside_value = both.adjusted(QFontMetrics(self._bold).horizontalAdvance(row.text) + PADDING, 0, 0, 0)
-            fits = painter.fontMetrics().horizontalAdvance(row.interval) <= beside_value.width() - 2 * PADDING
-            write(painter, beside_value, row.interval if fits else row.brief_interval or row.interval, "muted", RIGHT)
-            write(painter, cells[_ASIDE], row.aside, row.aside_color, RIGHT)
-            painter.setFont(self._bold)
-            write(painter, both, row.text, "ink", LEFT)
-            if row.has_bar:
-                _paint_bar(painter, QRectF(cells[_BAR]).adjusted(4, 0, -4, 0), row.range, row.value)
-        else:
+    def _paint_value(self, painter: QPainter, row: MetricRow, places: _Places) -> None:
+        if not (row.value and row.defined):
             text = f"{row.text}: {row.value.undefined}" if row.value else row.text
-            write(painter, whole.adjusted(cells[_VALUE].left(), 0, 0, 0), text, "muted")
+            write(painter, places.after_name, text, self._small, "muted")
+            return
+        beside_value = places.numbers.adjusted(text_width(self._bold, row.text) + PADDING, 0, 0, 0)
+        fits = text_width(self._small, row.interval) <= beside_value.width() - 2 * PADDING
+        interval = row.interval if fits else row.brief_interval or row.interval
+        write(painter, beside_value, interval, self._small, "muted", RIGHT)
+        write(painter, places.aside, row.aside, self._small, row.aside_color, RIGHT)
+        write(painter, places.numbers, row.text, self._bold, "ink", LEFT)
+        if row.has_bar:
+            _paint_bar(painter, places.bar, row.range, row.value)
 
     def _toggle(self, place: int) -> None:
         row = self._model.rows[place]
@@ -230,20 +250,22 @@ def _paint_box(painter: QPainter, cell: QRect, kept: bool) -> None:
         painter.drawLines([QLineF(x + 3, y + 6.5, x + 5, y + 9), QLineF(x + 5, y + 9, x + 9.5, y + 3.5)])
 
 
-def _paint_bar(painter: QPainter, room: QRectF, limits: tuple[float, float], value: Value) -> None:
+def _paint_bar(painter: QPainter, room: QRect, limits: tuple[float, float], value: Value) -> None:
     """From zero, which is in the middle for a metric that can be negative."""
     low, high = limits
-    if room.width() < 24 or value.value is None:
+    start, top, length, height = room.x(), room.y(), room.width(), room.height()
+    if length < 24 or value.value is None:
         return
 
     def x(number: float) -> float:
-        return room.left() + room.width() * (number - low) / (high - low)
+        return start + length * (number - low) / (high - low)
 
-    middle = round(room.center().y())
-    painter.fillRect(QRectF(room.left(), middle - 3, room.width(), 6), color("track"))
-    painter.fillRect(QRectF(x(0), middle - 3, x(value.value) - x(0), 6).normalized(), color("series0", 0.75))
+    middle = top + height // 2
+    painter.fillRect(start, middle - 3, length, 6, color("track"))
+    first, last = sorted((x(0), x(value.value)))
+    painter.fillRect(QRectF(first, middle - 3, last - first, 6), color("series0", 0.75))
     if value.low is not None and value.high is not None:
         left, right = x(value.low), x(value.high)
-        painter.setPen(QPen(color("ink"), 1))
+        painter.setPen(color("ink"))
         caps = [QLineF(end, middle - 6, end, middle + 6) for end in (left, right)]
         painter.drawLines([QLineF(left, middle, right, middle), *caps])

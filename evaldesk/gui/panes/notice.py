@@ -10,7 +10,7 @@ from evaldesk.gui.panes.services import Services
 from evaldesk.gui.widgets.banner import Offer
 from evaldesk.gui.widgets.controls import button, relabel
 from evaldesk.gui.widgets.layouts import across, down
-from evaldesk.gui.widgets.text import label
+from evaldesk.gui.widgets.text import label, set_wrapped_text
 from evaldesk.gui.widgets.theme import GAP, SMALL
 from evaldesk.load.source import Source
 from evaldesk.messages import tr
@@ -58,14 +58,15 @@ class Notice(QFrame):
         self.setProperty("role", "warning")
 
     def present(self, cautions: Sequence[Caution]) -> None:
-        if [each.code for each in cautions] != [each.code for each in self._cautions]:
+        are_same = [each.code for each in cautions] == [each.code for each in self._cautions]
+        if not are_same:
             self._place = 0
         self._cautions = cautions
         self.setVisible(bool(cautions))
         if not cautions:
             return
         caution = cautions[self._place]
-        self._text.setText(caution.message)
+        set_wrapped_text(self._text, caution.message, hold_size=are_same and self._services.desk.dragging)
         self._offers = self._offers_for(caution)
         for place, each in enumerate(self._buttons):
             relabel(each, self._offers[place][0] if place < len(self._offers) else "")

@@ -28,10 +28,16 @@ class Pane(QFrame):
         self._pending: list[Pending] = []
         self._stack: QStackedWidget | None = None
         self._conditions: list[tuple[Callable[[Evaluation], object], tuple[QWidget, ...]]] = []
+        self._is_complete = False  # nothing was refused or left for later, when it was last drawn
         desk.changed.connect(self.refresh)
+        desk.lines_moved.connect(self._follow_lines)
 
     def draw(self, evaluation: Evaluation) -> None:
         raise NotImplementedError
+
+    def follow(self, evaluation: Evaluation) -> None:
+        """As `draw`, where only the lines have moved since then. It may leave alone what does not depend on them."""
+        self.draw(evaluation)
 
     def show_when(self, condition: Callable[[Evaluation], object], *widgets: QWidget) -> None:
         """Declares for which evaluations some controls are there, most often by a scope's `covers`."""
@@ -68,24 +74,36 @@ class Pane(QFrame):
         return ready
 
     def refresh(self) -> None:
-        if not self.isVisible():
-            return
+        if self.isVisible():
+            self._update(self._draw_with_controls)
+
+    def _follow_lines(self) -> None:
+        if self.isVisible():
+            self._update(self.follow if self._is_complete else self._draw_with_controls)
+
+    def _draw_with_controls(self, evaluation: Evaluation) -> None:
+        for condition, widgets in self._conditions:
+            shown = bool(condition(evaluation))
+            for widget in widgets:
+                widget.setVisible(shown)
+        self.draw(evaluation)
+
+    def _update(self, draw: Callable[[Evaluation], None]) -> None:
         self._pending = []
-        message = self._try_to_draw(self.desk.evaluation)
+        message = self._try_to(draw)
+        was_complete, self._is_complete = self._is_complete, not (message or self._pending)
+        if was_complete and self._is_complete:
+            return
         self._ask_for_pending()
         if self._stack:
             self._message.setText(message)
             self._stack.setCurrentWidget(self._message if message else self._content)
 
-    def _try_to_draw(self, evaluation: Evaluation) -> str:
+    def _try_to(self, draw: Callable[[Evaluation], None]) -> str:
         """What to say in place of the content, or nothing if it was drawn."""
         try:
             with impatient(PATIENCE):
-                for condition, widgets in self._conditions:
-                    shown = bool(condition(evaluation))
-                    for widget in widgets:
-                        widget.setVisible(shown)
-                self.draw(evaluation)
+                draw(self.desk.evaluation)
         except Pending as pending:
             self.wait_for(pending)
             return str(self.desk.workers.failures.get(pending.key) or tr("Working…"))

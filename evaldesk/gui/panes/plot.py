@@ -64,3 +64,6 @@ class PlotPane(Pane):
             title = self.plot.figure.title if self.plot.figure else title
         finally:  # a plot that cannot be drawn still has its heading
             self._heading.setText(title)
+
+    def follow(self, evaluation: Evaluation) -> None:
+        self.plot.follow(evaluation)

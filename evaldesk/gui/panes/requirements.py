@@ -102,6 +102,10 @@ class RequirementsBadge(Pane):
         state = "met" if all(each.holds for each in verdicts) else "unmet"
         self._show(tally_text(verdicts) if verdicts else "", state, "\n".join(sentences))
 
+    def follow(self, evaluation: Evaluation) -> None:
+        if evaluation.workspace.requirements:
+            self.draw(evaluation)
+
     def _show(self, text: str, state: str, details: str) -> None:
         relabel(self.button, text)
         self.button.setToolTip(tip(details))

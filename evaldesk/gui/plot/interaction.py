@@ -8,7 +8,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from evaldesk.gui.desk.desk import Desk
-from evaldesk.gui.plot.marks import PlotFrame
+from evaldesk.gui.plot.frame import PlotFrame
 from evaldesk.gui.plot.view import PlotView
 from evaldesk.gui.widgets.text import tip
 from evaldesk.present.catalog import figure_named
@@ -38,7 +38,7 @@ class Plot(PlotView):
         super().__init__()
         self.desk = desk
         self.name = name
-        self._follow: Callable[[QPointF], None] | None = None  # what a move does, while a button is down
+        self._on_move: Callable[[QPointF], None] | None = None  # what a move does, while a button is down
         self._selecting = False
         self._gesture = object()  # new at each press, so that its moves make one undo step
         self._unzoomed: dict[str, tuple[Range, Range]] = {}  # each figure's x and y ranges
@@ -59,27 +59,35 @@ class Plot(PlotView):
         self.setAccessibleName(figure.title)
         self.show_figure(figure)
 
+    def follow(self, evaluation: Evaluation) -> None:
+        """Only the lines have moved since it was drawn."""
+        if self.figure and self.figure.follow:
+            self.show_marks(self.figure.follow(evaluation))
+        else:
+            self.draw(evaluation)
+
     @property
     def _draggable(self) -> bool:
         return bool(self.figure and (self.figure.threshold_at or self.figure.edit_at))
 
     def _is_nearer_to_second(self, point: QPointF) -> bool:
         """A line that is off the axis counts as at its edge. Where both lie together, the second's side is its own."""
-        if self.second_line is None:
+        if not (self.first_line and self.second_line):
             return False
         rect = self.frame.rect
         first, second = (
-            min(max(float(self.frame.across(x)), rect.left()), rect.right())
-            for x in (self.line.value(), self.second_line.x)
+            min(max(self.frame.across(x), rect.left()), rect.right()) for x in (self.first_line.x, self.second_line.x)
         )
         is_left = point.x() < (first + second) / 2
         return is_left != self.desk.evaluation.workspace.lower_is_positive
 
     def _gap_to_line(self, point: QPointF) -> float | None:
         """In pixels to the nearer line, if the point is near enough to take hold of it."""
-        x = self.second_line.x if self.second_line and self._is_nearer_to_second(point) else self.line.value()
-        gap = float(self.frame.across(x)) - point.x()
-        return gap if self.line.isVisible() and abs(gap) <= _GRIP else None
+        line = self.second_line if self._is_nearer_to_second(point) else self.first_line
+        if line is None:
+            return None
+        gap = self.frame.across(line.x) - point.x()
+        return gap if abs(gap) <= _GRIP else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if not self.figure:
@@ -96,28 +104,28 @@ class Plot(PlotView):
         self.desk.set_dragging(True)
         QToolTip.hideText()
         if event.button() != Qt.MouseButton.LeftButton:
-            self._follow = partial(self._pan, self.frame, point)
+            self._on_move = partial(self._pan, self.frame, point)
         elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier and self.figure.to_score:
             self._selecting = True
-            self._follow = partial(self._select, point)
+            self._on_move = partial(self._select, point)
         else:
             gap = self._gap_to_line(point)
-            self._follow = partial(self._drag, gap or 0.0, self._is_nearer_to_second(point))
+            self._on_move = partial(self._drag, gap or 0.0, self._is_nearer_to_second(point))
             if gap is None:  # the nearer line jumps to the pointer
-                self._follow(point)
+                self._on_move(point)
 
     mouseDoubleClickEvent = mousePressEvent
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._follow:
-            self._follow(event.position())
+        if self._on_move:
+            self._on_move(event.position())
         elif self.figure:
             self._hover(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if not self._follow:
+        if not self._on_move:
             return
-        self._follow = None
+        self._on_move = None
         self.desk.set_dragging(False)
         if self._selecting and self.desk.rows.scores:
             self.desk.rows_wanted.emit()
@@ -214,8 +222,8 @@ class Plot(PlotView):
             event.ignore()
         elif key in _ZOOMS:
             centre = self.frame.rect.center()
-            if self.line.isVisible():
-                centre.setX(float(self.frame.across(self.line.value())))
+            if self.first_line:
+                centre.setX(self.frame.across(self.first_line.x))
             self._zoom_by(_ZOOMS[key], centre)
         else:
             event.ignore()
@@ -225,9 +233,9 @@ class Plot(PlotView):
         assert self.figure
         if self.figure.threshold_at:
             self.desk.apply(edits.step_threshold, steps, gesture=self._gesture)
-        elif self.line.isVisible():
+        elif self.first_line:
             left, right = self.figure.x.range
-            x = self.line.value() + steps * _STEP_SHARE * (right - left)
+            x = self.first_line.x + steps * _STEP_SHARE * (right - left)
             self._move_to(min(max(x, left), right), 0.0, self.frame.pixel, self._gesture)
 
     def focusInEvent(self, event: QFocusEvent) -> None:

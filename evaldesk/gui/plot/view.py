@@ -1,19 +1,22 @@
-"""Shows a figure description live. pyqtgraph keeps the axes and the threshold line."""
+"""Shows a figure description live. pyqtgraph keeps the axes, and a handle for the threshold line."""
 
 import html
 import math
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QPainter, QPen, QPixmap, QResizeEvent
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem
 
-from evaldesk.gui.plot.marks import PlotFrame, legend_places, paint_legend, paint_marks, paint_second_line
+from evaldesk.gui.plot.changes import area_changed
+from evaldesk.gui.plot.frame import Edges, PlotFrame
+from evaldesk.gui.plot.marks import legend_places, paint_legend, paint_marks
 from evaldesk.gui.widgets import theme
 from evaldesk.gui.widgets.text import elided
-from evaldesk.present.figures.description import Axis, Boxes, Figure, HeatMap, Line, Mark, Text, ThresholdLine
+from evaldesk.present.figures.description import Axis, Band, Boxes, Figure, HeatMap, Line, Mark, Text, ThresholdLine
 
 _FARTHEST_LINE = 1e100
 _NARROWEST_NAME = 60  # pixels
@@ -22,7 +25,11 @@ _MARGINS = 11  # left and right together
 
 def _holds_still(mark: Mark) -> bool:
     """Curves and their small print do not change in a drag, and cost by the point, so they are painted once."""
-    return isinstance(mark, Line) or (isinstance(mark, Text) and mark.scale < 1)
+    return isinstance(mark, (Line, Band)) or (isinstance(mark, Text) and mark.scale < 1)
+
+
+def _are_same(marks: Sequence[Mark], others: Sequence[Mark]) -> bool:
+    return len(marks) == len(others) and all(map(Mark.same_as, marks, others))
 
 
 class _Legend(NamedTuple):
@@ -31,15 +38,24 @@ class _Legend(NamedTuple):
     rect: QRectF
 
 
-class _StillImage(NamedTuple):
-    """The marks that hold still, as they were last painted."""
+class _Layers(NamedTuple):
+    """A figure's marks, from the bottom up."""
 
-    setting: object  # all else that the picture depends on
-    marks: list[Mark]
-    image: QPixmap
+    under: list[Mark]
+    still: list[Mark]
+    over: list[Mark]
 
-    def shows(self, setting: object, marks: list[Mark]) -> bool:
-        return setting == self.setting and len(marks) == len(self.marks) and all(map(Mark.same_as, self.marks, marks))
+    @classmethod
+    def of(cls, marks: Iterable[Mark]) -> "_Layers":
+        layers = cls([], [], [])
+        for mark in marks:
+            if isinstance(mark, (Boxes, HeatMap)):
+                layers.under.append(mark)
+            elif isinstance(mark, ThresholdLine):  # words and dots lie on it
+                layers.over.insert(0, mark)
+            else:
+                (layers.still if _holds_still(mark) else layers.over).append(mark)
+        return layers
 
 
 class PlotView(pg.PlotWidget):  # type: ignore[misc]
@@ -49,17 +65,19 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(background=theme.color("card"), enableMenu=False)
         self.figure: Figure | None = None
+        self.first_line: ThresholdLine | None = None
         self.second_line: ThresholdLine | None = None
+        self._font = self.font()
         self._small = theme.scaled(self.font(), 0.88)
         self._axes: dict[str, Axis] = {}
         self._laid_out: object = None
-        self._still: _StillImage | None = None
-        self._placing_line = False
+        self._layers = _Layers.of(())
+        self._frame: PlotFrame | None = None
+        self._still: QPixmap | None = None
         self._ringed = False
         self.setMinimumSize(120, 90)
         self.setAcceptDrops(False)  # a dropped file is the window's to open
-        # The marks are painted with the background, once for each new figure.
-        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        # The marks are no items of the scene, so `show_marks` says what is to be repainted.
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         item = self.getPlotItem()
         # pyqtgraph leaves this menu without a parent, and so to the garbage collector, which is no safe end for one.
@@ -72,49 +90,67 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             axis.enableAutoSIPrefix(False)
             axis.setStyle(tickFont=self._small, tickLength=4, maxTickLevel=0, hideOverlappingLabels=False)
             axis.label.setFont(self._small)
-            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-            axis.label.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.line = pg.InfiniteLine(movable=True)
         self.line.hide()
+        self.line.setFlags(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)  # it is painted with the marks
         self.line.sigPositionChanged.connect(self._line_changed)
         item.addItem(self.line, ignoreBounds=True)
+        item.getViewBox().geometryChanged.connect(self._start_afresh)
 
     def _line_changed(self) -> None:
-        if not self._placing_line:
-            self.line_moved.emit(float(self.line.value()))
+        self.line_moved.emit(float(self.line.value()))
 
     @property
     def frame(self) -> PlotFrame:
         assert self.figure
-        box = self.getPlotItem().getViewBox()
-        return PlotFrame(box.mapRectToScene(box.rect()), self.figure.x.range, self.figure.y.range)
+        if self._frame is None:
+            box = self.getPlotItem().getViewBox()
+            self._frame = PlotFrame(box.mapRectToScene(box.rect()), self.figure.x.range, self.figure.y.range)
+        return self._frame
+
+    def _start_afresh(self) -> None:
+        self._frame = None
+        self._still = None
+        self.viewport().update()
 
     def show_figure(self, figure: Figure) -> None:
         self.figure = figure
-        labels = [mark.label for mark in figure.marks if mark.label]
+        labels = [(mark.label, mark.color) for mark in figure.marks if mark.label]
         wanted = (figure.x, figure.y, figure.legend, labels, self.size())
         if wanted != self._laid_out:
             self._laid_out = wanted
-            self._set_axis("left", self._legible(figure.y))
-            self._set_axis("bottom", self._legible_across(figure.x))
-            above = self._legend().rect.height() if figure.legend == "above" else 0
-            self.getPlotItem().layout.setContentsMargins(1, int(above) + 9, 10, 1)
-            self.getPlotItem().layout.activate()
-        lines = {mark.id: mark for mark in figure.marks if isinstance(mark, ThresholdLine)}
-        self.second_line = lines.pop("review", None)
-        self._place_line(next(iter(lines.values()), None))
-        self.viewport().update()
+            self._lay_out(figure)
+        self.show_marks(figure.marks)
 
-    def _place_line(self, mark: ThresholdLine | None) -> None:
+    def show_marks(self, marks: tuple[Mark, ...]) -> None:
+        """On the same axes, and with the same legend. Only what differs from before is repainted."""
+        assert self.figure
+        self.figure = replace(self.figure, marks=marks)
+        layers = _Layers.of(marks)
+        if self._still and _are_same(self._layers.still, layers.still):
+            before, after = ([*each.under, *each.over] for each in (self._layers, layers))
+            self.viewport().update(area_changed(self.frame, before, after, self._font))
+        else:
+            self._start_afresh()
+        self._layers = layers
+        lines = {mark.id: mark for mark in self._layers.over if isinstance(mark, ThresholdLine)}
+        self.second_line = lines.pop("review", None)
+        self.first_line = next(iter(lines.values()), None)
+        self._place_handle(self.first_line if self.first_line and self.first_line.grip else None)
+
+    def _lay_out(self, figure: Figure) -> None:
+        self._set_axis("left", self._legible(figure.y))
+        self._set_axis("bottom", self._legible_across(figure.x))
+        above = self._legend().rect.height() if figure.legend == "above" else 0
+        self.getPlotItem().layout.setContentsMargins(1, int(above) + 9, 10, 1)
+        self.getPlotItem().layout.activate()
+        self._start_afresh()
+
+    def _place_handle(self, mark: ThresholdLine | None) -> None:
         self.line.setVisible(mark is not None)
         if mark:
-            self._placing_line = True
-            self.line.setValue(max(-_FARTHEST_LINE, min(_FARTHEST_LINE, mark.x)))
-            self._placing_line = False
-            shade = theme.color(mark.color, mark.alpha)
-            if self.line.pen.color() != shade:
-                width = 2 if mark.alpha == 1 else 1
-                self.line.setPen(shade, width=round(width * self.devicePixelRatioF()))
+            with QSignalBlocker(self.line):
+                self.line.setValue(max(-_FARTHEST_LINE, min(_FARTHEST_LINE, mark.x)))
 
     def _legible(self, axis: Axis) -> Axis:
         """The vertical axis, without the ticks whose names would lie on top of one another."""
@@ -177,51 +213,44 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             rect.moveBottom(plot.bottom())
         return _Legend(marks, places, rect)
 
-    def _still_image(self, frame: PlotFrame, marks: list[Mark]) -> QPixmap:
-        """The curves and the legend."""
+    def _still_image(self) -> QPixmap:
+        """The axes, the curves and the legend."""
         ratio = self.devicePixelRatioF()
-        setting = (frame, self._laid_out, ratio)
-        if self._still and self._still.shows(setting, marks):
-            return self._still.image
+        if self._still and self._still.devicePixelRatio() == ratio:
+            return self._still
+        self.scene().prepareForPaint()
+        frame, legend = self.frame, self._legend()
         image = QPixmap(self.viewport().size() * ratio)
         image.setDevicePixelRatio(ratio)
         image.fill(Qt.GlobalColor.transparent)
-        legend = self._legend()
+        whole = QRectF(self.viewport().rect())
         with QPainter(image) as painter:
+            self.scene().render(painter, whole, whole)
             painter.setClipRect(frame.rect)
-            paint_marks(painter, frame, marks, self.font())
+            paint_marks(painter, frame, self._layers.still, self._font, frame.edges)
             painter.setClipping(False)
             painter.fillRect(legend.rect, theme.color("card", 0.75))
             paint_legend(painter, legend.marks, legend.places, legend.rect.topLeft(), self._small)
-        self._still = _StillImage(setting, marks, image)
+        self._still = image
         return image
 
-    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
-        painter.fillRect(rect, theme.color("card"))
-        if self.figure:
-            frame = self.frame
-            marks = self.figure.marks
-            painter.save()
-            painter.setClipRect(frame.rect)
-            paint_marks(painter, frame, (mark for mark in marks if isinstance(mark, Boxes | HeatMap)), self.font())
-            if self.second_line:
-                paint_second_line(painter, frame, self.second_line)
-            painter.restore()
-            if any(_holds_still(mark) or mark.label for mark in marks):
-                painter.drawPixmap(0, 0, self._still_image(frame, list(filter(_holds_still, marks))))
-
-    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
-        if self.figure:
-            frame = self.frame
-            painter.save()
+    def paintEvent(self, event: QPaintEvent) -> None:
+        exposed = Edges.of(event.rect())
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), theme.color("card"))
+            if self.figure:
+                self._paint_within(painter, self._layers.under, self.frame.rect, exposed)
+                painter.drawPixmap(0, 0, self._still_image())
+                self._paint_within(painter, self._layers.over, self.frame.rect.adjusted(-6, -9, 6, 2), exposed)
             if self._ringed:
                 painter.setPen(theme.color("accent"))
                 painter.drawRect(self.viewport().rect().adjusted(0, 0, -1, -1))
-            painter.setClipRect(frame.rect.adjusted(-6, -9, 6, 2))
-            moving = (
-                mark for mark in self.figure.marks if not (isinstance(mark, Boxes | HeatMap) or _holds_still(mark))
-            )
-            paint_marks(painter, frame, moving, self.font())
+
+    def _paint_within(self, painter: QPainter, marks: list[Mark], clip: QRectF, exposed: Edges) -> None:
+        if marks:
+            painter.save()
+            painter.setClipRect(clip)
+            paint_marks(painter, self.frame, marks, self._font, exposed)
             painter.restore()
 
     def mark_focus(self, ringed: bool) -> None:

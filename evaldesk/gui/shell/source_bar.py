@@ -74,6 +74,9 @@ class SourceBar(Pane):
             self._drawn_for = inputs
             self._draw_controls(evaluation)
 
+    def follow(self, evaluation: Evaluation) -> None:
+        """Nothing here depends on the lines."""
+
     def _draw_controls(self, evaluation: Evaluation) -> None:
         has_labels = bool(evaluation.loaded.label_names)
         self._columns.setVisible(OF_A_FILE.covers(evaluation) and not has_labels)

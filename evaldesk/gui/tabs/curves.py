@@ -77,6 +77,9 @@ class CurvesTab(Pane):
                 slot.show_instead(name)
             self._show_those_that_fit()
 
+    def follow(self, evaluation: Evaluation) -> None:
+        """Each plot follows by itself."""
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._show_those_that_fit()

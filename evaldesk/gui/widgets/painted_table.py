@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
-from PySide6.QtCore import QAbstractTableModel, QRect, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QAbstractTableModel, QPointF, QRect, Qt
+from PySide6.QtGui import QFont, QPainter, QPaintEvent
 
-from evaldesk.gui.widgets.copying_table import LEFT, PADDING, ROOT, CopyingTable, Index
-from evaldesk.gui.widgets.text import elided
+from evaldesk.gui.widgets.copying_table import CENTRE, LEFT, PADDING, RIGHT, ROOT, CopyingTable, Index
+from evaldesk.gui.widgets.text import elided, font_metrics, text_width
 from evaldesk.gui.widgets.theme import color
+
+_SHARE_BEFORE = {LEFT: 0.0, CENTRE: 0.5, RIGHT: 1.0}  # of the room that a line leaves
 
 
 class ShapedModel(QAbstractTableModel):
@@ -42,8 +45,13 @@ class ShapedModel(QAbstractTableModel):
 class PaintedTable(CopyingTable):
     """Paints all its cells in one go. Its model serves the keys, the editor, tooltips and screen readers."""
 
-    def paintEvent(self, _: QPaintEvent) -> None:
+    def __init__(self, model: ShapedModel, name: str) -> None:
+        super().__init__(model, name)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # so that nothing behind it is repainted
+
+    def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), color("card"))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self.paint_cells(painter)
 
@@ -57,10 +65,32 @@ class PaintedTable(CopyingTable):
 
 
 def write(
-    painter: QPainter, rect: QRect, text: str, role: str, side: Qt.AlignmentFlag = LEFT, *, padding: int = PADDING
+    painter: QPainter,
+    rect: QRect,
+    text: str,
+    font: QFont,
+    role: str,
+    side: Qt.AlignmentFlag = LEFT,
+    *,
+    padding: int = PADDING,
 ) -> None:
     """One line in the colour of `role`, shortened to fit."""
     if text:
-        rect = rect.adjusted(padding, 0, -padding, 0)
+        painter.setFont(font)
         painter.setPen(color(role))
-        painter.drawText(rect, side, elided(text, painter.fontMetrics(), rect.width()))
+        painter.drawText(*_placed(text, font, rect.getRect(), side, padding))
+
+
+@lru_cache(maxsize=256)  # most words stay where they are from one frame to the next
+def _placed(
+    text: str, font: QFont, rect: tuple[int, int, int, int], side: Qt.AlignmentFlag, padding: int
+) -> tuple[QPointF, str]:
+    """Where the line starts on its baseline, and as much of it as fits."""
+    left, top, width, height = rect
+    metrics = font_metrics(font)
+    room = width - 2 * padding
+    if text_width(font, text) > room:
+        text = elided(text, metrics, room)
+    spare = room - text_width(font, text)
+    baseline = top + (height - metrics.height()) // 2 + metrics.ascent()
+    return QPointF(left + padding + _SHARE_BEFORE[side] * spare, baseline), text

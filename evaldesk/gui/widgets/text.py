@@ -1,9 +1,10 @@
 """Labels, and what keeps users' text plain in every widget."""
 
 import html
+from functools import lru_cache
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from evaldesk.gui.widgets.layouts import UNLIMITED
@@ -18,6 +19,16 @@ def tip(text: str) -> str:
     """For tooltips, which take what looks like HTML for HTML."""
     escaped = html.escape(text).replace("\n", "<br>")
     return f"<qt>{escaped}</qt>" if text else ""
+
+
+@lru_cache(maxsize=1024)
+def text_width(font: QFont, text: str) -> int:
+    return font_metrics(font).horizontalAdvance(text)
+
+
+@lru_cache(maxsize=128)
+def font_metrics(font: QFont) -> QFontMetrics:
+    return QFontMetrics(font)
 
 
 def elided(text: str, metrics: QFontMetrics, width: int) -> str:

@@ -43,7 +43,9 @@ def color(role: str, alpha: float = 1.0) -> QColor:
     return _color(_palette[role], alpha)
 
 
+@lru_cache(maxsize=128)
 def scaled(font: QFont, factor: float = 1.0, bold: bool = False) -> QFont:
+    """It is shared, and so must not be changed."""
     found = QFont(font)
     found.setPointSizeF(font.pointSizeF() * factor)
     found.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)

@@ -1,11 +1,12 @@
 """The vocabulary of figures. pyqtgraph draws a description live, and matplotlib draws it for export.
 
-Colours are roles in a palette. A mark keeps its id from one frame to the next, so only what changed is redrawn.
+Colours are roles in a palette. A mark keeps its id from one frame to the next, so only what changed is repainted.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -68,15 +69,35 @@ class Mark:
         return all(a is b or (np.array_equal(a, b) if isinstance(a, np.ndarray) else a == b) for a, b in pairs)
 
 
+class Box(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+
 @dataclass(frozen=True, eq=False)
 class Boxes(Mark):
     """Bars, and shaded regions."""
 
-    left: Floats
-    right: Floats
-    bottom: Floats
-    top: Floats
+    boxes: Sequence[Box]
     counts: Amounts | None = None  # for export as data
+
+    @property
+    def left(self) -> Floats:
+        return floats(*(box.left for box in self.boxes))
+
+    @property
+    def right(self) -> Floats:
+        return floats(*(box.right for box in self.boxes))
+
+    @property
+    def bottom(self) -> Floats:
+        return floats(*(box.bottom for box in self.boxes))
+
+    @property
+    def top(self) -> Floats:
+        return floats(*(box.top for box in self.boxes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,6 +185,8 @@ class Figure:
     basis: str = ""  # how it departs from the plain data
     legend: str = "lower right"
     square: bool = False
+    # Its marks for an evaluation that differs only in where the lines stand. It holds no rows, as a plot keeps it.
+    follow: Callable[[Any], tuple[Mark, ...]] | None = None
     # Handles. Each takes a place, and the size of a pixel there.
     threshold_at: Callable[[float, float, Range], float] | None = None
     edit_at: Callable[[float, float], Edit] | None = None

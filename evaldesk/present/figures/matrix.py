@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from evaldesk.messages import tr
-from evaldesk.present.figures.description import Axis, Boxes, Canvas, Figure, HeatMap, Mark, Text, floats
+from evaldesk.present.figures.description import Axis, Box, Boxes, Canvas, Figure, HeatMap, Mark, Text
 from evaldesk.present.grid import Grid, estimate_caption, money_caption, pooled_title, shares_caption
 from evaldesk.present.scopes import ANY
 from evaldesk.present.serving import serves
@@ -75,9 +75,9 @@ def _numbers(grid: Grid, cell_width: float, *, dark: float) -> Iterator[Mark]:
 def _card(grid: Grid, row: int, column: int, key: str, cell_width: float) -> list[Mark]:
     name = f"{row},{column}"
     text = grid.text(row, column)
-    box = (floats(column - 0.48), floats(column + 0.48), floats(row - 0.48), floats(row + 0.48))
+    box = Box(column - 0.48, column + 0.48, row - 0.48, row + 0.48)
     marks: list[Mark] = [
-        Boxes(name, *box, color=key, alpha=grid.tint(row, column) + 0.08),
+        Boxes(name, [box], color=key, alpha=grid.tint(row, column) + 0.08),
         Text(f"{name}key", column - 0.43, row - 0.43, key.upper(), (0, 0), color="muted", scale=0.85),
         Text(f"{name}count", column, row, text, bold=True, scale=min(1.3, 0.8 * cell_width / (9 * len(text)))),
     ]

@@ -8,7 +8,7 @@ import numpy as np
 from evaldesk.core.arrays import Floats
 from evaldesk.core.thresholds.binning import expit, logit
 from evaldesk.messages import tr
-from evaldesk.present.figures.description import Boxes, Mark, Range, floats
+from evaldesk.present.figures.description import Box, Boxes, Mark, Range, floats
 from evaldesk.workspace.evaluation import Scored
 
 _FAR = 1e200  # past any axis, and still safe to scale to pixels
@@ -49,8 +49,8 @@ class ScoreAxis:
         return tuple(sorted(chosen))
 
     def region(self, name: str, scores: Range, x: Range, y: Range, color: str, alpha: float) -> Mark:
-        left, right = np.clip(self.place(floats(*scores)), *x)
-        return Boxes(name, floats(left), floats(right), floats(y[0]), floats(y[1]), color=color, alpha=alpha)
+        left, right = np.clip(self.place(floats(*scores)), *x).tolist()
+        return Boxes(name, [Box(left, right, *y)], color=color, alpha=alpha)
 
     def nearly_caption(self, scores: Range, x: Range) -> list[str]:
         """Of the region of a rule's runners-up, unless the line hides it."""

@@ -5,7 +5,7 @@ A sentence may use {positive} and {negative} for the class names; {tp}, {fn}, {f
 """
 
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
-from evaldesk.messages import Message, msg, speaking, tr
+from evaldesk.messages import Message, current_language, msg, speaking, tr
 from evaldesk.present.text.numbers import TOTAL_KEYS
 from evaldesk.present.text.policy_wording import OF_POLICY
 from evaldesk.present.text.wording import NO_ALARMS, NO_CLASSES, NO_PREVALENCE, NO_UNPRICED, Wording
@@ -401,7 +401,8 @@ def traded_keys(evaluation: Evaluation) -> tuple[str, str]:
 def glossed_name(key: str, evaluation: Evaluation) -> str:
     """With the English beside a main term, since translations of these are so often mixed up."""
     name = value_name(key, evaluation)
-    if key not in ("precision", "recall", "f1", "accuracy", "specificity", "npv") or ignores_band(key, evaluation):
+    is_main = key in ("precision", "recall", "f1", "accuracy", "specificity", "npv")
+    if current_language() == "en" or not is_main or ignores_band(key, evaluation):
         return name
     with speaking("en"):
         english = metric_name(key, evaluation)

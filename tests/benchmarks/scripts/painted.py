@@ -1,16 +1,15 @@
-"""Ends the process as soon as the frame in which a plot is first painted is whole."""
+"""Ends the process as soon as the frame in which a plot of some kind is first painted is whole."""
 
 import os
 
-import pyqtgraph as pg
 from PySide6.QtCore import QTimer
 
 
-def leave_once_painted() -> None:
-    paint = pg.GraphicsView.paintEvent
+def leave_once_painted(kind: type) -> None:
+    paint = kind.paintEvent
 
     def paint_and_leave(view, event):
         paint(view, event)
         QTimer.singleShot(0, lambda: os._exit(0))
 
-    pg.GraphicsView.paintEvent = paint_and_leave
+    kind.paintEvent = paint_and_leave

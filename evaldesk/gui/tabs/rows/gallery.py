@@ -132,7 +132,7 @@ class Gallery(PaintedTable):
             painter.drawRoundedRect(rect.adjusted(1, 1, -1, -1), 5, 5)
         square = QRect(rect.center().x() - _SIDE // 2, rect.top() + 5, _SIDE, _SIDE)
         self.pictures.paint(painter, square, row.picture)
-        write(painter, rect.adjusted(0, _SIDE + 5, 0, -2), _caption(row), row.color, CENTRE, padding=2)
+        write(painter, rect.adjusted(0, _SIDE + 5, 0, -2), _caption(row), self._small, row.color, CENTRE, padding=2)
 
     def copy(self) -> None:
         """The path of the selected picture."""

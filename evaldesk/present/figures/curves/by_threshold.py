@@ -1,6 +1,6 @@
 """The metrics and the cost, against the threshold."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -51,12 +51,14 @@ def thresholds_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     ]
     lowest = min(float(line.y.min(initial=0)) for line in lines)
     _, y_range = ranges_in_view(evaluation, "thresholds", x_range, padded((lowest, 1.0)))
+    follow = with_threshold(lines, keys, x_range, y_range)
     return Figure(
         "thresholds",
         tr("Metrics by threshold"),
         Axis(tr("Threshold"), x_range),
         Axis(tr("Value"), y_range),
-        (*lines, *at_threshold(evaluation, keys, x_range, y_range)),
+        follow(evaluation),
+        follow=follow,
         caption=paragraph(line_caption(evaluation, x_range)),
         basis=basis_line(evaluation, leaving_out=("population",)),
         legend="above",
@@ -68,7 +70,7 @@ def thresholds_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
 def cost_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     x_range, _ = ranges_in_view(evaluation, "cost", padded(_usual_range(evaluation.sweep)), UNIT)
     keys = ("threshold", "cost")
-    models = [(model, name) for model, name in named_models(evaluation, canvas) if _costs_compare(model)]
+    models = _models_with_costs(evaluation, canvas)
     lines = [
         traced_line(
             _for_all_cases(model), f"model{model.model}", keys, x_range, canvas, series(model.model), name or None
@@ -81,8 +83,7 @@ def cost_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     constant = min(cost for cost in evaluation.without_what_if.constant_costs() if cost is not None)
     low = min(float(line.y.min()) for line in lines if len(line.y))
     high = float(lines[0].y.max())
-    levels = [mark for model, name in models for mark in _with_review(_for_all_cases(model), name)]
-    if levels:  # from 0, so that the axis holds still in a drag
+    if levels := _review_levels(evaluation, canvas):  # from 0, so that the axis holds still in a drag
         low = min(low, 0.0, *(float(mark.y.min()) for mark in levels))
     if constant > low:
         # With a rare class, flagging everything costs so much that the part worth seeing would be flat.
@@ -93,17 +94,31 @@ def cost_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     without_model = Line(
         "constant", floats(*x_range), floats(constant, constant), guide=True, color="muted", label=tr("Without a model")
     )
+
+    def follow(moved: TwoClassScores) -> tuple[Mark, ...]:
+        return without_model, *lines, *_review_levels(moved, canvas), *_at_threshold(moved, ["cost"], x_range, y_range)
+
     return Figure(
         "cost",
         tr("Cost of one line, by threshold") if evaluation.has_band else tr("Cost by threshold"),
         Axis(tr("Threshold"), x_range),
         metric_axis("cost", evaluation, y_range, (canvas.height or 240) // 26),
-        (without_model, *lines, *levels, *at_threshold(evaluation, ["cost"], x_range, y_range)),
+        follow(evaluation),
+        follow=follow,
         caption=paragraph(caption),
         basis=basis_line(evaluation),
         legend="above",
         threshold_at=ScoreAxis().threshold_at,
     )
+
+
+def _models_with_costs(evaluation: TwoClassScores, canvas: Canvas) -> list[tuple[TwoClassScores, str]]:
+    return [(model, name) for model, name in named_models(evaluation, canvas) if _costs_compare(model)]
+
+
+def _review_levels(evaluation: TwoClassScores, canvas: Canvas) -> list[Whiskers | Points]:
+    models = _models_with_costs(evaluation, canvas)
+    return [mark for model, name in models for mark in _with_review(_for_all_cases(model), name)]
 
 
 def _with_review(model: TwoClassScores, name: str) -> list[Whiskers | Points]:
@@ -138,7 +153,7 @@ def _for_all_cases(model: TwoClassScores) -> TwoClassScores:
 
 
 def line_caption(evaluation: TwoClassScores, x: Range) -> list[str]:
-    """What `at_threshold` draws."""
+    """What is drawn at the threshold."""
     said = [tr("The upright line is the threshold {threshold}.", threshold=threshold_shown(evaluation))]
     if evaluation.review is not None:
         said.append(tr("Shaded: sent to review, as far as {review}.", review=review_shown(evaluation)))
@@ -147,13 +162,19 @@ def line_caption(evaluation: TwoClassScores, x: Range) -> list[str]:
     return said
 
 
-def at_threshold(evaluation: TwoClassScores, keys: list[str], x: Range, y: Range) -> Iterator[Mark]:
+def with_threshold(
+    lines: Sequence[Mark], keys: list[str], x: Range, y: Range
+) -> Callable[[TwoClassScores], tuple[Mark, ...]]:
+    return lambda evaluation: (*lines, *_at_threshold(evaluation, keys, x, y))
+
+
+def _at_threshold(evaluation: TwoClassScores, keys: list[str], x: Range, y: Range) -> Iterator[Mark]:
     """The line, and on it each metric's point, with a hollow one for the what-if."""
     threshold = float(ScoreAxis().place(evaluation.threshold))
     size = 11 if len(keys) == 1 else 7
 
     def places(of: TwoClassScores) -> tuple[Floats, Floats]:
-        heights = floats(*(value for key in keys if (value := of.quick_value(key).value) is not None))
+        heights = floats(*(value for key in keys if (value := of.number(key)) is not None))
         return np.full(len(heights), threshold), heights
 
     if evaluation.review is not None:

@@ -6,7 +6,7 @@ from evaldesk.core.data.confusion import Cells
 from evaldesk.core.metrics.calibration import CalibrationCurve
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
 from evaldesk.messages import msg, paragraph, tr
-from evaldesk.present.figures.curves.by_threshold import at_threshold, line_caption
+from evaldesk.present.figures.curves.by_threshold import line_caption, with_threshold
 from evaldesk.present.figures.curves.traces import (
     UNIT,
     models_left_out,
@@ -78,19 +78,20 @@ def _calibration(evaluation: Scored, canvas: Canvas, summary: str, title: str, a
         corner, anchor = (x_range[1], y_range[0]), (1.0, 1.0)
     else:
         corner, anchor = (x_range[0], y_range[1]), (-0.05, 0.0)
+    still = (
+        Line("ideal", floats(0, 1), floats(0, 1), guide=True, color="faint"),
+        Whiskers("intervals", curve.predicted, curve.low, curve.predicted, curve.high, color=series(0), alpha=0.6),
+        Line("curve", curve.predicted, curve.observed, color=series(0)),
+        Points("bins", curve.predicted, curve.observed, size=5, color=series(0)),
+        *([] if canvas.crowded else [Text("summary", *corner, summary, anchor, color="muted", scale=0.85)]),
+    )
     return Figure(
         "calibration",
         title,
         Axis(axis_names[0], x_range),
         Axis(axis_names[1], y_range),
-        (
-            Line("ideal", floats(0, 1), floats(0, 1), guide=True, color="faint"),
-            Whiskers("intervals", curve.predicted, curve.low, curve.predicted, curve.high, color=series(0), alpha=0.6),
-            Line("curve", curve.predicted, curve.observed, color=series(0)),
-            Points("bins", curve.predicted, curve.observed, size=5, color=series(0)),
-            *([] if canvas.crowded else [Text("summary", *corner, summary, anchor, color="muted", scale=0.85)]),
-            *of_line,
-        ),
+        (*still, *of_line),
+        follow=lambda moved: (*still, *_at_the_line(moved, curve)[0]),
         caption="\n".join(filter(None, (summary.replace("\n", " · ") if canvas.crowded else "", caption))),
         basis=basis_line(evaluation, leaving_out=("what_if", "population")),
         square=True,
@@ -139,12 +140,14 @@ def decision_figure(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     for model, label in models:
         values = np.maximum(benefit.of(model.sweep.cells_at(thresholds), evaluation.terms, thresholds), floor)
         found.append(Line(f"model{model.model}", thresholds, values, color=series(model.model), label=label))
+    follow = with_threshold(found, ["net_benefit"], x_range, y_range)
     return Figure(
         "decision",
         tr("Decision curve"),
         Axis(tr("Threshold"), x_range),
         Axis(tr("Net benefit"), y_range),
-        (*found, *at_threshold(evaluation, ["net_benefit"], x_range, y_range)),
+        follow(evaluation),
+        follow=follow,
         caption=paragraph([*line_caption(evaluation, x_range), *models_left_out(evaluation, models)]),
         basis=basis_line(evaluation, leaving_out=("population",)),
         legend="above",

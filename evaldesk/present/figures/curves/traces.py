@@ -11,8 +11,9 @@ from evaldesk.core.data.confusion import Cells
 from evaldesk.core.metrics import measure
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
-from evaldesk.core.thresholds.picks import metric_at
-from evaldesk.core.thresholds.sweep import Sweep
+from evaldesk.core.thresholds.outline import outline
+from evaldesk.core.thresholds.picks import metric_along
+from evaldesk.core.thresholds.sweep import Curve, Sweep
 from evaldesk.core.thresholds.thinning import thin
 from evaldesk.messages import msg, quoted, tr
 from evaldesk.present.figures.description import Canvas, Line, Range, floats, padded
@@ -27,7 +28,6 @@ from evaldesk.workspace.evaluation.comparing.models import scored_models
 
 UNIT = padded((0.0, 1.0))
 CHANCE = Line("chance", floats(0, 1), floats(0, 1), guide=True, color="faint")
-_STRETCH = 2**18
 FALSE_POSITIVE_RATE = "false_positive_rate"
 
 
@@ -72,22 +72,19 @@ def coordinate(key: str, cells: Cells, terms: Terms) -> Floats:
 
 @stage(keep=48, work=stages.sweep_rows)
 def _trace(sweep: Sweep, x_key: str, y_key: str, terms: Terms, window: Range, columns: int | None) -> _Trace:
-    curve = stages.curve(sweep)
+    def x_of(curve: Curve) -> Floats:
+        return curve.thresholds if x_key == "threshold" else coordinate(x_key, curve.cells(), terms)
 
-    def thinned(x: Floats, y: Floats, thresholds: Floats) -> tuple[Floats, ...]:
-        kept = np.flatnonzero(np.isfinite(y)) if columns is None else thin(x, y, window, columns)
-        return x[kept], y[kept], thresholds[kept]
-
-    def stretch(start: int) -> tuple[Floats, ...]:
-        progress.report(msg("Weighing every threshold…"), start / len(curve))
-        part = slice(start, start + _STRETCH)
-        thresholds = curve.thresholds[part]
-        x = thresholds if x_key == "threshold" else coordinate(x_key, curve.cells(part), terms)
-        return thinned(x, metric_at(curve, part, y_key, terms), thresholds)
-
-    # Thinning each stretch, and then what is left of them all, never holds the whole curve's values at once.
-    stretches = zip(*map(stretch, range(0, len(curve), _STRETCH)), strict=True)
-    x, y, thresholds = thinned(*map(np.concatenate, stretches))
+    progress.report(msg("Weighing every threshold…"))
+    if columns is None:
+        curve = stages.curve(sweep)
+    else:
+        # One large amount of money makes a step, which the columns' own ends keep in its place.
+        ends = np.linspace(*window, columns + 1) if x_key == "threshold" else floats()
+        curve = outline(sweep, x_of, window, columns, ends)
+    x, y = x_of(curve), metric_along(curve, y_key, terms)
+    kept = np.flatnonzero(np.isfinite(y)) if columns is None else thin(x, y, window, columns)
+    x, y, thresholds = x[kept], y[kept], curve.thresholds[kept]
     if columns is None or not len(x):
         return _Trace(x, y, thresholds)
     x = ScoreAxis().place(x)

@@ -1,6 +1,6 @@
 """The curves on which one rate is traded for another: ROC, precision–recall and cumulative gains."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -41,7 +41,7 @@ from evaldesk.present.text.departures import basis_line
 from evaldesk.present.text.names import review_shown, threshold_shown
 from evaldesk.present.text.numbers import exact_percent
 from evaldesk.workspace.evaluation import TwoClass, TwoClassScores
-from evaldesk.workspace.evaluation.comparing.models import each_model
+from evaldesk.workspace.evaluation.comparing.models import each_model, scored_models
 from evaldesk.workspace.evaluation.samples import band_of_roc
 
 _SUMMARY_NAMES = {"roc_auc": "AUC", "average_precision": "AP"}
@@ -55,18 +55,18 @@ def roc_figure(evaluation: TwoClass, canvas: Canvas) -> Figure:
 @serves(CURVES)
 def _roc_curve(evaluation: TwoClassScores, canvas: Canvas) -> Figure:
     keys = (FALSE_POSITIVE_RATE, "recall")
-    figure = _trade_off(evaluation, canvas, "roc", tr("ROC curve"), keys, [CHANCE], "roc_auc")
-    figure = replace(figure, basis=basis_line(evaluation, leaving_out=("population", "restated")))  # neither moves it
     # The band follows too few of the curve's points to be enlarged.
     band = None if evaluation.view.zoom("roc") else band_of_roc(evaluation.sweep, evaluation.terms)
+    guides = [Band("band", *band, color=series(0), alpha=0.13), CHANCE] if band else [CHANCE]
+    figure = _trade_off(evaluation, canvas, "roc", tr("ROC curve"), keys, guides, "roc_auc")
+    figure = replace(figure, basis=basis_line(evaluation, leaving_out=("population", "restated")))  # neither moves it
     if band is None:
         return figure
     said = msg("Shaded: the pointwise {level} confidence band of “{model}”.")
     if not evaluation.models:
         said = msg("Shaded: the pointwise {level} confidence band.")
     told = said.filled(level=exact_percent(evaluation.terms.level), model=evaluation.model_name)
-    shaded = Band("band", *band, color=series(0), alpha=0.13)
-    return replace(figure, marks=(shaded, *figure.marks), caption=paragraph([told, figure.caption]))
+    return replace(figure, caption=paragraph([told, figure.caption]))
 
 
 @serves(CURVES)
@@ -100,35 +100,22 @@ def _trade_off(
 ) -> Figure:
     """A curve for each model, with its point, the pinned scenarios and the what-if. The legend gives `summary`."""
     x_range, y_range = ranges_in_view(evaluation, name, UNIT, UNIT)
-    terms = evaluation.terms
     with_interval = canvas.for_print or (canvas.width > 300 and not evaluation.models)
     lines = []
-    points: list[Mark] = []
     for model, label in named_models(evaluation.without_what_if, canvas):
         index = model.model
         if summary:
             area = value_cell(summary, model.value(summary), evaluation.view, with_interval).text
             label = f"{label}  {_SUMMARY_NAMES[summary]} {area}".strip()
         lines.append(traced_line(model, f"model{index}", keys, x_range, canvas, series(index), label or None))
-        place = place_of(model.observed.cells, keys, terms)
-        points.append(Points(f"point{index}", *place, size=7 if index else 11, color=series(index) if index else "ink"))
-    for other in each_model(evaluation.without_what_if):
-        if not isinstance(other, TwoClassScores):  # labels have one point, and no curve
-            place, name = place_of(other.observed.cells, keys, terms), canvas.fitted(other.model_name, 22)
-            points.append(
-                Points(f"point{other.model}", *place, size=8, shape=other.model, color=series(other.model), label=name)
-            )
     pinned, of_other_data = pinned_points(evaluation, keys, canvas)
-    points += pinned
-    if evaluation.what_if:
-        place = place_of(evaluation.matrix.cells, keys, terms)
-        points.append(Points("what_if", *place, hollow=True, size=12, color="what_if"))
+
+    def follow(moved: TwoClassScores) -> tuple[Mark, ...]:
+        points = (*_model_points(moved.without_what_if, keys, canvas), *pinned, *_further_points(moved, keys))
+        return *guides, *reversed(lines), *points  # the first model's line lies on top
 
     caption = [tr("The large dot is at the threshold {threshold}.", threshold=threshold_shown(evaluation))]
     if evaluation.review is not None:
-        place = place_of(evaluation.sweep.cells(evaluation.review), keys, terms)
-        color = "ink" if evaluation.models else "rp"  # which is too like the second model's
-        points.append(Points("review", *place, size=8, color=color))
         caption.append(
             tr("The smaller one further along is at the second line, {review}.", review=review_shown(evaluation))
         )
@@ -142,12 +129,37 @@ def _trade_off(
         title,
         Axis(axis_name(x_key, evaluation), x_range),
         Axis(axis_name(y_key, evaluation), y_range),
-        (*guides, *reversed(lines), *points),  # the first model's line lies on top
+        follow(evaluation),
+        follow=follow,
         caption=paragraph([*caption, *of_other_data]),
         basis=basis_line(evaluation, leaving_out=("population",)),
         square=True,
         threshold_at=_nearest_on(lines[0]),
     )
+
+
+def _model_points(evaluation: TwoClassScores, keys: tuple[str, str], canvas: Canvas) -> Iterator[Points]:
+    for model in scored_models(evaluation) or [evaluation]:
+        index = model.model
+        place = place_of(model.observed.cells, keys, evaluation.terms)
+        yield Points(f"point{index}", *place, size=7 if index else 11, color=series(index) if index else "ink")
+    for other in each_model(evaluation):
+        if not isinstance(other, TwoClassScores):  # labels have one point, and no curve
+            place, name = place_of(other.observed.cells, keys, evaluation.terms), canvas.fitted(other.model_name, 22)
+            yield Points(
+                f"point{other.model}", *place, size=8, shape=other.model, color=series(other.model), label=name
+            )
+
+
+def _further_points(evaluation: TwoClassScores, keys: tuple[str, str]) -> Iterator[Points]:
+    """The what-if's, and the second line's."""
+    if evaluation.what_if:
+        place = place_of(evaluation.matrix.cells, keys, evaluation.terms)
+        yield Points("what_if", *place, hollow=True, size=12, color="what_if")
+    if evaluation.review is not None:
+        place = place_of(evaluation.sweep.cells(evaluation.review), keys, evaluation.terms)
+        color = "ink" if evaluation.models else "rp"  # which is too like the second model's
+        yield Points("review", *place, size=8, color=color)
 
 
 def _nearest_on(line: Line) -> Callable[[float, float, Range], float]:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from evaldesk.core.arrays import Floats
 from evaldesk.messages import tr
-from evaldesk.present.figures.description import Axis, Boxes, Canvas, Figure, Mark, Text, floats
+from evaldesk.present.figures.description import Axis, Box, Boxes, Canvas, Figure, Mark, Text
 from evaldesk.present.figures.histogram.labels import sides_caption
 from evaldesk.present.scopes import MANY_CLASS, TWO_CLASS
 from evaldesk.present.serving import serves
@@ -32,7 +33,7 @@ def four_areas(evaluation: TwoClass, canvas: Canvas) -> Figure:
             text = f"{cell.upper()} {numbers.count(count)}"
             text += f" · {CELL_NICKNAMES[cell]}" if canvas.width > 640 else ""
             if count or canvas.crowded:
-                area = (floats(left), floats(right), floats(bottom), floats(top), np.array([count]))
+                area = ([Box(left, right, bottom, top)], np.array([count]))
                 key = text if canvas.crowded else None
                 found.append(Boxes(cell, *area, color=cell, alpha=lit[cell] if lit else 1.0, label=key))
             found.append(Text(f"count_{cell}", edge, y, text, (edge, anchor_y), bold=True, color=f"{cell}_text"))
@@ -58,7 +59,6 @@ def four_areas(evaluation: TwoClass, canvas: Canvas) -> Figure:
 def bar_for_each_class(evaluation: ManyClass, canvas: Canvas) -> Figure:
     cells = evaluation.matrix.class_cells
     size = len(evaluation.classes)
-    x = np.arange(size, dtype=np.float64)
     right = cells.tp.astype(np.float64)
     all_rows = cells.positives.astype(np.float64)
     half = 0.42 if size < 60 else 0.5
@@ -67,14 +67,19 @@ def bar_for_each_class(evaluation: ManyClass, canvas: Canvas) -> Figure:
         (float(index), canvas.fitted(evaluation.classes[index], max(6, canvas.width * every // size // 9)))
         for index in range(0, size, every)
     )
+
+    def bars(bottoms: Floats, tops: Floats) -> list[Box]:
+        levels = zip(bottoms.tolist(), tops.tolist(), strict=True)
+        return [Box(x - half, x + half, bottom, top) for x, (bottom, top) in enumerate(levels)]
+
     return Figure(
         "histogram",
         tr("Cases of each class") if evaluation.weighted_by else tr("Rows of each class"),
         Axis(tr("Actual"), (-0.6, size - 0.4), ticks, of_names=True),
         Axis(tr("Cases"), (0.0, 1.35 * (float(all_rows.max()) or 1.0))),
         (
-            Boxes("right", x - half, x + half, np.zeros(size), right, cells.tp, color="tp", label=tr("right")),
-            Boxes("wrong", x - half, x + half, right, all_rows, cells.fn, color="fp", label=tr("wrong")),
+            Boxes("right", bars(np.zeros(size), right), cells.tp, color="tp", label=tr("right")),
+            Boxes("wrong", bars(right, all_rows), cells.fn, color="fp", label=tr("wrong")),
         ),
         basis=basis_line(evaluation),
         legend="upper right",

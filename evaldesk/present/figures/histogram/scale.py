@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evaldesk.core.arrays import Amounts, Floats
 from evaldesk.core.thresholds.binning import Bins
 from evaldesk.core.thresholds.sweep import Sweep
 from evaldesk.messages import tr
@@ -47,8 +46,8 @@ class BarScale:
             return tr("Weighted cases (log scale)") if self.log else tr("Weighted cases")
         return tr("Cases (log scale)") if self.log else tr("Cases")
 
-    def height(self, side: int, counts: Amounts) -> Floats:
-        return np.log10(1.0 + counts / self.unit) if self.log else counts * self.factors[side]
+    def height(self, side: int, cases: float) -> float:
+        return math.log10(1.0 + cases / self.unit) if self.log else cases * self.factors[side]
 
     def ticks(self, side: int, reach: float, apart: float) -> list[tuple[float, str]]:
         """At round counts, at least `apart` from one another."""

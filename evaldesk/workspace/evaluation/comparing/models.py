@@ -18,6 +18,8 @@ NO_ANSWER = -1
 @stage(keep=1, work=instant)
 def each_model(evaluation: Evaluation) -> list[Evaluation]:
     """Empty unless several are compared."""
+    if not evaluation.models:
+        return []
     observed = evaluation.varied(what_if=False, test_set=None)
     return [observed.for_model(index) for index in range(len(evaluation.models))]
 

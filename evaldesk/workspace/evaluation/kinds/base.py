@@ -339,6 +339,11 @@ class Evaluation:
         """Of a metric of the decisions, without an interval that would take draws or a pass over the rows."""
         return of_matrix(key, self.matrix, self.terms)
 
+    def number(self, key: str) -> float | None:
+        """A metric's bare value, by the quickest way to it."""
+        is_quicker_alone = key not in self._values and self.metrics[key].of_decisions
+        return (self.quick_value(key) if is_quicker_alone else self.value(key)).value
+
     def _measure(self, key: str) -> Value:
         raise NotImplementedError
 
