@@ -1,15 +1,29 @@
 """numpy's sorts and searches, made quicker for millions of scores."""
 
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evaldesk.core.arrays import Floats, Ints
+from evaldesk.core.arrays import Floats, Ints, Mask
 from evaldesk.core.parallel import side_by_side
 
 _WORTH_SPLITTING = 2**18
 _SEARCHED_TOGETHER = 2**11
+
+
+def selected(values: Floats, keep: Mask) -> Floats:
+    """`values[keep]`, on several cores."""
+    parts = [slice(start, start + _WORTH_SPLITTING) for start in range(0, len(values), _WORTH_SPLITTING)]
+    bounds = [0, *accumulate(int(np.count_nonzero(keep[part])) for part in parts)]
+    found = np.empty(bounds[-1], values.dtype)
+
+    def copy(number: int) -> None:
+        found[bounds[number] : bounds[number + 1]] = values[parts[number]][keep[parts[number]]]
+
+    side_by_side(copy, range(len(parts)))
+    return found
 
 
 def sort_in_place(values: NDArray[Any]) -> None:

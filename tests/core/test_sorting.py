@@ -82,3 +82,10 @@ def test_chunks_add_up_to_the_whole(measure, terms, monkeypatch):
     monkeypatch.setattr(chunks, "_CHUNK", 50)
     parts = measure(sweep, terms)
     assert (parts.value, parts.low, parts.high) == pytest.approx((whole.value, whole.low, whole.high), rel=1e-11)
+
+
+@pytest.mark.parametrize("size", [0, 7, 8, 9, 100])
+def test_rows_are_selected_in_their_order(size):
+    random = np.random.default_rng(size)
+    values, keep = random.random(size).astype(np.float32), random.random(size) < 0.6
+    assert sorting.selected(values, keep).tobytes() == values[keep].tobytes()

@@ -3,17 +3,19 @@
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, Literal
 
 import numpy as np
 
 from evaldesk.core.arrays import Amounts, Floats, Mask
 from evaldesk.core.data.sampling import PLAIN, Sampling, running_sums
-from evaldesk.core.sorting import places_among, sort_in_place, stable_order
+from evaldesk.core.sorting import places_among, selected, sort_in_place, stable_order
 from evaldesk.lazy import cached_property
 
 # A threshold must be finite to be written as JSON, so the largest float stands for infinity.
 FARTHEST = sys.float_info.max
+_RUN = 2**15
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +32,7 @@ class Ranked:
     @classmethod
     def of(cls, values: Floats, keep: Mask, sampling: Sampling) -> "Ranked":
         """The scores of the rows to keep, less those that are NaN."""
-        kept = values[keep]
+        kept = selected(values, keep)
         if sampling.is_plain and sampling.counts is None and not sampling.money:
             sort_in_place(kept)
             return cls(_scored(kept))
@@ -80,10 +82,15 @@ class Ranked:
         index = self.values.searchsorted(limit, "right" if inclusive else "left")
         return self.values[:index][-1:]
 
-    def distinct(self) -> tuple[Floats, Amounts]:
-        """Each score once, with its number of rows."""
-        bounds = np.append(np.flatnonzero(first_of_each(self.values)), len(self.values))
-        return self.values[bounds[:-1]], np.diff(self.rows_before(bounds))
+    def runs(self) -> list[slice]:
+        """Stretches of the scores that fit the processor's cache, as far as that splits no tie."""
+        starts = sorted(set(self.values.searchsorted(self.values[::_RUN]).tolist()))
+        return [slice(*ends) for ends in pairwise([*starts, len(self.values)])]
+
+    def distinct(self, run: slice) -> tuple[Floats, Amounts]:
+        """Each score of a run once. Then the cases before each, and before the run's end."""
+        bounds = run.start + np.append(np.flatnonzero(first_of_each(self.values[run])), run.stop - run.start)
+        return self.values[bounds[:-1]], self.rows_before(bounds)
 
     def at_rank(self, rank: Any) -> Any:
         """The score that has `rank` rows before it."""

@@ -126,12 +126,13 @@ class Sweep:
 
     def cells_along(self, ascending: Floats) -> Cells:
         """As `cells_at`, and quicker for many scores in order."""
+        return self.cells_around(self.positives.around(ascending), self.negatives.around(ascending))
 
-        def flagged(side: Ranked) -> Amounts:
-            under, through = side.around(ascending)
-            return through if self.lower_is_positive else np.asarray(side.total - under)
-
-        return self._cells_from(flagged(self.positives), flagged(self.negatives))
+    def cells_around(self, positives: tuple[Amounts, Amounts], negatives: tuple[Amounts, Amounts]) -> Cells:
+        """At some scores, from each class's cases below them, and up to and including them."""
+        if self.lower_is_positive:
+            return self._cells_from(positives[1], negatives[1])
+        return self._cells_from(self.positives.total - positives[0], self.negatives.total - negatives[0])
 
     def cells(self, threshold: float) -> Cells:
         return Cells(*(cell.item() for cell in self.cells_at(np.asarray(threshold))))

@@ -13,6 +13,7 @@ from typing import Any, BinaryIO
 from polars.exceptions import PanicException, PolarsError
 
 from evaldesk import progress
+from evaldesk.core.parallel import side_by_side
 from evaldesk.errors import InputError
 from evaldesk.lazy import cached_property
 from evaldesk.load import limits
@@ -20,6 +21,7 @@ from evaldesk.load.source import MemorySource, Source
 from evaldesk.messages import msg
 
 _CHUNK = 2**18  # fits the processor's cache
+_STRETCH = 2**24  # for one thread to read
 _DAMAGE = (PolarsError, PanicException, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError)
 
 
@@ -43,7 +45,13 @@ class Content:
     @cached_property
     def is_plain(self) -> bool:
         """ASCII with no quotation marks and no odd line ends, as most very large files are. It spares them a pass."""
-        return all(block.isascii() and not any(byte in block for byte in b'"\r\0\x1a') for block in self.blocks())
+        return all(side_by_side(self._is_plain_from, range(0, self.size, _STRETCH)))
+
+    def _is_plain_from(self, start: int) -> bool:
+        with self.open() as file:
+            file.seek(start)
+            blocks = (file.read(_CHUNK) for _ in range(_STRETCH // _CHUNK))
+            return all(block.isascii() and not any(byte in block for byte in b'"\r\0\x1a') for block in blocks)
 
     def blocks(self, start: int = 0) -> Iterator[bytes]:
         """The bytes from `start` on, in blocks of whole lines."""

@@ -13,6 +13,7 @@ from evaldesk.core.metrics.calibration import calibration_curve
 from evaldesk.core.metrics.measure import of_scores
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.two_class import TWO_CLASS_METRICS
+from evaldesk.core.thresholds import ranked
 from tests.core.samples import class_weights, naive_delong, samples, sweep_of
 
 KEYS = [key for key, metric in TWO_CLASS_METRICS.items() if metric.measure]
@@ -20,7 +21,12 @@ FITS = ("calibration_slope", "calibration_intercept")
 Z = stats.norm.ppf(0.975)
 
 
-def test_auc_and_its_interval_equal_a_naive_delong():
+@pytest.fixture(params=[2, 2**15], ids=["in runs", "at once"])
+def run_length(request, monkeypatch):
+    monkeypatch.setattr(ranked, "_RUN", request.param)
+
+
+def test_auc_and_its_interval_equal_a_naive_delong(run_length):
     for sample in samples(300, fewest=2):
         rows, found = sample.repeated, of_scores(sample.sweep, "roc_auc", Terms())
         (area,), variance = naive_delong(rows.truth, rows.ranks)
@@ -32,7 +38,7 @@ def test_auc_and_its_interval_equal_a_naive_delong():
 
 
 @pytest.mark.parametrize("prevalence", [None, 0.02])
-def test_scikit_learn_agrees_and_restating_equals_weighting_the_rows(prevalence):
+def test_scikit_learn_agrees_and_restating_equals_weighting_the_rows(prevalence, run_length):
     for key, oracle, probabilities in [
         ("roc_auc", sk.roc_auc_score, False),
         ("average_precision", sk.average_precision_score, False),

@@ -77,9 +77,9 @@ def weight_ratio(sweep: Sweep) -> float:
     if not (sweep.is_weighted and rows.positives.total and rows.negatives.total):
         return 1.0
     rarer = rows.positives if rows.positives.total <= rows.negatives.total else rows.negatives
-    scores, counts = rarer.distinct()
+    scores, before = rarer.distinct(slice(0, len(rarer.values)))
     of_positives, of_negatives = (_next_weights(*sides, scores) for sides in zip(sweep.sides, rows.sides, strict=True))
-    return float(np.quantile(of_positives / of_negatives, 0.5, weights=counts, method="inverted_cdf"))
+    return float(np.quantile(of_positives / of_negatives, 0.5, weights=np.diff(before), method="inverted_cdf"))
 
 
 def _next_weights(side: Ranked, rows: Ranked, ascending: Floats) -> Floats:

@@ -1,41 +1,70 @@
 """How well scores order the rows, whatever the threshold: ROC AUC and average precision."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from evaldesk.core.arrays import Floats, dot
+from evaldesk.core.arrays import Amounts, Floats, dot
+from evaldesk.core.data.confusion import Cells
 from evaldesk.core.data.sampling import Tally, running_sums
 from evaldesk.core.inference.intervals import on_logit_scale, wilson
 from evaldesk.core.inference.sampled.at_thresholds import weight_ratio
 from evaldesk.core.inference.sampled.spread import Spread, spread_of, within_classes
 from evaldesk.core.metrics.terms import ClassWeights, Terms
 from evaldesk.core.metrics.values import Value
+from evaldesk.core.parallel import side_by_side
 from evaldesk.core.thresholds.ranked import Ranked
 from evaldesk.core.thresholds.sweep import Sweep
+
+
+class _Placements(NamedTuple):
+    """Of some cases, the shares of the other class that they are rightly ordered against."""
+
+    cases: float
+    total: float
+    squares: float  # about their own mean
+
+    @classmethod
+    def of(cls, counts: Amounts, shares: Floats) -> "_Placements":
+        cases, total = float(counts.sum()), dot(counts, shares)
+        return cls(cases, total, dot(counts, (shares - total / cases) ** 2) if cases else 0.0)
+
+    def squares_about(self, centre: float) -> float:
+        return self.squares + self.cases * (self.total / self.cases - centre) ** 2 if self.cases else 0.0
+
+
+def _placements(sweep: Sweep, run: slice) -> tuple[_Placements, _Placements]:
+    """Of a run of the positives, and of the negatives from there up to the next run."""
+    positives, negatives = sweep.sides
+    scores, before = positives.distinct(run)
+    under, through = negatives.around(scores)
+    outranked = (under + (through - under) / 2) / negatives.total
+    # All negatives between two neighbouring positive scores share one placement, so they are taken together.
+    is_last = run.stop == len(positives.values)
+    end = negatives.total if is_last else negatives.below(positives.values[run.stop])
+    between = np.append(under, end) - np.insert(through, 0, under[0] if run.start else 0)
+    above = (positives.total - before) / positives.total
+    tied = (above[:-1] + above[1:]) / 2
+    of_negatives = _Placements.of(np.concatenate([between, through - under]), np.concatenate([above, tied]))
+    return _Placements.of(np.diff(before), outranked), of_negatives
 
 
 def roc_auc(sweep: Sweep, terms: Terms) -> Value:
     """Ties count half. The error is DeLong's, from the share of the other class that each row outranks."""
     positives = sweep.positives.total
     negatives = sweep.negatives.total
-    scores, counts = sweep.positives.distinct()
-    under, through = sweep.negatives.around(scores)
-    outranked = (under + (through - under) / 2) / negatives
-    area = min(1.0, dot(counts, outranked) / positives)
+    of_positives, of_negatives = zip(*side_by_side(partial(_placements, sweep), sweep.positives.runs()), strict=True)
+    area = min(1.0, math.fsum(run.total for run in of_positives) / positives)
     value = 1 - area if sweep.lower_is_positive else area
     if not sweep.is_plain:
         return _sampled_auc(sweep, value, area, terms.level)
     if min(positives, negatives) < 2:
         return Value(value)
-
-    # All negatives between two neighbouring positive scores share one placement, so they are taken as a run.
-    above = (positives - np.concatenate([[0], np.cumsum(counts)])) / positives
-    between = np.append(under, negatives) - np.insert(through, 0, 0)
-    tied = (above[:-1] + above[1:]) / 2
-    spread_positive = dot(counts, (outranked - area) ** 2)
-    spread_negative = dot(between, (above - area) ** 2) + dot(through - under, (tied - area) ** 2)
+    spread_positive = sum(run.squares_about(area) for run in of_positives)
+    spread_negative = sum(run.squares_about(area) for run in of_negatives)
     se = math.sqrt(spread_positive / (positives - 1) / positives + spread_negative / (negatives - 1) / negatives)
     if se > 1e-15 and 0 < value < 1:
         return Value(value, *on_logit_scale(value, se, terms.level), se=se)
@@ -84,14 +113,33 @@ def _unseen_share(sweep: Sweep, ratio: float) -> float:
     return float(max(excess / (side.total + excess) for excess, side in zip(excesses, sweep.sides, strict=True)))
 
 
+def _mean_over_positives(sweep: Sweep, formula: Callable[[Cells], Floats]) -> float:
+    """Of a formula of the cells at each positive's own score."""
+
+    def of_run(run: slice) -> float:
+        scores, before = sweep.positives.distinct(run)
+        cells = sweep.cells_around((before[:-1], before[1:]), sweep.negatives.around(scores))
+        return dot(np.diff(before), formula(cells))
+
+    return float(math.fsum(side_by_side(of_run, sweep.positives.runs())) / sweep.positives.total)
+
+
+def _precision(terms: Terms, observed: Cells) -> Floats:
+    cells = terms.restated(observed)
+    return np.asarray(cells.tp / cells.flagged)
+
+
+def _precision_at_end(terms: Terms, end: int, observed: Cells) -> Floats:
+    """With the false positive rate at the lower end of its interval, or at the upper."""
+    cells = terms.restated(observed)
+    rate = wilson(observed.fp, observed.negatives, terms.level)[end]
+    return np.asarray(cells.tp / (cells.tp + rate * cells.negatives))
+
+
 def average_precision(sweep: Sweep, terms: Terms) -> Value:
     """The step sum. Its interval is Boyd, Eng and Page's: a proportion of the positives, on the logit scale."""
     positives = sweep.positives.total
-    scores, counts = sweep.positives.distinct()
-    observed = sweep.cells_along(scores)
-    cells = terms.restated(observed)
-    precision: Floats = cells.tp / cells.flagged
-    value = min(1.0, dot(counts, precision) / positives)
+    value = min(1.0, _mean_over_positives(sweep, partial(_precision, terms)))
     if not sweep.is_plain:
         return _sampled_average_precision(sweep, value, terms)
     if positives < 2:
@@ -103,8 +151,7 @@ def average_precision(sweep: Sweep, terms: Terms) -> Value:
         low, high = on_logit_scale(value, math.sqrt(value * (1 - value) / positives), terms.level)
     if terms.prevalence is not None:
         # Each negative may now stand for many, so the doubt about the false positive rate is added to the positives'.
-        rates = wilson(observed.fp, sweep.negatives.total, terms.level)
-        best, worst = (dot(counts, cells.tp / (cells.tp + rate * cells.negatives)) / positives for rate in rates)
+        best, worst = (_mean_over_positives(sweep, partial(_precision_at_end, terms, end)) for end in (0, 1))
         low = value * math.exp(-math.hypot(math.log(low / value), math.log(worst / value)))
         high = min(1.0, value + math.hypot(high - value, best - value))
     return Value(value, low, high)

@@ -57,6 +57,7 @@ def _detect(content: Content, legacy: str | None) -> str:
         _sample(content),
         include_encodings=(*_UNICODE, *candidates),
         no_match_encoding=candidates[0],
+        empty_input_encoding="ascii",
         compat_names=False,
     )["encoding"]
     if found is None:
@@ -77,7 +78,7 @@ def _sample(content: Content) -> bytes:
     blocks = () if content.is_plain else islice(filterfalse(bytes.isascii, content.blocks()), _SAMPLE_BLOCKS)
     found = dict.fromkeys(word for block in blocks for word in _FOREIGN_WORD.findall(block))
     # At the very start "BMÍ" could pass for a signature, and at the very end half a letter is forgiven.
-    return b"".join(b" " + word for word in found) + b" "
+    return b"".join(b" %b " % word for word in found)
 
 
 def _is_utf8(content: Content) -> bool:
