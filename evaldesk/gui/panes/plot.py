@@ -56,6 +56,7 @@ class PlotPane(Pane):
     def show_instead(self, name: str) -> None:
         self.plot.name = name
         self.plot.setObjectName(name)
+        self.refresh()
 
     def draw(self, evaluation: Evaluation) -> None:
         title = str(FIGURES[self.plot.name].title)

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from evaldesk.core.metrics.values import Value, undefined
+from evaldesk.errors import InputError
 from evaldesk.messages import Message, msg
 from evaldesk.workspace.evaluation.comparing.models import comparisons, each_model, missed_range
 from evaldesk.workspace.evaluation.kinds.base import Evaluation
@@ -68,5 +69,12 @@ def _measured(evaluation: Evaluation, requirement: Requirement) -> Value:
     return comparison.change(requirement.key)
 
 
+def _verdict(evaluation: Evaluation, requirement: Requirement) -> Verdict:
+    try:
+        return Verdict(requirement, _measured(evaluation, requirement))
+    except InputError as error:  # a compared model may lack the group on show, or be unable to meet the rule
+        return Verdict(requirement, undefined(error.message))
+
+
 def verdicts_on(evaluation: Evaluation) -> list[Verdict]:
-    return [Verdict(each, _measured(evaluation, each)) for each in evaluation.workspace.requirements]
+    return [_verdict(evaluation, each) for each in evaluation.workspace.requirements]

@@ -3,11 +3,10 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtWidgets import QApplication
 
 from evaldesk.gui.plot import interaction
-from evaldesk.gui.plot.interaction import Plot
 from evaldesk.workspace import edits
+from tests.gui.screen import on_screen, shown_plots, stale_pixels
 
 PAYMENTS = {"example": "payments"}
 PRICED = PAYMENTS | {"cost": "fn=amount,fp=0.3*amount,review=2"}
@@ -26,35 +25,6 @@ CASES = {
     "ratings": ({"truth": TRUTH, "score": RANDOM.integers(1, 5, 400) + TRUTH}, ("roc", "pr", "thresholds")),
     "many classes": ({"example": "digits"}, ("calibration",)),
 }
-
-
-def pixels(picture):
-    image = picture.toImage()
-    image.convertTo(image.Format.Format_RGB32)
-    return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1, 4).astype(int)
-
-
-def on_screen(window):
-    """What the frames so far have left there. `grab` would paint it all again."""
-    for _ in range(3):
-        QApplication.processEvents()
-    return pixels(window.screen().grabWindow(window.winId()))
-
-
-def shown_plots(user):
-    return [plot for plot in user.window.findChildren(Plot) if plot.isVisible()]
-
-
-def stale_pixels(user):
-    """In the plots, between what is on the screen and what they show once described and painted afresh."""
-    screen, count = on_screen(user.window), 0
-    for plot in shown_plots(user):
-        plot.draw(user.window.desk.evaluation)
-        fresh = pixels(plot.viewport().grab())
-        corner = plot.viewport().mapTo(user.window, plot.viewport().rect().topLeft())
-        left = screen[corner.y() :, corner.x() :][: len(fresh), : fresh.shape[1]]
-        count += np.count_nonzero(abs(left - fresh) > 2)  # a gradient is rounded by where it lies in the picture
-    return count
 
 
 def hold(user, options, curves):
@@ -122,3 +92,12 @@ def test_the_decision_curve_marks_the_net_benefit_at_the_line(start):
     user.window.desk.apply(edits.change_view, curves=("decision",))
     user.settle()
     assert user.marks("decision")["point"].y.tolist() == [pytest.approx(2 / 5 - 1 / 5 * 0.2 / 0.8)]
+
+
+def test_curves_that_changed_behind_another_tab_are_drawn_on_coming_back(start):
+    user = start(**PAYMENTS)
+    user.window.desk.apply(edits.change_view, curves=("gains", "pr", "roc"))
+    user.tab("rows")
+    user.act("undo")
+    slots = user.tab("curves").slots
+    assert [slot.plot.figure.name for slot in slots] == ["roc", "pr", "thresholds"]
