@@ -73,6 +73,15 @@ def parse_share(text: str) -> float:
     return parse_number(f"{text}%") if number > 1 and not narrow(text).endswith("%") else number
 
 
+def parse_shares(texts: Mapping[str, str]) -> dict[str, float]:
+    """Several from one form. Beside a bare 85, a bare 0.5 may be a half or half a percent, and is refused."""
+    bare = [(text, parse_number(text)) for text in texts.values() if not narrow(text).endswith("%")]
+    doubtful = [text for text, number in bare if 0 < number <= 1]
+    if doubtful and any(number > 1 for _, number in bare):
+        raise InputError(msg("Is “{text}” a percentage, as the others are? Write it with a % sign.", text=doubtful[0]))
+    return {key: parse_share(text) for key, text in texts.items()}
+
+
 def parse_counts(text: str) -> list[list[int]]:
     """A square matrix written as `TP,FN;FP,TN`."""
     lines = [line for line in re.split(r"[;\n]", narrow(text).replace("、", ",")) if line.strip()]

@@ -63,7 +63,9 @@ class Grid:
     @property
     def axis_names(self) -> tuple[str, str]:
         """Of the rows, and of the columns."""
-        return (tr("Predicted"), tr("Actual")) if self.evaluation.view.transposed else (tr("Actual"), tr("Predicted"))
+        view = self.evaluation.view
+        actual, predicted = (tr("Reference"), tr("Test result")) if view.clinical else (tr("Actual"), tr("Predicted"))
+        return (predicted, actual) if view.transposed else (actual, predicted)
 
     def classes_at(self, row: int, column: int) -> tuple[int, int]:
         """The actual and the predicted class of a cell."""

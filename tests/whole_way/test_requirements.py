@@ -14,6 +14,10 @@ from sklearn import metrics as sk
 from statsmodels.stats.proportion import proportion_confint
 
 import evaldesk
+from evaldesk.core.thresholds.picks import Rule
+from evaldesk.workspace import edits
+from evaldesk.workspace.evaluation.requirements import verdicts_on
+from tests.evaluations import evaluated, judged
 from tests.export.samples import pdf_pages
 from tests.whole_way.outputs import saved
 
@@ -130,3 +134,11 @@ def test_a_days_cost_is_judged_for_a_day_that_has_no_whole_number_of_cases():
     result = evaldesk.evaluate(table, truth="label", score="score", cost="fn=100", per_day="date", require="cost<=60")
     assert result.requirements[0][1:] == (approx(65 * 100 / 90), False)
     assert result.to_dict()["per_day"] == approx(130 / 90)
+
+
+def test_a_model_that_cannot_be_judged_fails_with_the_reason():
+    scores = {"old": [0.9, 0.8, 0.3, 0.1], "new": [0.1, 0.3, 0.8, 0.9]}
+    evaluation = evaluated(truth=[1, 1, 0, 0], score=scores, require="recall>=0.5")
+    ruled = judged(edits.set_rule(evaluation, Rule("precision", 0.9)))
+    (verdict,) = verdicts_on(ruled)
+    assert not verdict.holds and "No threshold meets precision>=0.9" in str(verdict.reason)

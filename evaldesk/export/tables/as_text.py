@@ -61,8 +61,8 @@ def markdown(table: ResultTable) -> str:
 
 def latex(table: ResultTable) -> str:
     columns = used_columns(table)
-    title = f"{table.title} ({table.basis})." if table.basis else f"{table.title}."
-    caption = " ".join(filter(None, (title, *table.notes)))
+    title = f"{table.title} ({table.basis})" if table.basis else table.title
+    caption = " ".join(part if part.endswith((".", "。")) else f"{part}." for part in (title, *table.notes) if part)
     return latex_tables(cell_texts(table, columns), [table.numeric(column) for column in columns], one_line(caption))
 
 

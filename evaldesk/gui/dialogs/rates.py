@@ -14,7 +14,7 @@ from evaldesk.gui.widgets.controls import Dropdown, button
 from evaldesk.gui.widgets.layouts import across, down
 from evaldesk.gui.widgets.text import label, set_role
 from evaldesk.gui.widgets.theme import GAP, MARGIN
-from evaldesk.load.counts import parse_count, parse_share
+from evaldesk.load.counts import parse_count, parse_shares
 from evaldesk.messages import msg, tr
 from evaldesk.present.text import numbers
 
@@ -90,17 +90,14 @@ class RatesDialog(QDialog):
         self._work_out()
 
     def _work_out(self) -> None:
-        texts = [field.text().strip() for field in self.fields]
+        texts = {key: field.text().strip() for key, field in zip(self._keys, self.fields, strict=True)}
         self._cells = None
         problem = ""
-        if all(texts):
+        if all(texts.values()):
             try:
-                self._cells = cells_from(
-                    {
-                        key: parse_share(text) if key in RATES else parse_count(text)
-                        for key, text in zip(self._keys, texts, strict=True)
-                    }
-                )
+                rates = parse_shares({key: text for key, text in texts.items() if key in RATES})
+                sizes = {key: parse_count(text) for key, text in texts.items() if key not in RATES}
+                self._cells = cells_from({**rates, **sizes})
             except InputError as error:
                 problem = str(error.message)
         set_role(self.outcome, "problem" if problem else "")

@@ -141,6 +141,7 @@ class MetricsPane(Pane):
     def draw(self, evaluation: Evaluation) -> None:
         choosing = self.more.isChecked()
         self.more.setText(tr("Fewer") if choosing else tr("More"))
+        self._level.gist = tr("optimistic") if evaluation.is_tuned else ""
         if not evaluation.has_intervals:
             self._level.setText(tr("no interval"))
         elif evaluation.is_tuned:

@@ -199,6 +199,7 @@ class PlotView(pg.PlotWidget):  # type: ignore[misc]
             tick_room = 0 if axis.ticks == () else metrics.height() + 6
             item.setHeight(tick_room + label_room)
             box.setXRange(*axis.range, padding=0)
+        item.resizeEvent()  # which centres the new label
 
     def _legend(self) -> _Legend:
         assert self.figure

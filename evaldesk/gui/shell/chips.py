@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QPushButton, QStyle, QStyleOptionButton, QWidget
 
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.panes.pane import Pane
 from evaldesk.gui.widgets import theme
-from evaldesk.gui.widgets.controls import button
 from evaldesk.gui.widgets.layouts import across, empty_layout
-from evaldesk.gui.widgets.text import tip
+from evaldesk.gui.widgets.text import elided, literal, text_width, tip
 from evaldesk.messages import tr
 from evaldesk.present.text.departures import departures
 from evaldesk.present.text.names import EXAMPLE_TITLES, short
@@ -27,10 +27,31 @@ class _Chip:
     remove: Callable[[], object] | None  # None for what cannot be undone
 
 
+class _ChipButton(QPushButton):
+    """Where there is too little room, it shortens its words and keeps its cross."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(literal(text), autoDefault=False)
+        self._words = text
+        self.setAccessibleName(text)
+        self.setProperty("role", "chip")
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMinimumWidth(60)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        look = QStyleOptionButton()
+        self.initStyleOption(look)
+        lacking = max(0, self.sizeHint().width() - self.width())
+        room = text_width(self.font(), self._words) - lacking
+        look.text = literal(elided(self._words, self.fontMetrics(), room))
+        with QPainter(self) as painter:
+            self.style().drawControl(QStyle.ControlElement.CE_PushButton, look, painter, self)
+
+
 def _button_for(chip: _Chip) -> QWidget:
-    widget = button(short(chip.text, _LONGEST_TEXT), chip.remove or (lambda: None), "chip")
-    widget.setMinimumWidth(60)
-    if chip.remove:
+    widget = _ChipButton(short(chip.text, _LONGEST_TEXT))
+    if remove := chip.remove:
+        widget.clicked.connect(lambda: remove())
         widget.setIcon(theme.icon("close"))
         widget.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts the icon after the text
         widget.setToolTip(tip(tr("Remove: {chip}", chip=chip.text)))

@@ -72,12 +72,14 @@ class ShortLabel(QLabel):
     def __init__(self, role: str = "") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setProperty("role", role)
+        self.gist = ""  # stands for the text where that does not fit
 
     def minimumSizeHint(self) -> QSize:
         return QSize(min(40, self.sizeHint().width()), self.fontMetrics().height())
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        text = elided(self.text(), self.fontMetrics(), self.width())
+        fits = text_width(self.font(), self.text()) <= self.width()
+        text = self.text() if fits else elided(self.gist or self.text(), self.fontMetrics(), self.width())
         with QPainter(self) as painter:
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 

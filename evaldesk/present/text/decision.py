@@ -201,7 +201,10 @@ def _saving(saving: Value, other: str, evaluation: Evaluation) -> str:
         low, high = (None if end is None else -end for end in (saving.high, saving.low))
         gap = Value(-saving.value, low, high)
     interval = numbers.named_interval("cost", gap, evaluation.terms.level, evaluation.view)
-    return said.filled(amount=numbers.value_text("cost", gap, evaluation.view), other=other, interval=interval)
+    amount = numbers.value_text("cost", gap, evaluation.view)
+    if evaluation.terms.per_day:
+        amount = tr("{amount} a day", amount=amount)
+    return said.filled(amount=amount, other=other, interval=interval)
 
 
 @serves(TWO_CLASS)

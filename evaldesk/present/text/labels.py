@@ -15,6 +15,7 @@ from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.evaluation.kinds.many_labels import ManyLabels, board_of
 
 _WEAKEST = 3
+_MOST_LISTED = 10  # labels with their thresholds
 
 
 def labels_basis(evaluation: Evaluation) -> str:
@@ -60,11 +61,20 @@ def thresholds_sentences(evaluation: ManyLabels) -> list[str]:
     if not rules and (shared := shared_threshold(evaluation)):
         facts = {"sign": comparison_sign(evaluation), "threshold": shared}
         return [tr("A label is predicted when its score is {sign} {threshold}.", **facts)]
+    names = evaluation.board.names
     said = [tr("Each label has its own threshold.")]
+    if len(names) <= _MOST_LISTED:
+        listed = [f"{name} {line}" for label, name in enumerate(names) if (line := line_text(evaluation, label))]
+        said = [tr("Each label has its own threshold: {thresholds}.", thresholds=listed)]
     for rule, count in rules.items():
         facts = {"rule": rule_name(rule, evaluation), "count": f"{count:,}", "labels": f"{len(placed):,}"}
         said.append(tr("The rule “{rule}” picked it for {count} of the {labels} labels.", **facts))
     return said
+
+
+@serves(MANY_LABELS)
+def thresholds_of_their_own(evaluation: ManyLabels) -> list[str]:
+    return [] if shared_threshold(evaluation) else thresholds_sentences(evaluation)
 
 
 def held_out_sentences(evaluation: Evaluation) -> list[str]:

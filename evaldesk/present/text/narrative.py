@@ -59,6 +59,7 @@ def in_brief(evaluation: Evaluation) -> list[list[str]]:
         evaluation,
         _which_model,
         _sampling,
+        _of_all_days,
         outcome.caught_and_missed,
         outcome.right_and_wrong,
         outcome.labels_found,
@@ -73,6 +74,7 @@ def in_brief(evaluation: Evaluation) -> list[list[str]]:
         decision.pick_sentence,
         decision.guarantee_sentence,
         policy.second_line_sentences,
+        labels.thresholds_of_their_own,
         labels.held_out_of_labels,
         decision.held_out_sentences,
         policy.held_out_band_sentences,
@@ -104,6 +106,11 @@ def _sampling(evaluation: Evaluation) -> list[str]:
         return []
     facts = {"rows": numbers.count(evaluation.rows_used), "cases": numbers.count(evaluation.cases)}
     return [tr("The counts are estimates for the population, from {rows} rows that weigh {cases} in all.", **facts)]
+
+
+@serves(TWO_CLASS)
+def _of_all_days(evaluation: TwoClass) -> list[str]:
+    return [tr("The counts that follow are of all the data, and not of one day.")] if evaluation.terms.per_day else []
 
 
 @serves(MODELS)

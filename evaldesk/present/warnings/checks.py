@@ -15,6 +15,7 @@ _CHECKS = (
     reading.rest_as_negative,
     labels.rule_not_met,
     sampling.weights_unused,
+    results.threshold_unchosen,
     results.no_better_than_constant,
     labels.no_better_than_none,
     results.one_class,

@@ -51,11 +51,30 @@ def compared_models(evaluation: Evaluation) -> Iterator[Caution]:
                 low=f"{missed[0]:.6g}",
                 high=f"{missed[1]:.6g}",
             )
-            remedy = (tr("Give it its own threshold"), partial(edits.set_first_threshold, name=model.model_name))
-            yield Caution("threshold_out_of_range", said, [remedy] if model.model else [])
+            yield Caution("threshold_out_of_range", said, [_own_threshold(model)] if model.model else [])
+        elif _borrows_threshold(model):
+            said = tr(
+                "The scores of “{model}” are on another scale than those of “{first}”, so the threshold {threshold} "
+                "does not mean the same for both. Give it its own (--model-threshold), or use a rule.",
+                model=model.model_name,
+                first=evaluation.model_name,
+                threshold=threshold_shown(model),
+            )
+            yield Caution("threshold_of_other_scale", said, [_own_threshold(model)])
     for comparison in comparisons(evaluation):
         yield from _of_rows(comparison)
         yield from _of_own_file(comparison.model)
+
+
+def _own_threshold(model: Evaluation) -> tuple[str, edits.Edit]:
+    return tr("Give it its own threshold"), partial(edits.set_first_threshold, name=model.model_name)
+
+
+def _borrows_threshold(model: Evaluation) -> bool:
+    workspace = model.workspace
+    if workspace.threshold is None or workspace.rule or model.model_name in dict(workspace.own_thresholds):
+        return False
+    return isinstance(model, TwoClassScores) and model.has_other_scale
 
 
 @serves(MODELS)

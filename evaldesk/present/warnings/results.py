@@ -5,13 +5,14 @@ from functools import partial
 
 import numpy as np
 
+from evaldesk.core.data.predictions import ScoreKind
 from evaldesk.core.thresholds.picks import Rule, reproducing_threshold
 from evaldesk.messages import counted, first_few, paragraph, tr
 from evaldesk.present.scopes import BAND, BOTH_CLASSES, ONE_TRUTH, PICKS, TWO_CLASS, TWO_CLASS_SCORES
 from evaldesk.present.serving import gathered, serves
 from evaldesk.present.text import numbers
 from evaldesk.present.text.metric_wording import metric_name
-from evaldesk.present.text.names import class_names
+from evaldesk.present.text.names import class_names, threshold_shown
 from evaldesk.present.warnings.caution import Caution
 from evaldesk.present.warnings.reading import answers_of_no_class
 from evaldesk.workspace import edits
@@ -39,7 +40,7 @@ def one_class(evaluation: Evaluation) -> Iterator[Caution]:
             ),
             [(tr("Show all rows"), partial(edits.change, filters=()))] if evaluation.workspace.filters else [],
         )
-    if np.count_nonzero(matrix.predicted_totals) == 1 and not (BAND.covers(evaluation) and evaluation.zones.reviewed):
+    if _gives_one_answer(evaluation) and not _is_unchosen(evaluation):
         yield Caution(
             "one_class_predicted",
             tr(
@@ -49,6 +50,36 @@ def one_class(evaluation: Evaluation) -> Iterator[Caution]:
             ),
             _balancing(evaluation),
         )
+
+
+@serves(TWO_CLASS_SCORES)
+def threshold_unchosen(evaluation: TwoClassScores) -> Iterator[Caution]:
+    if _is_unchosen(evaluation) and _gives_one_answer(evaluation):
+        matrix = evaluation.rows_matrix
+        said = tr(
+            "All {total} rows are predicted “{label}” at {threshold}, which is only where the threshold starts. "
+            "Choose one before reading the metrics.",
+            total=numbers.count(matrix.total),
+            label=class_names(evaluation)[int(matrix.predicted_totals.argmax())],
+            threshold=threshold_shown(evaluation),
+        )
+        yield Caution("one_class_predicted", said, _balancing(evaluation))
+
+
+def _gives_one_answer(evaluation: Evaluation) -> bool:
+    has_one = np.count_nonzero(evaluation.rows_matrix.predicted_totals) == 1
+    return bool(has_one and not (BAND.covers(evaluation) and evaluation.zones.reviewed))
+
+
+def _is_unchosen(evaluation: Evaluation) -> bool:
+    """Of the threshold of scores that vary on a scale of their own. A probability's 0.5 is the model's own answer."""
+    workspace = evaluation.workspace
+    if workspace.threshold is not None or workspace.rule or evaluation.what_if:
+        return False
+    if not TWO_CLASS_SCORES.covers(evaluation):
+        return False
+    lowest, highest = evaluation.sweep.extent
+    return evaluation.sweep.kind is ScoreKind.OTHER and lowest < highest
 
 
 def _balancing(evaluation: Evaluation) -> list[tuple[str, Edit]]:

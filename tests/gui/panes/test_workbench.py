@@ -82,6 +82,18 @@ def test_a_table_is_built_from_a_papers_rates(typed):
     assert typed.matrix() == [[40, 10], [25, 125]]
 
 
+@pytest.mark.parametrize(("share", "positives"), [("0.5", 10), ("1", 20)])
+def test_a_bare_share_beside_bare_percentages_is_asked_about(user, share, positives):
+    user.act("from_rates")
+    dialog = user.find("rates_dialog")
+    for field, text in zip(dialog.fields, ("90", "90", share, "2000"), strict=True):
+        user.qtbot.keyClicks(field, text)
+    assert f"Is “{share}” a percentage" in dialog.outcome.text()
+    user.qtbot.keyClicks(dialog.fields[2], "%")
+    user.click("Use these counts")
+    assert sum(user.matrix()[0]) == positives
+
+
 def test_over_a_file_the_rates_open_a_new_table(user):
     user.act("from_rates")
     dialog = user.find("rates_dialog")

@@ -34,6 +34,7 @@ from evaldesk.workspace.evaluation import TwoClass
 _USUAL_RANGE = (0.0005, 0.98)
 _TICKS = (0.5, 0.01, 1e-4, 1e-6, 1e-8, 0.9, 0.1, 1e-3, 1e-5, 1e-7, 0.999, 0.99)  # the first have their room first
 _POINTS = 120
+_ROOM_FOR_A_WORD_MORE = 240  # pixels
 _SNAP = 0.008  # of the axis; this near to the observed prevalence, the line goes back to it
 
 
@@ -51,10 +52,12 @@ def prevalence_figure(evaluation: TwoClass, canvas: Canvas) -> Figure:
         *plot.curve(of_all_clear, series(1)),
         ThresholdLine("prevalence", line, alpha=0.5, grip=True),
     ]
-    if evaluation.terms.prevalence is None:
-        x_label = tr("Prevalence (line: {share}, observed)", share=numbers.percent(observed))
-    else:
+    if evaluation.terms.prevalence is not None:
         x_label = tr("Prevalence (line: {share})", share=numbers.prevalence_text(evaluation.terms))
+    elif canvas.width < _ROOM_FOR_A_WORD_MORE and not canvas.for_print:
+        x_label = tr("Prevalence (line: {share})", share=numbers.percent(observed))
+    else:
+        x_label = tr("Prevalence (line: {share}, observed)", share=numbers.percent(observed))
     caption = [
         tr(
             "{recall} and specificity are taken to be the same at every prevalence.",

@@ -89,6 +89,11 @@ class TwoClassScores(TwoClass, Scored):
         covered = max(first_high, high) - min(first_low, low)
         return shared >= _LEAST_OVERLAP * covered
 
+    @property
+    def has_other_scale(self) -> bool:
+        """Than the first model, if that has scores at all."""
+        return self._first is not None and not self.is_on_scale_of_first
+
     @cached_property
     def settings(self) -> Settings:
         """How this model's lines are set."""
