@@ -5,8 +5,10 @@ import re
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
+from evaldesk.cli import streams
 from evaldesk.errors import InputError
 from evaldesk.messages import LANGUAGES, msg, tr
+from evaldesk.present.quoting import ESCAPED_FLAG, unescaped
 from evaldesk.version import __version__
 
 
@@ -16,6 +18,10 @@ class _Help(argparse.HelpFormatter):
 
 
 class _Parser(argparse.ArgumentParser):
+    def _print_message(self, message: str, file: object = None) -> None:
+        """The help and the version."""
+        streams.show(message)
+
     def error(self, message: str) -> NoReturn:
         problem: object = message
         if found := re.fullmatch(r"unrecognized arguments: (.*)", message, re.DOTALL):
@@ -76,8 +82,10 @@ def parse(command: str, words: Sequence[str]) -> dict[str, object]:
         return vars(parser.parse_args(words))
     source_help = tr("predictions, counts, a folder of Parquet parts, an .evaldesk workspace, or - for standard input")
     general.add_argument("source", nargs="*", default=[], metavar="SOURCE", help=source_help)
+    escaped_help = tr("read a code point such as {example} in any argument as its character", example="{U+0024}")
+    general.add_argument(ESCAPED_FLAG, action="store_true", help=escaped_help)
     _add_options(parser)
-    given = vars(parser.parse_intermixed_args(_negatives_attached(words)))
+    given = vars(parser.parse_intermixed_args(_negatives_attached(unescaped(words))))
     if sources := given.pop("source"):
         given["source"] = sources[0]
     if sources[1:]:

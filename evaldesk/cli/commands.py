@@ -1,8 +1,6 @@
 """Arguments to a workspace, then the window or a report."""
 
 import gc
-import io
-import os
 import sys
 import time
 import warnings
@@ -12,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from evaldesk import progress
-from evaldesk.cli import arguments
+from evaldesk.cli import arguments, streams
 from evaldesk.errors import InputError
-from evaldesk.messages import Message, msg, set_language, system_language, tr
+from evaldesk.messages import Message, set_language, system_language, tr
 
 NOT_MET = 1
 BAD_INPUT = 2
@@ -23,7 +21,7 @@ _INTERRUPTED = 130
 
 def main(words: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if words is None else words)
-    _prepare_streams()
+    streams.prepare()
     set_language(arguments.language_in(words) or system_language())
     command = words.pop(0) if words[:1] in (["report"], ["launcher"]) else ""
     try:
@@ -31,48 +29,35 @@ def main(words: Sequence[str] | None = None) -> int:
             options = arguments.parse(command, words)
         return {"report": _report, "launcher": _launcher, "": _window}[command](options)
     except InputError as error:
-        print(f"evaldesk: {error}", file=sys.stderr)
+        streams.tell(error)
         return BAD_INPUT
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:
-        _drop_output()
-        return 0
-
-
-def _drop_output() -> None:
-    """Or Python would try again to write what is left as it exits."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def _prepare_streams() -> None:
-    for name in ("stdout", "stderr"):
-        stream = getattr(sys, name)
-        if stream is None:  # started with no console
-            setattr(sys, name, io.StringIO())
-        elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
 
 
 @contextmanager
 def _progress_on_terminal() -> Iterator[None]:
+    from evaldesk.export.wrapping import text_width
+
     started = time.monotonic()
+    shown = ""
+
+    def replace_line(text: str) -> None:
+        nonlocal shown
+        blank = " " * text_width(shown)  # the older console of Windows would print the escape code that erases
+        print(f"\r{blank}\r{text}", end="", file=sys.stderr, flush=True)
+        shown = text
 
     def show(doing: Message, fraction: float | None) -> None:
         if sys.stderr.isatty() and time.monotonic() - started > 0.5:
-            print(
-                f"\r\033[K{doing}" + ("" if fraction is None else f" {fraction:.0%}"),
-                end="",
-                file=sys.stderr,
-                flush=True,
-            )
+            replace_line(str(doing) if fraction is None else f"{doing} {fraction:.0%}")
 
     try:
         with progress.watching(show):
             yield
     finally:
-        if sys.stderr.isatty():
-            print("\r\033[K", end="", file=sys.stderr, flush=True)
+        if shown:
+            replace_line("")
 
 
 @contextmanager
@@ -93,17 +78,12 @@ def _report(options: dict[str, Any]) -> int:
         result = evaluate(**options)
         text = str(result)
     for each in advice:
-        print(f"evaldesk: {each.message}", file=sys.stderr)
-    try:
-        print(text, end="", flush=True)
-    except BrokenPipeError:  # the reader, such as `head`, has had enough
-        _drop_output()
-    except OSError as error:
-        _drop_output()
-        raise InputError(msg("The report cannot be printed: {cause}.", cause=error.strerror or error)) from None
+        streams.tell(each.message)
+    show = streams.show_json if options.get("format") == "json" else streams.show
+    show(text)
     if unmet := [each.rule for each in result.requirements if not each.holds]:
         # The report may have gone to a file, and a log should still say why the step failed.
-        print(f"evaldesk: {tr('Required, and not met: {requirements}.', requirements=unmet)}", file=sys.stderr)
+        streams.tell(tr("Required, and not met: {requirements}.", requirements=unmet))
     return NOT_MET if unmet else 0
 
 
@@ -111,11 +91,10 @@ def _launcher(options: dict[str, Any]) -> int:
     from evaldesk.desktop import launcher
 
     if options.get("remove"):
-        for path in launcher.remove():
-            print(tr("Removed {path}", path=path))
+        lines = [tr("Removed {path}", path=path) for path in launcher.remove()]
     else:
-        for path in launcher.install():
-            print(tr("Added {path}", path=path))
+        lines = [tr("Added {path}", path=path) for path in launcher.install()]
+    streams.show("".join(f"{line}\n" for line in lines))
     return 0
 
 
@@ -123,7 +102,7 @@ def _window(options: dict[str, Any]) -> int:
     from evaldesk.desktop import display
 
     if obstacle := display.obstacle():
-        print(f"evaldesk: {obstacle.message}", file=sys.stderr)
+        streams.tell(obstacle.message)
         if not obstacle.no_display:
             return BAD_INPUT
         has_data = options.keys() & {"source", "example", "counts"}

@@ -1,10 +1,13 @@
 """The command, and the line of Python, that reproduce what is on show."""
 
 import shlex
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from evaldesk.core.decimals import shortest
+from evaldesk.present.quoting import windows_line
 from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.options.catalog import options_of
 from evaldesk.workspace.options.option import flag_of
@@ -12,7 +15,16 @@ from evaldesk.workspace.options.python_values import STANDARD_INPUT
 
 
 def command_line(evaluation: Evaluation, folder: Path | None = None) -> str:
-    """Quoted for a POSIX shell. Paths within `folder` are given from there."""
+    return shell_line(command_words(evaluation, folder))
+
+
+def shell_line(words: Sequence[str]) -> str:
+    """Quoted for the shells of this system."""
+    return windows_line(words) if sys.platform == "win32" else shlex.join(words)
+
+
+def command_words(evaluation: Evaluation, folder: Path | None = None) -> list[str]:
+    """Paths within `folder` are given from there."""
     options = options_of(evaluation, folder)
     words = ["evaldesk", "report"]
     if "source" in options:
@@ -23,8 +35,9 @@ def command_line(evaluation: Evaluation, folder: Path | None = None) -> str:
             words.append(flag)
             continue
         for text in _texts(name, value):
-            words += [f"{flag}={text}"] if text.startswith("-") else [flag, text]
-    return shlex.join(words)
+            stands_alone = text and not text.startswith("-")  # Windows PowerShell drops an empty word
+            words += [flag, text] if stands_alone else [f"{flag}={text}"]
+    return words
 
 
 def _texts(name: str, value: Any) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from evaldesk.load.source import FileSource, Source
 from evaldesk.messages import paragraph, tr
 from evaldesk.present.catalog import on_paper
-from evaldesk.present.command import command_line
+from evaldesk.present.command import command_words, shell_line
 from evaldesk.present.scopes import MANY_LABELS
 from evaldesk.present.tables.description import ResultTable
 from evaldesk.present.tables.metrics import metrics_for_people
@@ -51,7 +51,11 @@ class Appendix:
     warnings: list[str]
     methods: str
     provenance: list[tuple[str, str]]  # label and value: the hashes and the version
-    command: str
+    command_words: list[str]
+
+    @property
+    def command(self) -> str:
+        return shell_line(self.command_words)
 
 
 def first_page(evaluation: Evaluation) -> FirstPage:
@@ -97,13 +101,13 @@ def appendix(evaluation: Evaluation) -> Appendix:
     """No row of the data is in it."""
     source = evaluation.workspace.source
     provenance = _provenance(evaluation)
-    command = command_line(_as_written(evaluation), source.path.parent if isinstance(source, FileSource) else None)
-    if len(command) > _LONGEST_COMMAND:
-        command = f"evaldesk report workspace{SUFFIX}"
+    words = command_words(_as_written(evaluation), source.path.parent if isinstance(source, FileSource) else None)
+    if len(shell_line(words)) > _LONGEST_COMMAND:
+        words = ["evaldesk", "report", f"workspace{SUFFIX}"]
         provenance.append((tr("Workspace"), tr("The options are too long to print. Ask for the saved workspace.")))
     evaluation = on_paper(evaluation)
     warnings = [each.message for each in warnings_for(evaluation)]
-    return Appendix(narrative.further_details(evaluation), warnings, methods(evaluation), provenance, command)
+    return Appendix(narrative.further_details(evaluation), warnings, methods(evaluation), provenance, words)
 
 
 def _as_written(evaluation: Evaluation) -> Evaluation:

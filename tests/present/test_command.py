@@ -1,7 +1,4 @@
 import json
-import shlex
-import shutil
-import subprocess
 from dataclasses import replace
 
 import pytest
@@ -13,6 +10,7 @@ from evaldesk.present.command import command_line, python_line
 from evaldesk.present.json_report import json_report
 from tests.evaluations import evaluated, judged
 from tests.export.samples import HOSTILE, write_scores
+from tests.shells import CMD, ON_WINDOWS, POWERSHELLS, SH, received, words_of
 
 FILE = "-it's $(a) file.csv"
 ONE = {"source": FILE, "score": "score"}
@@ -61,7 +59,7 @@ def in_folder(folder, monkeypatch):
 
 
 def run(command):
-    program, subcommand, *words = shlex.split(command)
+    program, subcommand, *words = words_of(command)
     assert (program, subcommand) == ("evaldesk", "report")
     return evaldesk.evaluate(**arguments.parse("report", words)).to_dict()
 
@@ -95,9 +93,8 @@ def test_data_from_no_file_is_left_for_the_user_to_give():
     ).to_dict() == json_report(evaluation)
 
 
-@pytest.mark.skipif(not shutil.which("sh"), reason="needs a POSIX shell")
-def test_a_shell_takes_every_word_literally():
-    command = command_line(evaluated(**STATES["hostile positive"], notes=json.dumps(HOSTILE) + " it's *"))
-    script = f"evaldesk() {{ printf '%s\\0' \"$@\"; }}; {command}"
-    done = subprocess.run(["sh", "-c", script], capture_output=True, check=True)
-    assert done.stdout.decode().split("\0")[:-1] == shlex.split(command)[1:]
+@pytest.mark.parametrize("shell", [CMD, *POWERSHELLS] if ON_WINDOWS else [SH])
+def test_the_systems_shell_reproduces_the_json(shell, tmp_path):
+    evaluation = evaluated(**STATES["hostile positive"], pick="recall>=0.9", notes=json.dumps(HOSTILE) + " it's *")
+    ((_, *words),) = received(shell, tmp_path, command_line(evaluation))
+    assert evaldesk.evaluate(**arguments.parse("report", words)).to_dict() == json_report(evaluation)

@@ -2,7 +2,6 @@
 
 import math
 import re
-import shlex
 from decimal import Decimal
 from html.parser import HTMLParser
 
@@ -21,6 +20,7 @@ from evaldesk.core import Cells, Terms, count_metric
 from evaldesk.present.command import command_line
 from tests.evaluations import TWO_LABELS, evaluated
 from tests.export.samples import HOSTILE, svg_texts
+from tests.shells import words_of
 from tests.whole_way.outputs import judged
 
 EXACT = {"interval_method": "clopper-pearson"}
@@ -226,6 +226,6 @@ def test_the_choices_come_back_from_a_command_and_from_a_workspace(tmp_path, cap
         **EXACT,
     }
     result = evaldesk.evaluate(counts="26,15;14,58", **choices, out=tmp_path / "w.evaldesk")
-    assert cli.main(shlex.split(command_line(evaluated(counts="26,15;14,58", **choices)))[1:]) == 0
+    assert cli.main(words_of(command_line(evaluated(counts="26,15;14,58", **choices)))[1:]) == 0
     assert capsys.readouterr().out == str(result) == str(evaldesk.evaluate(tmp_path / "w.evaldesk"))
     assert "It's $1" in str(result) and "46.9%" in str(result)

@@ -1,7 +1,6 @@
 """Leaving classes out, naming them, and the warnings that a file may have been misread."""
 
 import json
-import shlex
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ import evaldesk
 from evaldesk import cli
 from evaldesk.present.command import command_line
 from tests.evaluations import evaluated
+from tests.shells import words_of
 
 CHANCE = np.random.default_rng(0)
 TRUTH = CHANCE.integers(3, size=200)
@@ -31,7 +31,7 @@ def test_ignored_rows_are_counted_and_leave_no_trace(mark, tmp_path, capsys):
     pd.DataFrame({"label": labels, "prob": np.where(known, chance, -9)}).to_csv(tmp_path / "a.csv", index=False)
     command = command_line(evaluated(tmp_path / "a.csv", ignore=mark))
     evaldesk.evaluate(tmp_path / "a.csv", ignore=[mark], out=tmp_path / "w.evaldesk")
-    assert cli.main([*shlex.split(command)[1:], "--format", "json"]) == 0
+    assert cli.main([*words_of(command)[1:], "--format", "json"]) == 0
     for found in (json.loads(capsys.readouterr().out), evaldesk.evaluate(tmp_path / "w.evaldesk").to_dict()):
         assert found["rows"] == {"used": known.sum(), "skipped": 200 - known.sum()}
         assert found["matrix"] == confusion_matrix(TRUTH[known], chance[known] >= 0.5, labels=[1, 0]).tolist()

@@ -3,7 +3,6 @@
 import csv
 import os
 import random
-import shlex
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date, timedelta
@@ -35,6 +34,7 @@ from evaldesk.workspace.import_trial import try_reading
 from evaldesk.workspace.state import PERIODS, Split, Workspace
 from evaldesk.workspace.store import Store
 from evaldesk.workspace.typed_counts import table_of
+from tests.shells import words_of
 
 SEEDS = 40 * int(os.environ.get("EVALDESK_SEEDS", 2))
 ROWS = 240
@@ -109,9 +109,7 @@ def numbers_of(report):
 def assert_comes_back(evaluation, tmp_path):
     shown = numbers_of(json_report(evaluation))
     command = command_line(evaluation)
-    assert numbers_of(evaldesk.evaluate(**arguments.parse("report", shlex.split(command)[2:])).to_dict()) == shown, (
-        command
-    )
+    assert numbers_of(evaldesk.evaluate(**arguments.parse("report", words_of(command)[2:])).to_dict()) == shown, command
     assert numbers_of(eval(python_line(evaluation), {"evaldesk": evaldesk}).to_dict()) == shown, python_line(evaluation)
     write_report(evaluation, tmp_path / "saved.evaldesk")
     assert numbers_of(evaldesk.evaluate(tmp_path / "saved.evaldesk").to_dict()) == shown

@@ -1,7 +1,6 @@
 """Which sheet is read of a workbook that is joined, or that holds the test set."""
 
 import json
-import shlex
 
 import numpy as np
 import pytest
@@ -11,6 +10,7 @@ import evaldesk
 from evaldesk import cli
 from evaldesk.present.command import command_line
 from tests.evaluations import evaluated
+from tests.shells import words_of
 
 CHANCE = np.random.default_rng(0)
 IDS = np.arange(100, 140)
@@ -28,7 +28,7 @@ def codes(found):
 
 def copied_command(capsys, **options):
     command = command_line(evaluated(**options))
-    assert not cli.main([*shlex.split(command)[1:], "--format", "json"])
+    assert not cli.main([*words_of(command)[1:], "--format", "json"])
     return json.loads(capsys.readouterr().out)
 
 

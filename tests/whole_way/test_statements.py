@@ -2,7 +2,6 @@
 
 import csv
 import json
-import shlex
 
 import numpy as np
 import openpyxl
@@ -22,6 +21,7 @@ from evaldesk.workspace import edits
 from evaldesk.workspace.edits import scenarios
 from tests.evaluations import evaluated, judged
 from tests.export.samples import pdf_pages, svg_texts
+from tests.shells import words_of
 
 
 def warned(result):
@@ -84,7 +84,7 @@ def test_a_model_is_given_its_own_threshold_and_the_command_repeats_it(markers, 
     versus = found["models"][1]["versus_first"]
     assert versus["fixed"] == ((second == markers.ill) & (first != markers.ill)).sum()
     assert versus["broken"] == ((second != markers.ill) & (first == markers.ill)).sum()
-    assert cli.main([*shlex.split(command_line(evaluated(markers.path, **options)))[1:], "--format=json"]) == 0
+    assert cli.main([*words_of(command_line(evaluated(markers.path, **options)))[1:], "--format=json"]) == 0
     assert json.loads(capsys.readouterr().out) == found
 
 

@@ -1,15 +1,14 @@
 """The report as a PDF. `resources/report.typ` sets it."""
 
 import json
-import shlex
 from dataclasses import fields, is_dataclass
 from typing import Any
 
 from evaldesk.export.figures.images import Rendered
 from evaldesk.export.figures.settings import drawing
+from evaldesk.export.reports.long_command import continued
 from evaldesk.export.reports.parts import pages_of
 from evaldesk.export.typesetting import typeset
-from evaldesk.export.wrapping import text_width
 from evaldesk.present.figures.palette import LIGHT
 from evaldesk.present.tables.description import ResultTable
 from evaldesk.workspace.evaluation import Evaluation
@@ -23,7 +22,7 @@ def render(evaluation: Evaluation, *, with_appendix: bool = True) -> Rendered:
         data = _plain(pages)
         families = fonts.families(json.dumps(data, ensure_ascii=False))
     if pages.appendix:
-        data["appendix"]["command"] = continued(pages.appendix.command, _COMMAND_COLUMNS)
+        data["appendix"]["command"] = continued(pages.appendix.command_words, _COMMAND_COLUMNS)
     return Rendered(typeset("report.typ", data | {"fonts": families, "colors": LIGHT}), fonts.advice())
 
 
@@ -36,20 +35,3 @@ def _plain(value: Any) -> Any:
     if hasattr(value, "_asdict"):
         return {name: _plain(each) for name, each in value._asdict().items()}
     return [_plain(each) for each in value] if isinstance(value, list) else value
-
-
-def continued(command: str, most: int) -> str:
-    """A command in lines that end in a backslash, so that it still runs when it is copied from the page."""
-    lines = [""]
-    for word in shlex.split(command):
-        pieces = [word]
-        if text_width(shlex.quote(word)) > most:
-            size = most - 2 if word.isascii() and "'" not in word else most // 5
-            pieces = [word[start : start + size] for start in range(0, len(word), size)]
-        first, *others = map(shlex.quote, pieces)
-        if text_width(lines[-1] + first) > most:
-            lines.append("")
-        lines[-1] += first
-        lines += others  # with no space before them, so that the shell joins the pieces again
-        lines[-1] += " "
-    return "\\\n".join(lines).rstrip()

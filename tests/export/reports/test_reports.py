@@ -1,7 +1,6 @@
 import hashlib
 import io
 import re
-import shlex
 from html.parser import HTMLParser
 
 import openpyxl
@@ -176,13 +175,6 @@ def test_a_thousand_classes_have_a_report():
     pages = pages_of(diagonal(1000))
     assert "1,000 classes" in flat(pages[0])
     assert len(re.findall(r"^ *\d+ +(?:[\d.%]+ +\(.*?\) +){3}\d+$", "\n".join(pages), re.MULTILINE)) == 1000
-
-
-def test_a_command_still_runs_when_copied_from_the_page():
-    words = ["evaldesk", "report", "--counts", "1,2;" * 60, "--classes", "it's " * 20, "--by", "地域" * 40, "-x"]
-    lines = pdf.continued(shlex.join(words), 50)
-    assert max(map(len, lines.splitlines())) <= 52
-    assert shlex.split(lines.replace("\\\n", "")) == words
 
 
 def test_a_verdict_on_another_model_than_the_pages_says_whose_it_is(payments):
