@@ -11,7 +11,8 @@ import sys
 import tarfile
 from pathlib import Path
 
-from start import ROOT, install
+import start  # noqa: F401  It turns away a Python for which the pins have no wheels.
+from starting import ROOT, install
 
 BUILD = ROOT / "build"
 DIST = ROOT / "dist"

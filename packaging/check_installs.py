@@ -15,7 +15,7 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from start import ROOT, python_in
+from starting import ROOT, python_in
 
 WAYS = ("wheel", "git", "oldest")
 PIP = ("-m", "pip", "--quiet", "--disable-pip-version-check")

@@ -1,8 +1,4 @@
-"""Sets evaldesk up in .venv and starts it. It needs nothing but Python.
-
-python packaging/start.py [ARGUMENTS]           open the application
-python packaging/start.py --test [ARGUMENTS]    run the tests
-"""
+"""What start.py does: it makes .venv, installs the libraries, and runs the application or the tests."""
 
 import hashlib
 import json
@@ -11,10 +7,6 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
-
-# This file keeps to syntax that an old Python can parse, so that it gets as far as saying this.
-if sys.version_info < (3, 11):  # noqa: UP036
-    sys.exit(f"evaldesk needs Python 3.11 or later, and this is {sys.version.split()[0]}. Run this with a newer one.")
 
 ROOT = Path(__file__).resolve().parent.parent
 PINS = ROOT / "packaging" / "pins.txt"
@@ -45,7 +37,9 @@ def python_in(environment: Path) -> str:
 
 
 def make_environment(folder: Path) -> None:
-    if succeeds(python_in(folder), "-I", "-c", "import sys, pip; sys.exit(sys.version_info < (3, 11))"):
+    """One that another Python made is made anew, since the pins may have no wheels for that."""
+    is_this_python = f"import sys, pip; sys.exit(sys.version_info[:2] != {sys.version_info[:2]})"
+    if succeeds(python_in(folder), "-I", "-c", is_this_python):
         return
     if not succeeds(sys.executable, "-c", "import venv, ensurepip"):
         sys.exit(
@@ -128,10 +122,3 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["--test"]:
         return run_tests(install(VENV, [*extras, "test"]), arguments[1:])
     return run_application(install(VENV, extras), arguments)
-
-
-if __name__ == "__main__":
-    try:
-        sys.exit(main(sys.argv[1:]))
-    except KeyboardInterrupt:
-        sys.exit(130)

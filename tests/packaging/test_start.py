@@ -1,5 +1,6 @@
 """The start script, in a copy of the checkout whose .venv holds a stand-in for Python that logs its calls."""
 
+import ast
 import os
 import re
 import runpy
@@ -22,11 +23,11 @@ case "$*" in
 esac
 """
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in is a shell script")
-
 
 @pytest.fixture
 def checkout(tmp_path):
+    if os.name == "nt":
+        pytest.skip("the stand-in is a shell script")
     root = tmp_path / "a checkout"
     shutil.copytree(ROOT / "packaging", root / "packaging")
     shutil.copy(ROOT / "pyproject.toml", root)
@@ -109,13 +110,39 @@ def test_the_tests_do_not_start_without_the_libraries_that_qt_needs(checkout):
 @pytest.mark.parametrize(("features", "old"), [("sse2 avx", True), ("sse2 avx avx2", False), ("fp asimd", False)])
 def test_an_old_processor_is_recognised(tmp_path, features, old):
     (tmp_path / "cpuinfo").write_text(f"flags\t: {features}\n")
-    assert runpy.run_path(str(ROOT / "packaging/start.py"))["lacks_avx2"](tmp_path / "cpuinfo") == old
+    assert runpy.run_path(str(ROOT / "packaging/starting.py"))["lacks_avx2"](tmp_path / "cpuinfo") == old
 
 
-def test_an_old_python_is_told_so(monkeypatch):
-    with monkeypatch.context() as patch, pytest.raises(SystemExit, match=r"needs Python 3\.11"):
-        patch.setattr(sys, "version_info", (3, 9, 0))
-        runpy.run_path(str(ROOT / "packaging/start.py"))
+@pytest.mark.parametrize(
+    ("pretence", "named"),
+    [
+        ("sys.version_info = (3, 10, 9); sys.version = '3.10.9 (main)'", "3.10.9"),
+        ("sys.version_info = (3, 15, 0); sys.version = '3.15.0 (main)'", "3.15.0"),
+        ("sys.maxsize = 2**31 - 1", "a 32-bit build"),
+        ("sysconfig.get_config_var = {'Py_GIL_DISABLED': 1}.get", "a free-threaded build"),
+        ("sysconfig.get_platform = lambda: 'win-arm64'", "a build for ARM"),
+    ],
+)
+def test_a_python_without_wheels_is_told_at_once_which_to_use(tmp_path, pretence, named):
+    shutil.copy(ROOT / "packaging/start.py", tmp_path)  # alone, so that it can install nothing
+    script = f"import runpy, sys, sysconfig; {pretence}; runpy.run_path('start.py')"
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert done.stderr.startswith(f"evaldesk needs Python 3.11 to 3.14, and this is {named}")
+    assert done.stderr.endswith("3.14 start.py\n")
+
+
+def test_the_script_has_no_syntax_that_python_2_lacks():
+    tree = ast.parse((ROOT / "packaging/start.py").read_bytes().decode("ascii"))
+    newer = (ast.JoinedStr, ast.FunctionDef, ast.AnnAssign, ast.NamedExpr, ast.Starred, ast.Match)
+    assert not [node for node in ast.walk(tree) if isinstance(node, newer)]
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/README.ja.md", "docs/install.md", ".github/workflows/tests.yml"])
+def test_the_pages_name_the_pythons_that_the_script_accepts(page):
+    script = (ROOT / "packaging/start.py").read_text()
+    oldest, newest = re.findall(r"(?m)^(?:OLDEST|NEWEST) = \(3, (\d+)\)", script)
+    assert re.search(rf"3\.{oldest}\D{{1,4}}3\.{newest}", (ROOT / page).read_text(encoding="utf-8"))
 
 
 def test_a_python_without_venv_is_told_what_to_install(checkout, monkeypatch):
