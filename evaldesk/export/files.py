@@ -13,6 +13,8 @@ from evaldesk.load.source import FileSource
 from evaldesk.messages import msg
 from evaldesk.workspace.state import Bundled, Workspace, file_of
 
+_IN_USE = (32, 33)  # Windows' codes for a sharing and a lock violation
+
 
 def _sources(workspace: Workspace) -> Iterator[Path]:
     """The files and folders that a workspace and its scenarios read."""
@@ -30,6 +32,10 @@ def writing(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if getattr(error, "winerror", None) in _IN_USE:
+            raise InputError(
+                msg("“{name}” is open in another program. Close it there, or choose another name.", name=path)
+            ) from None
         cause = error.strerror or error
         raise InputError(msg("“{name}” cannot be written: {cause}.", name=path, cause=cause)) from None
 
@@ -44,6 +50,9 @@ def refuse_unwritable(path: Path) -> None:
         # Replacing a file needs only permission on its folder, but a file that was made read-only is meant to stay.
         if not os.access(path if path.exists() else path.absolute().parent, os.W_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+        if path.exists():
+            # This changes nothing, but Windows says if the file is in use. Replacing it is only "denied".
+            path.rename(path)
 
 
 def refuse_own_source(path: Path, workspace: Workspace) -> None:
@@ -69,6 +78,7 @@ def write_atomically(path: Path, write: Callable[[Path], object], durable: bool 
                 with temporary.open("rb+") as file:
                     os.fsync(file.fileno())
             if target.exists():
+                refuse_unwritable(path)
                 shutil.copymode(target, temporary)
             temporary.replace(target)
         finally:

@@ -1,7 +1,5 @@
 """What is too large to open, refused before it is read."""
 
-import os
-
 from evaldesk.errors import InputError
 from evaldesk.messages import msg
 
@@ -33,8 +31,10 @@ def check_size(name: str, rows: int, columns: int) -> None:
 
 
 def check_memory(name: str, cells: int) -> None:
-    memory = _physical_memory()
-    if memory and cells * _BYTES_A_CELL > memory:
+    import psutil  # the window starts without it
+
+    memory = psutil.virtual_memory().total
+    if cells * _BYTES_A_CELL > memory:
         raise InputError(
             msg(
                 "“{name}” needs about {needed:,.1f} GB of memory, and this computer has {memory:,.1f} GB.",
@@ -54,10 +54,3 @@ def check_unpacked(name: str, size: int) -> None:
                 limit=MAX_UNPACKED / 1e9,
             )
         )
-
-
-def _physical_memory() -> int | None:
-    try:
-        return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    except (AttributeError, ValueError, OSError):
-        return None

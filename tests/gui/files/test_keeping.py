@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QPlainTextEdit
 
 import evaldesk
 from evaldesk.gui import application
+from tests.locks import held_open
 
 
 @pytest.fixture
@@ -131,6 +132,18 @@ def test_a_table_is_exported_but_never_over_the_source(user, payments, tmp_path)
     user.will_choose(payments.path)
     user.act("export_matrix")
     assert payments.path.read_bytes() == before and "being evaluated" in user.window.banner.text()
+
+
+@pytest.mark.parametrize(("action", "name"), [("export_matrix", "matrix.xlsx"), ("save_as", "work.evaldesk")])
+def test_writing_over_a_file_in_use_says_so(user, tmp_path, action, name):
+    path = tmp_path / "shared" / name
+    path.parent.mkdir()
+    path.write_text("old")
+    user.will_choose(path)
+    with held_open(path):
+        user.act(action)
+    assert f"{name}” is open in another program" in user.window.banner.text()
+    assert (list(path.parent.iterdir()), path.read_text()) == ([path], "old")
 
 
 def test_a_plot_and_a_command_are_copied(user):

@@ -3,6 +3,7 @@ import gzip
 import io
 import json
 import lzma
+import os
 import zipfile
 
 import numpy as np
@@ -119,7 +120,8 @@ def frame(usual):
 @pytest.mark.parametrize("kind", FORMATS)
 def test_formats_are_told_by_their_bytes(kind, frame, read, judged, usual):
     content = FORMATS[kind](frame)
-    assert judged(read(content, "no suffix [1]*")) == usual
+    wildcards = "[1]" if os.name == "nt" else "[1]*"  # no file's name on Windows has a star
+    assert judged(read(content, f"no suffix {wildcards}")) == usual
     assert judged(read(MemorySource("pasted", content if isinstance(content, bytes) else content.encode()))) == usual
 
 
