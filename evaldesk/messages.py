@@ -2,7 +2,8 @@
 
 import locale
 import os
-from collections.abc import Iterable, Iterator, Mapping
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -111,7 +112,16 @@ def speaking(language: str) -> Iterator[None]:
         _override.reset(token)
 
 
-def system_language() -> str:
-    names = (os.environ.get(name) for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))
-    name = next(filter(None, names), None) or locale.getlocale()[0] or ""
+def system_language(desktop: Sequence[str] = ()) -> str:
+    """The variables come first. Windows and the Finder set none, so a window passes on the desktop's languages."""
+    variables = [os.environ.get(name, "") for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")]
+    name = next(filter(None, [*variables, *desktop]), None) or _language_without_qt()
     return "ja" if name.lower().startswith("ja") else "en"
+
+
+def _language_without_qt() -> str:
+    if sys.platform == "win32":  # where the locale follows the region, and not the language on the screen
+        import ctypes
+
+        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    return locale.setlocale(locale.LC_CTYPE)

@@ -1,4 +1,7 @@
 import os
+import sys
+from importlib.util import find_spec
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -9,6 +12,8 @@ import xlsxwriter
 from evaldesk import cli, messages
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if sys.platform == "win32":  # where Qt off screen does not ask the system for its fonts
+    os.environ["QT_QPA_FONTDIR"] = str(Path(find_spec("matplotlib").origin).parent / "mpl-data/fonts/ttf")
 
 
 @pytest.fixture(autouse=True)

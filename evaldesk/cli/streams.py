@@ -66,4 +66,6 @@ def _is_read_by_code_page(stream: TextIO) -> bool:
 
 
 def _console_code_page() -> int:
-    return int(ctypes.windll.kernel32.GetConsoleOutputCP()) if sys.platform == "win32" else _NO_CONSOLE
+    if sys.platform == "win32":
+        return int(ctypes.windll.kernel32.GetConsoleOutputCP())
+    return _NO_CONSOLE

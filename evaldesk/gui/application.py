@@ -69,9 +69,18 @@ def _append_to_log(log: Path, details: str) -> None:
             file.write(f"{datetime.now().astimezone():%Y-%m-%d %H:%M:%S %z} {details}\n")
 
 
+def _arguments_for_qt() -> list[str]:
+    """macOS sends the process's arguments back as files to open, a script's own name too, unless Qt knows them.
+
+    Options are left out. They are no files, and Qt would act on one such as --title or --style.
+    """
+    words = [word for word in sys.orig_argv[1:] if not word.startswith("-")]
+    return ["evaldesk", *(word.encode(errors="replace").decode() for word in words)]  # PySide crashes on bad Unicode
+
+
 def _open_window(evaluation: Evaluation, language: str | None) -> MainWindow:
     if QApplication.instance() is None:
-        _Application(["evaldesk"])
+        _Application(_arguments_for_qt())
         QApplication.setDesktopFileName("evaldesk")
         QApplication.setStyle("Fusion")
     window = MainWindow(evaluation, language)
@@ -120,4 +129,5 @@ def run(window: MainWindow, source: str | None) -> int:
         window.opener.offer_last_work()
     else:
         window.opener.open(FileSource.at(source))
+    window.offer_icon_soon()
     return _wait_until_closed(window)

@@ -7,6 +7,9 @@ import time
 import pytest
 from jupyter_client import KernelManager
 
+# The test's own client says this on Windows.
+pytestmark = pytest.mark.filterwarnings("ignore:Proactor event loop does not implement add_reader")
+
 WATCH = """
 from PySide6.QtCore import QEvent, QObject
 
@@ -65,7 +68,9 @@ def test_a_result_and_a_figure_show_themselves(run):
     assert run("result.figure('roc')")["image/png"]
 
 
-def test_a_window_is_painted_between_cells_and_a_second_one_can_be_waited_for(run):
+def test_a_window_is_painted_between_cells_and_a_second_one_can_be_waited_for(run, tmp_path):
+    run("from pathlib import Path; from evaldesk.gui.files import preferences")
+    run(f"preferences.own_folder = lambda: Path({str(tmp_path)!r})")
     run("import evaldesk; window = evaldesk.show(example='cats-dogs', threshold=0.6, block=False)" + WATCH)
     deadline = time.monotonic() + 60
     while run("watch.paints")["text/plain"] == "0":

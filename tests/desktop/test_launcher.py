@@ -4,6 +4,7 @@ import plistlib
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import nullcontext
 from pathlib import Path
 from unittest.mock import MagicMock
@@ -14,14 +15,17 @@ from PIL import Image
 
 from evaldesk.desktop import launcher
 from evaldesk.desktop.launcher import freedesktop, macos, windows
+from evaldesk.desktop.launcher.shell_link import write_shortcut
 from evaldesk.errors import InputError
+from evaldesk.resource_files import resource
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in programs are shell scripts")
+posix_only = pytest.mark.skipif(os.name == "nt", reason="another system's launcher, with its paths and scripts")
 
 
 @pytest.fixture
 def home(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
     for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "APPDATA"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setattr(launcher, "_LAUNCHER", freedesktop.LAUNCHER)
@@ -42,6 +46,7 @@ def entry_of(path):
     return parser["Desktop Entry"]
 
 
+@posix_only
 def test_menu_entry_icon_and_file_type_come_and_go(home):
     written = launcher.install()
     assert set(written) == {path for path in home.rglob("*") if path.is_file()}
@@ -67,7 +72,7 @@ def test_the_desktop_is_found_by_the_users_setting(home, setting, copies):
     assert all(os.access(path, os.X_OK) for path in on_desktop)
 
 
-@pytest.mark.skipif(not shutil.which("gio"), reason="gio is not installed")
+@pytest.mark.skipif(not shutil.which("gio") or sys.platform != "linux", reason="needs gio on Linux")
 @pytest.mark.parametrize("folder", ["plain", "my 'own' \"files\"", "$cost `x` a\\b", "100%f"])
 def test_the_desktop_starts_it_from_an_awkward_folder(home, monkeypatch, folder):
     monkeypatch.setattr(sys, "executable", program(home / folder / "python", 'printf "%s\\n" "$0" "$@"'))
@@ -77,6 +82,7 @@ def test_the_desktop_starts_it_from_an_awkward_folder(home, monkeypatch, folder)
     assert printed.splitlines() == [sys.executable, "-P", "-m", "evaldesk", str(opened)]
 
 
+@posix_only
 def test_a_frozen_build_starts_itself(home, monkeypatch):
     monkeypatch.setattr(sys, "frozen", True, raising=False)
     monkeypatch.setattr(sys, "executable", "/opt/evaldesk/evaldesk")
@@ -89,6 +95,7 @@ def test_a_place_that_cannot_be_written_is_named(home):
         launcher.install()
 
 
+@posix_only
 def test_macos_gets_an_application(home, monkeypatch):
     monkeypatch.setattr(launcher, "_LAUNCHER", macos.LAUNCHER)
     monkeypatch.setattr(sys, "executable", program(home / "it's here" / "python", 'echo "$@"'))
@@ -98,7 +105,9 @@ def test_macos_gets_an_application(home, monkeypatch):
     assert started == "-P -m evaldesk a.csv\n"
     with Image.open(bundle / "Contents/Resources" / info["CFBundleIconFile"]) as icon:
         assert icon.size == (256, 256)
+    assert not launcher.is_missing()
     assert launcher.remove() == [bundle]
+    assert launcher.is_missing()
     assert not bundle.exists()
 
 
@@ -123,16 +132,43 @@ def test_windows_gets_file_types_and_a_shortcut_without_a_console(home, monkeypa
     )
     monkeypatch.setitem(sys.modules, "winreg", registry)
     monkeypatch.setattr(launcher, "_LAUNCHER", windows.LAUNCHER)
-    program(home / "bin/powershell", 'echo "$LINK_TARGET $LINK_ARGUMENTS" > "$LINK_PATH"')
-    monkeypatch.setenv("PATH", str(home / "bin"))
+    shortcut = {}
+    monkeypatch.setattr(windows, "write_shortcut", lambda path, **values: (path.touch(), shortcut.update(values)))
+    (home / "bin").mkdir()
     monkeypatch.setattr(sys, "executable", str(home / "bin/python.exe"))
     (home / "bin/pythonw.exe").touch()
     (link,) = launcher.install()
     assert link.parts[-3:] == ("Start Menu", "Programs", "evaldesk.lnk")
-    assert link.read_text() == f"{home}/bin/pythonw.exe -P -m evaldesk\n"
+    assert (shortcut["program"], shortcut["arguments"]) == (str(home / "bin/pythonw.exe"), "-P -m evaldesk")
     kind = values[r"Software\Classes\.evaldesk", ""]
     assert values[rf"Software\Classes\{kind}\shell\open\command", ""].endswith('pythonw.exe -P -m evaldesk "%1"')
     assert (r"Software\Classes\.csv\OpenWithProgids", kind) in values
+    assert not launcher.is_missing()
     assert launcher.remove() == [link]
+    assert launcher.is_missing()
     assert values == others
     assert all("evaldesk" in call.args[1] for call in registry.DeleteKey.call_args_list)
+
+
+@pytest.mark.skipif(os.name != "nt", reason="needs the shell of Windows")
+def test_a_real_shortcut_starts_its_program_with_japanese_arguments(tmp_path):
+    folder = tmp_path / "山田 & co"
+    folder.mkdir()
+    script = "import os, sys; open('part', 'w').write(ascii(sys.argv[1:])); os.rename('part', 'ran')"
+    arguments = subprocess.list2cmdline(["-c", script, "猫 ≥"])
+    link = folder / "起動.lnk"
+    write_shortcut(
+        link, program=sys.executable, arguments=arguments, folder=folder, icon=resource("icon.ico"), comment=""
+    )
+    os.startfile(link)
+    deadline = time.monotonic() + 60
+    while not (folder / "ran").exists():
+        assert time.monotonic() < deadline, "the program never ran"
+        time.sleep(0.1)
+    assert (folder / "ran").read_text() == ascii(["猫 ≥"])
+
+
+@pytest.mark.skipif(os.name != "nt", reason="needs the shell of Windows")
+def test_a_shortcut_that_cannot_be_written_is_an_error(tmp_path):
+    with pytest.raises(OSError):
+        write_shortcut(tmp_path, program=sys.executable, arguments="", folder=tmp_path, icon=tmp_path, comment="")

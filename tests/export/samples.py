@@ -3,6 +3,7 @@
 import csv
 import shutil
 import subprocess
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -40,20 +41,25 @@ def svg_texts(data):
     return [element.text for element in ElementTree.fromstring(data).iter("{http://www.w3.org/2000/svg}text")]
 
 
+def _poppler(tool):
+    """Found by pdffonts, since Git for Windows brings another pdftotext, which reads no pipe."""
+    found = shutil.which("pdffonts")
+    if not found:
+        pytest.skip("reading a PDF needs Poppler")
+    return Path(found).with_stem(tool)
+
+
 def pdf_pages(data):
     """The text of each page. Poppler also complains of a font that is embedded wrongly."""
     assert data.startswith(b"%PDF") and data.rstrip().endswith(b"%%EOF")
-    if not shutil.which("pdftotext"):
-        pytest.skip("reading a PDF's text needs pdftotext")
-    done = subprocess.run(["pdftotext", "-layout", "-enc", "UTF-8", "-", "-"], input=data, capture_output=True)
+    command = [_poppler("pdftotext"), "-layout", "-enc", "UTF-8", "-eol", "unix", "-", "-"]
+    done = subprocess.run(command, input=data, capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
     return done.stdout.decode().split("\f")[:-1]
 
 
 def pdf_font_types(data):
-    if not shutil.which("pdffonts"):
-        pytest.skip("listing a PDF's fonts needs pdffonts")
-    _, rule, *fonts = subprocess.check_output(["pdffonts", "-"], input=data).decode().splitlines()
+    _, rule, *fonts = subprocess.check_output([_poppler("pdffonts"), "-"], input=data).decode().splitlines()
     start = rule.index(" ") + 1
     assert fonts
     return {line[start : rule.index(" ", start)].strip() for line in fonts}

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from evaldesk.messages import Message
+
 DESCRIPTION = "Judge a classifier: drag the threshold, and the confusion matrix and metrics follow"
 TABLE_SUFFIXES = ("csv", "tsv", "parquet")  # offered under "Open with"
 
@@ -15,6 +17,8 @@ class Launcher:
 
     install: Callable[[], list[Path]]
     remove: Callable[[], list[Path]]
+    icon: Callable[[], Path]  # the one to double-click
+    place: Message  # where the user finds it
 
 
 def is_frozen() -> bool:

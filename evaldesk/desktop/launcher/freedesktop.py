@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from evaldesk.desktop.launcher.common import DESCRIPTION, Launcher, remove_files, start_command, write_file
+from evaldesk.messages import msg
 from evaldesk.resource_files import resource
 
 _DESCRIPTION_JA = "しきい値を動かして、混同行列と評価指標で分類器を評価します"
@@ -49,13 +50,17 @@ def _files() -> dict[Path, bytes]:
     data = _data_home()
     icon = data / "icons/hicolor/scalable/apps/evaldesk.svg"
     entry = _desktop_entry(icon)
-    files = {data / "applications/evaldesk.desktop": entry}
+    files = {_menu_entry(): entry}
     if desktop := _desktop():
         files[desktop / "evaldesk.desktop"] = entry
     files[icon] = resource("icon.svg").read_bytes()
     files[data / "icons/hicolor/256x256/apps/evaldesk.png"] = resource("icon.png").read_bytes()
     files[data / "mime/packages/evaldesk.xml"] = _MIME_XML.encode()
     return files
+
+
+def _menu_entry() -> Path:
+    return _data_home() / "applications/evaldesk.desktop"
 
 
 def _desktop_entry(icon: Path) -> bytes:
@@ -123,4 +128,4 @@ def _run_if_present(*command: str) -> None:
         subprocess.run(command, capture_output=True, timeout=30)
 
 
-LAUNCHER = Launcher(_install, _remove)
+LAUNCHER = Launcher(_install, _remove, _menu_entry, msg("the applications menu"))

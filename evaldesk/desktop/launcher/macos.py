@@ -8,6 +8,7 @@ import struct
 from pathlib import Path
 
 from evaldesk.desktop.launcher.common import TABLE_SUFFIXES, Launcher, is_frozen, start_command, write_file
+from evaldesk.messages import LANGUAGES, msg
 from evaldesk.resource_files import resource
 from evaldesk.version import __version__
 
@@ -20,6 +21,7 @@ def info_plist() -> dict[str, object]:
         "CFBundleExecutable": "evaldesk",
         "CFBundlePackageType": "APPL",
         "CFBundleShortVersionString": __version__,
+        "CFBundleLocalizations": list(LANGUAGES),  # or the system's own dialogs and menus stay in English
         "NSHighResolutionCapable": True,
         "CFBundleDocumentTypes": [
             {"CFBundleTypeExtensions": ["evaldesk"], "CFBundleTypeRole": "Editor", "LSHandlerRank": "Owner"},
@@ -64,4 +66,4 @@ def _icns_block(tag: bytes, content: bytes) -> bytes:
     return header.pack(tag, header.size + len(content)) + content
 
 
-LAUNCHER = Launcher(_install, _remove)
+LAUNCHER = Launcher(_install, _remove, _application, msg("your home’s Applications folder"))

@@ -7,16 +7,9 @@ from importlib import import_module
 from pathlib import Path
 
 from evaldesk.desktop.launcher.common import DESCRIPTION, TABLE_SUFFIXES, Launcher, remove_files, start_command
+from evaldesk.desktop.launcher.shell_link import write_shortcut
+from evaldesk.messages import msg
 from evaldesk.resource_files import resource
-
-# The values come through the environment, so that no path is ever read as PowerShell.
-_SHORTCUT_SCRIPT = (
-    "$ErrorActionPreference = 'Stop'; "
-    "$link = (New-Object -ComObject WScript.Shell).CreateShortcut($env:LINK_PATH); "
-    "$link.TargetPath = $env:LINK_TARGET; $link.Arguments = [string]$env:LINK_ARGUMENTS; "
-    "$link.IconLocation = $env:LINK_ICON; $link.Description = $env:LINK_COMMENT; "
-    "$link.WorkingDirectory = $env:USERPROFILE; $link.Save()"
-)
 
 
 def _install() -> list[Path]:
@@ -37,17 +30,15 @@ def _shortcut() -> Path:
 
 def _write_shortcut() -> None:
     program, *arguments = start_command()
-    link = _shortcut()
-    link.parent.mkdir(parents=True, exist_ok=True)
-    values = {
-        "LINK_PATH": str(link),
-        "LINK_TARGET": program,
-        "LINK_ARGUMENTS": subprocess.list2cmdline(arguments),
-        "LINK_ICON": str(resource("icon.ico")),
-        "LINK_COMMENT": DESCRIPTION,
-    }
-    command = ["powershell", "-NoProfile", "-NonInteractive", "-Command", _SHORTCUT_SCRIPT]
-    subprocess.run(command, env={**os.environ, **values}, capture_output=True, check=True, timeout=60)
+    _shortcut().parent.mkdir(parents=True, exist_ok=True)
+    write_shortcut(
+        _shortcut(),
+        program=program,
+        arguments=subprocess.list2cmdline(arguments),
+        folder=Path.home(),
+        icon=resource("icon.ico"),
+        comment=DESCRIPTION,
+    )
 
 
 def _registry_values() -> list[tuple[str, str, str]]:
@@ -81,4 +72,4 @@ def _unregister_file_types() -> None:
             key = key.rpartition("\\")[0]
 
 
-LAUNCHER = Launcher(_install, _remove)
+LAUNCHER = Launcher(_install, _remove, _shortcut, msg("the Start menu"))

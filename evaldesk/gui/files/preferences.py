@@ -45,6 +45,7 @@ class Preferences:
     rows: str = ""
     tab: str = "curves"
     folded: bool = False
+    icon_offered: bool = False
     recent: list[str] = field(default_factory=list)
     answers: dict[str, Any] = field(default_factory=dict)  # of the import dialog, by a file's columns
     last_work: dict[str, Any] = field(default_factory=dict)  # as keywords of `evaluate`

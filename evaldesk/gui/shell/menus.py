@@ -274,7 +274,7 @@ def examples_menu(desk: Desk, opener: Opener, panes: PaneArrangement) -> Menu:
     return Menu(tr("E&xamples"), items)
 
 
-def help_menu(parent: QWidget, keys: Callable[[], list[tuple[str, str]]]) -> Menu:
+def help_menu(parent: QWidget, keys: Callable[[], list[tuple[str, str]]], add_icon: Callable[[], None] | None) -> Menu:
     def show(page: str) -> None:
         from evaldesk.gui.dialogs.help import show_help  # the window starts without it
 
@@ -286,6 +286,7 @@ def help_menu(parent: QWidget, keys: Callable[[], list[tuple[str, str]]]) -> Men
         Action("definitions", tr("Definitions"), partial(show, "definitions")),
         Action("glossary", tr("English and Japanese terms"), partial(show, "terms")),
         Separator(),
+        *([Action("add_icon", tr("Add an icon to double-click"), add_icon)] if add_icon else []),
         Action("about", tr("About evaldesk"), partial(show_about, parent)),
     ]
     return Menu(tr("&Help"), items)

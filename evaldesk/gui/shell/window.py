@@ -1,8 +1,9 @@
 """The main window. It puts the desk, the panes and the menus together."""
 
+import sys
 from functools import partial
 
-from PySide6.QtCore import QMargins, QSize, Qt, Signal
+from PySide6.QtCore import QLocale, QMargins, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QMainWindow
 
@@ -39,6 +40,8 @@ _USUAL_SIZE = QSize(1440, 900)
 _FRAME = QMargins(8, 40, 8, 8)  # enough for any desktop's; its real size is not known until the window is shown
 # In English, since Japanese could not be read.
 _NO_JAPANESE_FONT = "No Japanese font is installed. Install Noto Sans CJK (fonts-noto-cjk on Debian)."
+_ICON_OFFER_MILLISECONDS = 5000  # after the start, which it must not delay
+_IS_OWN_ICON = sys.platform == "darwin" and getattr(sys, "frozen", False)  # the packaged application
 
 
 class MainWindow(QMainWindow):
@@ -119,8 +122,22 @@ class MainWindow(QMainWindow):
             ),
             menus.view_menu(self.desk, self.preferences, self.panes, self.set_language, self.set_theme),
             menus.examples_menu(self.desk, self.opener, self.panes),
-            menus.help_menu(self, lambda: self._actions.keys()),
+            menus.help_menu(self, lambda: self._actions.keys(), None if _IS_OWN_ICON else self._add_icon),
         ]
+
+    def _add_icon(self) -> None:
+        from evaldesk.gui.shell.icon_offer import add_icon  # the window starts without it
+
+        add_icon(self.desk, self.banner)
+
+    def offer_icon_soon(self) -> None:
+        def offer() -> None:
+            from evaldesk.gui.shell.icon_offer import IconOffer  # the window starts without it
+
+            IconOffer(self.desk, self.banner, self.preferences).look()
+
+        if not (self.preferences.icon_offered or _IS_OWN_ICON):
+            QTimer.singleShot(_ICON_OFFER_MILLISECONDS, self, offer)
 
     def _rebuild(self) -> None:
         """Makes the panes and menus anew, for another language or theme. They hold no state that would be lost."""
@@ -135,7 +152,7 @@ class MainWindow(QMainWindow):
 
     def _use_language(self, language: str) -> None:
         if language not in LANGUAGES:
-            language = messages.system_language()
+            language = messages.system_language(QLocale.system().uiLanguages())
         self._language = language
         messages.set_language(language)
         self._qt_language.use(language)

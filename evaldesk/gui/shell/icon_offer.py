@@ -1,0 +1,57 @@
+"""Adding the icon to double-click from the window, and offering to, once."""
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QApplication
+
+from evaldesk.desktop import launcher
+from evaldesk.gui.desk.desk import Desk
+from evaldesk.gui.files.preferences import Preferences
+from evaldesk.gui.widgets.banner import Banner
+from evaldesk.messages import tr
+
+_LOOK_AGAIN_MILLISECONDS = 3000
+
+
+def add_icon(desk: Desk, banner: Banner) -> None:
+    desk.workers.write(
+        launcher.install,
+        lambda _: desk.noted.emit(tr("evaldesk is now in {place}.", place=launcher.place())),
+        lambda error: banner.tell(error.message, "error"),
+    )
+
+
+class IconOffer(QObject):
+    """It waits until there is no other message, and the user is in the middle of nothing."""
+
+    def __init__(self, desk: Desk, banner: Banner, preferences: Preferences) -> None:
+        super().__init__(banner)
+        self._desk = desk
+        self._banner = banner
+        self._preferences = preferences
+        self._timer = QTimer(self, singleShot=True, interval=_LOOK_AGAIN_MILLISECONDS)
+        self._timer.timeout.connect(self.look)
+
+    def look(self) -> None:
+        if self._banner.window().isVisible():
+            # On a worker, since the home folder may be on a slow server.
+            self._desk.workers.run(launcher.is_missing, self._offer_if, lambda _: None, quiet=True)
+
+    def _offer_if(self, is_missing: bool) -> None:
+        if is_missing and self._is_calm():
+            self._offer()
+        elif is_missing:
+            self._timer.start()
+
+    def _is_calm(self) -> bool:
+        desk = self._desk
+        is_asked = QApplication.activeModalWidget() or QApplication.activePopupWidget()
+        return self._banner.isHidden() and not (is_asked or desk.dragging or desk.lesson or desk.workers.current)
+
+    def _offer(self) -> None:
+        self._preferences.icon_offered = True
+        self._preferences.write()
+        message = tr(
+            "Add evaldesk to {place}, to start it without a terminal? You can also do this later, from the Help menu.",
+            place=launcher.place(),
+        )
+        self._banner.tell(message, "info", [(tr("Add the icon"), lambda: add_icon(self._desk, self._banner))])
