@@ -39,7 +39,7 @@ needs_x11 = pytest.mark.skipif(sys.platform != "linux", reason="the window is dr
 
 
 def output_of(*command, **options):
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=PATIENCE, **options)
+    done = subprocess.run(command, capture_output=True, encoding="utf-8-sig", timeout=PATIENCE, **options)
     assert done.returncode == 0, done.stderr
     return done.stdout
 

@@ -122,8 +122,8 @@ def test_models_with_different_gaps_show_differences_that_add_up(payments, tmp_p
         truth=payments.truth, score={"old": old, "new": new}, table={"models": tmp_path / "m.json"}
     )
     assert "no output for 200 rows" in warned(result)["model_gaps"]
-    rows = {row[0]: row for row in json.loads((tmp_path / "m.json").read_text())["rows"]}
-    columns = json.loads((tmp_path / "m.json").read_text())["columns"]
+    rows = {row[0]: row for row in json.loads((tmp_path / "m.json").read_text(encoding="utf-8"))["rows"]}
+    columns = json.loads((tmp_path / "m.json").read_text(encoding="utf-8"))["columns"]
     before, after = columns.index("old, on the rows of new"), columns.index("new")
     assert rows["Cases"][before] == rows["Cases"][after] == shared.sum()
     assert rows["ROC AUC"][before] == pytest.approx(roc_auc_score(payments.truth[shared], old[shared]))

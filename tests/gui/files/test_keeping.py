@@ -109,7 +109,7 @@ def test_notes_go_into_the_report(user, tmp_path):
     text.window().accept()
     user.will_choose(tmp_path / "report.json")
     user.act("export_report")
-    assert json.loads((tmp_path / "report.json").read_text())["notes"] == "a <b>note"
+    assert json.loads((tmp_path / "report.json").read_text(encoding="utf-8"))["notes"] == "a <b>note"
 
 
 def test_a_figure_is_previewed_and_saved_at_its_size(user, tmp_path):
@@ -161,6 +161,8 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_work_stays(user, paymen
     except ZeroDivisionError:
         application.ErrorReporter(user.window)(*sys.exc_info())
     details = user.window.findChild(QPlainTextEdit)
-    assert "on purpose" in details.toPlainText() and "on purpose" in (start.folder / "errors.log").read_text()
+    assert "on purpose" in details.toPlainText() and "on purpose" in (start.folder / "errors.log").read_text(
+        encoding="utf-8"
+    )
     details.window().accept()
     assert user.matrix() == payments.matrix(0.5)

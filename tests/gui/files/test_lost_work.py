@@ -131,7 +131,7 @@ def test_a_file_that_was_only_touched_is_saved_with_its_hash(start, payments, tm
     os.utime(payments.path, (0, 0))
     user.will_choose(tmp_path / "w.evaldesk")
     user.act("save")
-    (source,) = json.loads((tmp_path / "w.evaldesk").read_text())["sources"]
+    (source,) = json.loads((tmp_path / "w.evaldesk").read_text(encoding="utf-8"))["sources"]
     assert source["sha256"] == hashlib.sha256(payments.path.read_bytes()).hexdigest()
     assert evaldesk.evaluate(tmp_path / "w.evaldesk").to_dict()["matrix"] == payments.matrix(0.5)
 
@@ -140,6 +140,7 @@ def full_disk(*_):
     raise InputError(msg("“{name}” cannot be written: {cause}.", name="it", cause="No space left on device"))
 
 
+@pytest.mark.qt_log_ignore("Got unexpected locking error", extend=True)  # Qt on Windows, of the missing folder
 @pytest.mark.parametrize("fault", ["full disk", "no folder"])
 def test_a_failed_recovery_write_is_reported_once(start, monkeypatch, fault):
     user = start(counts=[[1, 2], [3, 4]])
@@ -195,6 +196,6 @@ def test_counts_whose_file_is_missing_keep_their_marks(start, workspace, payment
     for name in ("r.json", "r.md", "r.evaldesk"):
         user.will_choose(tmp_path / name)
         user.act("export_report")
-    assert json.loads((tmp_path / "r.json").read_text())["basis"] == [basis]
+    assert json.loads((tmp_path / "r.json").read_text(encoding="utf-8"))["basis"] == [basis]
     assert mark in (tmp_path / "r.md").read_text(encoding="utf-8")
     assert evaldesk.evaluate(tmp_path / "r.evaldesk").to_dict()["basis"] == [basis]

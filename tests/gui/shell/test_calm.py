@@ -139,7 +139,7 @@ def test_the_toolbar_pins_and_exports(user, tmp_path):
     assert user.find("scenarios_table").table.header == ("", "Now", "≥ 0.5")
     user.will_choose(tmp_path / "report.json")
     user.pick_from(button_named(user, "Export").menu(), "Report…")
-    assert json.loads((tmp_path / "report.json").read_text())["matrix"] == user.matrix()
+    assert json.loads((tmp_path / "report.json").read_text(encoding="utf-8"))["matrix"] == user.matrix()
 
 
 def test_now_follows_the_drag_in_two_colours_and_a_cross_removes_a_scenario(user, payments):

@@ -52,15 +52,19 @@ def test_the_host_gets_its_collector_back_with_the_last_window(start):
 
 
 @pytest.mark.parametrize("words", [[], ["--example", "weather"]])
-def test_the_application_itself_runs_without_automatic_collection(words):
+def test_the_application_itself_runs_without_automatic_collection(words, tmp_path):
     script = (
-        "import gc, sys\n"
+        "import gc, pathlib, sys\n"
         "from evaldesk import cli\n"
         "from evaldesk.gui import application\n"
+        "from evaldesk.gui.files import preferences\n"
+        "preferences.own_folder = pathlib.Path.cwd\n"
         "application._wait_until_closed = lambda window: print(gc.isenabled()) or window.close()\n"
         "cli.main(sys.argv[1:])\n"
     )
-    done = subprocess.run([sys.executable, "-c", script, *words], capture_output=True, text=True, timeout=120)
+    done = subprocess.run(
+        [sys.executable, "-c", script, *words], cwd=tmp_path, capture_output=True, text=True, timeout=120
+    )
     assert (done.returncode, done.stdout) == (0, "False\n"), done.stderr
 
 
