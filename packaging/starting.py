@@ -71,6 +71,9 @@ def install(environment: Path, extras: list[str]) -> str:
     command = [*pip, "--constraint", str(PINS.relative_to(ROOT)), "--editable", project]
     if subprocess.call(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr):
         sys.exit("The libraries could not be installed. The reason is above; run this again once it is put right.")
+    # On Windows, Python 3.11 misreads this file if the checkout's path is not ASCII, as under a Japanese user's name.
+    for pointer in environment.glob("Lib/site-packages/*evaldesk.pth"):
+        pointer.write_text(os.path.relpath(ROOT, pointer.parent))
     stamp.write_text(" ".join([state, *extras]))
     return python
 

@@ -70,6 +70,15 @@ def test_it_installs_only_when_something_changed(checkout):
     assert kinds(checkout.rename(checkout.with_name("moved"))) == ["install", "run"]
 
 
+def test_windows_finds_the_checkout_whatever_its_name(checkout):
+    checkout = checkout.rename(checkout.with_name("山田"))
+    pointer = checkout / ".venv/Lib/site-packages/_editable_impl_evaldesk.pth"
+    pointer.parent.mkdir(parents=True)
+    pointer.write_text(str(checkout), encoding="utf-8")
+    start(checkout)
+    assert (pointer.parent / pointer.read_text(encoding="ascii")).resolve() == checkout
+
+
 def test_a_failed_installation_is_tried_again(checkout):
     (checkout / "offline").touch()
     done, calls = start(checkout)
