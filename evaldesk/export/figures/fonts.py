@@ -1,7 +1,7 @@
 """Finds a font for every character, and measures text so that it can be wrapped."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
@@ -35,6 +35,10 @@ def _installed() -> list[str]:
     """The usable families. matplotlib's cached list may name files that have gone, and Last Resort draws only boxes."""
     entries = font_manager.fontManager.ttflist
     return sorted({each.name for each in entries if "Last Resort" not in each.name and Path(each.fname).exists()})
+
+
+def folders_of(families: Collection[str]) -> list[Path]:
+    return sorted({Path(each.fname).parent for each in font_manager.fontManager.ttflist if each.name in families})
 
 
 def _add_new_fonts() -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from evaldesk.errors import InputError
 from evaldesk.export.figures.drawing import Drawing, draw
+from evaldesk.export.figures.fonts import Fonts
 from evaldesk.export.figures.settings import drawing
 from evaldesk.export.figures.style import MOST_PIXELS, FigureStyle
 from evaldesk.export.typesetting import typeset
@@ -28,7 +29,7 @@ def render(name: str, evaluation: Evaluation, style: FigureStyle, form: str) -> 
         drawn = draw(name, evaluation, style, fonts)
         if form == "svg":  # its viewer has fonts of its own
             return Rendered(as_svg(drawn).encode(), list(drawn.advice))
-        data = _as_png(drawn, style.dpi) if form == "png" else _as_pdf(drawn)
+        data = _as_png(drawn, style.dpi) if form == "png" else _as_pdf(drawn, fonts)
         return Rendered(data, [*drawn.advice, *fonts.advice()])
 
 
@@ -45,12 +46,12 @@ def as_svg(drawn: Drawing) -> str:
     return _saved(drawn, format="svg", metadata={"Creator": _CREATOR, "Date": None}).decode()
 
 
-def _as_pdf(drawn: Drawing) -> bytes:
+def _as_pdf(drawn: Drawing, fonts: Fonts) -> bytes:
     """matplotlib can embed the usual Japanese fonts only as Type 3, which publishers refuse."""
     width, height = drawn.size
-    return typeset(
-        "figure.typ", {"title": drawn.description.title, "svg": as_svg(drawn), "width": width, "height": height}
-    )
+    svg = as_svg(drawn)
+    data = {"title": drawn.description.title, "svg": svg, "width": width, "height": height}
+    return typeset("figure.typ", data, fonts.families(svg))
 
 
 def _saved(drawn: Drawing, **how: Any) -> bytes:

@@ -23,7 +23,7 @@ def render(evaluation: Evaluation, *, with_appendix: bool = True) -> Rendered:
         families = fonts.families(json.dumps(data, ensure_ascii=False))
     if pages.appendix:
         data["appendix"]["command"] = continued(pages.appendix.command_words, _COMMAND_COLUMNS)
-    return Rendered(typeset("report.typ", data | {"fonts": families, "colors": LIGHT}), fonts.advice())
+    return Rendered(typeset("report.typ", data | {"fonts": families, "colors": LIGHT}, families), fonts.advice())
 
 
 def _plain(value: Any) -> Any:

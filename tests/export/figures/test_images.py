@@ -6,6 +6,7 @@ from dataclasses import replace
 import matplotlib
 import numpy as np
 import pytest
+from fontTools.ttLib import TTFont
 from matplotlib import font_manager
 from PIL import Image
 
@@ -13,6 +14,7 @@ import evaldesk
 from evaldesk.errors import InputError
 from evaldesk.export.figures.images import render
 from evaldesk.export.figures.style import FigureStyle
+from evaldesk.export.reports import pdf
 from evaldesk.export.wrapping import wrap
 from evaldesk.present.catalog import FIGURES
 from tests.evaluations import evaluated
@@ -105,6 +107,20 @@ def test_japanese_is_real_text_in_no_type_3_font():
         pytest.skip("no Japanese font is installed")
     assert "陽性" in pdf_pages(rendered.data)[0]
     assert "Type 3" not in pdf_font_types(rendered.data)
+
+
+def test_a_pdf_has_the_font_that_it_was_measured_with_wherever_that_lies(tmp_path, monkeypatch):
+    """Windows lists fonts in its registry, and they need not be in the folders that Typst looks in."""
+    with TTFont(font_manager.findfont("DejaVu Sans")) as font:
+        for record in font["name"].names:
+            record.string = record.toUnicode().replace("DejaVu", "Astray")
+        font.save(tmp_path / "astray.ttf")
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", list(font_manager.fontManager.ttflist))
+    font_manager.fontManager.addfont(tmp_path / "astray.ttf")
+    monkeypatch.setattr("evaldesk.export.figures.fonts._LATIN", ("Astray Sans",))
+    evaluation = evaluated(counts="1,2;3,4")
+    assert b"AstraySans" in render("matrix", evaluation, USUAL, "pdf").data
+    assert b"AstraySans" in pdf.render(evaluation, with_appendix=False).data
 
 
 def test_a_thousand_classes_are_drawn_and_it_says_that_names_are_left_out():
