@@ -1,4 +1,4 @@
-"""A Windows shortcut, written by the shell's own COM object, which takes any Unicode path."""
+"""A Windows shortcut, written by the shell's own COM object."""
 
 # Only Windows has these parts of ctypes.
 # mypy: disable-error-code="attr-defined"

@@ -51,7 +51,7 @@ class IconOffer(QObject):
         self._preferences.icon_offered = True
         self._preferences.write()
         message = tr(
-            "Add evaldesk to {place}, to start it without a terminal? You can also do this later, from the Help menu.",
+            "Add evaldesk to {place}, to start it without a terminal? The Help menu can do this too.",
             place=launcher.place(),
         )
         self._banner.tell(message, "info", [(tr("Add the icon"), lambda: add_icon(self._desk, self._banner))])

@@ -74,6 +74,8 @@ def _font() -> QFont:
     families = [font.family()]
     if font.family() in ("Sans Serif", "DejaVu Sans"):  # no desktop has chosen one
         families = [name for name in ("Inter", "Noto Sans") if QFontDatabase.hasFamily(name)] + families
+    elif not QFontDatabase.hasFamily(font.family()):  # Qt would take the first of all fonts, serif or not
+        families += [name for name in ("Arial", "Liberation Sans") if QFontDatabase.hasFamily(name)]
     if current_language() == "ja":  # or a Chinese font may be taken, whose characters are shaped differently
         families += [name for name in _JAPANESE_FONTS if QFontDatabase.hasFamily(name)]
     font.setFamilies(families)
