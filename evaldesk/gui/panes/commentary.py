@@ -93,6 +93,10 @@ class Commentary(QFrame):
         self.waiting.setAccessibleName(str(counted("{n:,} warning", "{n:,} warnings", len(cautions))))
         self.waiting.setToolTip(self.waiting.accessibleName())
 
+    @property
+    def is_warning(self) -> bool:
+        return self._notice.isVisible()
+
     def _make_way_for_notice(self) -> None:
         self._banner.hide()
         self._desk.look_at(None)

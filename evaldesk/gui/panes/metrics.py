@@ -86,7 +86,7 @@ class MetricsPane(Pane):
         self._level = ShortLabel("muted")
         self.more = button(tr("More"), self.refresh, "link")
         self.more.setCheckable(True)
-        self._commentary = Commentary(services)
+        self.commentary = Commentary(services)
         services.banner.came_or_went.connect(self.refresh)
         options = menu_button(tr("Options"), partial(offer_metric_options, self.desk), "quiet")
         export = menu_button(
@@ -96,7 +96,7 @@ class MetricsPane(Pane):
             label(tr("Metrics"), "title"),
             self._level,
             None,
-            self._commentary.waiting,
+            self.commentary.waiting,
             self.more,
             options,
             export,
@@ -111,9 +111,9 @@ class MetricsPane(Pane):
             options,
             export,
             self.view,
-            self._commentary,
+            self.commentary,
         )
-        layout = down(top, prompt, self.view, self._commentary, grow=self._commentary)
+        layout = down(top, prompt, self.view, self.commentary, grow=self.commentary)
         layout.setStretchFactor(prompt, 1)
         layout.setStretchFactor(self.view, 1000)  # the metrics have their room first
         self.as_card(layout)
@@ -151,5 +151,5 @@ class MetricsPane(Pane):
         on_show = evaluation.keys_on_show
         keys = evaluation.keys if choosing else on_show
         self.view.present([self._row(evaluation, key, kept=key in on_show if choosing else None) for key in keys])
-        self._commentary.warn(worth_showing(warnings_for(evaluation, self.until_pending), keys))
-        self._commentary.explain(evaluation)
+        self.commentary.warn(worth_showing(warnings_for(evaluation, self.until_pending), keys))
+        self.commentary.explain(evaluation)

@@ -1,5 +1,7 @@
 """Adding the icon to double-click from the window, and offering to, once."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
@@ -21,13 +23,14 @@ def add_icon(desk: Desk, banner: Banner) -> None:
 
 
 class IconOffer(QObject):
-    """It waits until there is no other message, and the user is in the middle of nothing."""
+    """It waits until there is no other message and no warning, and the user is in the middle of nothing."""
 
-    def __init__(self, desk: Desk, banner: Banner, preferences: Preferences) -> None:
+    def __init__(self, desk: Desk, banner: Banner, preferences: Preferences, is_warning: Callable[[], bool]) -> None:
         super().__init__(banner)
         self._desk = desk
         self._banner = banner
         self._preferences = preferences
+        self._is_warning = is_warning
         self._timer = QTimer(self, singleShot=True, interval=_LOOK_AGAIN_MILLISECONDS)
         self._timer.timeout.connect(self.look)
 
@@ -45,7 +48,8 @@ class IconOffer(QObject):
     def _is_calm(self) -> bool:
         desk = self._desk
         is_asked = QApplication.activeModalWidget() or QApplication.activePopupWidget()
-        return self._banner.isHidden() and not (is_asked or desk.dragging or desk.lesson or desk.workers.current)
+        is_told = not self._banner.isHidden() or self._is_warning()
+        return not (is_told or is_asked or desk.dragging or desk.lesson or desk.workers.current)
 
     def _offer(self) -> None:
         self._preferences.icon_offered = True

@@ -134,7 +134,7 @@ class MainWindow(QMainWindow):
         def offer() -> None:
             from evaldesk.gui.shell.icon_offer import IconOffer  # the window starts without it
 
-            IconOffer(self.desk, self.banner, self.preferences).look()
+            IconOffer(self.desk, self.banner, self.preferences, lambda: self.panes.metrics.commentary.is_warning).look()
 
         if not (self.preferences.icon_offered or _IS_OWN_ICON):
             QTimer.singleShot(_ICON_OFFER_MILLISECONDS, self, offer)

@@ -94,6 +94,14 @@ def test_it_waits_for_another_message_to_go(start, tmp_path):
     wait_for_offer(user)
 
 
+def test_it_takes_no_warnings_place(start):
+    user = run(start(counts="0,10;0,990"))
+    assert "Accuracy misleads" in user.says() and user.window.banner.text() == ""
+    user.click("Dismiss")
+    user.click("Dismiss")
+    wait_for_offer(user)
+
+
 def test_it_waits_for_the_end_of_a_drag(start):
     user = start()
     plot = user.find("histogram")

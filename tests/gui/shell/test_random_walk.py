@@ -33,7 +33,9 @@ from evaldesk.workspace.state import Split
 from tests.evaluations import judged
 from tests.gui.screen import shown_plots, stale_pixels
 
-DIALOGS = (
+# They open a dialog, or reach outside the window.
+LEFT_OUT = (
+    "add_icon",
     "add_model",
     "open",
     "save",
@@ -69,7 +71,7 @@ def walk(user, generator, files, folder):
 
     def action():
         offered = [each for each in window.findChildren(QAction) if each.objectName() and each.isEnabled()]
-        generator.choice([each for each in offered if not each.objectName().startswith(DIALOGS)]).trigger()
+        generator.choice([each for each in offered if not each.objectName().startswith(LEFT_OUT)]).trigger()
 
     def option():
         view = generator.choice(window.menuBar().actions()[1:3])
