@@ -85,12 +85,12 @@ def test_the_workbook_holds_numbers_and_no_formula(evaluation):
 
 
 def test_a_long_table_goes_on_under_its_header_and_a_large_matrix_is_only_a_figure():
-    evaluation = diagonal(45)
+    evaluation = diagonal(60)  # more than a page, and less than two, in any font
     assert appendix(evaluation).command == "evaldesk report workspace.evaldesk"
-    assert Page(evaluation).tags.count("td") < 45 * 10
+    assert Page(evaluation).tags.count("td") < 60 * 10
     pages = pages_of(evaluation)
     assert sum("Support" in page for page in pages) == 2
-    assert len(re.findall(r"^ *\d+ +(?:[\d.%]+ +\(.*?\) +){3}\d+$", "\n".join(pages), re.MULTILINE)) == 45
+    assert len(re.findall(r"^ *\d+ +(?:[\d.%]+ +\(.*?\) +){3}\d+$", "\n".join(pages), re.MULTILINE)) == 60
 
 
 @pytest.mark.parametrize("counts", ["0,0;0,0", "0,0,0;0,0,0;0,0,0"])
