@@ -17,6 +17,7 @@ from evaldesk.messages import Message, set_language, system_language, tr
 NOT_MET = 1
 BAD_INPUT = 2
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -71,10 +72,22 @@ def _uncollected() -> Iterator[None]:
         gc.enable()
 
 
+@contextmanager
+def _seldom_collected() -> Iterator[None]:
+    """A report makes little garbage, and the process then ends: what is left need not be looked through."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.set_threshold(*usual)
+
+
 def _report(options: dict[str, Any]) -> int:
     from evaldesk.api import evaluate
 
-    with _progress_on_terminal(), warnings.catch_warnings(record=True) as advice:
+    with _seldom_collected(), _progress_on_terminal(), warnings.catch_warnings(record=True) as advice:
         result = evaluate(**options)
         text = str(result)
     for each in advice:

@@ -91,7 +91,7 @@ def test_no_line_for_powershell_starts_with_the_users_text():
 def commands_in_the_manual():
     """Those in blocks, each as if `evaldesk` were its program."""
     pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-    text = "".join(page.read_text(encoding="utf-8") for page in pages if page.name != "performance.md")
+    text = "".join(page.read_text(encoding="utf-8") for page in pages)
     lines = [line for block in re.findall(r"(?s)```sh\n(.*?)```", text) for line in block.splitlines()]
     assert len(lines) > 20
     assert {line.split()[0] for line in lines} == {"evaldesk", "python", "sudo"}

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from evaldesk.core.arrays import Amounts, Floats, Mask
+from evaldesk.core.arrays import Amounts, Floats, Ints, Mask
 from evaldesk.core.data.sampling import PLAIN, Sampling, running_sums
 from evaldesk.core.sorting import places_among, selected, sort_in_place, stable_order
 from evaldesk.lazy import cached_property
@@ -145,7 +145,7 @@ def _scored(ascending: Floats) -> Floats:
     return scored
 
 
-def first_of_each(ascending: Floats) -> Mask:
+def first_of_each(ascending: Floats | Ints) -> Mask:
     first = np.ones(len(ascending), dtype=bool)
     np.not_equal(ascending[1:], ascending[:-1], out=first[1:])
     return first

@@ -13,7 +13,7 @@ from evaldesk.core.data.confusion import MAX_CLASSES
 from evaldesk.core.data.labels import label_key, tidy_label
 from evaldesk.errors import InputError
 from evaldesk.load import vocabulary, words
-from evaldesk.load.tables.numbers import cell_number, to_numbers
+from evaldesk.load.tables.numbers import as_array, cell_number, to_numbers
 from evaldesk.load.tables.table import Table
 from evaldesk.messages import msg
 
@@ -162,7 +162,7 @@ def _positions(cells: pl.Series, distinct: pl.Series) -> Ints:
     """A null stands after the last spelling."""
     count = len(distinct)
     if cells.dtype.is_integer() and count and not cells.null_count() and distinct[-1] - distinct[0] == count - 1:
-        return (cells - distinct[0] if distinct[0] else cells).cast(pl.Int16).to_numpy()
+        return as_array((cells - distinct[0] if distinct[0] else cells).cast(pl.Int16))
     if cells.dtype == pl.String:
         return cells.cast(pl.Enum(distinct)).to_physical().cast(pl.Int16).fill_null(count).to_numpy()
     return cells.replace_strict(distinct, range(count), default=count, return_dtype=pl.Int16).to_numpy()
