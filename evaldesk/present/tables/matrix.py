@@ -1,7 +1,5 @@
 """The confusion matrix, as a table."""
 
-import numpy as np
-
 from evaldesk.core.arrays import Amounts
 from evaldesk.messages import tr
 from evaldesk.present.grid import Grid, pooled_title, with_totals
@@ -42,7 +40,7 @@ def matrix_rows_table(evaluation: Evaluation) -> ResultTable:
 
 
 def _rows(grid: Grid, counts: Amounts) -> list[tuple[Cell, ...]]:
-    totalled = with_totals(counts)
-    cells = {count: count_cell(count) for count in np.unique(totalled).tolist()}  # a million cells hold few numbers
+    totalled = with_totals(counts).tolist()
+    cells = {count: count_cell(count) for count in set().union(*totalled)}  # a million cells hold few numbers
     names = [*grid.row_names, tr("Total")]
-    return [(Cell(name), *map(cells.__getitem__, line)) for name, line in zip(names, totalled.tolist(), strict=True)]
+    return [(Cell(name), *map(cells.__getitem__, line)) for name, line in zip(names, totalled, strict=True)]

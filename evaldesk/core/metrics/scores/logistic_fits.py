@@ -11,7 +11,8 @@ from evaldesk.core.arrays import Floats
 from evaldesk.core.inference.intervals import z_for
 from evaldesk.core.inference.sampled.at_thresholds import weight_ratio
 from evaldesk.core.inference.sampled.spread import Spread, spread_of
-from evaldesk.core.metrics.scores.chunks import Summand, counted_sum, sum_in_chunks
+from evaldesk.core.metrics.scores.chunks import Summand, sum_in_chunks
+from evaldesk.core.metrics.scores.condensing import STEEPEST, condensed
 from evaldesk.core.metrics.scores.losses import SURELY_WRONG, has_sure_mistake
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.values import Value, undefined
@@ -28,19 +29,13 @@ class _Class(NamedTuple):
 
     sign: float  # +1 for the positives, −1 for the negatives
     weight: float  # of each row
-    centre: float  # what is taken from every logit
-    add_up: Callable[[Summand], Any]  # sums a function of odds and their counts over the rows
-
-    def logits(self, odds: Floats) -> Floats:
-        logits = np.log(odds)
-        logits -= self.centre
-        return logits
+    add_up: Callable[[Summand], Any]  # sums a function of logits and their counts over the rows
 
 
 class _Summary(NamedTuple):
     """Runs of neighbouring scores, each as one point."""
 
-    odds: Floats
+    logits: Floats
     counts: Floats
 
 
@@ -61,18 +56,21 @@ def calibration_intercept(sweep: Sweep, terms: Terms) -> Value:
 def _coefficient(sweep: Sweep, terms: Terms, free_slope: bool) -> Value:
     if reason := _obstacle(sweep, free_slope):
         return undefined(reason)
-    summarised, whole = _classes(sweep, terms, centred=free_slope)
+    summarised, centre = _summarised(sweep, terms, centred=free_slope)
     free = 2 if free_slope else 1
     start = np.array([0.0, 0.0 if free_slope else 1.0])
     # A fit on a summary starts the fit on all rows so near its answer that a pass or two finishes it.
     rough = _newton(summarised, start, free)
+    is_smooth = rough is not None and abs(rough.coefficients[1]) < STEEPEST
+    sides = zip(summarised, map(condensed, sweep.sides) if is_smooth else sweep.sides, strict=True)
+    whole = [own._replace(add_up=partial(_over_rows, side, centre)) for own, side in sides]
     fit = rough and _newton(whole, rough.coefficients, free)
     if not fit:
         return undefined(msg("The fit did not converge."))
     intercept, slope = fit.coefficients
     value = float(slope if free_slope else intercept)
     if not sweep.is_plain:
-        spread = _sampled_spread(sweep, whole, fit.coefficients, free)
+        spread = _sampled_spread(sweep, whole, centre, fit.coefficients, free)
         if not spread.is_known:
             return Value(value)
         se = spread.error(terms.level)
@@ -101,30 +99,30 @@ def _unsure(side: Ranked) -> tuple[int, int]:
     return side.inside(0, 1)
 
 
-def _classes(sweep: Sweep, terms: Terms, centred: bool) -> tuple[list[_Class], list[_Class]]:
-    """The two classes as summaries, and with all their rows."""
+def _summarised(sweep: Sweep, terms: Terms, centred: bool) -> tuple[list[_Class], float]:
+    """The two classes as summaries, and what is taken from every logit."""
     summaries = [_summary(side) for side in sweep.sides]
     # Centring leaves the slope as it is, and keeps it apart from the intercept where the scores hardly vary.
-    odds = np.sort(np.concatenate([summary.odds for summary in summaries]))
-    centre = math.log(odds[len(odds) // 2]) if centred else 0.0
-
-    def over_summary(summary: _Summary, summand: Summand) -> Any:
-        return summand(*summary)
-
-    def over_rows(side: Ranked, summand: Summand) -> Any:
-        return sum_in_chunks(lambda scores, counts: summand(_odds(scores), counts), side, *_unsure(side))
-
+    logits = np.sort(np.concatenate([summary.logits for summary in summaries]))
+    centre = float(logits[len(logits) // 2]) if centred else 0.0
     weights = terms.class_weights(sweep.positives.total, sweep.negatives.total)
-    summarised, whole = [], []
-    for sign, weight, side, summary in zip((1.0, -1.0), weights, sweep.sides, summaries, strict=True):
-        summarised.append(_Class(sign, weight, centre, partial(over_summary, summary)))
-        whole.append(_Class(sign, weight, centre, partial(over_rows, side)))
-    return summarised, whole
+    classes = [
+        _Class(sign, weight, partial(_over_summary, summary.logits - centre, summary.counts))
+        for sign, weight, summary in zip((1.0, -1.0), weights, summaries, strict=True)
+    ]
+    return classes, centre
 
 
-def _odds(scores: Floats) -> Floats:
-    odds = 1 - scores
-    return np.asarray(np.divide(scores, odds, out=odds))
+def _over_summary(logits: Floats, counts: Floats, summand: Summand) -> Any:
+    return summand(logits, counts)
+
+
+def _over_rows(side: Ranked, centre: float, summand: Summand) -> Any:
+    return sum_in_chunks(lambda scores, counts: summand(_logit(scores) - centre, counts), side, *_unsure(side))
+
+
+def _logit(scores: Floats) -> Floats:
+    return np.asarray(np.log(scores / (1 - scores)))
 
 
 def _summary(side: Ranked) -> _Summary:
@@ -135,82 +133,75 @@ def _summary(side: Ranked) -> _Summary:
     bounds = bounds[first_of_each(bounds)]
     sums = np.add.reduceat(side.values[:stop], bounds[:-1], dtype=np.float64)
     means = np.clip(sums / np.diff(bounds), side.values[bounds[:-1]], side.values[bounds[1:] - 1])
-    return _Summary(_odds(means), np.diff(side.rows_before(bounds)).astype(np.float64))
+    return _Summary(_logit(means), np.diff(side.rows_before(bounds)).astype(np.float64))
 
 
 def _newton(classes: Sequence[_Class], start: Floats, free: int) -> _Fit | None:
     """Newton's method on the first `free` coefficients. None if it does not converge."""
     coefficients = start.copy()
-    step = np.zeros(free)
-    last_gradient: Floats = np.zeros(free)
+    step = np.zeros(2)
+    last_gradient: Floats = np.zeros(2)
     for _ in range(_MOST_STEPS):
-        gradient, information = _derivatives(classes, coefficients, free)
+        gradient, information = _derivatives(classes, coefficients)
+        information = information[:free, :free]
         if np.linalg.det(information) <= 1e-300 or gradient @ step < -0.5 * (last_gradient @ step):
             if not step.any():
                 return None
             step /= 2  # the last step went far past the maximum
-            coefficients[:free] -= step
+            coefficients -= step
             continue
         last_gradient = gradient
         covariance = np.linalg.inv(information)
-        step = covariance @ gradient
+        step = np.zeros(2)
+        step[:free] = covariance @ gradient[:free]
         length = np.abs(step).max()
         longest_allowed = max(2.0, np.abs(coefficients).max())
         step /= max(1.0, length / longest_allowed)
-        coefficients[:free] += step
+        coefficients += step
         if length < 1e-5 * max(1.0, np.abs(coefficients).max()):
             return _Fit(coefficients, math.sqrt(covariance[-1, -1]))
     return None
 
 
-def _derivatives(classes: Sequence[_Class], coefficients: Floats, free: int) -> tuple[Floats, Floats]:
-    """The gradient of the log-likelihood, and the information matrix, for the first `free` coefficients."""
+def _derivatives(classes: Sequence[_Class], coefficients: Floats) -> tuple[Floats, Floats]:
+    """The gradient of the log-likelihood, and the information matrix."""
 
-    def with_slope(own: _Class, odds: Floats, counts: Floats | None) -> Floats:
-        logits = own.logits(odds)
-        misses = _misses(logits, own.sign, coefficients)
-        return np.array([own.sign * _moments(logits, misses, counts), _moments(logits, misses * (1 - misses), counts)])
+    def summand(sign: float, logits: Floats, counts: Floats | None) -> Floats:
+        misses = _misses(logits, sign, coefficients)
+        return np.array([sign * _moments(logits, misses, counts), _moments(logits, misses * (1 - misses), counts)])
 
-    def without_slope(own: _Class, odds: Floats, counts: Floats | None) -> Floats:
-        """The intercept only multiplies the odds, so no row needs a logarithm."""
-        with np.errstate(over="ignore", divide="ignore"):
-            fitted = odds * np.exp(coefficients[0])
-            misses = np.reciprocal(1 + (fitted if own.sign > 0 else np.reciprocal(fitted)))
-        sums = own.sign * counted_sum(misses, counts), counted_sum(misses * (1 - misses), counts)
-        return np.outer(sums, [1, 0, 0])
-
-    summand = with_slope if free == 2 else without_slope
-    of_positives, of_negatives = (each.weight * each.add_up(partial(summand, each)) for each in classes)
+    of_positives, of_negatives = (each.weight * each.add_up(partial(summand, each.sign)) for each in classes)
     gradient, information = of_positives + of_negatives
-    return gradient[:free], _as_matrix(information)[:free, :free]
+    return gradient[:2], _as_matrix(information)
 
 
 def _robust_error(classes: Sequence[_Class], coefficients: Floats, free: int) -> float:
     """The sandwich error, since reweighted rows are not as many observations as their weights say."""
 
-    def summand(own: _Class, odds: Floats, counts: Floats | None) -> Floats:
-        logits = own.logits(odds)
-        return _as_matrix(_moments(logits, np.square(_misses(logits, own.sign, coefficients)), counts))
+    def summand(sign: float, logits: Floats, counts: Floats | None) -> Floats:
+        return _as_matrix(_moments(logits, np.square(_misses(logits, sign, coefficients)), counts))
 
-    bread = np.linalg.inv(_derivatives(classes, coefficients, free)[1])
-    of_positives, of_negatives = (each.weight**2 * each.add_up(partial(summand, each)) for each in classes)
+    _, information = _derivatives(classes, coefficients)
+    bread = np.linalg.inv(information[:free, :free])
+    of_positives, of_negatives = (each.weight**2 * each.add_up(partial(summand, each.sign)) for each in classes)
     meat = (of_positives + of_negatives)[:free, :free]
     return math.sqrt((bread @ meat @ bread)[-1, -1])
 
 
-def _sampled_spread(sweep: Sweep, classes: Sequence[_Class], coefficients: Floats, free: int) -> Spread:
+def _sampled_spread(sweep: Sweep, classes: Sequence[_Class], centre: float, coefficients: Floats, free: int) -> Spread:
     """The sandwich variance of the last free coefficient, or what the fit expects of it if that is more.
 
     Heavy rows may all be right by luck alone, and the sandwich would then not know of their mistakes.
     """
-    by_moment = np.linalg.inv(_derivatives(classes, coefficients, free)[1])[-1]
+    _, information = _derivatives(classes, coefficients)
+    by_moment = np.linalg.inv(information[:free, :free])[-1]
     ratio = weight_ratio(sweep)
     influences: list[Floats] = []
     expected = 0.0
     for side, own, other in zip(sweep.sides, classes, classes[::-1], strict=True):
         fitted = slice(*_unsure(side))
         sampling = side.sampling[fitted]
-        logits = own.logits(_odds(side.values[fitted].astype(np.float64)))
+        logits = _logit(side.values[fitted].astype(np.float64)) - centre
         misses = _misses(logits, own.sign, coefficients)
         levers = np.polyval(by_moment[::-1], logits)
         influences.append(np.zeros(len(side.values)))

@@ -9,6 +9,7 @@ from evaldesk.core.arrays import Floats
 from evaldesk.core.inference.intervals import z_for
 from evaldesk.core.inference.sampled.spread import spread_of, within_classes
 from evaldesk.core.metrics.scores.chunks import counted_sum, sum_in_chunks
+from evaldesk.core.metrics.scores.condensing import condensed
 from evaldesk.core.metrics.terms import Terms
 from evaldesk.core.metrics.values import Value, undefined
 from evaldesk.core.thresholds.ranked import Ranked
@@ -95,7 +96,8 @@ def _sums(side: Ranked, loss: Loss) -> Floats:
         losses = loss(scores)
         return np.array([counted_sum(losses, counts), counted_sum(losses * losses, counts)])
 
-    return sum_in_chunks(of_chunk, side, 0, len(side.values)) if side.total else np.zeros(2)
+    scores = condensed(side)
+    return sum_in_chunks(of_chunk, scores, 0, len(scores.values)) if side.total else np.zeros(2)
 
 
 def _interval_factor(mean: float, variance: float, level: float) -> float:
