@@ -1,4 +1,4 @@
-"""numpy's sorts and searches, made quicker for millions of scores."""
+"""numpy's sorts, searches and selections, made quicker for millions of scores."""
 
 from itertools import accumulate
 from typing import Any
@@ -13,9 +13,13 @@ _WORTH_SPLITTING = 2**18
 _SEARCHED_TOGETHER = 2**11
 
 
+def _parts(length: int) -> list[slice]:
+    return [slice(start, start + _WORTH_SPLITTING) for start in range(0, length, _WORTH_SPLITTING)]
+
+
 def selected(values: Floats, keep: Mask) -> Floats:
     """`values[keep]`, on several cores."""
-    parts = [slice(start, start + _WORTH_SPLITTING) for start in range(0, len(values), _WORTH_SPLITTING)]
+    parts = _parts(len(values))
     bounds = [0, *accumulate(int(np.count_nonzero(keep[part])) for part in parts)]
     found = np.empty(bounds[-1], values.dtype)
 
@@ -23,6 +27,17 @@ def selected(values: Floats, keep: Mask) -> Floats:
         found[bounds[number] : bounds[number + 1]] = values[parts[number]][keep[parts[number]]]
 
     side_by_side(copy, range(len(parts)))
+    return found
+
+
+def looked_up(table: Ints, places: Ints) -> Ints:
+    """`table[places]`, on several cores."""
+    found = np.empty(len(places), table.dtype)
+
+    def look_up(part: slice) -> None:
+        found[part] = table.take(places[part])
+
+    side_by_side(look_up, _parts(len(places)))
     return found
 
 

@@ -85,7 +85,9 @@ def test_chunks_add_up_to_the_whole(measure, terms, monkeypatch):
 
 
 @pytest.mark.parametrize("size", [0, 7, 8, 9, 100])
-def test_rows_are_selected_in_their_order(size):
+def test_rows_are_selected_and_looked_up_in_their_order(size):
     random = np.random.default_rng(size)
     values, keep = random.random(size).astype(np.float32), random.random(size) < 0.6
     assert sorting.selected(values, keep).tobytes() == values[keep].tobytes()
+    table, places = np.array([5, -1, 7], np.int16), random.integers(3, size=size, dtype=np.int16)
+    assert sorting.looked_up(table, places).tobytes() == table[places].tobytes()

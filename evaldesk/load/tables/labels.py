@@ -11,6 +11,7 @@ import polars as pl
 from evaldesk.core.arrays import Ints, Mask
 from evaldesk.core.data.confusion import MAX_CLASSES
 from evaldesk.core.data.labels import label_key, tidy_label
+from evaldesk.core.sorting import looked_up
 from evaldesk.errors import InputError
 from evaldesk.load import vocabulary, words
 from evaldesk.load.tables.numbers import as_array, cell_number, to_numbers
@@ -36,7 +37,7 @@ class Labels:
 
     def codes(self, code_of: dict[str, int]) -> Ints:
         """Each row's class, or MISSING for a key that `code_of` lacks."""
-        return np.array([code_of.get(key, MISSING) for key in self.keys], dtype=np.int16)[self.positions]
+        return looked_up(np.array([code_of.get(key, MISSING) for key in self.keys], dtype=np.int16), self.positions)
 
     def rows_with(self, keys: Collection[str]) -> Mask | None:
         """None where there is no such row, which spares a pass over millions."""

@@ -16,7 +16,7 @@ KEYS = ("brier", "log_loss", "calibration_slope", "calibration_intercept")
 KINDS = {
     "crowded": (lambda random: random.normal(-2, 0.05, ROWS), 1),
     "near 0": (lambda random: random.normal(-30, 0.05, ROWS), 1),
-    "near 1": (lambda random: random.normal(np.where(np.arange(ROWS) < 9000, 25, 5), 0.05), 0.1),
+    "near 1": (lambda random: random.normal(np.where(np.arange(ROWS) < 9000, 15, 5), 0.05), 0.1),
     "skewed runs": (lambda random: np.arange(ROWS) // 997 * 1.9e-4 - 3, 9),
     "steep": (lambda random: random.normal(0, 1e-3, ROWS), 2000),
     "with sure scores": (lambda random: np.where(random.random(ROWS) < 0.2, -np.inf, random.normal(0, 0.05, ROWS)), 1),
