@@ -69,7 +69,7 @@ class Grid:
 
     def classes_at(self, row: int, column: int) -> tuple[int, int]:
         """The actual and the predicted class of a cell."""
-        first, second = int(self.order[row]), int(self.order[column])
+        first, second = self.order.item(row), self.order.item(column)
         return (second, first) if self.evaluation.view.transposed else (first, second)
 
     def place_of(self, actual: int, predicted: int) -> tuple[int, int]:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QFont, QPainter, QPen
 
 from evaldesk.gui.grid.look import GridLayout, Room, fitted, names_along, ring_current_cell
 from evaldesk.gui.widgets.copying_table import CENTRE, LEFT, RIGHT
-from evaldesk.gui.widgets.painted_table import PaintedTable, write
+from evaldesk.gui.widgets.painted_table import PaintedTable, Span, write
 from evaldesk.gui.widgets.text import font_metrics, text_width
 from evaldesk.gui.widgets.theme import color, scaled
 from evaldesk.messages import tr
@@ -48,7 +48,7 @@ class CardsLook:
         )
 
     def editing_place(self, cell: QRect, font: QFont) -> tuple[QRect, QFont]:
-        card = _card_in(cell, font)
+        card = _Card((cell.x(), cell.width()), (cell.y(), cell.height()), font)
         return card.count_place.adjusted(4, 0, -4, 0), card.count_font
 
     def paint(self, painter: QPainter, view: PaintedTable, grid: Grid, focus: str | None) -> None:
@@ -56,8 +56,9 @@ class CardsLook:
         blank = is_blank(grid.evaluation)
         dashes = Qt.PenStyle.DashLine if grid.evaluation.what_if else Qt.PenStyle.SolidLine
         font = view.font()
-        for row, column in product(range(grid.shape[0] + 1), range(grid.shape[1] + 1)):
-            card = _card_in(view.cell_rect(row, column), font)
+        rows, columns = view.row_spans(), view.column_spans()
+        for (row, down), (column, across) in product(enumerate(rows), enumerate(columns)):
+            card = _card_in(across, down, font)
             if key := grid.cell_key(row, column):
                 faded = strengths.get(key, 1.0) < 0.5
                 lit = strengths.get(key) == 1
@@ -82,8 +83,8 @@ def _axis_words(clinical: bool) -> tuple[str, str]:
 class _Card:
     """Where things stand in a cell, and in what type."""
 
-    def __init__(self, cell: QRect, font: QFont) -> None:
-        self.rect = rect = cell.adjusted(2, 2, -2, -2)
+    def __init__(self, across: Span, down: Span, font: QFont) -> None:
+        self.rect = rect = QRect(across[0], down[0], across[1], down[1]).adjusted(2, 2, -2, -2)
         self.border = QRectF(rect).adjusted(0.5, 0.5, -0.5, -0.5)
         self.width = rect.width()
         self.font = font

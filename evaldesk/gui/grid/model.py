@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, QRect, Qt
+from PySide6.QtCore import QAbstractItemModel, Qt
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
@@ -105,8 +105,8 @@ class CountEditor(QStyledItemDelegate):
         """It covers the count, in the count's own type."""
         model = index.model()
         assert isinstance(model, GridModel)
-        # Copies, since they may be kept in a cache, and an option's own die with it.
-        area, font = model.look.editing_place(QRect(option.rect), QFont(option.font))
+        # A copy, since it may be kept in a cache, and an option's own dies with it.
+        area, font = model.look.editing_place(option.rect, QFont(option.font))
         editor.setFont(font)
         area.moveTo(max(0, area.left()), max(0, area.top()))
         editor.setGeometry(area)

@@ -89,9 +89,10 @@ class Commentary(QFrame):
         )
         self._notice.present(cautions if has_place else ())
         self.waiting.setVisible(bool(cautions) and not has_place)
-        self.waiting.setText(str(len(cautions)))
-        self.waiting.setAccessibleName(str(counted("{n:,} warning", "{n:,} warnings", len(cautions))))
-        self.waiting.setToolTip(self.waiting.accessibleName())
+        if not self.waiting.isHidden():
+            self.waiting.setText(str(len(cautions)))
+            self.waiting.setAccessibleName(str(counted("{n:,} warning", "{n:,} warnings", len(cautions))))
+            self.waiting.setToolTip(self.waiting.accessibleName())
 
     @property
     def is_warning(self) -> bool:

@@ -11,7 +11,7 @@ from evaldesk.gui.panes.plot import PlotPane
 from evaldesk.gui.panes.second_line import offer_review_rules, second_line_box
 from evaldesk.gui.panes.services import Services
 from evaldesk.gui.widgets.controls import SteppedField, button, entry, menu_button
-from evaldesk.gui.widgets.layouts import across, down, framed
+from evaldesk.gui.widgets.layouts import Backdrop, across, down
 from evaldesk.gui.widgets.text import ShortLabel, tip
 from evaldesk.load.counts import parse_number
 from evaldesk.messages import tr
@@ -176,7 +176,7 @@ class HistogramPane(PlotPane):
             control.hide()  # or the window would open wide enough for the controls of one line and of two
         self.show_when(lambda evaluation: TWO_CLASS_SCORES.covers(evaluation) and not evaluation.has_band, self._add)
         row = across(self._caption, self._box, self._pick, self._add, *second, None, self._hint, spread, spacing=6)
-        controls = framed(row)
+        controls = Backdrop(row)
         self.show_when(WITH_A_LINE.covers, controls)
         self.show_when(WITH_RULES.covers, self._pick)
         self.as_card(down(top, body, controls, grow=body))

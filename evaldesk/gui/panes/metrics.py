@@ -1,6 +1,7 @@
 """The metrics, and under them the warnings and the explanation of whatever is selected."""
 
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -27,6 +28,16 @@ from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.pending import Pending
 
 _LEVELS = (0.8, 0.9, 0.95, 0.99)
+
+
+class _Heading(NamedTuple):
+    """The start of a `MetricRow`, which does not depend on the lines."""
+
+    key: str
+    name: str
+    kept: bool | None
+    range: tuple[float, float]
+    editable: bool
 
 
 def offer_metric_options(desk: Desk, menu: QMenu) -> None:
@@ -83,6 +94,7 @@ class MetricsPane(Pane):
     def __init__(self, services: Services) -> None:
         super().__init__(services.desk)
         self.view = MetricsView(self.desk)
+        self._headings: list[_Heading] = []
         self._level = ShortLabel("muted")
         self.more = button(tr("More"), self.refresh, "link")
         self.more.setCheckable(True)
@@ -118,8 +130,8 @@ class MetricsPane(Pane):
         layout.setStretchFactor(self.view, 1000)  # the metrics have their room first
         self.as_card(layout)
 
-    def _row(self, evaluation: Evaluation, key: str, kept: bool | None) -> MetricRow:
-        name = glossed_name(key, evaluation)
+    def _row(self, evaluation: Evaluation, heading: _Heading) -> MetricRow:
+        key = heading.key
         try:
             value = evaluation.value(key)
             aside, aside_color = _aside(evaluation, key, value)
@@ -128,15 +140,13 @@ class MetricsPane(Pane):
             if not (follows_lines and self.desk.dragging):  # or it would be out of date before it was done
                 self.wait_for(pending)
             if not follows_lines:
-                return MetricRow(key, name, value=None, text="…", kept=kept)
+                return MetricRow(*heading, value=None, text="…")
             # Only its interval is still being worked out.
             value = evaluation.quick_value(key).without_interval()
             aside, aside_color = "", "muted"
         text = numbers.value_text(key, value, evaluation.view)
         interval = numbers.interval_text(key, value, evaluation.view)
-        limits = evaluation.metrics[key].range
-        editable, brief = can_type_over(key, evaluation), numbers.brief_interval_text(key, value)
-        return MetricRow(key, name, value, text, interval, aside, aside_color, kept, limits, editable, brief)
+        return MetricRow(*heading, value, text, interval, numbers.brief_interval_text(key, value), aside, aside_color)
 
     def draw(self, evaluation: Evaluation) -> None:
         choosing = self.more.isChecked()
@@ -149,7 +159,20 @@ class MetricsPane(Pane):
         else:
             self._level.setText(tr("with {interval}", interval=level_heading(evaluation)))
         on_show = evaluation.keys_on_show
-        keys = evaluation.keys if choosing else on_show
-        self.view.present([self._row(evaluation, key, kept=key in on_show if choosing else None) for key in keys])
+        self._headings = [
+            _Heading(
+                key,
+                glossed_name(key, evaluation),
+                kept=key in on_show if choosing else None,
+                range=evaluation.metrics[key].range,
+                editable=can_type_over(key, evaluation),
+            )
+            for key in (evaluation.keys if choosing else on_show)
+        ]
+        self.follow(evaluation)
+
+    def follow(self, evaluation: Evaluation) -> None:
+        self.view.present([self._row(evaluation, heading) for heading in self._headings])
+        keys = [heading.key for heading in self._headings]
         self.commentary.warn(worth_showing(warnings_for(evaluation, self.until_pending), keys))
         self.commentary.explain(evaluation)

@@ -1,7 +1,6 @@
 """The list of metrics: name, value, a bar with its whisker, and the interval in figures."""
 
 import math
-from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -14,7 +13,7 @@ from evaldesk.export.tables.pasting import pasted_table
 from evaldesk.gui.desk.desk import Desk
 from evaldesk.gui.panes.metric_editor import KEY_ROLE, MetricEditor
 from evaldesk.gui.widgets.copying_table import LEFT, PADDING, RIGHT, Index, Role, put_on_clipboard
-from evaldesk.gui.widgets.painted_table import PaintedTable, ShapedModel, write
+from evaldesk.gui.widgets.painted_table import PaintedTable, ShapedModel, Span, write
 from evaldesk.gui.widgets.text import text_width, tip
 from evaldesk.gui.widgets.theme import color, scaled
 from evaldesk.messages import tr
@@ -27,19 +26,18 @@ _COLUMNS = range(5)
 _NAME, _VALUE, _BAR, _INTERVAL, _ASIDE = _COLUMNS
 
 
-@dataclass(frozen=True)
-class MetricRow:
+class MetricRow(NamedTuple):
     key: str
     name: str
+    kept: bool | None  # whether it stays on show; None while the list is not being chosen from
+    range: tuple[float, float]
+    editable: bool
     value: Value | None  # None while it is being worked out
     text: str
     interval: str = ""
+    brief_interval: str = ""  # for where a long value leaves too little room
     aside: str = ""  # its change in a what-if, whether it is restated, or n/N
     aside_color: str = "muted"
-    kept: bool | None = None  # whether it stays on show; None while the list is not being chosen from
-    range: tuple[float, float] = (0.0, 1.0)
-    editable: bool = False
-    brief_interval: str = ""  # for where a long value leaves too little room
 
     @property
     def defined(self) -> bool:
@@ -67,7 +65,7 @@ class _Places(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def _places_in_row(columns: tuple[tuple[int, int], ...], top: int, width: int, height: int) -> _Places:
+def _places_in_row(columns: tuple[Span, ...], top: int, width: int, height: int) -> _Places:
     name, value, bar, interval, aside = (QRect(left, top, across, height) for left, across in columns)
     whole = QRect(0, top + 1, width - 1, height - 2)
     after_name = whole.adjusted(value.left(), 0, 0, 0)
@@ -166,7 +164,7 @@ class MetricsView(PaintedTable):
         self._fit()
 
     def paint_cells(self, painter: QPainter) -> None:
-        columns = tuple((self.columnViewportPosition(column), self.columnWidth(column)) for column in _COLUMNS)
+        columns = self.column_spans()
         current = self.currentIndex().row() if self.hasFocus() else None
         font, width, height = self.font(), self.viewport().width(), self.verticalHeader().defaultSectionSize()
         for place in self.rows_in_view():

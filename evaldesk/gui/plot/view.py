@@ -2,7 +2,7 @@
 
 import html
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -28,8 +28,8 @@ def _holds_still(mark: Mark) -> bool:
     return isinstance(mark, (Line, Band)) or (isinstance(mark, Text) and mark.scale < 1)
 
 
-def _are_same(marks: Sequence[Mark], others: Sequence[Mark]) -> bool:
-    return len(marks) == len(others) and all(map(Mark.same_as, marks, others))
+def _are_same(marks: list[Mark], others: list[Mark]) -> bool:
+    return marks == others or (len(marks) == len(others) and all(map(Mark.same_as, marks, others)))
 
 
 class _Legend(NamedTuple):

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QScrollArea, QSizePolicy, QWidget
 
-from evaldesk.gui.widgets.theme import GAP, SMALL
+from evaldesk.gui.widgets.theme import GAP, SMALL, color
 
 UNLIMITED = 2**24 - 1  # the largest size that Qt has
 
@@ -67,3 +68,17 @@ def empty_layout(layout: QLayout) -> None:
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()
+
+
+class Backdrop(QFrame):
+    """A part of a card. What changes on it is repainted without all that lies behind it."""
+
+    def __init__(self, layout: QLayout) -> None:
+        super().__init__()
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(layout)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), color("card"))

@@ -11,6 +11,8 @@ from evaldesk.gui.widgets.copying_table import CENTRE, LEFT, PADDING, RIGHT, ROO
 from evaldesk.gui.widgets.text import elided, font_metrics, text_width
 from evaldesk.gui.widgets.theme import color
 
+Span = tuple[int, int]  # where a row or a column starts in the view, and its size
+
 _SHARE_BEFORE = {LEFT: 0.0, CENTRE: 0.5, RIGHT: 1.0}  # of the room that a line leaves
 
 
@@ -57,6 +59,13 @@ class PaintedTable(CopyingTable):
 
     def paint_cells(self, painter: QPainter) -> None:
         raise NotImplementedError
+
+    def column_spans(self) -> tuple[Span, ...]:
+        columns = range(self.model().columnCount())
+        return tuple((self.columnViewportPosition(column), self.columnWidth(column)) for column in columns)
+
+    def row_spans(self) -> tuple[Span, ...]:
+        return tuple((self.rowViewportPosition(row), self.rowHeight(row)) for row in range(self.model().rowCount()))
 
     def cell_rect(self, row: int, column: int) -> QRect:
         left = self.columnViewportPosition(column)
