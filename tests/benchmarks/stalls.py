@@ -16,9 +16,10 @@ from evaldesk.workspace import edits
 from evaldesk.workspace.evaluation.rows import RowChoice
 from evaldesk.workspace.state import Split
 from tests.benchmarks import data
-from tests.benchmarks.driving import dragging, opened, run_until
-from tests.benchmarks.frames import frame_times
+from tests.benchmarks.driving import opened, run_until
 from tests.benchmarks.lines import Line
+
+_FELT = 100  # milliseconds
 
 
 def longest_stall(window, steps: Sequence[Callable[[], object]]) -> float:
@@ -65,11 +66,9 @@ def tasks(window, path: Path, folder: Path) -> dict[str, list[Callable[[], objec
 def stalls(sizes: Sequence[int]) -> Iterator[Line]:
     for rows in sizes:
         lines = []
-        with opened(data.two_classes(1000)) as plain, opened() as window, tempfile.TemporaryDirectory() as folder:
+        with opened() as window, tempfile.TemporaryDirectory() as folder:
             for name, steps in tasks(window, data.with_groups(rows), Path(folder)).items():
                 stall = longest_stall(window, steps)
-                with dragging(plain) as step:
-                    frame = np.median(frame_times([step], 10))
-                lines.append(Line(f"Longest stall, {name}", rows, stall, "a drag frame", frame, "ms", 6))
+                lines.append(Line(f"Longest stall, {name}", rows, stall, "what is felt", _FELT, "ms", 1))
         yield from lines
         yield replace(max(lines, key=lambda line: line.measured), work="Longest stall")

@@ -25,6 +25,7 @@ from evaldesk.present.text.column_roles import ROLES, with_role
 from evaldesk.workspace import edits
 from evaldesk.workspace.edits import rivals, scenarios
 from evaldesk.workspace.edits.classes import set_no_answer
+from evaldesk.workspace.edits.requirements import add_requirement
 from evaldesk.workspace.edits.volume import set_per_day
 from evaldesk.workspace.evaluation import prepared
 from evaldesk.workspace.evaluation.comparing.models import scored_models
@@ -223,7 +224,11 @@ def random_edit(pick, evaluation, folder):
         lambda: edits.change_view(evaluation, transposed=True, shares="row", order="size", bins=7, overlaid=True),
         lambda: edits.set_clinical(evaluation, on=True),
         lambda: edits.change_view(evaluation, margin=0.03),
-        lambda: edits.change(evaluation, notes="it's\n$HOME"),
+        lambda: edits.change(evaluation, notes="it's\n$HOME", title='"50%" & ≥ 半分'),
+        lambda: edits.change_terms(evaluation, interval_method="clopper-pearson"),
+        lambda: edits.change_terms(evaluation, ratio_method="log"),
+        lambda: edits.change_view(evaluation, numbers=pick.choice(["percent", "decimal"])),
+        lambda: add_requirement(evaluation, pick.choice(["accuracy>=70%", "mcc.low>=-0.1", "accuracy.change<=0.02"])),
     ]
     if size == 2:
         choices.append(lambda: edits.set_metric(evaluation, pick.choice(["recall", "precision", "mcc"]), pick.random()))
@@ -276,7 +281,7 @@ def random_edit(pick, evaluation, folder):
 def test_a_random_workspace_comes_back_as_the_same_numbers(folder, tmp_path, seed):
     pick = random.Random(seed)
     evaluation = first_evaluation(pick, folder)
-    for _ in range(pick.randrange(12)):
+    for _ in range(pick.randrange(16)):
         with suppress(InputError):
             following = prepared(random_edit(pick, evaluation, folder), evaluation.store)
             json_report(following)  # a compared model may be unable to meet the rule

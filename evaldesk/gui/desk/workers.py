@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer, Signal
 
 from evaldesk import progress
 from evaldesk.errors import InputError
@@ -116,14 +116,17 @@ class Workers(QObject):
         return next(iter(requested or shown), None)
 
     def run(self, work: Work, done: Done, failed: Failed, *, quiet: bool = False) -> Job:
-        return self._start(_request_threads, Job(done, failed, quiet=quiet), work)
+        return self._start(Job(done, failed, quiet=quiet), work)
 
     def write(self, work: Work, done: Done, failed: Failed) -> None:
-        self._start(_request_threads, Job(done, failed, writes=True), work)
+        self._start(Job(done, failed, writes=True), work)
 
-    def _start(self, threads: ThreadPoolExecutor, job: Job, work: Work) -> Job:
+    def _start(self, job: Job, work: Work) -> Job:
+        job.future = _request_threads.submit(job.run, work)
+        return self._await(job)
+
+    def _await(self, job: Job) -> Job:
         _fast_switching.begin(self)
-        job.future = threads.submit(job.run, work)
         self._jobs.append(job)
         if not self._timer.isActive():
             self._timer.start()
@@ -148,7 +151,13 @@ class Workers(QObject):
                 self.failures[pending.key] = result.message
             self.stage_ready.emit()
 
-        self._stages[pending.key] = self._start(_stage_threads, Job(finish, finish), pending.work)
+        def submit() -> None:
+            # The frame that asked for it is painted first, since the work would take the cores from under it.
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)
+            job.future = _stage_threads.submit(job.run, pending.work)
+
+        job = self._stages[pending.key] = self._await(Job(finish, finish))
+        QTimer.singleShot(0, self, submit)
 
     def cancel_all(self) -> None:
         for job in self._jobs:

@@ -4,7 +4,7 @@ import pyqtgraph as pg
 from painted import leave_once_painted
 from PySide6.QtWidgets import QApplication
 
-leave_once_painted(pg.GraphicsView)
+leave_once_painted()
 application, plot = QApplication([]), pg.PlotWidget()
 plot.plot([0, 1, 2], [0, 2, 1])
 plot.resize(1440, 900)

@@ -3,8 +3,7 @@
 from painted import leave_once_painted
 
 from evaldesk.cli import main
-from evaldesk.gui.plot.view import PlotView
 
-leave_once_painted(PlotView)
+leave_once_painted()
 main([])
 raise SystemExit("no window was shown")

@@ -1,15 +1,16 @@
-"""Ends the process as soon as the frame in which a plot of some kind is first painted is whole."""
+"""Ends the process as soon as the frame in which a plot is first painted is whole."""
 
 import os
 
+import pyqtgraph as pg
 from PySide6.QtCore import QTimer
 
 
-def leave_once_painted(kind: type) -> None:
-    paint = kind.paintEvent
+def leave_once_painted() -> None:
+    prepare = pg.GraphicsScene.prepareForPaint
 
-    def paint_and_leave(view, event):
-        paint(view, event)
+    def prepare_and_leave(scene):
+        prepare(scene)
         QTimer.singleShot(0, lambda: os._exit(0))
 
-    kind.paintEvent = paint_and_leave
+    pg.GraphicsScene.prepareForPaint = prepare_and_leave
