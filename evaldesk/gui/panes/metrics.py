@@ -151,13 +151,15 @@ class MetricsPane(Pane):
     def draw(self, evaluation: Evaluation) -> None:
         choosing = self.more.isChecked()
         self.more.setText(tr("Fewer") if choosing else tr("More"))
-        self._level.gist = tr("optimistic") if evaluation.is_tuned else ""
         if not evaluation.has_intervals:
             self._level.setText(tr("no interval"))
+            self._level.gist = ""
         elif evaluation.is_tuned:
             self._level.setText(tr("{interval}, optimistic", interval=level_heading(evaluation)))
+            self._level.gist = tr("optimistic")
         else:
             self._level.setText(tr("with {interval}", interval=level_heading(evaluation)))
+            self._level.gist = numbers.exact_percent(evaluation.terms.level)
         on_show = evaluation.keys_on_show
         self._headings = [
             _Heading(

@@ -1,6 +1,7 @@
 """Labels, and what keeps users' text plain in every widget."""
 
 import html
+import re
 from functools import lru_cache
 
 from PySide6.QtCore import QEvent, QSize, Qt
@@ -8,6 +9,8 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from evaldesk.gui.widgets.layouts import UNLIMITED
+
+_BEFORE_A_UNIT = re.compile(r"−(?=[$€£¥])")  # where Qt would break the line, and leave a loss without its sign
 
 
 def literal(text: str) -> str:
@@ -63,7 +66,7 @@ def set_wrapped_text(widget: QLabel, text: str, *, hold_size: bool) -> None:
     else:
         widget.setMinimumSize(0, 0)
         widget.setMaximumSize(UNLIMITED, UNLIMITED)
-    widget.setText(text)
+    widget.setText(_BEFORE_A_UNIT.sub("−\u2060", text))
 
 
 class ShortLabel(QLabel):
