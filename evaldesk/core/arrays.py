@@ -1,4 +1,4 @@
-"""Names for the array types, and two helpers for them."""
+"""Names for the array types, and quick forms of two everyday operations on them."""
 
 from typing import Any
 

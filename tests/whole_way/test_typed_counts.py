@@ -122,7 +122,7 @@ def test_clinical_use_changes_how_counts_are_shown_and_not_how_they_are_read():
     assert "prevalence_assumed" in [warning["code"] for warning in report["warnings"]]
     line = next(line for line in str(result).splitlines() if "Sensitivity" in line)
     assert line.split()[:7] == ["Sensitivity", "90.0%", "78.6%", "95.7%", "45/50", "+10.0", "pts"]
-    assert "Predicted \\ Actual" in str(result)
+    assert "Test result \\ Reference" in str(result)
 
 
 def test_a_percentage_is_never_rounded_to_look_perfect():
