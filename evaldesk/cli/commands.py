@@ -17,7 +17,8 @@ from evaldesk.messages import Message, set_language, system_language, tr
 NOT_MET = 1
 BAD_INPUT = 2
 _INTERRUPTED = 130
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_NEVER = 0  # what is made at the start lives to the end, so looking through it only delays the window
+_SELDOM = 100_000  # a report makes little garbage, and the process then ends
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -26,7 +27,7 @@ def main(words: Sequence[str] | None = None) -> int:
     set_language(arguments.language_in(words) or system_language())
     command = words.pop(0) if words[:1] in (["report"], ["launcher"]) else ""
     try:
-        with _uncollected():
+        with _collected_after(_NEVER):
             options = arguments.parse(command, words)
         return {"report": _report, "launcher": _launcher, "": _window}[command](options)
     except InputError as error:
@@ -62,21 +63,10 @@ def _progress_on_terminal() -> Iterator[None]:
 
 
 @contextmanager
-def _uncollected() -> Iterator[None]:
-    """What is made at the start lives to the end, so looking through it for garbage only delays the window."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
-@contextmanager
-def _seldom_collected() -> Iterator[None]:
-    """A report makes little garbage, and the process then ends: what is left need not be looked through."""
+def _collected_after(objects: int) -> Iterator[None]:
+    """Looks for garbage only after so many new objects, and never again among those that are left at the end."""
     usual = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(objects)
     try:
         yield
     finally:
@@ -87,7 +77,7 @@ def _seldom_collected() -> Iterator[None]:
 def _report(options: dict[str, Any]) -> int:
     from evaldesk.api import evaluate
 
-    with _seldom_collected(), _progress_on_terminal(), warnings.catch_warnings(record=True) as advice:
+    with _collected_after(_SELDOM), _progress_on_terminal(), warnings.catch_warnings(record=True) as advice:
         result = evaluate(**options)
         text = str(result)
     for each in advice:
@@ -122,9 +112,9 @@ def _window(options: dict[str, Any]) -> int:
         return _report(options if has_data else {"example": "cats-dogs", **options})
     if options.keys() <= {"source", "lang"} and Path(options.get("source", "")).exists():
         # As from a double-click, where there may be no terminal: the window comes first, and tells of any trouble.
-        with _uncollected():
+        with _collected_after(_NEVER):
             from evaldesk.gui import application
-        # Outside that block, which ends by switching on the collector that an open window must have off.
+        # Outside that block, since a window's timed collection keeps the thresholds that it finds.
         window = application.open_on_example(options.get("lang"))
         gc.freeze()
         return application.run(window, options.get("source"))
