@@ -1,7 +1,6 @@
 """The metrics, and under them the warnings and the explanation of whatever is selected."""
 
 from functools import partial
-from typing import NamedTuple
 
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -28,16 +27,6 @@ from evaldesk.workspace.evaluation import Evaluation
 from evaldesk.workspace.pending import Pending
 
 _LEVELS = (0.8, 0.9, 0.95, 0.99)
-
-
-class _Heading(NamedTuple):
-    """The start of a `MetricRow`, which does not depend on the lines."""
-
-    key: str
-    name: str
-    kept: bool | None
-    range: tuple[float, float]
-    editable: bool
 
 
 def offer_metric_options(desk: Desk, menu: QMenu) -> None:
@@ -94,7 +83,7 @@ class MetricsPane(Pane):
     def __init__(self, services: Services) -> None:
         super().__init__(services.desk)
         self.view = MetricsView(self.desk)
-        self._headings: list[_Heading] = []
+        self._blank_rows: list[MetricRow] = []  # what does not depend on the lines
         self._level = ShortLabel("muted")
         self.more = button(tr("More"), self.refresh, "link")
         self.more.setCheckable(True)
@@ -130,8 +119,8 @@ class MetricsPane(Pane):
         layout.setStretchFactor(self.view, 1000)  # the metrics have their room first
         self.as_card(layout)
 
-    def _row(self, evaluation: Evaluation, heading: _Heading) -> MetricRow:
-        key = heading.key
+    def _row(self, evaluation: Evaluation, blank: MetricRow) -> MetricRow:
+        key = blank.key
         try:
             value = evaluation.value(key)
             aside, aside_color = _aside(evaluation, key, value)
@@ -140,13 +129,18 @@ class MetricsPane(Pane):
             if not (follows_lines and self.desk.dragging):  # or it would be out of date before it was done
                 self.wait_for(pending)
             if not follows_lines:
-                return MetricRow(*heading, value=None, text="…")
+                return blank
             # Only its interval is still being worked out.
             value = evaluation.quick_value(key).without_interval()
             aside, aside_color = "", "muted"
-        text = numbers.value_text(key, value, evaluation.view)
-        interval = numbers.interval_text(key, value, evaluation.view)
-        return MetricRow(*heading, value, text, interval, numbers.brief_interval_text(key, value), aside, aside_color)
+        return blank._replace(
+            value=value,
+            text=numbers.value_text(key, value, evaluation.view),
+            interval=numbers.interval_text(key, value, evaluation.view),
+            brief_interval=numbers.brief_interval_text(key, value),
+            aside=aside,
+            aside_color=aside_color,
+        )
 
     def draw(self, evaluation: Evaluation) -> None:
         choosing = self.more.isChecked()
@@ -161,8 +155,8 @@ class MetricsPane(Pane):
             self._level.setText(tr("with {interval}", interval=level_heading(evaluation)))
             self._level.gist = numbers.exact_percent(evaluation.terms.level)
         on_show = evaluation.keys_on_show
-        self._headings = [
-            _Heading(
+        self._blank_rows = [
+            MetricRow(
                 key,
                 glossed_name(key, evaluation),
                 kept=key in on_show if choosing else None,
@@ -174,7 +168,7 @@ class MetricsPane(Pane):
         self.follow(evaluation)
 
     def follow(self, evaluation: Evaluation) -> None:
-        self.view.present([self._row(evaluation, heading) for heading in self._headings])
-        keys = [heading.key for heading in self._headings]
+        self.view.present([self._row(evaluation, blank) for blank in self._blank_rows])
+        keys = [row.key for row in self._blank_rows]
         self.commentary.warn(worth_showing(warnings_for(evaluation, self.until_pending), keys))
         self.commentary.explain(evaluation)

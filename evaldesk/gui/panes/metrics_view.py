@@ -32,8 +32,8 @@ class MetricRow(NamedTuple):
     kept: bool | None  # whether it stays on show; None while the list is not being chosen from
     range: tuple[float, float]
     editable: bool
-    value: Value | None  # None while it is being worked out
-    text: str
+    value: Value | None = None  # None while it is being worked out
+    text: str = "…"
     interval: str = ""
     brief_interval: str = ""  # for where a long value leaves too little room
     aside: str = ""  # its change in a what-if, whether it is restated, or n/N
