@@ -104,7 +104,7 @@ def _summarised(sweep: Sweep, terms: Terms, centred: bool) -> tuple[list[_Class]
     summaries = [_summary(side) for side in sweep.sides]
     # Centring leaves the slope as it is, and keeps it apart from the intercept where the scores hardly vary.
     logits = np.sort(np.concatenate([summary.logits for summary in summaries]))
-    centre = float(logits[len(logits) // 2]) if centred else 0.0
+    centre = float(logits[len(logits) // 2]) if centred else 0.0  # np.median would import numpy.ma
     weights = terms.class_weights(sweep.positives.total, sweep.negatives.total)
     classes = [
         _Class(sign, weight, partial(_over_summary, summary.logits - centre, summary.counts))
