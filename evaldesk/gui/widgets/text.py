@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from evaldesk.gui.widgets.layouts import UNLIMITED
 
-_BEFORE_A_UNIT = re.compile(r"−(?=[$€£¥])")  # where Qt would break the line, and leave a loss without its sign
+# Qt would break the line before a currency's sign, and leave a loss without its minus.
+_MINUS_BEFORE_A_SIGN = re.compile(r"−(?=[^\w\s])")
 
 
 def literal(text: str) -> str:
@@ -66,7 +67,7 @@ def set_wrapped_text(widget: QLabel, text: str, *, hold_size: bool) -> None:
     else:
         widget.setMinimumSize(0, 0)
         widget.setMaximumSize(UNLIMITED, UNLIMITED)
-    widget.setText(_BEFORE_A_UNIT.sub("−\u2060", text))
+    widget.setText(_MINUS_BEFORE_A_SIGN.sub("−\u2060", text))
 
 
 class ShortLabel(QLabel):
